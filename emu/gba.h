@@ -111,6 +111,21 @@ const uint8_t *gba_memory(const Gba *gba, uint32_t address, size_t *available);
 // For a debugger's user: writes RAM, I/O or video memory as the CPU would. False anywhere else.
 bool gba_poke(Gba *gba, uint32_t address, unsigned size, uint32_t value);
 
+// Numbered by their bits in IE and IF.
+typedef enum IrqSource {
+    IRQ_VBLANK,
+    IRQ_HBLANK,
+    IRQ_VCOUNT,
+    IRQ_TIMER_0,
+    IRQ_SERIAL = IRQ_TIMER_0 + 4,
+    IRQ_DMA_0,
+    IRQ_KEYPAD = IRQ_DMA_0 + 4,
+    IRQ_CARTRIDGE,
+    IRQ_SOURCES,
+} IrqSource;
+
+enum { IRQ_ALL_SOURCES = (1 << IRQ_SOURCES) - 1 };
+
 typedef struct GbaIrqInfo {
     uint16_t enabled, flags; // IE and IF
     bool master_enabled;

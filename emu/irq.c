@@ -2,7 +2,6 @@
 
 enum {
     IRQ_DELAY = 2,
-    ALL_SOURCES = (1 << IRQ_SOURCES) - 1,
     SOURCES_THAT_END_STOP = 1 << IRQ_KEYPAD | 1 << IRQ_SERIAL | 1 << IRQ_CARTRIDGE,
 };
 
@@ -50,7 +49,7 @@ uint16_t irq_read_flags(const Gba *gba) {
 }
 
 void irq_write_enabled(Gba *gba, uint16_t value, uint16_t mask) {
-    uint16_t enabled = bus_merge(gba->irq.enabled, value, mask) & ALL_SOURCES;
+    uint16_t enabled = bus_merge(gba->irq.enabled, value, mask) & IRQ_ALL_SOURCES;
     if (enabled == gba->irq.enabled)
         return;
     gba->irq.enabled = enabled;
@@ -75,8 +74,8 @@ void irq_write_master_enable(Gba *gba, uint16_t value, uint16_t mask) {
 }
 
 void irq_restored(Irq *irq) {
-    irq->enabled &= ALL_SOURCES;
-    irq->flags &= ALL_SOURCES;
+    irq->enabled &= IRQ_ALL_SOURCES;
+    irq->flags &= IRQ_ALL_SOURCES;
     irq->master_enable &= 1;
 }
 

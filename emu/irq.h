@@ -6,18 +6,6 @@
 
 #include "emu/gba.h"
 
-typedef enum IrqSource {
-    IRQ_VBLANK,
-    IRQ_HBLANK,
-    IRQ_VCOUNT,
-    IRQ_TIMER_0,
-    IRQ_SERIAL = IRQ_TIMER_0 + 4,
-    IRQ_DMA_0,
-    IRQ_KEYPAD = IRQ_DMA_0 + 4,
-    IRQ_CARTRIDGE,
-    IRQ_SOURCES,
-} IrqSource;
-
 // A wire's level over time: bit n is its level at `from` + n, and the top bit lasts for ever.
 typedef struct Level {
     uint64_t from;

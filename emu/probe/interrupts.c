@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    ALL_SOURCES = (1 << IRQ_SOURCES) - 1,
     // Figures are counted exactly up to this many bits; percentiles of longer ones have half as many.
     EXACT_BITS = 16,
 };
@@ -227,7 +226,7 @@ static void on_raise(void *context, uint64_t time, unsigned source, bool merged)
 static void note_latencies(Interrupts *interrupts, unsigned sources, uint64_t time) {
     const CallStack *stack = interrupts->stack;
     uint64_t handler_began = stack->levels[stack->level].handler_began;
-    sources &= ALL_SOURCES & ~interrupts->timed[stack->level];
+    sources &= IRQ_ALL_SOURCES & ~interrupts->timed[stack->level];
     interrupts->timed[stack->level] |= sources;
     while (sources) {
         unsigned source = take_source(&sources);
@@ -266,7 +265,7 @@ static void count_served(Interrupts *interrupts, unsigned source, uint64_t time)
 static void on_leave(void *context, uint64_t time) {
     Interrupts *interrupts = context;
     const CallLevel *level = &interrupts->stack->levels[interrupts->stack->level];
-    unsigned sources = call_level_sources(level) & ALL_SOURCES;
+    unsigned sources = call_level_sources(level) & IRQ_ALL_SOURCES;
     note_latencies(interrupts, sources, time);
     interrupts->ever_served |= sources;
     while (sources && level->began >= interrupts->counted_from)

@@ -3,8 +3,6 @@
 
 #include "emu/probe/call_stack.h"
 
-enum { IRQ_SOURCES = 14 }; // numbered by their bits in IF
-
 enum { IRQ_GUESSES = 64 };
 
 // A figure in cycles that each interrupt of a source has.

@@ -34,9 +34,6 @@ enum {
     SOUNDCNT_H_TIMER = 1 << 10,
     SOUNDCNT_H_RESET = 1 << 11,
     SOUNDCNT_H_STRIDE = 4,
-    IRQ_VBLANK = 0,
-    IRQ_HBLANK = 1,
-    IRQ_VCOUNT = 2,
 
     FIFO_WORD = 4,
     SOUND_TIMERS = 2,
