@@ -47,7 +47,7 @@ end_routine bios_fiq_vector
 routine bios_irq
     unwind_irq
     save r0, r1, r2, r3, r12, lr
-    unwind_irq_stacked
+    unwind_irq
     mov r0, #IO
     adr lr, 1f
     ldr pc, [r0, #IRQ_HANDLER]

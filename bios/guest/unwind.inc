@@ -3,11 +3,9 @@
 
 #define DW_CFA_def_cfa_expression 0x0F
 #define DW_CFA_expression 0x10
-#define DW_CFA_val_expression 0x16
 #define DW_OP_deref 0x06
 #define DW_OP_const4u 0x0C
 #define DW_OP_and 0x1A
-#define DW_OP_minus 0x1C
 #define DW_OP_plus 0x22
 #define DW_OP_shl 0x24
 #define DW_OP_lit(n) (0x30 + (n))
@@ -24,19 +22,12 @@
     .cfi_escape DW_CFA_expression, \number, 5, CONSTANT(BIOS_UNWIND_BASE + 4 * \number)
     .endm
 
-// The interrupted code resumes at LR - 4.
     .macro unwind_irq
     .cfi_signal_frame
     .cfi_return_column 15
     unwind_from_record 13
     unwind_from_record 14
-    .cfi_escape DW_CFA_val_expression, 15, 2, DW_OP_breg(14), -4 & 0x7F
-    .endm
-
-// The same, with that LR in the word below the CFA.
-    .macro unwind_irq_stacked
-    unwind_from_record 14
-    .cfi_escape DW_CFA_val_expression, 15, 5, DW_OP_lit(4), DW_OP_minus, DW_OP_deref, DW_OP_lit(4), DW_OP_minus
+    unwind_from_record 15
     .endm
 
 // The CFA is the caller's SP here too: debuggers stop at a frame that lies above its caller's.
