@@ -13,6 +13,11 @@
 #define CALLS_KEY_SHIFT 5
 #define CALLS_KEY_MASK 0x0FFFFFC0
 
+// GCC's call-frame information is wrong in a Thumb epilogue, and GDB would prefer it to the rule. So code
+// that was interrupted in one is shown with this added to its PC. The rule covers those addresses too, with
+// the same records, and the library names them all `thumb_epilogue`.
+#define CALLS_EPILOGUE_BASE 0xD0000000
+
 // GDB has a breakpoint here while it carries out `step`, `next`, `finish` and their like, but not `stepi` or
 // `continue`. Nothing else in the protocol tells those apart.
 #define CALLS_STEPPING_HOOK CALLS_BASE

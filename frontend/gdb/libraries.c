@@ -34,7 +34,7 @@ void answer_libraries(Request *request) {
     fputs("<library-list>", out);
     if (symbols_has_builtin_bios(debugger_symbols(request->session->debugger)))
         print_library(out, BIOS_PATH, 0);
-    print_library(out, CALLS_PATH, CALLS_BASE);
+    print_library(out, CALLS_PATH, CALLS_EPILOGUE_BASE);
     fputs("</library-list>", out);
     answer_transfer(request, &document);
 }

@@ -14,6 +14,7 @@ static bool read_byte(const GdbSession *session, uint32_t address, uint8_t *byte
         *byte = word >> 8 * (address % 4);
         return true;
     }
+    address = unwind_real_address(address);
     *byte = gba_peek(session->gba, address, 1);
     return address < GBA_BIOS_SIZE || (address >= GBA_EWRAM && address < END_OF_MEMORY);
 }

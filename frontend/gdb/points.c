@@ -1,6 +1,7 @@
 // The client's breakpoints and watchpoints.
 #include "frontend/gdb/calls.h"
 #include "frontend/gdb/protocol.h"
+#include "frontend/gdb/unwind.h"
 
 // A breakpoint's size is GDB's guess at the CPU's state, which does not matter here.
 static bool read_point(Request *request, GdbPoint *point) {
@@ -24,8 +25,9 @@ static Breakpoint breakpoint_for(const GdbPoint *point) {
     static const uint32_t accesses[] = {
         [POINT_WRITE] = WATCH_CHANGE, [POINT_READ] = WATCH_READ, [POINT_ACCESS] = WATCH_READ | WATCH_WRITE};
     if (point->type < POINT_WRITE)
-        return (Breakpoint){
-            .kind = BREAK_CODE, .places = {{.address = point->address & ~1U}}, .place_count = 1};
+        return (Breakpoint){.kind = BREAK_CODE,
+                            .places = {{.address = unwind_real_address(point->address) & ~1U}},
+                            .place_count = 1};
     return (Breakpoint){
         .kind = BREAK_WATCH, .mask = accesses[point->type], .address = point->address, .size = point->size};
 }

@@ -52,6 +52,7 @@ struct GdbSession {
 
     bool waiting;     // for a motion to end
     bool on_errand;   // that motion is one that `monitor` asked for
+    bool interrupted; // the client has cut it short
     bool after_watch; // the last stop was for one of the client's watchpoints
     bool by_frames;   // the client's command needs to know the frames: see CALLS_STEPPING_HOOK
     Motion motion;    // the last that the client asked for

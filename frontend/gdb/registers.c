@@ -1,5 +1,6 @@
 // The target description, and the registers that it names: the CPU's, those of every bank, and the moment.
 #include "frontend/gdb/protocol.h"
+#include "frontend/gdb/unwind.h"
 #include "frontend/load/memory.h"
 
 #include "emu/probe/registers.h"
@@ -68,7 +69,9 @@ static uint32_t read_register(const GdbSession *session, unsigned number) {
     GbaMoment moment = gba_moment(gba_time(session->gba));
     if (session->thread != GDB_CPU_THREAD && number < CORE_COUNT) {
         const SavedContext *saved = debugger_interrupted(session->debugger, session->thread - GDB_CPU_THREAD);
-        return target->index == DEBUGGER_CPSR ? saved->cpsr : saved->registers[target->index];
+        return target->index == DEBUGGER_CPSR
+                   ? saved->cpsr
+                   : unwind_shown_register(session->debugger, saved, target->index);
     }
     if (target->index < FRAME)
         return debugger_register(session->debugger, mode_of(session, target), target->index);

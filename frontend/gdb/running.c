@@ -20,7 +20,7 @@ static bool is_step_past_watch(const GdbSession *session, const Motion *motion) 
 
 static void resume(GdbSession *session, Motion motion) {
     bool stays = is_step_past_watch(session, &motion);
-    session->after_watch = false;
+    session->after_watch = session->interrupted = false;
     session->waiting = !stays;
     session->motion = motion;
     session->depth = debugger_call_stack(session->debugger)->depth;
@@ -77,23 +77,24 @@ static void describe_watch(GdbSession *session, const GdbPoint *point, Stop stop
         shell_say_why(session->shell, &stop);
 }
 
-// GDB is waiting for a return, but would not know this one for it, and would run on.
-static bool is_unrecognised_return(const GdbSession *session) {
+// GDB is waiting for a return, but would not know this one for it, and would run on. A `continue` arrives
+// only by stepping out of an epilogue.
+static bool is_unrecognised_return(const GdbSession *session, const Stop *stop) {
     return session->by_frames && session->motion.kind == MOTION_CONTINUE && !session->motion.backwards &&
            debugger_call_stack(session->debugger)->depth < session->depth &&
-           unwind_is_at_label(session->debugger);
+           (stop->reason == STOP_ARRIVED || unwind_is_at_label(session->debugger));
 }
 
 static void describe_stop(GdbSession *session, const Stop *stop) {
     const GdbPoint *point = point_of_stop(session, stop);
     if (point && point->type >= POINT_WRITE) {
         describe_watch(session, point, *stop);
+    } else if (stop->reason == STOP_INTERRUPTED || (stop->reason == STOP_ARRIVED && session->interrupted)) {
+        set_stop_reply(session, SIGNAL_INTERRUPT, "");
     } else if (point || stop->reason == STOP_ARRIVED) {
-        set_stop_reply(session, is_unrecognised_return(session) ? SIGNAL_NONE : SIGNAL_TRAP, "");
+        set_stop_reply(session, is_unrecognised_return(session, stop) ? SIGNAL_NONE : SIGNAL_TRAP, "");
     } else if (stop->reason == STOP_HISTORY_START) {
         set_stop_reply(session, SIGNAL_TRAP, "replaylog:begin;");
-    } else if (stop->reason == STOP_INTERRUPTED) {
-        set_stop_reply(session, SIGNAL_INTERRUPT, "");
     } else {
         set_stop_reply(session, stop->reason == STOP_CRASH ? SIGNAL_FAULT : SIGNAL_NONE, "");
         shell_say_why(session->shell, stop);
@@ -106,10 +107,17 @@ static void report_stop(GdbSession *session) {
     reply(session, "%s", session->stop_reply);
 }
 
+// The client's step has ended, or its `finish` has come back to `thumb_epilogue`.
+static bool has_arrived(const GdbSession *session) {
+    const Stop *stop = debugger_stop(session->debugger);
+    const GdbPoint *point = point_of_stop(session, stop);
+    return stop->reason == STOP_ARRIVED || (point && unwind_real_address(point->address) != point->address);
+}
+
 // GDB would lose its frame there, and with it the way to the next line.
 static bool steps_past_epilogue(GdbSession *session) {
-    if (!session->by_frames || session->on_errand ||
-        debugger_stop(session->debugger)->reason != STOP_ARRIVED || !unwind_is_in_epilogue(session->gba))
+    if (!session->by_frames || session->on_errand || !has_arrived(session) ||
+        !unwind_is_in_epilogue(session->gba))
         return false;
     shell_begin_motion(session->shell,
                        (Motion){.kind = MOTION_STEP_INSTRUCTION, .backwards = session->motion.backwards});
@@ -131,7 +139,22 @@ void gdb_session_update(GdbSession *session) {
         report_stop(session);
 }
 
+// Ctrl-C asks for no exact place, so it gets one that has a backtrace. These steps cannot take long.
+static void stop_outside_epilogue(GdbSession *session) {
+    Motion step = {.kind = MOTION_STEP_INSTRUCTION,
+                   .backwards = session->motion.backwards,
+                   .into_irqs = true,
+                   .time = gba_time(session->gba) + GBA_FRAME_CYCLES};
+    session->interrupted = true;
+    debugger_interrupt(session->debugger);
+    for (unsigned i = 0; i < UNWIND_LONGEST_EPILOGUE && unwind_is_in_epilogue(session->gba); i++)
+        if (debugger_move(session->debugger, &step)->reason != STOP_ARRIVED)
+            return;
+}
+
 void running_interrupt(GdbSession *session) {
+    if (session->waiting && !session->on_errand && debugger_motion(session->debugger))
+        stop_outside_epilogue(session);
     while (session->waiting) {
         debugger_interrupt(session->debugger);
         gdb_session_update(session);

@@ -4,7 +4,7 @@
 #include "emu/probe/registers.h"
 #include "frontend/gdb/calls.h"
 
-enum { RECORD_BYTES = 64, LONGEST_EPILOGUE = 12 }; // the latter in instructions
+enum { RECORD_BYTES = 64 };
 
 static bool has_key(uint32_t value, uint32_t key) {
     return (value & BIOS_UNWIND_KEY_MASK) == key;
@@ -40,7 +40,9 @@ static void guess_caller(const Gba *gba, SavedContext *caller) {
     caller->registers[DEBUGGER_PC] = caller->registers[DEBUGGER_LR] & ~1U;
 }
 
-static bool find_caller(const Debugger *debugger, uint32_t key, SavedContext *caller) {
+// The outermost frame has no caller, but GDB ends even a backtrace that stops at main() with an error unless
+// it can read the SP of one.
+static bool find_caller(const Debugger *debugger, uint32_t key, unsigned wanted, SavedContext *caller) {
     const CallStack *stack = debugger_call_stack(debugger);
     uint32_t innermost = call_key(current_register(stack->gba, REGISTER_SP), gba_pc(stack->gba));
     for (uint32_t index = stack->depth, own_key = innermost; index--;) {
@@ -48,6 +50,10 @@ static bool find_caller(const Debugger *debugger, uint32_t key, SavedContext *ca
             continue;
         if (own_key == key && debugger_caller(debugger, index, caller))
             return true;
+        if (own_key == key && key != innermost && !index) {
+            caller->registers[REGISTER_SP] = CALLS_BASE;
+            return wanted == REGISTER_SP;
+        }
         own_key = call_key(stack->frames[index].sp, stack->frames[index].return_address);
     }
     guess_caller(stack->gba, caller);
@@ -55,18 +61,19 @@ static bool find_caller(const Debugger *debugger, uint32_t key, SavedContext *ca
 }
 
 bool unwind_read(const Debugger *debugger, uint32_t address, uint32_t *word) {
-    SavedContext caller;
+    SavedContext caller = {0};
     const SavedContext *context = NULL;
+    unsigned index = address % RECORD_BYTES / 4;
     if (address >= BIOS_UNWIND_BASE)
         context = find_exception(debugger, address >> BIOS_UNWIND_KEY_SHIFT & BIOS_UNWIND_KEY_MASK);
-    else if (find_caller(debugger, address & CALLS_KEY_MASK, &caller))
+    else if (find_caller(debugger, address & CALLS_KEY_MASK, index, &caller))
         context = &caller;
     if (context)
-        *word = context->registers[address % RECORD_BYTES / 4];
+        *word = unwind_shown_register(debugger, context, index);
     return context;
 }
 
-// These three take a Thumb opcode.
+// These four take a Thumb opcode.
 
 static bool is_return(uint16_t opcode) {
     return (opcode & 0xFF00) == 0xBD00 || (opcode & 0xFF80) == 0x4700; // pop {pc}, bx
@@ -76,24 +83,51 @@ static bool is_jump(uint16_t opcode) {
     return is_return(opcode) || opcode >= 0xD000 || (opcode & 0xFD87) == 0x4487; // b, swi, bl; add or mov pc
 }
 
-static bool releases_stack(uint16_t opcode) {
-    return (opcode & 0xFF00) == 0xBC00 || (opcode & 0xFF80) == 0xB000 || // pop, add sp with a constant
-           (opcode & 0xFD87) == 0x4485;                                  // add or mov sp with a register
+// A large frame is both made and released by this.
+static bool adds_register_to_sp(uint16_t opcode) {
+    return (opcode & 0xFF87) == 0x4485;
 }
 
-// Whether the straight run of code from an address, in either direction, comes to such an instruction.
+static bool releases_stack(uint16_t opcode) {
+    return (opcode & 0xFF00) == 0xBC00 || (opcode & 0xFF80) == 0xB000 || // pop, add sp with a constant
+           adds_register_to_sp(opcode);
+}
+
+// Whether the straight run of code from an address, in either direction, comes to such an instruction. No
+// run passes the release of a large frame, which is the first thing that an epilogue does.
 static bool run_reaches(Gba *gba, uint32_t address, int stride, bool (*is_wanted)(uint16_t opcode)) {
-    for (unsigned i = 0; i < LONGEST_EPILOGUE; i++, address += stride) {
+    for (unsigned i = 0; i < UNWIND_LONGEST_EPILOGUE; i++, address += stride) {
         uint16_t opcode = gba_peek(gba, address, 2);
-        if (is_wanted(opcode) || is_jump(opcode))
+        if (is_wanted(opcode) || is_jump(opcode) || adds_register_to_sp(opcode))
             return is_wanted(opcode);
     }
     return false;
 }
 
+static bool is_epilogue(Gba *gba, uint32_t cpsr, uint32_t pc) {
+    return cpsr & DEBUGGER_THUMB && run_reaches(gba, pc, 2, is_return) &&
+           run_reaches(gba, pc - 2, -2, releases_stack);
+}
+
 bool unwind_is_in_epilogue(Gba *gba) {
-    return gba_cpsr(gba) & DEBUGGER_THUMB && run_reaches(gba, gba_pc(gba), 2, is_return) &&
-           run_reaches(gba, gba_pc(gba) - 2, -2, releases_stack);
+    return is_epilogue(gba, gba_cpsr(gba), gba_pc(gba));
+}
+
+// Code without lines has no call-frame information to be wrong, and the BIOS's is right.
+static bool resumes_in_epilogue(const Debugger *debugger, const SavedContext *context) {
+    Gba *gba = debugger_console(debugger);
+    uint32_t pc = context->registers[DEBUGGER_PC];
+    return pc >= GBA_EWRAM && is_epilogue(gba, context->cpsr, pc) &&
+           symbols_line_at(debugger_symbols(debugger), gba, pc).file;
+}
+
+uint32_t unwind_shown_register(const Debugger *debugger, const SavedContext *context, unsigned index) {
+    bool is_moved = index == DEBUGGER_PC && resumes_in_epilogue(debugger, context);
+    return context->registers[index] + (is_moved ? CALLS_EPILOGUE_BASE : 0);
+}
+
+uint32_t unwind_real_address(uint32_t address) {
+    return address >= CALLS_EPILOGUE_BASE && address < CALLS_BASE ? address - CALLS_EPILOGUE_BASE : address;
 }
 
 bool unwind_is_at_label(const Debugger *debugger) {

@@ -6,10 +6,19 @@
 
 #include "emu/debug/debugger.h"
 
+enum { UNWIND_LONGEST_EPILOGUE = 12 }; // in instructions
+
 // The aligned word at an address from CALLS_BASE up. False if no record is there.
 bool unwind_read(const Debugger *debugger, uint32_t address, uint32_t *word);
 
-// Two places where GDB does not know which frame it is in, and the libraries cannot help.
+// For code that was interrupted in a Thumb epilogue, see CALLS_EPILOGUE_BASE.
+
+// One of r0-r15, as GDB is to see it.
+uint32_t unwind_shown_register(const Debugger *debugger, const SavedContext *context, unsigned index);
+// What an address of GDB's stands for.
+uint32_t unwind_real_address(uint32_t address);
+
+// Two places where the CPU can be without GDB knowing the frame, and the libraries cannot help.
 
 // A Thumb function has begun to give its stack back, which GCC's call-frame information leaves out.
 bool unwind_is_in_epilogue(Gba *gba);

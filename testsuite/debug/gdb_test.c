@@ -107,6 +107,48 @@ START_TEST(reverse_next_passes_over_thumb_calls) {
 }
 END_TEST
 
+// GCC's call-frame information for these is wrong. The debugger's own backtrace does not use it.
+START_TEST(backtraces_are_right_wherever_an_interrupt_lands) {
+    const char *out =
+        under_gdb(LEAVER_ROM, "",
+                  "set print entry-values no\n"
+                  "break serve_irq\nset $turns = 0\nwhile $turns++ < 200\ncontinue\necho @stop\n\n"
+                  "backtrace\nthread 2\nbacktrace\nthread 1\nmonitor backtrace\nend\n");
+    TextBuilder builder;
+    FILE *hidden = text_begin(&builder);
+    for (const char *stop = out; (stop = strstr(stop, "@stop")); stop++) {
+        char *text = section(stop, "@stop");
+        EXPECT_IN_ORDER(text, "<signal handler called>", "visit (token=1234)", "in main ()", "thread 2",
+                        "visit (token=1234)", "in main ()", "-- IRQ timer0", " visit+", " main+", " _start+");
+        if (strstr(text, "in thumb_epilogue ()"))
+            fprintf(hidden, "%.*s\n", 100, strstr(text, "-- IRQ timer0"));
+        free(text);
+    }
+    char *places = text_end(&builder);
+    for (const char *const *name =
+             (const char *[]){"plain+", "crowded+", "roomy+", "variadic+", "stretchy+", NULL};
+         *name; name++)
+        expect_text(places, *name);
+    expect_no_text(places, "wide");
+    expect_no_text(out, "??");
+    expect_no_text(out, "Backtrace stopped");
+    free(places);
+}
+END_TEST
+
+START_TEST(finish_leads_through_an_interrupted_epilogue) {
+    const char *out =
+        under_gdb(LEAVER_ROM, "",
+                  "break serve_irq\nset $resumes = 0\nwhile $resumes < 0xD0000000\ncontinue\n"
+                  "thread 2\nset $resumes = (unsigned)$pc\nthread 1\nend\ndelete\n"
+                  "set $before = interrupts\necho @\nx/i $resumes\nframe 2\nfinish\necho @after\n\n"
+                  "backtrace\nprint $level\nprint interrupts - $before\n");
+    EXPECT_IN_ORDER(out, "@   0xd800", "<thumb_epilogue+", "Thread 1 \"CPU\" stopped", "@after",
+                    "visit (token=1234)", "in main ()", "$1 = 0", "$2 = 1");
+    expect_no_text(strstr(out, "@after"), "thumb_epilogue");
+}
+END_TEST
+
 START_TEST(finish_stops_at_a_label_in_the_dispatcher) {
     EXPECT_IN_ORDER(under_gdb(SYSTEM_MODE_ROM, "--frames 5",
                               "break serve_irq\ncontinue\ndelete\nfinish\necho @\nbacktrace\nprint $frame\n"),
@@ -153,6 +195,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reverse_steps_come_back_to_the_same_registers, 0, PATIENTS);
     tcase_add_loop_test(tests, code_without_call_frame_information_unwinds_the_same, 0, PATIENTS);
     tcase_add_loop_test(tests, reverse_next_passes_over_thumb_calls, 0, PATIENTS);
+    tcase_add_test(tests, backtraces_are_right_wherever_an_interrupt_lands);
+    tcase_add_test(tests, finish_leads_through_an_interrupted_epilogue);
     tcase_add_test(tests, finish_stops_at_a_label_in_the_dispatcher);
     tcase_add_test(tests, watchpoints_name_dma_and_run_backwards);
     tcase_add_test(tests, monitor_has_the_prompts_commands_but_no_files);

@@ -13,6 +13,7 @@
 #define IRQ_MODE_ROM GUEST_DIR "/patient_irq_mode.elf"
 #define SYSTEM_MODE_ROM GUEST_DIR "/patient_system_mode.elf"
 #define NESTED_ROM GUEST_DIR "/patient_nested.elf"
+#define LEAVER_ROM GUEST_DIR "/leaver.elf"
 #define LATE_WRITE_ROM GUEST_DIR "/planted_hblank_overrun.elf"
 
 enum { PATIENTS = 3, HBLANK_BIT = 2, VBLANK_BIT = 1 };

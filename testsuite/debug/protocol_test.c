@@ -1,6 +1,7 @@
 // GDB's protocol byte by byte: from memory, and over a loopback port that the test opens.
 #include "frontend/gdb/server.h"
 #include "frontend/gdb/session.h"
+#include "frontend/gdb/unwind.h"
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
@@ -85,6 +86,25 @@ START_TEST(malformed_requests_get_errors) {
     expect_text(ask(session, endless), "$E01");
     free(endless);
     ck_assert_uint_eq(gba_state_hash(shell.gba), hash);
+    gdb_session_destroy(session);
+}
+END_TEST
+
+START_TEST(ctrl_c_stops_outside_thumb_epilogues) {
+    enum { STOPS = 100 };
+    shell_init(&shell, &(ShellConfig){.debugger = patient_start(LEAVER_ROM)->debugger}, NULL);
+    GdbSession *session = gdb_session_create(&shell);
+    unsigned in_epilogues = 0;
+    for (unsigned i = 0; i < STOPS; i++) {
+        ask(session, "c");
+        bool in_epilogue = unwind_is_in_epilogue(shell.gba);
+        uint64_t time = gba_time(shell.gba);
+        expect_text(exchange(session, "\x03"), "$T02");
+        ck_assert(!unwind_is_in_epilogue(shell.gba));
+        ck_assert_uint_le(gba_time(shell.gba) - time, in_epilogue ? 40 : 0);
+        in_epilogues += in_epilogue;
+    }
+    ck_assert_uint_gt(in_epilogues, 0);
     gdb_session_destroy(session);
 }
 END_TEST
@@ -223,6 +243,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, packets_are_checked_and_may_come_in_pieces);
     tcase_add_test(tests, malformed_requests_get_errors);
+    tcase_add_test(tests, ctrl_c_stops_outside_thumb_epilogues);
     tcase_add_test(tests, no_host_file_is_served_or_written);
     tcase_add_test(tests, a_client_that_speaks_http_is_dropped);
     tcase_add_test(tests, random_requests_are_all_survived);

@@ -14,6 +14,14 @@ _Unwind_DebugHook: // GDB knows the name from the runtime for C++ exceptions
     bx lr
     .size _Unwind_DebugHook, . - _Unwind_DebugHook
 
+    .section .epilogues, "ax", %nobits
+    .global thumb_epilogue
+    .thumb
+    .thumb_func
+thumb_epilogue:
+    .space END_OF_COVERED
+    .size thumb_epilogue, . - thumb_epilogue
+
 // The address of the caller's register `number`.
     .macro slot number
     .byte DW_OP_breg(13), 0, CONSTANT(CALLS_SP_FACTOR), DW_OP_mul, DW_OP_breg(15), 0, DW_OP_plus
@@ -24,14 +32,15 @@ _Unwind_DebugHook: // GDB knows the name from the runtime for C++ exceptions
 // The assembler's directives describe only code that it has assembled, so the entries are spelled out.
     .section .debug_frame, "", %progbits
 .Lcommon:
-    .word .Lrule - . - 4, -1
+    .word .Lrules - . - 4, -1
     .byte 1, 0   // version, and no augmentation
     .uleb128 2   // code alignment
     .sleb128 -4  // data alignment
     .byte 15     // the return address's column
     .balign 4, 0
-.Lrule:
-    .word .Lend - . - 4, .Lcommon, FIRST_COVERED, END_OF_COVERED - FIRST_COVERED
+.Lrules:
+    .irp base, 0, CALLS_EPILOGUE_BASE
+    .word 3f - . - 4, .Lcommon, \base + FIRST_COVERED, END_OF_COVERED - FIRST_COVERED
     .byte DW_CFA_def_cfa_expression, 2f - 1f
 1:  slot 13
     .byte DW_OP_deref
@@ -42,4 +51,5 @@ _Unwind_DebugHook: // GDB knows the name from the runtime for C++ exceptions
 2:
     .endr
     .balign 4, 0
-.Lend:
+3:
+    .endr

@@ -1,0 +1,72 @@
+// Optimised functions with each kind of epilogue, and a timer that in time interrupts them everywhere.
+#include <stdarg.h>
+#include <stdint.h>
+
+#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
+#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
+#define KEPT __attribute__((noinline, used))
+
+enum { TM0CNT_L = 0x100, TM0CNT_H = 0x102, IE = 0x200, WAITCNT = 0x204, IME = 0x208 };
+enum { IRQ_TIMER0 = 8, TIMER_ON_WITH_IRQ = 0xC0, PERIOD = 600, PERIOD_SPREAD = 64, FAST_ROM = 0x4317 };
+
+volatile uint32_t interrupts, total, given = 1234;
+
+void dispatch_irq(void);
+void serve_irq(uint32_t sources);
+
+// It runs on the interrupted code's stack, and overwrites what an epilogue has popped.
+void serve_irq(uint32_t sources) {
+    __asm__ volatile("push {r0-r7}; add sp, #32");
+    IO16(TM0CNT_L) = -(PERIOD + ++interrupts % PERIOD_SPREAD + sources);
+}
+
+KEPT static void plain(void) {
+    __asm__ volatile("movs r4, #0" : : : "r4", "lr", "cc");
+}
+
+KEPT static void crowded(void) {
+    __asm__ volatile("movs r4, #0; mov r8, r4" : : : "r4", "r5", "r6", "r7", "r8", "r9", "lr", "cc");
+}
+
+KEPT static void roomy(void) {
+    volatile uint32_t room[200];
+    room[0] = 0;
+    total = room[0];
+}
+
+KEPT static void variadic(int count, ...) {
+    va_list rest;
+    va_start(rest, count);
+    total = va_arg(rest, int);
+    va_end(rest);
+    plain();
+}
+
+KEPT static void stretchy(uint32_t size) {
+    *(volatile uint8_t *)__builtin_alloca(size) = 0;
+}
+
+KEPT __attribute__((target("arm"))) static void wide(void) {
+    __asm__ volatile("mov r4, #0" : : : "r4", "lr");
+}
+
+KEPT static void visit(uint32_t token) {
+    while (given == token) {
+        crowded();
+        roomy();
+        variadic(1, 2);
+        stretchy(token % 8);
+        wide();
+    }
+}
+
+int main(void) {
+    IRQ_VECTOR = dispatch_irq;
+    IO16(WAITCNT) = FAST_ROM;
+    IO16(TM0CNT_L) = -PERIOD;
+    IO16(TM0CNT_H) = TIMER_ON_WITH_IRQ;
+    IO16(IE) = IRQ_TIMER0;
+    IO16(IME) = 1;
+    for (;;)
+        visit(given);
+}
