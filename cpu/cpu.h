@@ -18,6 +18,7 @@ enum {
     CPU_MODE_UNDEFINED = 0x1B,
     CPU_MODE_SYSTEM = 0x1F,
     CPU_MODE_MASK = 0x1F,
+    CPU_MODE_TOP_BIT = 0x10, // wired to 1, as the ARM7TDMI has no 26-bit modes (alyosha-tas psr)
     CPU_THUMB = 1 << 5,
     CPU_FIQ_MASKED = 1 << 6,
     CPU_IRQ_MASKED = 1 << 7,
@@ -28,6 +29,7 @@ enum {
 
 enum { CPU_VECTOR_RESET = 0x00, CPU_VECTOR_UNDEFINED = 0x04, CPU_VECTOR_SWI = 0x08, CPU_VECTOR_IRQ = 0x18 };
 
+enum { CPU_BANK_USER, CPU_BANK_FIQ, CPU_BANK_IRQ, CPU_BANK_SUPERVISOR, CPU_BANK_ABORT, CPU_BANK_UNDEFINED };
 enum { CPU_BANKS = 6, CPU_FIRST_FIQ_REGISTER = 8, CPU_FIQ_REGISTERS = 5 };
 
 // Plain data without padding.
@@ -122,8 +124,41 @@ static inline void cpu_set_flags(Cpu *cpu, uint32_t psr) {
     cpu->overflow = psr >> 28 & 1;
 }
 
+// Modes that do not exist use the user's r8-r12.
+static inline unsigned cpu_bank_of(unsigned mode) {
+    static const uint8_t banks[16] = {
+        [CPU_MODE_FIQ % 16] = CPU_BANK_FIQ,
+        [CPU_MODE_IRQ % 16] = CPU_BANK_IRQ,
+        [CPU_MODE_SUPERVISOR % 16] = CPU_BANK_SUPERVISOR,
+        [CPU_MODE_ABORT % 16] = CPU_BANK_ABORT,
+        [CPU_MODE_UNDEFINED % 16] = CPU_BANK_UNDEFINED,
+    };
+    return banks[mode % 16];
+}
+
+CPU_INLINE void cpu_swap_high_registers(Cpu *cpu) {
+#pragma GCC unroll 5
+    for (unsigned i = 0; i < CPU_FIQ_REGISTERS; i++) {
+        uint32_t other = cpu->other_high[i];
+        cpu->other_high[i] = cpu->r[CPU_FIRST_FIQ_REGISTER + i];
+        cpu->r[CPU_FIRST_FIQ_REGISTER + i] = other;
+    }
+}
+
 // Changes the mode, with its registers, and the T, F and I bits.
-void cpu_set_control(Cpu *cpu, uint8_t control);
+CPU_INLINE void cpu_set_control(Cpu *cpu, uint8_t control) {
+    unsigned from = cpu_bank_of(cpu->control), to = cpu_bank_of(control);
+    if (from != CPU_BANK_USER || cpu_mode_exists(cpu->control)) {
+        cpu->banked[from][0] = cpu->r[CPU_SP];
+        cpu->banked[from][1] = cpu->r[CPU_LR];
+    }
+    cpu->control = control | CPU_MODE_TOP_BIT;
+    cpu->r[CPU_SP] = cpu->banked[to][0];
+    cpu->r[CPU_LR] = cpu->banked[to][1];
+    if ((from == CPU_BANK_FIQ) != (to == CPU_BANK_FIQ))
+        cpu_swap_high_registers(cpu);
+}
+
 void cpu_set_cpsr(Cpu *cpu, uint32_t cpsr);
 
 // In a mode without an SPSR, reads give CPSR and writes are lost (alyosha-tas psr).

@@ -99,6 +99,7 @@ typedef enum CpuKind {
     CPU_KINDS,
 } CpuKind;
 
+enum { CPU_FIELD_CONTROL = 1, CPU_FIELD_FLAGS = 8 };
 enum { CPU_LONG_SETS_FLAGS = 1, CPU_LONG_ACCUMULATES = 2, CPU_LONG_SIGNED = 4 };
 
 enum {

@@ -3,8 +3,6 @@
 
 #include "cpu/port.h"
 
-enum { CPU_FIELD_CONTROL = 1, CPU_FIELD_FLAGS = 8 };
-
 CPU_INLINE void cpu_change_control(CpuPort *port, uint8_t control) {
     Cpu *cpu = port_cpu(port);
     bool mask_changes = (cpu->control ^ control) & CPU_IRQ_MASKED;
@@ -38,7 +36,7 @@ CPU_INLINE CpuOutcome cpu_write_status(CpuPort *port, const CpuOp *op) {
         return CPU_NEXT;
     }
     control = control && cpu_mode(cpu) != CPU_MODE_USER;
-    if (control && (value ^ cpu->control) & CPU_THUMB && !port_accepts_state_change(port))
+    if (control && (value ^ cpu->control) & port_fixed_control(port))
         return CPU_REFUSED;
     if (flags)
         cpu_set_flags(cpu, value);

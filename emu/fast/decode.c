@@ -50,8 +50,7 @@ static void fold_pc(CpuOp *op, uint32_t pc) {
 
 static FastRoute route_with_pc(const CpuOp *op) {
     static const uint16_t jumps[FAST_JUMPS] = {FAST_EACH_JUMP(LIST_LOAD, LIST_ALU)};
-    for (unsigned i = 0; i < FAST_JUMPS && op->flags == CPU_OP_WRITES_PC && op->condition == CPU_ALWAYS;
-         i++) {
+    for (unsigned i = 0; i < FAST_JUMPS && op->flags & CPU_OP_WRITES_PC; i++) {
         if (op->kind == jumps[i])
             return FAST_JUMP + i;
     }
@@ -93,6 +92,8 @@ static FastRoute route_alone(Gba *gba, CpuOp *op, uint32_t address) {
     fold_pc(op, address + 2 * size);
     if (op->flags & (CPU_OP_READS_PC | CPU_OP_WRITES_PC))
         return route_with_pc(op);
+    if (op->kind == CPU_KIND_MSR && op->rn == CPU_FIELD_CONTROL && !op->flags && op->condition == CPU_ALWAYS)
+        return FAST_MODE_CHANGE;
     if (op->condition != CPU_ALWAYS && !is_clamp(op) && make_sum(op))
         return FAST_CONDITIONAL_SUM;
     return is_rom_literal(gba, op) ? FAST_ROM_LITERAL : FAST_BY_KIND;

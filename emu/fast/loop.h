@@ -77,13 +77,41 @@ CPU_INLINE void test_and_branch(CpuPort *port, CpuAlu alu, CpuOperand operand, C
         branch_if(port, condition);
 }
 
+CPU_INLINE void show_pc(CpuPort *port) {
+    port_cpu(port)->r[CPU_PC] = port->op->address + 2 * opcode_size(port);
+}
+
 HANDLER(general) {
     CpuPort *port = PORT;
     port->memory = FAST_ANY_MEMORY;
     fast_settle_carry(&gba->cpu, &gba->fast);
-    gba->cpu.r[CPU_PC] = op->address + 2 * opcode_size(port);
+    show_pc(port);
     bool runs = cpu_condition_holds(&gba->cpu, running(port)->condition);
     conclude(port, runs ? cpu_execute(port, running(port)) : CPU_NEXT, AFTER_ANYTHING, by_stepper);
+}
+
+// For one of FAST_EACH_JUMP. If this is false, the loop has been run to its end.
+CPU_INLINE bool begin_jump(CpuPort *port) {
+    CpuCondition condition = running(port)->condition;
+    show_pc(port);
+    if (likely(condition == CPU_ALWAYS))
+        return true;
+    if (lacked_carry(port, true))
+        return false;
+    if (cpu_condition_holds(port_cpu(port), condition))
+        return true;
+    dispatch_next(port);
+    return false;
+}
+
+CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing) {
+    if (!begin_jump(port))
+        return;
+    if (transfer_in(port, FAST_IWRAM, transfer, addressing, true) == CPU_JUMPED ||
+        transfer_in(port, FAST_ROM, transfer, addressing, true) == CPU_JUMPED)
+        jump(port, CPU_JUMPED, AFTER_DATA);
+    else
+        go(port, general);
 }
 
 // clang-format off
@@ -138,11 +166,10 @@ HANDLER(general) {
         port->memory = FAST_ANY_MEMORY; \
         if (!lacked_carry(port, CPU_KIND_##kind == CPU_KIND_MRS)) conclude(port, call, after, by_stepper); }
 #define DEFINE_ALU_JUMP(alu, flags, operand) \
-    HANDLER(jump_##alu##_##flags##_##operand) { process(PORT, CPU_##alu, flags, CPU_OPERAND_##operand, true); }
+    HANDLER(jump_##alu##_##flags##_##operand) { \
+        if (begin_jump(PORT)) process(PORT, CPU_##alu, flags, CPU_OPERAND_##operand, true); }
 #define DEFINE_LOAD_JUMP(transfer, addressing) \
-    HANDLER(jump_##transfer##_##addressing) { \
-        CpuPort *port = PORT; \
-        conclude(port, transfer_in(port, FAST_IWRAM, CPU_##transfer, CPU_ADDRESS_##addressing, true), AFTER_DATA, general); }
+    HANDLER(jump_##transfer##_##addressing) { load_pc(PORT, CPU_##transfer, CPU_ADDRESS_##addressing); }
 #define DEFINE_SHORT_BLOCK(length, kind) \
     HANDLER(run_##kind##_##length) { transfer_block(PORT, FAST_IWRAM, length, CPU_KIND_##kind == CPU_KIND_STM, run_##kind); }
 #define ONCE_CARRY_IS_KNOWN(act, condition) \
@@ -179,6 +206,13 @@ HANDLER(rom_literal) {
     }
     gba->cpu.r[running(port)->rd] = value;
     dispatch_next(port);
+}
+
+HANDLER(change_mode) {
+    CpuPort *port = PORT;
+    const CpuOp *msr = running(port);
+    CpuOp known = {.value = msr->value, .rn = CPU_FIELD_CONTROL, .rm = msr->rm};
+    conclude(port, cpu_write_status(port, &known), AFTER_NOTHING, run_MSR);
 }
 
 HANDLER(long_call) {
@@ -220,6 +254,7 @@ static Handler *const by_route[FAST_TEST_AND_BRANCH] = {
     [FAST_ROM_LITERAL] = rom_literal,
     [FAST_LATCHING]    = latching,
     [FAST_LONG_CALL]   = long_call,
+    [FAST_MODE_CHANGE] = change_mode,
     [FAST_JUMP]        = FAST_EACH_JUMP(LIST_LOAD_JUMP, LIST_ALU_JUMP)
     [FAST_SHORT_LDM]   = FAST_EACH_LENGTH(LIST_SHORT_BLOCK, LDM)
     [FAST_SHORT_STM]   = FAST_EACH_LENGTH(LIST_SHORT_BLOCK, STM)};

@@ -157,9 +157,9 @@ CPU_INLINE void port_set_multiply_carry(CpuPort *port, CpuFactors factors) {
     state(port)->factors = factors;
 }
 
-CPU_INLINE bool port_accepts_state_change(CpuPort *port) {
-    (void)port;
-    return false;
+// A straight path makes no call, as a change of the I bit does.
+CPU_INLINE uint8_t port_fixed_control(CpuPort *port) {
+    return CPU_THUMB | (port->memory == FAST_ANY_MEMORY ? 0 : CPU_IRQ_MASKED);
 }
 
 CPU_INLINE void port_mode_lost(CpuPort *port) {

@@ -16,8 +16,9 @@ enum { FAST_OP_REPORTED = 0x40, FAST_OP_WAITS = 0x80 };
 enum { FAST_TESTS = 4 };
 
 // The writes to the PC that are common enough for handlers of their own.
-#define FAST_EACH_JUMP(LOAD, ALU) LOAD(LDR, OFFSET) ALU(MOV, 0, REGISTER) ALU(SUB, 1, IMMEDIATE)
-enum { FAST_JUMPS = 3 };
+#define FAST_EACH_JUMP(LOAD, ALU) \
+    LOAD(LDR, OFFSET) LOAD(LDR, LSL) ALU(MOV, 0, REGISTER) ALU(ADD, 0, LSL) ALU(SUB, 1, IMMEDIATE)
+enum { FAST_JUMPS = 5 };
 
 // clang-format off
 // The lengths of list for which LDM and STM have handlers of their own.
@@ -37,6 +38,7 @@ typedef enum FastRoute {
     FAST_ROM_LITERAL, // an LDR from a fixed address in plain ROM
     FAST_LATCHING,    // a data access by Thumb code in IWRAM, whose fetches share a latch with it
     FAST_LONG_CALL,   // both halves of Thumb's BL
+    FAST_MODE_CHANGE, // an MSR to CPSR's low byte alone
     FAST_JUMP,        // and so on, for each of FAST_EACH_JUMP
     FAST_SHORT_LDM = FAST_JUMP + FAST_JUMPS, // and so on, for each of FAST_EACH_LENGTH
     FAST_SHORT_STM = FAST_SHORT_LDM + FAST_LONGEST_LIST,

@@ -64,10 +64,10 @@ typedef struct ParkedStack {
 } ParkedStack;
 
 typedef struct CallStack {
-    uint32_t depth; // at least 1
-    uint32_t level; // how many interrupts are open
-    uint32_t last_lr;
-    uint32_t swi_sp; // the caller's, and the call, of an SWI whose jump is still to come
+    uint32_t depth;               // at least 1
+    uint32_t level;               // how many interrupts are open
+    uint32_t last_lr, earlier_lr; // as the latest jump left it, and while that is followed, the one before
+    uint32_t swi_sp;              // the caller's, and the call, of an SWI whose jump is still to come
     FunctionId swi_function;
     Functions *functions;
     Gba *gba;

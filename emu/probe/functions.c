@@ -142,7 +142,7 @@ static FunctionId resolve_call(Functions *functions, uint32_t address, bool *las
                        label ? label : symbol);
 }
 
-static FunctionId called_uncached(Functions *functions, uint32_t address) {
+FunctionId functions_find_called(Functions *functions, uint32_t address) {
     size_t size = 0;
     const uint8_t *resident = gba_memory(functions->gba, address, &size);
     size = size < WITNESS_SIZE ? size : WITNESS_SIZE;
@@ -159,11 +159,6 @@ static FunctionId called_uncached(Functions *functions, uint32_t address) {
         memcpy(witness->bytes, resident, size);
     }
     return function;
-}
-
-FunctionId functions_called(Functions *functions, uint32_t address) {
-    const FunctionCacheEntry *cached = functions_cache_entry(functions, address);
-    return cached->address == address ? cached->function : called_uncached(functions, address);
 }
 
 FunctionId functions_entry_at(Functions *functions, uint32_t address) {

@@ -53,8 +53,8 @@ typedef struct Functions {
 Functions *functions_create(const Gba *gba, Symbols *symbols);
 void functions_destroy(Functions *functions);
 
-// The function that a call to `address` runs now; it is added if it is new.
-FunctionId functions_called(Functions *functions, uint32_t address);
+// For when the cache has no answer to functions_called().
+FunctionId functions_find_called(Functions *functions, uint32_t address);
 // The function that starts at `address` now, by its symbol or an earlier call, or FUNCTION_NONE.
 FunctionId functions_entry_at(Functions *functions, uint32_t address);
 // The function whose symbol covers `address` now, or FUNCTION_NONE.
@@ -65,4 +65,10 @@ Location functions_locate(const Functions *functions, FunctionId id, uint32_t ad
 
 static inline FunctionCacheEntry *functions_cache_entry(Functions *functions, uint32_t address) {
     return &functions->cache[(address >> 2 ^ address >> 13) % FUNCTION_CACHE_SIZE];
+}
+
+// The function that a call to `address` runs now; it is added if it is new.
+static inline FunctionId functions_called(Functions *functions, uint32_t address) {
+    const FunctionCacheEntry *cached = functions_cache_entry(functions, address);
+    return cached->address == address ? cached->function : functions_find_called(functions, address);
 }

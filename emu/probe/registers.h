@@ -46,6 +46,7 @@ enum {
     CPSR_MODE_SYSTEM = 0x1F,
     CPSR_IRQ_MASKED = 0x80,
     REGISTER_SP = 13,
+    REGISTER_LR = 14,
 };
 
 static inline const char *dma_channel_name(unsigned channel) {

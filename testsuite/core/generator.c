@@ -70,9 +70,10 @@ static uint32_t arm_operation(uint64_t *seed, unsigned index, unsigned count) {
     case 14: // BX, an alias of it that changes state without a jump, and comparisons
         return PICK(seed, 0x012F1F18, 0x012FFF18, 0x012FFF19, 0x012FFF1A, 0x012FFF1E, 0x03500000, 0x01500001,
                     0x02500001);
-    default: // literals, ADR, SWP, MRS, MSR, Halt, LDM^, and jumps by LDR and MOV
+    default: // literals, ADR, SWP, MRS, MSR, Halt, LDM^, and jumps by LDR, MOV and ADD
         return PICK(seed, 0x059F0010, 0x024F1008, 0x01A0200F, 0x01040091, 0x010F0000, 0x0321F09F, 0x0321F01F,
-                    0x0321F01C, 0x0328F20F, 0x0F020000, 0x08D40003, 0x059DF004, 0x01A0F00C);
+                    0x0321F01C, 0x0328F20F, 0x0F020000, 0x08D40003, 0x059DF004, 0x01A0F00C, 0x0321F011,
+                    0x0321F017, 0x0321F01B, 0x008CF107, 0x008FF107, 0x079DF107, 0x079FF107);
     }
 }
 

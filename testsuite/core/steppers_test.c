@@ -22,7 +22,8 @@ static void note(Witness *witness, uint64_t a, uint64_t b) {
 }
 
 static void on_jump(void *context, const GbaJump *jump) {
-    note(context, jump->time << 8 | jump->kind << 1 | jump->thumb, (uint64_t)jump->from << 32 | jump->to);
+    note(context, jump->time << 16 | jump->mode << 8 | jump->kind << 1 | jump->thumb,
+         (uint64_t)jump->from << 32 | jump->to);
     note(context, jump->executed << 32 ^ jump->stalled ^ jump->began << 16,
          (uint64_t)jump->lr << 32 | jump->sp);
 }

@@ -1,4 +1,5 @@
 #include "emu/probe/call_stack/jump.h"
+#include "emu/probe/registers.h"
 #include "testsuite/probe/fixture.h"
 #include "testsuite/support/random.h"
 
@@ -100,6 +101,38 @@ START_TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
 }
 END_TEST
 
+static const FunctionProfile *banked_function(const Trial *trial, const Profile *profile, const char *name) {
+    uint32_t address = symbol_named(guest_symbols("banked"), name)->address;
+    return function_named(profile, trial->bare ? kept(text_format("0x%08x", address)) : name);
+}
+
+START_TEST(sums_in_banked_registers_are_not_taken_for_stacks_or_links) {
+    // Counted in guest/banked.S.
+    enum { PASSES = 20, SP_VALUES = 7, LR_VALUES = 9, TURNS = PASSES * SP_VALUES * LR_VALUES };
+    enum { HELPER_CALLS = 3 * TURNS, HELPER_CYCLES = 4, SYSTEM_STACK = 0x03007F00, DEEPEST = 20 + 8 + 8 };
+    enum {
+        MIXER_CYCLES = PASSES * (9 + SP_VALUES * (3 + 8) - 2 + 10) + TURNS * (6 + 3 * 20 + 14 + 9) -
+                       PASSES * SP_VALUES * 2
+    };
+    Trial trial = {.rom = "banked",
+                   .frames = 10,
+                   .bare = _i & 1,
+                   .plain = _i & 2,
+                   .options.output = {.exit_on_swi = true, .exit_swi = 3}};
+    const Profile *profile = &trial_run(&trial)->profile;
+    const FunctionProfile *mixer = banked_function(&trial, profile, "mixer");
+    const FunctionProfile *helper = banked_function(&trial, profile, "helper");
+    ck_assert_uint_gt(banked_function(&trial, profile, "callback")->calls, 200);
+    ck_assert_uint_eq(mixer->calls, PASSES);
+    ck_assert_uint_eq(helper->calls, HELPER_CALLS);
+    ck_assert_uint_eq(helper->total, HELPER_CALLS * HELPER_CYCLES);
+    ck_assert_uint_eq(mixer->total, mixer->self + helper->total);
+    ck_assert_uint_eq(mixer->executed, MIXER_CYCLES);
+    ck_assert_uint_eq(profile->stacks[STACK_USER].top, SYSTEM_STACK);
+    ck_assert_uint_eq(profile->stacks[STACK_USER].lowest, SYSTEM_STACK - DEEPEST);
+}
+END_TEST
+
 START_TEST(a_soft_reset_empties_the_stack) {
     enum { KEY_START = 8 };
     Trial trial = {.rom = "output", .frames = 3, .keys = KEY_START, .bare = _i};
@@ -162,6 +195,7 @@ static GbaJump random_jump(uint64_t *seed, const CallStack *stack, uint32_t rari
                     .sp = sps[wild ? random_below(seed, 3) : 0]};
     uint32_t links[] = {jump.from + 4, jump.to, call_stack_top(stack)->return_address};
     jump.lr = links[random_below(seed, 3)];
+    jump.mode = wild ? CPSR_MODE_USER + random_below(seed, 16) : CPSR_MODE_SYSTEM;
     return jump;
 }
 
@@ -183,6 +217,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_stack_is_what_a_reader_of_the_source_sees, 0, 4);
     tcase_add_test(tests, calls_are_counted_but_long_branches_and_resumptions_are_not);
+    tcase_add_loop_test(tests, sums_in_banked_registers_are_not_taken_for_stacks_or_links, 0, 4);
     tcase_add_loop_test(tests, a_soft_reset_empties_the_stack, 0, 2);
     tcase_add_test(tests, a_copy_of_the_stack_goes_on_from_a_snapshot);
     tcase_add_loop_test(tests, no_sequence_of_jumps_breaks_the_stack, 0, 6);

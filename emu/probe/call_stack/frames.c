@@ -78,6 +78,14 @@ void frames_pop(CallStack *stack, uint64_t time) {
         stack->depth--;
 }
 
+void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time) {
+    CallFrame frame = *call_stack_top(stack);
+    frames_pop(stack, time);
+    frame.function = function;
+    frame.entered = time;
+    frames_push(stack, frame);
+}
+
 static uint64_t parking_key(uint32_t return_address, uint32_t sp) {
     return (uint64_t)return_address << 32 | sp;
 }

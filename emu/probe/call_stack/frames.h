@@ -3,6 +3,10 @@
 
 #include "emu/probe/call_stack.h"
 
+// For each step of following a jump that is the last act of the one before, so that none of them need save
+// the host's registers for another's sake.
+#define OUT_OF_LINE __attribute__((noinline))
+
 // Indices within an interrupt level.
 enum { HANDLER_FRAME = 1, CALLBACK_FRAME = 2 };
 
@@ -10,6 +14,8 @@ enum { HANDLER_FRAME = 1, CALLBACK_FRAME = 2 };
 void frames_push(CallStack *stack, CallFrame frame);
 // Takes off the top frame, and parks nothing.
 void frames_pop(CallStack *stack, uint64_t time);
+// Gives the top frame, which frames_top_is_watched(), to another function.
+void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time);
 // Leaves `depth` frames, closing the interrupts and parking the coroutine that lay above them.
 void frames_unwind(CallStack *stack, uint32_t depth, uint64_t time);
 // Takes off frame `index`, all above it, and the frames that it returns for.

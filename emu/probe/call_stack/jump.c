@@ -2,11 +2,13 @@
 #include "emu/probe/call_stack/jump.h"
 
 #include "emu/probe/call_stack/frames.h"
+#include "emu/probe/registers.h"
 
 enum {
     // Without symbols: a jump this short stays in its function, and a function that jumps on within its
     // first few bytes is a veneer.
     NEAR_JUMP = 1024,
+    VENEER_SIZE = 12,
     // A function is taken to need less stack than this.
     LARGEST_FRAME = 8192,
     NO_FRAME = 0, // frame 0 is never returned from
@@ -36,6 +38,25 @@ static const Function *top_function(const CallStack *stack) {
     return call_stack_function(stack, call_stack_top(stack));
 }
 
+// Whether the top frame's function only passes control on, and is doing so.
+static inline bool is_passing_through(const CallStack *stack, const GbaJump *jump) {
+    const CallFrame *top = call_stack_top(stack);
+    if (jump->sp != top->sp || link_of(jump) != top->return_address || top->kind == CALL_ROOT ||
+        top->kind == CALL_BIOS)
+        return false;
+    const Function *function = call_stack_function(stack, top);
+    if (function->trampoline)
+        return true;
+    uint32_t size = function->symbol ? 0 : VENEER_SIZE;
+    return jump->kind == GBA_JUMP_INDIRECT && jump->from - function->address <= size &&
+           jump->to - function->address > VENEER_SIZE;
+}
+
+static inline bool leaves_trampoline(const CallStack *stack, const GbaJump *jump) {
+    return is_passing_through(stack, jump) && jump->to != link_of(jump) &&
+           jump->to - top_function(stack)->address > VENEER_SIZE;
+}
+
 static void push(CallStack *stack, const GbaJump *jump, FunctionId function, CallKind kind) {
     const CallFrame *top = call_stack_top(stack);
     frames_push(stack, (CallFrame){.entered = jump->time,
@@ -47,7 +68,7 @@ static void push(CallStack *stack, const GbaJump *jump, FunctionId function, Cal
 }
 
 // A frame from the same site with the same SP never returned: its BL was a long branch, or was jumped out of.
-static void call(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void call(CallStack *stack, const GbaJump *jump) {
     for (uint32_t index = stack->depth - 1; index > frames_base(stack); index--) {
         const CallFrame *frame = &stack->frames[index];
         if (frame->sp > jump->sp || frame->kind == CALL_COROUTINE)
@@ -61,18 +82,25 @@ static void call(CallStack *stack, const GbaJump *jump) {
 }
 
 // The function takes the place of the trampoline that led to it.
-static void replace_top(CallStack *stack, const GbaJump *jump, FunctionId function) {
-    CallFrame frame = *call_stack_top(stack);
-    frames_pop(stack, jump->time);
-    frame.function = function;
-    frame.entered = jump->time;
-    frames_push(stack, frame);
+static inline void replace_top(CallStack *stack, const GbaJump *jump, FunctionId function) {
+    CallFrame *top = &stack->frames[stack->depth - 1];
+    if (frames_top_is_watched(stack)) {
+        frames_replace_watched(stack, function, jump->time);
+        return;
+    }
+    top->function = function;
+    top->entered = jump->time;
+    top->tag = 0;
+}
+
+OUT_OF_LINE static void pass_on(CallStack *stack, const GbaJump *jump) {
+    replace_top(stack, jump, functions_called(stack->functions, jump->to));
 }
 
 // Into a function by something other than a plain call. Functions that jump round in a ring stay in one
 // frame each.
 static void enter(CallStack *stack, const GbaJump *jump, FunctionId function) {
-    if (call_stack_is_passing_through(stack, jump)) {
+    if (is_passing_through(stack, jump)) {
         replace_top(stack, jump, function);
         return;
     }
@@ -151,7 +179,7 @@ static bool is_on_another_stack(const CallStack *stack, const GbaJump *jump) {
 
 // Whether the code has just pointed LR at itself, as `adr lr, back` does.
 static bool has_fresh_link(const CallStack *stack, const GbaJump *jump) {
-    return jump->lr != stack->last_lr && is_near(link_of(jump), jump->from) && link_of(jump) != jump->to &&
+    return jump->lr != stack->earlier_lr && is_near(link_of(jump), jump->from) && link_of(jump) != jump->to &&
            link_of(jump) != call_stack_top(stack)->return_address;
 }
 
@@ -166,7 +194,7 @@ static FunctionId destination(CallStack *stack, const GbaJump *jump) {
     if (function == FUNCTION_NONE)
         function = functions_containing(stack->functions, jump->to);
     bool changes_memory = (jump->to ^ jump->from) >> 24;
-    if (function == FUNCTION_NONE && (changes_memory || call_stack_is_passing_through(stack, jump)))
+    if (function == FUNCTION_NONE && (changes_memory || is_passing_through(stack, jump)))
         function = functions_called(stack->functions, jump->to);
     return function;
 }
@@ -194,7 +222,7 @@ static void follow_unmatched(CallStack *stack, const GbaJump *jump) {
 
 // A jump table is common enough to be spared the searches. Its function still has its frame on the stack or,
 // being a leaf, its return address in LR.
-static bool is_jump_table(CallStack *stack, const GbaJump *jump) {
+static inline bool is_jump_table(CallStack *stack, const GbaJump *jump) {
     const CallFrame *top = call_stack_top(stack);
     bool unfinished =
         jump->sp == top->sp ? link_of(jump) == top->return_address : top->sp - jump->sp <= LARGEST_FRAME;
@@ -206,7 +234,7 @@ static bool is_jump_table(CallStack *stack, const GbaJump *jump) {
            functions_cache_entry(stack->functions, jump->to)->address != jump->to;
 }
 
-__attribute__((noinline)) static void search_stack(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void search_stack(CallStack *stack, const GbaJump *jump) {
     if (try_return(stack, jump) || try_loose_return(stack, jump) || is_within_top(stack, jump))
         return;
     else if (returns_from_root(stack, jump) ||
@@ -216,13 +244,52 @@ __attribute__((noinline)) static void search_stack(CallStack *stack, const GbaJu
         follow_unmatched(stack, jump);
 }
 
-static void follow_indirect(CallStack *stack, const GbaJump *jump) {
+static inline void follow_indirect(CallStack *stack, const GbaJump *jump) {
     if (!is_jump_table(stack, jump))
         search_stack(stack, jump);
 }
 
+// Whether `mov lr, pc` or `adr lr` comes just before an ARM jump.
+static bool follows_link_setting(CallStack *stack, const GbaJump *jump) {
+    enum { ANY_CONDITION = 0x0FFFFFFF, MOV_LR_PC = 0x01A0E00F };
+    enum { ANY_OFFSET = 0x0FFFF000, ADD_LR_PC = 0x028FE000, SUB_LR_PC = 0x024FE000 };
+    uint32_t opcode = gba_peek(stack->gba, jump->from - 4, 4);
+    return (opcode & ANY_CONDITION) == MOV_LR_PC || (opcode & ANY_OFFSET) == ADD_LR_PC ||
+           (opcode & ANY_OFFSET) == SUB_LR_PC;
+}
+
+static inline bool seems_within_top(CallStack *stack, const GbaJump *jump) {
+    if (top_function(stack)->size)
+        return is_within_top(stack, jump);
+    return !((jump->to ^ jump->from) >> 24) &&
+           functions_cache_entry(stack->functions, jump->to)->address != jump->to;
+}
+
+// Only addresses and code count here.
+OUT_OF_LINE static void search_without_stack(CallStack *stack, const GbaJump *jump) {
+    const CallFrame *top = call_stack_top(stack);
+    if (top->return_address == jump->to && top->kind != CALL_ROOT && top->kind != CALL_COROUTINE) {
+        frames_return(stack, stack->depth - 1, jump->time);
+    } else if (is_near(link_of(jump), jump->from) && follows_link_setting(stack, jump)) {
+        call(stack, jump);
+    } else if (leaves_trampoline(stack, jump)) {
+        pass_on(stack, jump);
+    } else if (!seems_within_top(stack, jump) && !try_return(stack, jump)) {
+        FunctionId function = destination(stack, jump);
+        if (function != FUNCTION_NONE)
+            enter(stack, jump, function);
+    }
+}
+
+static void follow_stackless(CallStack *stack, const GbaJump *jump) {
+    const CallFrame *top = call_stack_top(stack);
+    if (top->return_address == jump->to || top->return_address == link_of(jump) ||
+        is_near(link_of(jump), jump->from) || !seems_within_top(stack, jump))
+        search_without_stack(stack, jump);
+}
+
 // The interrupt ends in another task. A frame that returns to where it began keeps the first one's place.
-static void switch_task(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void switch_task(CallStack *stack, const GbaJump *jump) {
     CallFrame place = stack->frames[frames_base(stack)];
     frames_unwind(stack, frames_base(stack), jump->time);
     place.function = call_stack_top(stack)->function;
@@ -233,7 +300,7 @@ static void switch_task(CallStack *stack, const GbaJump *jump) {
         start_coroutine(stack, jump);
 }
 
-static void follow_exception_return(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void follow_exception_return(CallStack *stack, const GbaJump *jump) {
     const CallFrame *top = call_stack_top(stack);
     if (top->kind == CALL_ROOT && stack->level && top->return_address == jump->to && top->sp == jump->sp)
         frames_pop(stack, jump->time);
@@ -247,7 +314,7 @@ static void follow_exception_return(CallStack *stack, const GbaJump *jump) {
         follow_indirect(stack, jump);
 }
 
-static void follow_branch(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void follow_branch(CallStack *stack, const GbaJump *jump) {
     for (uint32_t i = 0; i < stack->listener_count; i++)
         if (stack->listeners[i].branch)
             stack->listeners[i].branch(stack->listeners[i].context, jump);
@@ -258,7 +325,7 @@ static void follow_branch(CallStack *stack, const GbaJump *jump) {
         enter(stack, jump, function);
 }
 
-static void call_bios(CallStack *stack, const GbaJump *jump) {
+OUT_OF_LINE static void call_bios(CallStack *stack, const GbaJump *jump) {
     frames_push(stack, (CallFrame){.entered = jump->time,
                                    .return_address = link_of(jump),
                                    .sp = stack->swi_sp,
@@ -267,31 +334,56 @@ static void call_bios(CallStack *stack, const GbaJump *jump) {
                                    .kind = CALL_BIOS});
 }
 
-// All of a BIOS call is one frame, whichever BIOS it is.
-static void follow(CallStack *stack, const GbaJump *jump) {
-    const CallFrame *top = call_stack_top(stack);
-    bool inside_bios = in_bios(jump->from) && in_bios(jump->to);
+static void follow_exception(CallStack *stack, const GbaJump *jump) {
     if (jump->kind == GBA_JUMP_IRQ)
         frames_enter_interrupt(stack, jump);
     else if (jump->kind == GBA_JUMP_EXCEPTION_RETURN)
         follow_exception_return(stack, jump);
     else if (jump->kind == GBA_JUMP_SWI)
         call_bios(stack, jump);
-    else if (inside_bios || jump->kind == GBA_JUMP_UNDEFINED)
-        return;
-    else if (jump_is_call(jump))
+}
+
+static void follow_pointer(CallStack *stack, const GbaJump *jump) {
+    const CallFrame *top = call_stack_top(stack);
+    if (jump_is_call(jump))
         call(stack, jump);
-    else if (jump->kind == GBA_JUMP_BRANCH)
-        follow_branch(stack, jump);
-    else if (top->kind == CALL_PLAIN && top->return_address == jump->to && top->sp == jump->sp)
+    else if (top->return_address == jump->to && top->sp == jump->sp && top->kind == CALL_PLAIN)
         frames_pop(stack, jump->time);
-    else if (call_stack_leaves_trampoline(stack, jump))
-        replace_top(stack, jump, functions_called(stack->functions, jump->to));
+    else if (leaves_trampoline(stack, jump))
+        pass_on(stack, jump);
     else
         follow_indirect(stack, jump);
 }
 
+// All of a BIOS call is one frame, whichever BIOS it is.
+static inline void follow(CallStack *stack, const GbaJump *jump, bool stackless) {
+    if (jump->kind > GBA_JUMP_BRANCH)
+        follow_exception(stack, jump);
+    else if (in_bios(jump->from | jump->to))
+        return;
+    else if (jump->kind == GBA_JUMP_INDIRECT && stackless)
+        follow_stackless(stack, jump);
+    else if (jump->kind == GBA_JUMP_INDIRECT)
+        follow_pointer(stack, jump);
+    else if (jump->kind == GBA_JUMP_CALL)
+        call(stack, jump);
+    else
+        follow_branch(stack, jump);
+}
+
+// Its LR says nothing of the one that the program will have when it leaves the mode.
+OUT_OF_LINE static void follow_in_stackless_mode(CallStack *stack, const GbaJump *jump) {
+    if (jump->kind == GBA_JUMP_EXCEPTION_RETURN)
+        stack->last_lr = gba_register(stack->gba, CPSR_MODE_USER, REGISTER_LR);
+    follow(stack, jump, true);
+}
+
 void call_stack_jump(CallStack *stack, const GbaJump *jump) {
-    follow(stack, jump);
+    stack->earlier_lr = stack->last_lr;
+    if (jump_is_stackless(jump)) {
+        follow_in_stackless_mode(stack, jump);
+        return;
+    }
     stack->last_lr = jump->lr;
+    follow(stack, jump, false);
 }

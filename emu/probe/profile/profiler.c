@@ -112,8 +112,7 @@ static inline bool repeat_call(Profiler *profiler, uint32_t parent, CallFrame *t
     return true;
 }
 
-// These are kept out of line, and each ends by calling the next, so that none need save many registers.
-__attribute__((noinline)) static void run_top_frame(Profiler *profiler, const GbaJump *jump) {
+OUT_OF_LINE static void run_top_frame(Profiler *profiler, const GbaJump *jump) {
     CallFrame *top = &profiler->stack->frames[profiler->stack->depth - 1];
     bool entered = !top->tag;
     if (entered)
@@ -122,46 +121,38 @@ __attribute__((noinline)) static void run_top_frame(Profiler *profiler, const Gb
     if (!entered || !is_call(node, top, jump))
         return;
     node->calls++;
-    if (jump->sp < node->lowest_sp) {
+    if (jump->sp < node->lowest_sp && !jump_is_stackless(jump)) {
         node->lowest_sp = jump->sp;
         stack_meter_note(&profiler->stack_meter, profiler->stack, jump);
     }
 }
 
-__attribute__((noinline)) static void follow_any_jump(Profiler *profiler, const GbaJump *jump) {
-    if (profiler->unsettled) {
-        profiler->unsettled = false;
-        settle(profiler, jump->time);
-    }
-    charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
+OUT_OF_LINE static void enter_frame(Profiler *profiler, const GbaJump *jump, CallFrame *top) {
+    if ((top->kind != CALL_ROOT && !top[-1].tag) ||
+        !repeat_call(profiler, top->kind == CALL_ROOT ? TREE_ROOT : top[-1].tag, top, jump))
+        run_top_frame(profiler, jump);
+}
+
+static inline void resume_frame(Profiler *profiler, const GbaJump *jump, const CallFrame *top) {
+    profiler->running = &profiler->tree.nodes[top->tag];
+    if (profiler->running->stamp != profiler->tree.stamp)
+        run_top_frame(profiler, jump);
+}
+
+OUT_OF_LINE static void follow_any_jump(Profiler *profiler, const GbaJump *jump) {
     call_stack_jump(profiler->stack, jump);
     CallFrame *top = &profiler->stack->frames[profiler->stack->depth - 1];
     if (top->tag)
-        profiler->running = tree_visit(&profiler->tree, top->tag);
-    else if ((top->kind != CALL_ROOT && !top[-1].tag) ||
-             !repeat_call(profiler, top->kind == CALL_ROOT ? TREE_ROOT : top[-1].tag, top, jump))
-        run_top_frame(profiler, jump);
-}
-
-__attribute__((noinline)) static void enter_frame(Profiler *profiler, const GbaJump *jump, CallFrame *top) {
-    charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
-    if (!repeat_call(profiler, top[-1].tag, top, jump))
-        run_top_frame(profiler, jump);
-}
-
-__attribute__((noinline)) static void try_pass(Profiler *profiler, const GbaJump *jump) {
-    CallFrame *top = call_stack_plain_pass(profiler->stack, jump);
-    if (top)
-        enter_frame(profiler, jump, top);
+        resume_frame(profiler, jump, top);
     else
-        follow_any_jump(profiler, jump);
+        enter_frame(profiler, jump, top);
 }
 
 static KnownCall *known_call(Profiler *profiler, uint32_t parent, uint32_t address) {
     return &profiler->known_calls[(address / 4 + parent * 9) % KNOWN_CALLS];
 }
 
-__attribute__((noinline)) static void learn_call(Profiler *profiler, const GbaJump *jump) {
+OUT_OF_LINE static void learn_call(Profiler *profiler, const GbaJump *jump) {
     CallFrame *top = call_stack_plain_call(profiler->stack, jump);
     if (!top) {
         follow_any_jump(profiler, jump);
@@ -172,7 +163,7 @@ __attribute__((noinline)) static void learn_call(Profiler *profiler, const GbaJu
         *known_call(profiler, top[-1].tag, jump->to) = (KnownCall){top[-1].tag, jump->to, top->tag};
 }
 
-__attribute__((noinline)) static void try_call(Profiler *profiler, const GbaJump *jump) {
+OUT_OF_LINE static void try_call(Profiler *profiler, const GbaJump *jump) {
     uint32_t parent = call_stack_top(profiler->stack)->tag;
     const KnownCall *known = known_call(profiler, parent, jump->to);
     TreeNode *node = &profiler->tree.nodes[known->child];
@@ -182,26 +173,33 @@ __attribute__((noinline)) static void try_call(Profiler *profiler, const GbaJump
         return;
     }
     call_stack_add_call(profiler->stack, jump, node->function)->tag = known->child;
-    charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
     node->calls++;
     profiler->running = node;
 }
 
+static inline void follow_jump(Profiler *profiler, const GbaJump *jump) {
+    charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
+    const CallFrame *top = call_stack_plain_return(profiler->stack, jump);
+    if (top)
+        resume_frame(profiler, jump, top);
+    else if (jump_is_call(jump) && jump->from >= GBA_BIOS_SIZE)
+        try_call(profiler, jump);
+    else
+        follow_any_jump(profiler, jump);
+}
+
+OUT_OF_LINE static void settle_and_follow(Profiler *profiler, const GbaJump *jump) {
+    profiler->unsettled = false;
+    settle(profiler, jump->time);
+    follow_jump(profiler, jump);
+}
+
 static void on_jump(void *context, const GbaJump *jump) {
     Profiler *profiler = context;
-    const CallFrame *top;
-    if (profiler->unsettled || jump->kind > GBA_JUMP_INDIRECT) {
-        follow_any_jump(profiler, jump);
-    } else if (jump->kind == GBA_JUMP_INDIRECT && (top = call_stack_plain_return(profiler->stack, jump))) {
-        charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
-        profiler->running = &profiler->tree.nodes[top->tag];
-        if (profiler->running->stamp != profiler->tree.stamp)
-            run_top_frame(profiler, jump);
-    } else if (jump_is_call(jump)) {
-        try_call(profiler, jump);
-    } else {
-        try_pass(profiler, jump);
-    }
+    if (profiler->unsettled)
+        settle_and_follow(profiler, jump);
+    else
+        follow_jump(profiler, jump);
 }
 
 static void on_irq_begin(void *context, uint64_t time) {

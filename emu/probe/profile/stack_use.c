@@ -82,7 +82,7 @@ void stack_meter_init(StackMeter *meter, const Gba *gba) {
 }
 
 void stack_meter_note(StackMeter *meter, const CallStack *stack, const GbaJump *jump) {
-    unsigned mode = gba_cpsr(stack->gba) & CPSR_MODE;
+    unsigned mode = jump->mode;
     bool user = (mode == CPSR_MODE_USER || mode == CPSR_MODE_SYSTEM) && !in_coroutine(stack);
     uint32_t lowest = jump->sp - entry_bytes(stack->gba, jump);
     if ((!user && mode != CPSR_MODE_IRQ) || lowest < GBA_EWRAM || jump->sp > GBA_IO || lowest > jump->sp)
