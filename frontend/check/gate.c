@@ -36,6 +36,7 @@ struct Gate {
     size_t case_count;
     Worker *workers;
     size_t worker_count;
+    Recorder *recorder; // null unless golden files are being recorded
     Progress progress;
     _Atomic size_t next_job;
     atomic_bool crashed, abandoned;
@@ -159,10 +160,11 @@ static bool execute(Worker *worker, const Case *ready, RunOutputs *outputs, Repo
 }
 
 static bool run_case(Worker *worker, const Case *ready, ReportRun *run) {
-    const GateOptions *options = worker->gate->options;
+    const Gate *gate = worker->gate;
     *run = begin_run(worker, ready);
-    RunOutputs outputs = {.capture = &options->capture};
-    Goldens *goldens = goldens_begin(ready->scenario, options->update, run, &outputs.watcher);
+    RunOutputs outputs = {.capture = &gate->options->capture};
+    Goldens *goldens =
+        goldens_begin(ready->scenario, ready - gate->cases, gate->recorder, run, &outputs.watcher);
     bool executed = execute(worker, ready, &outputs, run);
     return goldens_finish(goldens, run, &worker->error) && executed;
 }
@@ -197,13 +199,12 @@ static void *work(void *context) {
     return NULL;
 }
 
-// Recording uses one, so that a file which two scenarios share always ends up as the later one's.
 static size_t count_workers(const Gate *gate) {
     cpu_set_t processors;
     size_t count = gate->options->jobs;
     if (!count)
         count = sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
-    return gate->options->update ? 1 : count < job_count(gate) ? count : job_count(gate);
+    return count < job_count(gate) ? count : job_count(gate);
 }
 
 static bool add_workers(Gate *gate, Error *error) {
@@ -263,6 +264,7 @@ Gate *gate_run(const Budget *budget, const GateOptions *options, Error *error) {
     Gate *gate = memory_allocate(1, sizeof *gate);
     gate->budget = budget;
     gate->options = options;
+    gate->recorder = options->update ? recorder_create() : NULL;
     if (check_chosen_names(budget, &options->only, error) && load_game(gate, error) &&
         add_cases(gate, error) && add_workers(gate, error) && run_jobs(gate, error)) {
         conclude(gate);
@@ -293,6 +295,7 @@ void gate_free(Gate *gate) {
     if (gate->symbols)
         symbols_destroy(gate->symbols);
     game_free(&gate->game);
+    recorder_destroy(gate->recorder);
     free(gate->workers);
     free(gate->runs);
     free(gate->cases);

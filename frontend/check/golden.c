@@ -17,8 +17,9 @@ enum {
 struct Goldens {
     const Scenario *scenario;
     const ReportRun *run;
-    bool update;
-    Verdict *pictures; // one for each screenshot, then one for the sound
+    size_t place;
+    Recorder *recorder; // null when comparing
+    Verdict *pictures;  // one for each screenshot, then one for the sound
     uint32_t *pictures_after;
     size_t pictures_seen;
     Verdict *sound;
@@ -35,9 +36,11 @@ static void fail_unreadable(Verdict *verdict, const char *path, const Error *cau
 }
 
 static void save_picture(Goldens *goldens, const char *path, const uint16_t *pixels) {
-    if (!goldens->broken)
-        goldens->broken =
-            !path_make_folders(path, &goldens->error) || !picture_save(path, pixels, &goldens->error);
+    Error *error = &goldens->error;
+    goldens->broken =
+        goldens->broken || !path_make_folders(path, error) ||
+        !(goldens->recorder ? recorder_save_picture(goldens->recorder, goldens->place, path, pixels, error)
+                            : picture_save(path, pixels, error));
 }
 
 // Turns `expected` into the difference picture. Returns how many pixels differ, and the first.
@@ -77,7 +80,7 @@ static void take_picture(void *context, size_t index, const uint16_t *pixels) {
     const Golden *golden = &goldens->scenario->screenshots[index];
     Verdict *verdict = &goldens->pictures[index];
     goldens->pictures_seen = index + 1;
-    if (goldens->update) {
+    if (goldens->recorder) {
         save_picture(goldens, golden->path, pixels);
         verdict->message = text_format("recorded %s", golden->path);
         return;
@@ -125,19 +128,21 @@ static void open_sound(Goldens *goldens) {
     const Golden *golden = &goldens->scenario->audio;
     *goldens->sound = (Verdict){.name = text_copy("audio"), .passed = true, .line = golden->line};
     Error cause;
-    if (goldens->update)
+    if (goldens->recorder)
         goldens->broken = !path_make_folders(golden->path, &goldens->error) ||
                           !(goldens->recording = wav_create(golden->path, GBA_SAMPLE_RATE, &goldens->error));
     else if (!(goldens->recorded = wav_open(golden->path, GBA_SAMPLE_RATE, &cause)))
         fail_unreadable(goldens->sound, golden->path, &cause);
 }
 
-Goldens *goldens_begin(const Scenario *scenario, bool update, const ReportRun *run, Watcher *watcher) {
+Goldens *goldens_begin(const Scenario *scenario, size_t place, Recorder *recorder, const ReportRun *run,
+                       Watcher *watcher) {
     size_t count = scenario->screenshot_count;
     Goldens *goldens = memory_allocate(1, sizeof *goldens);
     *goldens = (Goldens){.scenario = scenario,
                          .run = run,
-                         .update = update,
+                         .place = place,
+                         .recorder = recorder,
                          .pictures = memory_allocate(count + 1, sizeof(Verdict)),
                          .pictures_after = memory_allocate(count, sizeof(uint32_t))};
     goldens->sound = &goldens->pictures[count];
@@ -169,7 +174,8 @@ static void finish_sound(Goldens *goldens, const Result *result) {
         verdict_fail(goldens->sound, text_format("%s was not recorded, since the run failed", path));
         return;
     }
-    goldens->broken = !wav_commit(goldens->recording, &goldens->error);
+    goldens->broken =
+        !recorder_save_sound(goldens->recorder, goldens->place, path, goldens->recording, &goldens->error);
     goldens->recording = NULL;
     goldens->sound->message = text_format("recorded %s", path);
 }

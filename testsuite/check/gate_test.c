@@ -2,6 +2,7 @@
 
 #include "frontend/check/baseline.h"
 #include "frontend/load/picture.h"
+#include "testsuite/support/kept.h"
 
 START_TEST(init_writes_a_budget_that_passes_and_catches_a_slower_mixer) {
     folder_copy(subject, "build/it's #1.elf");
@@ -138,6 +139,37 @@ START_TEST(a_crashed_run_does_not_replace_golden_audio) {
 }
 END_TEST
 
+// The first scenario is the last to finish, and the last one ends before it has recorded anything.
+START_TEST(parallel_updates_leave_shared_files_as_the_later_scenario_made_them) {
+    static const char *const files[] = {"a.png", "a.wav", "own.png"};
+    write_budget(
+        "- {name: slow, frames: 300, keys: '250-299:" CHANGE "',\n"
+        "   expect: {screenshots: {299: gold/own.png, 300: gold/a.png}, audio: gold/a.wav}}\n"
+        "- {name: quick, frames: 5, expect: {screenshots: {5: gold/../gold/a.png}, audio: ./gold/a.wav}}\n"
+        "- {name: broken, keys: '2:" CRASH
+        "', expect: {screenshots: {20: gold/a.png}, audio: gold/a.wav}}\n");
+    const char *serial = expect_status(gbascope("check", "budget.yml", "--update", "-j1"), 3).out;
+    ck_assert(!rename("gold", "serial"));
+    ck_assert_str_eq(expect_status(gbascope("check", "budget.yml", "--update", "-j4"), 3).out, serial);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        expect_same_file(kept(text_format("gold/%s", files[i])), kept(text_format("serial/%s", files[i])));
+    expect_status(gbascope("check", "budget.yml", "--only", "quick"), 0);
+    expect_text(expect_status(gbascope("check", "budget.yml", "--only", "slow"), 1).out,
+                "differs from gold/a.png");
+}
+END_TEST
+
+// The first scenario would take minutes. It is stopped once the second has recorded its file.
+START_TEST(an_update_runs_scenarios_at_the_same_time) {
+    write_budget("- {name: endless, frames: 1000000}\n"
+                 "- {name: second, frames: 5, expect: {screenshots: {5: second.png}}}\n");
+    const char *script = "\"$0\" check budget.yml --update -j2 --only endless --only second &\n"
+                         "timeout 20 sh -c 'until test -e second.png; do sleep 0.01; done'\n"
+                         "status=$?; kill $!; exit $status";
+    expect_status(program_spawn("", (const char *[]){"sh", "-c", script, GBASCOPE_PROGRAM, NULL}), 0);
+}
+END_TEST
+
 START_TEST(a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it) {
     write_budget("  keys: 10:" LUCK "\n  budgets: {functions: {update_enemies: 9000}}\n");
     expect_status(gbascope("check", "budget.yml"), 0);
@@ -207,6 +239,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_baseline_that_is_cut_short_anywhere_is_refused);
     tcase_add_test(tests, goldens_are_recorded_and_compared);
     tcase_add_test(tests, a_crashed_run_does_not_replace_golden_audio);
+    tcase_add_test(tests, parallel_updates_leave_shared_files_as_the_later_scenario_made_them);
+    tcase_add_test(tests, an_update_runs_scenarios_at_the_same_time);
     tcase_add_test(tests, a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it);
     tcase_add_test(tests, parallel_runs_report_in_the_files_order);
     tcase_add_test(tests, a_test_rom_gives_its_own_status);
