@@ -22,13 +22,19 @@ list(REMOVE_ITEM WINDOW_SOURCES ${WINDOW_DIR}/absent.c)
 add_library(gbascope_window STATIC ${WINDOW_SOURCES})
 target_link_libraries(gbascope_window PUBLIC gbascope_frontend snd_native_ui PRIVATE PkgConfig::SDL2)
 target_link_libraries(gbascope PRIVATE gbascope_window)
-target_link_libraries(gbascope_frontend INTERFACE gbascope_window)
+target_link_libraries(gbascope_frontend INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:HEADLESS>>>:gbascope_window>)
 embed_file(gbascope_window engine_player_elf ${GUEST_DIR}/player.elf)
 add_dependencies(gbascope_window rom_player)
 
 if(NOT GBASCOPE_TESTS)
   return()
 endif()
+
+# The program as GBASCOPE_WINDOW=OFF gives it, from the libraries that are already built.
+add_executable(gbascope-headless frontend/cli/main.c ${WINDOW_DIR}/absent.c)
+set_target_properties(gbascope-headless PROPERTIES HEADLESS ON)
+target_link_libraries(gbascope-headless PRIVATE gbascope_frontend)
+add_dependencies(window_absent_test gbascope-headless)
 
 add_library(window_device STATIC testsuite/window/device.c)
 target_link_libraries(window_device PUBLIC gbascope_frontend)
