@@ -150,16 +150,18 @@ static size_t end_of_patterns(const Module *module, unsigned orders) {
 }
 
 // Mod's Grave keeps the tag of four channels for its eight, which show only in the file's size. It has no
-// restart, finetunes or volumes.
+// restart, finetunes or volumes. One that is a little short must not pass for four channels with bytes to
+// spare.
 static bool is_mods_grave(Module module) {
+    enum { MOST_MISSING = 64 };
     for (unsigned i = 0; i < module.samples; i++) {
         SampleHeader header = sample_header(&module, i);
         if (header.length && (header.finetune || header.volume != MAX_VOLUME))
             return false;
     }
     module.channels = SND_MAX_CHANNELS;
-    return module.tag.traits & PLAIN && !module.song[1] &&
-           (end_of_patterns(&module, SND_MAX_ORDERS) + samples_size(&module)) / 2 == module.file.size / 2;
+    size_t size = module.file.size, whole = end_of_patterns(&module, SND_MAX_ORDERS) + samples_size(&module);
+    return module.tag.traits & PLAIN && !module.song[1] && size <= whole + 1 && size + MOST_MISSING >= whole;
 }
 
 // Some packers leave the header as it was, and their patterns would play as noise.
@@ -174,17 +176,34 @@ static bool has_foreign_patterns(const Module *module) {
     return stray >= FEWEST_STRAY && stray > notes / STRAY_SHARE;
 }
 
+// Counted from 1, as trackers do.
+static unsigned first_cut_sample(const Module *module) {
+    unsigned count = 0;
+    for (size_t end = module->samples_offset; end <= module->file.size;)
+        end += sample_header(module, count++).length;
+    return count;
+}
+
+static bool refuse_truncated(const Module *module, const char *path, Error *error) {
+    size_t size = module->file.size, whole = module->samples_offset + samples_size(module);
+    if (module->samples_offset > size)
+        return error_set(error,
+                         "%s: is truncated in its patterns: it has %zu bytes of %zu, which is %zu too few",
+                         path, size, whole, whole - size);
+    return error_set(
+        error,
+        "%s: is truncated in its samples: it has %zu bytes of %zu, which is %zu too few, from sample %u on; "
+        "to take silence for what is missing, pad it with 'truncate -s %zu'",
+        path, size, whole, whole - size, first_cut_sample(module), whole);
+}
+
 // Trackers save every pattern in the list of orders, played or not, but some leave rubbish in its tail.
 static bool locate_samples(Module *module, const char *path, Error *error) {
     size_t size = module->file.size, sound = samples_size(module);
     size_t all = end_of_patterns(module, SND_MAX_ORDERS), played = end_of_patterns(module, module->song[0]);
     bool rubbish = all + sound > size && (played + sound == size || all > size);
     module->samples_offset = rubbish ? played : all;
-    if (module->samples_offset + sound > size)
-        return error_set(error, "%s: is truncated in its %s: it has %zu bytes of %zu", path,
-                         module->samples_offset > size ? "patterns" : "samples", size,
-                         module->samples_offset + sound);
-    return true;
+    return module->samples_offset + sound <= size || refuse_truncated(module, path, error);
 }
 
 static SndCell read_cell(const Module *module, unsigned pattern, unsigned row, unsigned channel) {

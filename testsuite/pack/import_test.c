@@ -160,6 +160,22 @@ START_TEST(equal_samples_are_stored_once) {
 }
 END_TEST
 
+START_TEST(a_mod_with_a_short_last_sample_is_told_how_much_to_pad) {
+    media_mod("x.mod", kinds[_i]);
+    Bytes whole = media_get("x.mod");
+    for (size_t missing = 1; missing <= 4; missing++) {
+        media_put("cut.mod", whole.data, whole.size - missing);
+        char expected[256];
+        snprintf(expected, sizeof expected,
+                 "cut.mod: is truncated in its samples: it has %zu bytes of %zu, which is %zu too few, from "
+                 "sample 15 "
+                 "on; to take silence for what is missing, pad it with 'truncate -s %zu'",
+                 whole.size - missing, whole.size, missing, whole.size);
+        ck_assert_str_eq(media_refusal("cut.mod"), expected);
+    }
+}
+END_TEST
+
 static const char *const cut_files[] = {"x.wav", "x.mod", "old.mod", "x.mid"};
 
 START_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated) {
@@ -220,6 +236,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_tempo_that_would_make_a_song_drag_is_a_speed, 0, 5);
     tcase_add_test(tests, a_soundtrackers_dxx_is_a_plain_break_or_a_slide);
     tcase_add_test(tests, equal_samples_are_stored_once);
+    tcase_add_loop_test(tests, a_mod_with_a_short_last_sample_is_told_how_much_to_pad, 0, COUNT_OF(kinds));
     tcase_add_loop_test(tests, a_file_that_is_cut_short_anywhere_is_called_truncated, 0, COUNT_OF(cut_files));
     tcase_add_loop_test(tests, a_foreign_file_is_named_for_what_it_is, 0, COUNT_OF(foreigners));
     tcase_add_test(tests, what_the_engine_cannot_play_is_refused);
