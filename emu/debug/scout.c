@@ -127,16 +127,13 @@ bool scout_advance(Scout *scout, uint64_t now, uint64_t until) {
     return gba_time(gba) >= goal || gba_crash(gba);
 }
 
+static uint64_t occurrence_time(const void *list, size_t index) {
+    return ((const Occurrence *)list)[index].time;
+}
+
 static const Occurrence *first_after(const Occurrences *kind, uint64_t time) {
-    size_t low = 0, high = kind->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (kind->list[middle].time > time)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low < kind->count ? &kind->list[low] : NULL;
+    size_t past = count_until(kind->list, kind->count, occurrence_time, time);
+    return past < kind->count ? &kind->list[past] : NULL;
 }
 
 const Occurrence *scout_next(const Scout *scout, uint32_t kinds, uint64_t time) {

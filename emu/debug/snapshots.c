@@ -1,5 +1,6 @@
 #include "emu/debug/snapshots.h"
 
+#include "emu/debug/times.h"
 #include "emu/probe/allocate.h"
 
 #include <stdlib.h>
@@ -59,21 +60,16 @@ void snapshots_destroy(Snapshots *snapshots) {
     free(snapshots);
 }
 
-// How many snapshots are at or before `time`.
-static size_t count_until(const Snapshots *snapshots, uint64_t time) {
-    size_t low = 0, high = snapshots->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (snapshots->entries[middle].time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static uint64_t entry_time(const void *entries, size_t index) {
+    return ((const Entry *)entries)[index].time;
+}
+
+static size_t entries_until(const Snapshots *snapshots, uint64_t time) {
+    return count_until(snapshots->entries, snapshots->count, entry_time, time);
 }
 
 static const Entry *entry_before(const Snapshots *snapshots, uint64_t time) {
-    size_t count = count_until(snapshots, time);
+    size_t count = entries_until(snapshots, time);
     return &snapshots->entries[count ? count - 1 : 0];
 }
 
@@ -134,7 +130,7 @@ static void thin(Snapshots *snapshots, uint64_t focus) {
 
 void snapshots_add(Snapshots *snapshots, uint64_t time, const uint8_t *snapshot, bool edit) {
     Page **pages = make_pages(snapshots, snapshot, snapshots->count ? entry_before(snapshots, time) : NULL);
-    size_t index = count_until(snapshots, time);
+    size_t index = entries_until(snapshots, time);
     if (index && snapshots->entries[index - 1].time == time) {
         edit |= snapshots->entries[--index].edit;
         remove_entry(snapshots, index);
@@ -151,7 +147,7 @@ uint64_t snapshots_before(const Snapshots *snapshots, uint64_t time) {
 }
 
 uint64_t snapshots_next_edit(const Snapshots *snapshots, uint64_t time) {
-    for (size_t i = count_until(snapshots, time); snapshots->edits && i < snapshots->count; i++)
+    for (size_t i = entries_until(snapshots, time); snapshots->edits && i < snapshots->count; i++)
         if (snapshots->entries[i].edit)
             return snapshots->entries[i].time;
     return UINT64_MAX;

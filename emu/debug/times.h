@@ -1,6 +1,7 @@
 // Arithmetic on timestamps.
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 static inline uint64_t earliest(uint64_t a, uint64_t b) {
@@ -14,4 +15,18 @@ static inline uint64_t latest(uint64_t a, uint64_t b) {
 // Never less than 0.
 static inline uint64_t time_before(uint64_t time, uint64_t cycles) {
     return time - earliest(time, cycles);
+}
+
+// How many items of a list in order of time are at or before `time`.
+static inline size_t count_until(const void *list, size_t count,
+                                 uint64_t (*time_of)(const void *list, size_t index), uint64_t time) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (time_of(list, middle) <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }

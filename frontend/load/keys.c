@@ -4,6 +4,8 @@
 #include "frontend/load/memory.h"
 #include "frontend/load/text.h"
 
+#include "emu/debug/times.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -188,17 +190,14 @@ void keys_free(KeyScript *script) {
     *script = (KeyScript){0};
 }
 
+static uint64_t change_frame(const void *changes, size_t index) {
+    return ((const KeyChange *)changes)[index].frame;
+}
+
 uint16_t keys_held(void *script, uint32_t frame) {
     const KeyScript *keys = script;
-    size_t low = 0, high = keys->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (keys->changes[middle].frame <= frame)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? keys->changes[low - 1].held : 0;
+    size_t past = count_until(keys->changes, keys->count, change_frame, frame);
+    return past ? keys->changes[past - 1].held : 0;
 }
 
 void keys_record(KeyScript *script, uint32_t frame, uint16_t held) {
