@@ -28,8 +28,8 @@ CPU_INLINE void port_close_block(CpuPort *port, bool write);
 // C becomes cpu_booth_low_carry(). That is costly and seldom read, so the driver may put it off.
 CPU_INLINE void port_set_multiply_carry(CpuPort *port, CpuFactors factors);
 
-// The bits of CPSR's low byte that the driver cannot have changed by an MSR.
-CPU_INLINE uint8_t port_fixed_control(CpuPort *port);
+// Whether the driver can go on if the T bit changes with no jump.
+CPU_INLINE bool port_accepts_state_change(CpuPort *port);
 // The CPU has entered a mode that does not exist.
 CPU_INLINE void port_mode_lost(CpuPort *port);
 // CPSR's I bit has changed.

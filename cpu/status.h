@@ -36,7 +36,7 @@ CPU_INLINE CpuOutcome cpu_write_status(CpuPort *port, const CpuOp *op) {
         return CPU_NEXT;
     }
     control = control && cpu_mode(cpu) != CPU_MODE_USER;
-    if (control && (value ^ cpu->control) & port_fixed_control(port))
+    if (control && (value ^ cpu->control) & CPU_THUMB && !port_accepts_state_change(port))
         return CPU_REFUSED;
     if (flags)
         cpu_set_flags(cpu, value);

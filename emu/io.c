@@ -182,12 +182,14 @@ __attribute__((noinline)) static uint64_t read_halfword(Gba *gba, uint32_t offse
     }
 }
 
-uint64_t io_read(Gba *gba, uint32_t address, unsigned size) {
+__attribute__((noinline)) static uint64_t read_byte_or_word(Gba *gba, uint32_t address, unsigned size) {
     uint32_t offset = (address - GBA_IO) & ~1U;
-    if (size == 2)
-        return read_halfword(gba, offset);
     uint64_t low = read_halfword(gba, offset), high = size == 4 ? read_halfword(gba, offset + 2) : 0;
     return ((low | high) & IO_UNANSWERED) | bus_lanes(high << 16 | low, address & 1, size);
+}
+
+uint64_t io_read(Gba *gba, uint32_t address, unsigned size) {
+    return size == 2 ? read_halfword(gba, address - GBA_IO) : read_byte_or_word(gba, address, size);
 }
 
 typedef void Writer(Gba *gba, uint32_t offset, uint16_t value, uint16_t mask);

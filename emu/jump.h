@@ -31,8 +31,7 @@ CPU_INLINE void jump_report(Gba *gba) {
     jump->to = cpu->pc;
     jump->lr = cpu->r[CPU_LR];
     jump->sp = cpu->r[CPU_SP];
-    jump->thumb = cpu_is_thumb(cpu);
-    jump->mode = cpu_mode(cpu);
+    jump->control = cpu->control;
     const GbaObserver *const *listeners = LISTENERS(gba, jump);
     listeners[0]->jump(listeners[0]->context, jump);
     if (unlikely(listeners[1]))

@@ -38,8 +38,13 @@ typedef struct GbaJump {
     uint32_t lr; // registers after the jump, in the new mode
     uint32_t sp;
     GbaJumpKind kind;
-    bool thumb;   // the state at `to`
-    uint8_t mode; // CPSR's mode bits there
+    union {
+        uint8_t control; // CPSR's low byte at `to`
+        struct {
+            uint8_t mode : 5;
+            bool thumb : 1;
+        };
+    };
 } GbaJump;
 
 enum { GBA_MASTER_CPU = -1 }; // DMA channels are masters 0 to 3

@@ -1,11 +1,8 @@
 #include "cpu/wait_loop.h"
 #include "emu/console.h"
 
-unsigned spin_loop_cycles(Gba *gba, const CpuOp *op, uint32_t address) {
+__attribute__((noinline)) static unsigned examine_loop(Gba *gba, const CpuOp *op, uint32_t address, SpinMemo *memo) {
     bool thumb = cpu_is_thumb(&gba->cpu);
-    SpinMemo *memo = &gba->spin_memos[address / 4 % SPIN_MEMOS];
-    if (memo->branch == (address | thumb))
-        return memo->cycles;
     unsigned size = cpu_opcode_size(&gba->cpu), count = 1 - op->distance;
     size_t available;
     const uint8_t *code = gba_memory(gba, op->value, &available);
@@ -17,6 +14,12 @@ unsigned spin_loop_cycles(Gba *gba, const CpuOp *op, uint32_t address) {
     code_cache_mark(gba, op->value, count * size);
     *memo = (SpinMemo){address | thumb, cpu_wait_loop_cycles(ops, count)};
     return memo->cycles;
+}
+
+unsigned spin_loop_cycles(Gba *gba, const CpuOp *op, uint32_t address) {
+    SpinMemo *memo = &gba->spin_memos[address / 4 % SPIN_MEMOS];
+    bool known = memo->branch == (address | cpu_is_thumb(&gba->cpu));
+    return known ? memo->cycles : examine_loop(gba, op, address, memo);
 }
 
 // A jump backwards restarts the prefetch buffer, so a turn that nothing disturbed lasts as long as the next.

@@ -178,9 +178,9 @@ CPU_INLINE void port_set_multiply_carry(CpuPort *port, CpuFactors factors) {
     port_cpu(port)->carry = cpu_booth_low_carry(factors);
 }
 
-CPU_INLINE uint8_t port_fixed_control(CpuPort *port) {
+CPU_INLINE bool port_accepts_state_change(CpuPort *port) {
     (void)port;
-    return 0;
+    return true;
 }
 
 CPU_INLINE void port_mode_lost(CpuPort *port) {

@@ -6,9 +6,16 @@
 
 #include "emu/fast/run.h"
 
-// A transfer tries these in turn, so that each of the first three compiles to a straight path. They refuse
-// any other memory, and whatever is misaligned or watched.
-typedef enum FastMemory { FAST_IWRAM, FAST_ROM, FAST_EWRAM, FAST_ANY_MEMORY } FastMemory;
+// A transfer tries these in turn, so that each compiles to a straight path. The first three refuse any other
+// memory, and whatever is misaligned or watched.
+typedef enum FastMemory {
+    FAST_IWRAM,
+    FAST_ROM,
+    FAST_EWRAM,
+    FAST_VRAM,    // for a store, and unwatched
+    FAST_OUTSIDE, // whatever takes a call out of the loop
+    FAST_ANY_MEMORY,
+} FastMemory;
 
 // It lives in a handler's locals, and only inlined functions see it.
 struct CpuPort {
@@ -228,9 +235,10 @@ CPU_INLINE bool read_cartridge(CpuPort *port, unsigned cost, unsigned cycles) {
     return true;
 }
 
-// A jump's two fetches, if there is time. `after_data`: the instruction may have read from the cartridge.
-CPU_INLINE bool refill(CpuPort *port, bool after_data) {
-    uint64_t end = port->now + (TIMING == FAST_ZERO_WAIT ? 2 : fetching(port)->refill);
+// A jump's two fetches, which take `cycles`, if there is time. `after_data`: the instruction may have read from
+// the cartridge.
+CPU_INLINE bool refill_for(CpuPort *port, uint64_t cycles, bool after_data) {
+    uint64_t end = port->now + (TIMING == FAST_ZERO_WAIT ? 2 : cycles);
     if (!take_cartridge(port, &end, 0, !after_data || buffer_has_started(port)))
         return false;
     port->now = end;
@@ -238,6 +246,11 @@ CPU_INLINE bool refill(CpuPort *port, bool after_data) {
         state(port)->latched = NULL;
     restart_fetching(port, end + fetching(port)->step);
     return true;
+}
+
+// For a jump within the window.
+CPU_INLINE bool refill(CpuPort *port, bool after_data) {
+    return refill_for(port, fetching(port)->refill, after_data);
 }
 
 // The same for a jump to the head of a buffer that has started.

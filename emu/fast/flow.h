@@ -165,18 +165,29 @@ HANDLER(jump_away) {
                               : fast_land_prefetched)(gba, target);
 }
 
+// Most jumps out of a window only change state, or go to another page of ROM or between IWRAM and the BIOS.
+HANDLER(jump_across) {
+    CpuPort *port = PORT;
+    uint32_t target = gba->cpu.r[CPU_PC] & ~1U;
+    const CodeWindow *next = find_neighbour(port, target);
+    if (next && cross(port, target, next))
+        arrive_in_window(port, op_at(port, target), gba->fast.outcome);
+    else
+        go(port, jump_away);
+}
+
 // What an instruction may have done before it jumps.
 enum { AFTER_NOTHING = 0, AFTER_DATA = 1, AFTER_STATE_CHANGE = 2, AFTER_ANYTHING = 3 };
 
 CPU_INLINE bool is_in_window(const CpuPort *port, uint32_t address, unsigned after) {
     if (after & AFTER_STATE_CHANGE && (port->gba->cpu.control & CPU_THUMB) != window(port)->state)
         return false;
-    return address - window(port)->start < window(port)->size && !(address & window(port)->misalignment);
+    return fast_window_holds(window(port), address) && !(address & window(port)->misalignment);
 }
 
 CPU_INLINE void jump(CpuPort *port, CpuOutcome outcome, unsigned after) {
     uint32_t address = port->gba->cpu.r[CPU_PC] & ~1U;
-    Handler *otherwise = jump_away;
+    Handler *otherwise = jump_across;
     if (likely(is_in_window(port, address, after))) {
         CodeOp *target = op_at(port, address);
         bool is_head = TIMING == FAST_PREFETCHED && target == port->op + FETCHES_A_JUMP;

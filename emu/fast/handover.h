@@ -115,6 +115,37 @@ CPU_INLINE void leave(CpuPort *port, bool fetched) {
         leave_prefetch(port, gba->cpu.pc + (2 + fetched) * opcode_size(port));
 }
 
+// The window of a jump's target, if that is in this loop with these wait states, and misses the prefetch buffer.
+CPU_INLINE const CodeWindow *find_neighbour(const CpuPort *port, uint32_t target) {
+    uint32_t from = port->op->address;
+    bool alike = TIMING == FAST_ZERO_WAIT ? target >> 24 == REGION_IWRAM || target >> 24 == REGION_BIOS
+                                          : (target ^ from) >> 24 == 0;
+    if (!alike || (TIMING == FAST_PREFETCHED && target == from + FETCHES_A_JUMP * opcode_size(port)))
+        return NULL;
+    unsigned variant =
+        (cpu_is_thumb(&port->gba->cpu) ? CODE_THUMB : 0) | (TIMING == FAST_PREFETCHED ? CODE_PREFETCHED : 0);
+    const CodeWindow *next = fast_page_window(port->gba, target, variant);
+    return next && fast_window_holds(next, target) ? next : NULL;
+}
+
+// Makes the refill of a jump to such a window and moves there, if there is time.
+CPU_INLINE bool cross(CpuPort *port, uint32_t target, const CodeWindow *next) {
+    Gba *gba = port->gba;
+    bool resized = TIMING != FAST_ZERO_WAIT && next->opcode_size != opcode_size(port);
+    const BusFetching *there = resized ? &gba->costs.fetching[target >> 24][next->opcode_size / 4] : fetching(port);
+    latch_last_fetch(port, true);
+    if (!refill_for(port, there->refill, true))
+        return false;
+    if (TIMING == FAST_ZERO_WAIT)
+        gba->bus.in_bios = target < GBA_BIOS_SIZE;
+    if (resized) {
+        state(port)->fetching = *there;
+        port->ready = port->now + there->step;
+    }
+    state(port)->window = *next;
+    return true;
+}
+
 // Makes the refill of a jump out of the window and brings the console's clock up to it, if there is time.
 CPU_INLINE bool depart(CpuPort *port, uint32_t target, const CodeWindow *next) {
     Gba *gba = port->gba;

@@ -23,19 +23,21 @@ CPU_INLINE CpuOutcome transfer_in(CpuPort *port, FastMemory memory, CpuTransfer 
     return cpu_transfer(port, running(port), transfer, addressing, jumps);
 }
 
-CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing,
-                                 Handler *otherwise) {
+CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing, Handler *to_vram,
+                                 Handler *outside) {
     if (likely(transfer_in(port, FAST_IWRAM, transfer, addressing, false) == CPU_NEXT) ||
         transfer_in(port, FAST_ROM, transfer, addressing, false) == CPU_NEXT ||
         transfer_in(port, FAST_EWRAM, transfer, addressing, false) == CPU_NEXT)
         dispatch_next(port);
+    else if (transfer >= CPU_STR && cpu_address(port, running(port), addressing).accessed >> 24 == REGION_VRAM)
+        go(port, to_vram);
     else
-        go(port, otherwise);
+        go(port, outside);
 }
 
-CPU_INLINE void transfer_anywhere(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing) {
-    conclude(port, transfer_in(port, FAST_ANY_MEMORY, transfer, addressing, false), AFTER_NOTHING,
-             by_stepper);
+CPU_INLINE void transfer_only(CpuPort *port, FastMemory memory, CpuTransfer transfer, CpuAddressing addressing,
+                              Handler *otherwise) {
+    conclude(port, transfer_in(port, memory, transfer, addressing, false), AFTER_NOTHING, otherwise);
 }
 
 HANDLER(jump_after_load) {
@@ -156,10 +158,13 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 #define DEFINE_ALU(alu, flags, operand) \
     HANDLER(run_##alu##_##flags##_##operand) { process(PORT, CPU_##alu, flags, CPU_OPERAND_##operand, false); }
 #define DEFINE_TRANSFER(transfer, addressing) \
-    HANDLER(run_##transfer##_##addressing##_anywhere) { \
-        transfer_anywhere(PORT, CPU_##transfer, CPU_ADDRESS_##addressing); } \
+    HANDLER(run_##transfer##_##addressing##_outside) { \
+        transfer_only(PORT, FAST_OUTSIDE, CPU_##transfer, CPU_ADDRESS_##addressing, general); } \
+    HANDLER(run_##transfer##_##addressing##_vram) { \
+        transfer_only(PORT, FAST_VRAM, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_outside); } \
     HANDLER(run_##transfer##_##addressing) { \
-        transfer_plainly(PORT, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_anywhere); }
+        transfer_plainly(PORT, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_vram, \
+                         run_##transfer##_##addressing##_outside); }
 #define DEFINE_OTHER(kind, call, after) \
     HANDLER(run_##kind) { \
         CpuPort *port = PORT; \
@@ -201,7 +206,7 @@ HANDLER(rom_literal) {
     port->memory = FAST_ROM;
     uint32_t value;
     if (unlikely(!load_plain_rom(port, running(port)->value, 4, &value))) {
-        go(port, run_LDR_OFFSET_anywhere);
+        go(port, general);
         return;
     }
     gba->cpu.r[running(port)->rd] = value;
@@ -212,7 +217,7 @@ HANDLER(change_mode) {
     CpuPort *port = PORT;
     const CpuOp *msr = running(port);
     CpuOp known = {.value = msr->value, .rn = CPU_FIELD_CONTROL, .rm = msr->rm};
-    conclude(port, cpu_write_status(port, &known), AFTER_NOTHING, run_MSR);
+    conclude(port, cpu_write_status(port, &known), AFTER_NOTHING, by_stepper);
 }
 
 HANDLER(long_call) {

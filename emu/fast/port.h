@@ -83,6 +83,8 @@ CPU_INLINE bool port_load(CpuPort *port, uint32_t address, unsigned size, uint32
     address &= -size;
     if (likely(address >= GBA_IO && address < GBA_ROM) || address < GBA_EWRAM)
         return load_other(port, address, size, value);
+    if (port->memory == FAST_OUTSIDE)
+        return false;
     if (address >= GBA_ROM)
         return bus_rom_is_plain(port->gba->rom_span, address) && load_plain_rom(port, address, size, value);
     return address >= GBA_IWRAM ? load_iwram(port, address, size, value)
@@ -103,7 +105,7 @@ CPU_INLINE bool store_ram(CpuPort *port, uint32_t offset, unsigned size, uint32_
 // Nothing that the PPU does concerns the rest of the console.
 CPU_INLINE bool store_unwatched_vram(CpuPort *port, uint32_t address, unsigned size, uint32_t value) {
     Gba *gba = port->gba;
-    if (address >> 24 != REGION_VRAM || gba->video_watchers)
+    if (address >> 24 != REGION_VRAM || gba->video_watchers || !is_in_time(port, port->now))
         return false;
     uint64_t end = bus_video_access_end(&gba->ppu, port->now, address, size);
     if (unlikely(end >= gba->next_due))
@@ -120,13 +122,11 @@ CPU_INLINE bool store_other(CpuPort *port, uint32_t address, unsigned size, uint
     Gba *gba = port->gba;
     if (!is_in_time(port, port->now))
         return false;
-    if (store_unwatched_vram(port, address, size, value))
-        return true;
     publish(port, true, true);
-    if (bus_is_video(address))
-        OF_SIZE(fast_store_video, size)(gba, address, value);
-    else if (address >> 24 == REGION_IO && !io_retimes_cpu(address))
+    if (address >> 24 == REGION_IO && !io_retimes_cpu(address))
         OF_SIZE(fast_store_io, size)(gba, address, value);
+    else if (bus_is_video(address))
+        OF_SIZE(fast_store_video, size)(gba, address, value);
     else if (bus_is_ram(address) && !fast_is_code(gba, address))
         OF_SIZE(fast_store_ram, size)(gba, address, value);
     else
@@ -143,8 +143,12 @@ CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint3
     case FAST_EWRAM:
         return is_aligned_in(address, GBA_EWRAM, size) &&
                store_ram(port, BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE, size, value, false);
+    case FAST_ROM:
+        return false;
+    case FAST_VRAM:
+        return store_unwatched_vram(port, address, size, value);
     default:
-        return port->memory != FAST_ROM && store_other(port, address, size, value);
+        return store_other(port, address, size, value);
     }
 }
 
@@ -157,9 +161,9 @@ CPU_INLINE void port_set_multiply_carry(CpuPort *port, CpuFactors factors) {
     state(port)->factors = factors;
 }
 
-// A straight path makes no call, as a change of the I bit does.
-CPU_INLINE uint8_t port_fixed_control(CpuPort *port) {
-    return CPU_THUMB | (port->memory == FAST_ANY_MEMORY ? 0 : CPU_IRQ_MASKED);
+CPU_INLINE bool port_accepts_state_change(CpuPort *port) {
+    (void)port;
+    return false;
 }
 
 CPU_INLINE void port_mode_lost(CpuPort *port) {

@@ -68,15 +68,23 @@ CPU_INLINE unsigned fast_variant(const Gba *gba, uint32_t address) {
            (address >= GBA_ROM && gba->costs.prefetching ? CODE_PREFETCHED : 0);
 }
 
+// The window of an address's page, if it has one yet and the address is aligned for it.
+CPU_INLINE const CodeWindow *fast_page_window(const Gba *gba, uint32_t address, unsigned variant) {
+    const CodeArray *array = gba->code.pages[address / CODE_PAGE_SIZE].arrays[variant];
+    return array && !(address & array->window.misalignment) ? &array->window : NULL;
+}
+
+CPU_INLINE bool fast_window_holds(const CodeWindow *window, uint32_t address) {
+    return address - window->start < window->size;
+}
+
 // The window of an address at which the loop may start; null if it may not, or the page has none yet.
 CPU_INLINE const CodeWindow *fast_find_window(const Gba *gba, uint32_t address) {
-    if (address >= GBA_SAVE)
+    const CodeWindow *window =
+        address < GBA_SAVE ? fast_page_window(gba, address, fast_variant(gba, address)) : NULL;
+    if (!window)
         return NULL;
-    const CodeArray *array = gba->code.pages[address / CODE_PAGE_SIZE].arrays[fast_variant(gba, address)];
-    if (!array || address & array->window.misalignment)
-        return NULL;
-    bool within = address - array->window.start < array->window.size;
-    return likely(within) || code_cache_covers(&gba->code, address) ? &array->window : NULL;
+    return likely(fast_window_holds(window, address)) || code_cache_covers(&gba->code, address) ? window : NULL;
 }
 
 // Lets the loop come to an operation. `decoder` is the handler that decodes.

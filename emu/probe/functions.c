@@ -161,14 +161,21 @@ FunctionId functions_find_called(Functions *functions, uint32_t address) {
     return function;
 }
 
+static bool may_have_symbol(const Functions *functions, uint32_t address) {
+    return address < GBA_BIOS_SIZE || symbols_program_count(functions->symbols);
+}
+
 FunctionId functions_entry_at(Functions *functions, uint32_t address) {
-    if (!*find_slot(functions, address, NULL, true) && !symbols_is_entry(functions->symbols, address))
+    if (!*find_slot(functions, address, NULL, true) &&
+        !(may_have_symbol(functions, address) && symbols_is_entry(functions->symbols, address)))
         return FUNCTION_NONE;
     FunctionId function = functions_called(functions, address);
     return functions->list[function].address == address ? function : FUNCTION_NONE;
 }
 
 FunctionId functions_containing(Functions *functions, uint32_t address) {
+    if (!may_have_symbol(functions, address))
+        return FUNCTION_NONE;
     const Symbol *symbol = symbols_at(functions->symbols, functions->gba, address);
     if (!symbol || symbol->kind != SYMBOL_FUNCTION)
         return FUNCTION_NONE;

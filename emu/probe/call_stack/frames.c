@@ -22,7 +22,7 @@ static uint32_t level_depth(const CallStack *stack, uint32_t level) {
     return (level < stack->level ? stack->levels[level + 1].base : stack->depth) - stack->levels[level].base;
 }
 
-static void forget_middle(CallStack *stack) {
+void frames_forget_middle(CallStack *stack) {
     _Static_assert(CALL_STACK_DEPTH / CALL_STACK_LEVELS >= 2 * FORGOTTEN_AT_ONCE,
                    "the deepest level has room");
     uint32_t deepest = 0;
@@ -33,26 +33,13 @@ static void forget_middle(CallStack *stack) {
     remove_frames(stack, stack->levels[deepest].base + kept, FORGOTTEN_AT_ONCE);
 }
 
-void frames_push(CallStack *stack, CallFrame frame) {
-    if (stack->depth == CALL_STACK_DEPTH)
-        forget_middle(stack);
-    CallLevel *level = &stack->levels[stack->level];
-    if (stack->level && stack->depth == level->base + (uint32_t)HANDLER_FRAME) {
-        level->handler = frame.function;
-        level->handler_began = level->handler_began ? level->handler_began : frame.entered;
-    }
-    frame.level = stack->level;
-    frame.tag = 0;
-    stack->frames[stack->depth++] = frame;
-}
-
 static void announce_leave(CallStack *stack, uint64_t time) {
     for (uint32_t i = 0; i < stack->listener_count; i++)
         if (stack->listeners[i].irq_leave)
             stack->listeners[i].irq_leave(stack->listeners[i].context, time);
 }
 
-static void pop_interrupt_frame(CallStack *stack, uint64_t time) {
+void frames_pop_watched(CallStack *stack, uint64_t time) {
     const CallFrame *frame = call_stack_top(stack);
     CallLevel *level = &stack->levels[stack->level];
     uint32_t index = stack->depth - 1 - level->base;
@@ -71,16 +58,9 @@ static void pop_interrupt_frame(CallStack *stack, uint64_t time) {
     stack->depth--;
 }
 
-void frames_pop(CallStack *stack, uint64_t time) {
-    if (frames_top_is_watched(stack))
-        pop_interrupt_frame(stack, time);
-    else
-        stack->depth--;
-}
-
 void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time) {
     CallFrame frame = *call_stack_top(stack);
-    frames_pop(stack, time);
+    frames_pop_watched(stack, time);
     frame.function = function;
     frame.entered = time;
     frames_push(stack, frame);
@@ -134,7 +114,10 @@ void frames_unwind(CallStack *stack, uint32_t depth, uint64_t time) {
 void frames_return(CallStack *stack, uint32_t index, uint64_t time) {
     while (stack->frames[index].kind == CALL_TAIL)
         index--;
-    frames_unwind(stack, index ? index : 1, time);
+    if (index && index == stack->depth - 1 && stack->frames[index].kind != CALL_COROUTINE)
+        frames_pop(stack, time);
+    else
+        frames_unwind(stack, index ? index : 1, time);
 }
 
 void frames_leave_coroutine(CallStack *stack, uint64_t time) {
@@ -177,7 +160,7 @@ void frames_enter_interrupt(CallStack *stack, const GbaJump *jump) {
     if (stack->level == CALL_STACK_LEVELS - 1)
         abandon_oldest_interrupt(stack, jump->began);
     if (stack->depth == CALL_STACK_DEPTH)
-        forget_middle(stack);
+        frames_forget_middle(stack);
     GbaIrqInfo irq = gba_irq_info(stack->gba);
     stack->levels[++stack->level] = (CallLevel){.began = jump->began,
                                                 .base = stack->depth,

@@ -10,10 +10,10 @@
 // Indices within an interrupt level.
 enum { HANDLER_FRAME = 1, CALLBACK_FRAME = 2 };
 
-// Fills in the frame's level and tag.
-void frames_push(CallStack *stack, CallFrame frame);
-// Takes off the top frame, and parks nothing.
-void frames_pop(CallStack *stack, uint64_t time);
+// Makes room on a full stack.
+void frames_forget_middle(CallStack *stack);
+// Takes off the top frame, which frames_top_is_watched().
+void frames_pop_watched(CallStack *stack, uint64_t time);
 // Gives the top frame, which frames_top_is_watched(), to another function.
 void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time);
 // Leaves `depth` frames, closing the interrupts and parking the coroutine that lay above them.
@@ -35,4 +35,26 @@ static inline uint32_t frames_base(const CallStack *stack) {
 // Whether the top frame is one of an interrupt's first, whose coming and going its level takes note of.
 static inline bool frames_top_is_watched(const CallStack *stack) {
     return stack->level && stack->depth - 1 - frames_base(stack) <= CALLBACK_FRAME;
+}
+
+// Fills in the frame's level and tag.
+static inline void frames_push(CallStack *stack, CallFrame frame) {
+    if (stack->depth == CALL_STACK_DEPTH)
+        frames_forget_middle(stack);
+    CallLevel *level = &stack->levels[stack->level];
+    if (stack->level && stack->depth == level->base + (uint32_t)HANDLER_FRAME) {
+        level->handler = frame.function;
+        level->handler_began = level->handler_began ? level->handler_began : frame.entered;
+    }
+    frame.level = stack->level;
+    frame.tag = 0;
+    stack->frames[stack->depth++] = frame;
+}
+
+// Takes off the top frame, and parks nothing.
+static inline void frames_pop(CallStack *stack, uint64_t time) {
+    if (frames_top_is_watched(stack))
+        frames_pop_watched(stack, time);
+    else
+        stack->depth--;
 }

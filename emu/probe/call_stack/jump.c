@@ -131,7 +131,7 @@ static bool try_return(CallStack *stack, const GbaJump *jump) {
             return true;
         }
     }
-    return frames_resume(stack, jump);
+    return stack->parked_count && frames_resume(stack, jump);
 }
 
 // A return that leaves SP elsewhere, as when the callee takes its arguments off the stack. A lower SP is
