@@ -193,7 +193,7 @@ static uint32_t load(Gba *gba, uint32_t unaligned, unsigned size) {
     return bus_lanes(bus->latch, address, size);
 }
 
-uint32_t bus_take_opcode(Gba *gba, uint32_t address, unsigned size) {
+BUS_INLINE uint32_t take_opcode(Gba *gba, uint32_t address, unsigned size) {
     Bus *bus = &gba->bus;
     address &= -size;
     bus->in_bios = address < GBA_BIOS_SIZE;
@@ -208,13 +208,26 @@ uint32_t bus_take_opcode(Gba *gba, uint32_t address, unsigned size) {
     return load(gba, address, size);
 }
 
-uint32_t bus_fetch(Gba *gba, uint32_t address, unsigned size, bool sequential) {
+uint32_t bus_take_opcode(Gba *gba, uint32_t address, unsigned size) {
+    return take_opcode(gba, address, size);
+}
+
+__attribute__((noinline)) static uint32_t fetch_anywhere(Gba *gba, uint32_t address, unsigned size,
+                                                         bool sequential) {
     address = bus_remap(gba, address);
     if (bus_is_rom(address))
         prefetch_fetch(gba, address, size, sequential);
     else
         spend_time(gba, address, size, sequential, GBA_MASTER_CPU);
     return bus_take_opcode(gba, address, size);
+}
+
+// Interrupts most often land in the BIOS, whose fetches get a straight path.
+uint32_t bus_fetch(Gba *gba, uint32_t address, unsigned size, bool sequential) {
+    if (address >= GBA_BIOS_SIZE || size != 4 || gba->costs.remapped)
+        return fetch_anywhere(gba, address, size, sequential);
+    gba->now++;
+    return take_opcode(gba, address, 4);
 }
 
 uint32_t bus_read(Gba *gba, uint32_t address, unsigned size, bool sequential, int master) {

@@ -71,7 +71,7 @@ static uint64_t take_halfword(Gba *gba, uint64_t previous) {
 // ARM code that runs with bit 1 of the PC set never hits (alyosha-tas prefetcher_branch_thumb_arm_3).
 void prefetch_fetch(Gba *gba, uint32_t address, unsigned size, bool sequential) {
     Prefetch *prefetch = &gba->prefetch;
-    if (address != prefetch->head || address % size || bus_starts_rom_page(address)) {
+    if (address != prefetch->head || address & (size - 1) || bus_starts_rom_page(address)) {
         fetch_directly(gba, address, size, sequential);
         return;
     }

@@ -1,7 +1,8 @@
 #include "cpu/wait_loop.h"
 #include "emu/console.h"
 
-__attribute__((noinline)) static unsigned examine_loop(Gba *gba, const CpuOp *op, uint32_t address, SpinMemo *memo) {
+__attribute__((noinline)) static unsigned examine_loop(Gba *gba, const CpuOp *op, uint32_t address,
+                                                       SpinMemo *memo) {
     bool thumb = cpu_is_thumb(&gba->cpu);
     unsigned size = cpu_opcode_size(&gba->cpu), count = 1 - op->distance;
     size_t available;

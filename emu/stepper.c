@@ -15,7 +15,7 @@ struct CpuPort {
 enum { WAKE_CYCLES = 2 };
 
 // DMA takes the bus only between the CPU's cycles.
-static void yield(Gba *gba) {
+static inline void yield(Gba *gba) {
     console_catch_up(gba);
     if (gba->now >= gba->dma_summary.next_start && !gba->crash.time)
         dma_run(gba);
@@ -36,7 +36,7 @@ static void sample_irq(Gba *gba) {
     gba->pipeline.irq_sampled = line && !(gba->cpu.control & CPU_IRQ_MASKED);
 }
 
-static void look_around(Gba *gba, bool may_yield) {
+CPU_INLINE void look_around(Gba *gba, bool may_yield) {
     if (may_yield)
         yield(gba);
     else

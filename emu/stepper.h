@@ -19,7 +19,7 @@ typedef struct Pipeline {
 } Pipeline;
 
 // The stepper keeps what it has decoded, as it often takes over at the same few places.
-enum { STEPPER_DECODED = 64 };
+enum { STEPPER_DECODED = 256 };
 typedef struct DecodedOpcode {
     uint32_t address; // inverted, so that zero is none, and with the Thumb bit
     uint32_t opcode;

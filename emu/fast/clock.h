@@ -235,8 +235,8 @@ CPU_INLINE bool read_cartridge(CpuPort *port, unsigned cost, unsigned cycles) {
     return true;
 }
 
-// A jump's two fetches, which take `cycles`, if there is time. `after_data`: the instruction may have read from
-// the cartridge.
+// A jump's two fetches, which take `cycles`, if there is time. `after_data`: the instruction may have read
+// from the cartridge.
 CPU_INLINE bool refill_for(CpuPort *port, uint64_t cycles, bool after_data) {
     uint64_t end = port->now + (TIMING == FAST_ZERO_WAIT ? 2 : cycles);
     if (!take_cartridge(port, &end, 0, !after_data || buffer_has_started(port)))

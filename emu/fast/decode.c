@@ -54,7 +54,14 @@ static FastRoute route_with_pc(const CpuOp *op) {
         if (op->kind == jumps[i])
             return FAST_JUMP + i;
     }
-    return FAST_GENERAL;
+    bool stores_pc = cpu_op_stores(op) && op->rd == CPU_PC;
+    return op->flags == CPU_OP_READS_PC && op->condition == CPU_ALWAYS && !stores_pc ? FAST_READING_PC
+                                                                                     : FAST_GENERAL;
+}
+
+static bool only_stores_pc(const CpuOp *op) {
+    return op->kind == CPU_KIND_STM && op->flags == CPU_OP_UNUSUAL && op->condition == CPU_ALWAYS &&
+           op->rn != CPU_PC && !(op->value >> op->rn & 1);
 }
 
 static FastRoute route_block(const CpuOp *op) {
@@ -78,9 +85,11 @@ static bool is_clamp(const CpuOp *op) {
 // The loop fetches before it looks at an operation, so it must not fall into one that it may not start.
 static FastRoute route_alone(Gba *gba, CpuOp *op, uint32_t address) {
     unsigned size = cpu_opcode_size(&gba->cpu);
-    if (op->flags & CPU_OP_UNUSUAL || op->kind == CPU_KIND_SWI || op->condition == CPU_NEVER ||
+    if (op->kind == CPU_KIND_SWI || op->condition == CPU_NEVER ||
         !code_cache_covers(&gba->code, address + size))
         return FAST_BY_STEPPER;
+    if (op->flags & CPU_OP_UNUSUAL)
+        return size == 4 && only_stores_pc(op) ? FAST_STORING_PC : FAST_BY_STEPPER;
     if (op->kind == CPU_KIND_BRANCH)
         return route_branch(gba, op, address);
     if (rotates_through_carry(op))

@@ -115,7 +115,8 @@ CPU_INLINE void leave(CpuPort *port, bool fetched) {
         leave_prefetch(port, gba->cpu.pc + (2 + fetched) * opcode_size(port));
 }
 
-// The window of a jump's target, if that is in this loop with these wait states, and misses the prefetch buffer.
+// The window of a jump's target, if that is in this loop with these wait states, and misses the prefetch
+// buffer.
 CPU_INLINE const CodeWindow *find_neighbour(const CpuPort *port, uint32_t target) {
     uint32_t from = port->op->address;
     bool alike = TIMING == FAST_ZERO_WAIT ? target >> 24 == REGION_IWRAM || target >> 24 == REGION_BIOS
@@ -132,7 +133,8 @@ CPU_INLINE const CodeWindow *find_neighbour(const CpuPort *port, uint32_t target
 CPU_INLINE bool cross(CpuPort *port, uint32_t target, const CodeWindow *next) {
     Gba *gba = port->gba;
     bool resized = TIMING != FAST_ZERO_WAIT && next->opcode_size != opcode_size(port);
-    const BusFetching *there = resized ? &gba->costs.fetching[target >> 24][next->opcode_size / 4] : fetching(port);
+    const BusFetching *there =
+        resized ? &gba->costs.fetching[target >> 24][next->opcode_size / 4] : fetching(port);
     latch_last_fetch(port, true);
     if (!refill_for(port, there->refill, true))
         return false;

@@ -23,20 +23,21 @@ CPU_INLINE CpuOutcome transfer_in(CpuPort *port, FastMemory memory, CpuTransfer 
     return cpu_transfer(port, running(port), transfer, addressing, jumps);
 }
 
-CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing, Handler *to_vram,
-                                 Handler *outside) {
+CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing,
+                                 Handler *to_vram, Handler *outside) {
     if (likely(transfer_in(port, FAST_IWRAM, transfer, addressing, false) == CPU_NEXT) ||
         transfer_in(port, FAST_ROM, transfer, addressing, false) == CPU_NEXT ||
         transfer_in(port, FAST_EWRAM, transfer, addressing, false) == CPU_NEXT)
         dispatch_next(port);
-    else if (transfer >= CPU_STR && cpu_address(port, running(port), addressing).accessed >> 24 == REGION_VRAM)
+    else if (transfer >= CPU_STR &&
+             cpu_address(port, running(port), addressing).accessed >> 24 == REGION_VRAM)
         go(port, to_vram);
     else
         go(port, outside);
 }
 
-CPU_INLINE void transfer_only(CpuPort *port, FastMemory memory, CpuTransfer transfer, CpuAddressing addressing,
-                              Handler *otherwise) {
+CPU_INLINE void transfer_only(CpuPort *port, FastMemory memory, CpuTransfer transfer,
+                              CpuAddressing addressing, Handler *otherwise) {
     conclude(port, transfer_in(port, memory, transfer, addressing, false), AFTER_NOTHING, otherwise);
 }
 
@@ -159,7 +160,8 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
     HANDLER(run_##alu##_##flags##_##operand) { process(PORT, CPU_##alu, flags, CPU_OPERAND_##operand, false); }
 #define DEFINE_TRANSFER(transfer, addressing) \
     HANDLER(run_##transfer##_##addressing##_outside) { \
-        transfer_only(PORT, FAST_OUTSIDE, CPU_##transfer, CPU_ADDRESS_##addressing, general); } \
+        transfer_only(PORT, FAST_OUTSIDE, CPU_##transfer, CPU_ADDRESS_##addressing, \
+                      CPU_##transfer >= CPU_STR ? by_stepper : general); } \
     HANDLER(run_##transfer##_##addressing##_vram) { \
         transfer_only(PORT, FAST_VRAM, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_outside); } \
     HANDLER(run_##transfer##_##addressing) { \
@@ -213,6 +215,22 @@ HANDLER(rom_literal) {
     dispatch_next(port);
 }
 
+HANDLER(reading_pc) {
+    show_pc(PORT);
+    go(PORT, by_kind[op->decoded.kind]);
+}
+
+// Like any unusual list, it leaves copies of SP and LR in their bank, where the state hash sees them.
+HANDLER(storing_pc) {
+    CpuPort *port = PORT;
+    port->memory = FAST_ANY_MEMORY;
+    gba->cpu.r[CPU_PC] = op->address + 3 * opcode_size(port);
+    CpuOutcome outcome = cpu_transfer_block(port, running(port), running(port)->rd, true);
+    if (outcome == CPU_NEXT)
+        cpu_set_control(&gba->cpu, gba->cpu.control);
+    conclude(port, outcome, AFTER_DATA, by_stepper);
+}
+
 HANDLER(change_mode) {
     CpuPort *port = PORT;
     const CpuOp *msr = running(port);
@@ -259,6 +277,8 @@ static Handler *const by_route[FAST_TEST_AND_BRANCH] = {
     [FAST_ROM_LITERAL] = rom_literal,
     [FAST_LATCHING]    = latching,
     [FAST_LONG_CALL]   = long_call,
+    [FAST_READING_PC]  = reading_pc,
+    [FAST_STORING_PC]  = storing_pc,
     [FAST_MODE_CHANGE] = change_mode,
     [FAST_JUMP]        = FAST_EACH_JUMP(LIST_LOAD_JUMP, LIST_ALU_JUMP)
     [FAST_SHORT_LDM]   = FAST_EACH_LENGTH(LIST_SHORT_BLOCK, LDM)

@@ -38,6 +38,8 @@ typedef enum FastRoute {
     FAST_ROM_LITERAL, // an LDR from a fixed address in plain ROM
     FAST_LATCHING,    // a data access by Thumb code in IWRAM, whose fetches share a latch with it
     FAST_LONG_CALL,   // both halves of Thumb's BL
+    FAST_READING_PC,  // by its kind, once the PC is in place
+    FAST_STORING_PC,  // an STM that is usual but for having the PC in its list, as APCS prologues do
     FAST_MODE_CHANGE, // an MSR to CPSR's low byte alone
     FAST_JUMP,        // and so on, for each of FAST_EACH_JUMP
     FAST_SHORT_LDM = FAST_JUMP + FAST_JUMPS, // and so on, for each of FAST_EACH_LENGTH
@@ -84,7 +86,8 @@ CPU_INLINE const CodeWindow *fast_find_window(const Gba *gba, uint32_t address) 
         address < GBA_SAVE ? fast_page_window(gba, address, fast_variant(gba, address)) : NULL;
     if (!window)
         return NULL;
-    return likely(fast_window_holds(window, address)) || code_cache_covers(&gba->code, address) ? window : NULL;
+    return likely(fast_window_holds(window, address)) || code_cache_covers(&gba->code, address) ? window
+                                                                                                : NULL;
 }
 
 // Lets the loop come to an operation. `decoder` is the handler that decodes.

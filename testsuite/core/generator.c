@@ -47,7 +47,7 @@ static uint32_t arm_transfer(uint64_t *seed) {
         return 0x000000D7 | registers | some(seed, 0x20);
     default: // only a store may take the registers that hold pointers
         return 0x08000000 | (registers & 0x01BF0000) | (1 + random_below(seed, 15)) |
-               (registers & LOADS ? 0 : some(seed, PICK(seed, 0, 0x0780, 0x7F80)));
+               (registers & LOADS ? 0 : some(seed, PICK(seed, 0, 0x0780, 0x7F80, 0xFF80)));
     }
 }
 
@@ -70,10 +70,11 @@ static uint32_t arm_operation(uint64_t *seed, unsigned index, unsigned count) {
     case 14: // BX, an alias of it that changes state without a jump, and comparisons
         return PICK(seed, 0x012F1F18, 0x012FFF18, 0x012FFF19, 0x012FFF1A, 0x012FFF1E, 0x03500000, 0x01500001,
                     0x02500001);
-    default: // literals, ADR, SWP, MRS, MSR, Halt, LDM^, and jumps by LDR, MOV and ADD
+    default: // literals, ADR, SWP, MRS, MSR, Halt, LDM^, other uses of the PC, and jumps by LDR, MOV and ADD
         return PICK(seed, 0x059F0010, 0x024F1008, 0x01A0200F, 0x01040091, 0x010F0000, 0x0321F09F, 0x0321F01F,
                     0x0321F01C, 0x0328F20F, 0x0F020000, 0x08D40003, 0x059DF004, 0x01A0F00C, 0x0321F011,
-                    0x0321F017, 0x0321F01B, 0x008CF107, 0x008FF107, 0x079DF107, 0x079FF107);
+                    0x0321F017, 0x0321F01B, 0x008CF107, 0x008FF107, 0x079DF107, 0x079FF107, 0x079F0107,
+                    0x008F1007, 0x0584F000, 0x012FFF1F);
     }
 }
 
@@ -101,7 +102,7 @@ static uint16_t thumb_operation(uint64_t *seed, unsigned index, unsigned count) 
     case 18:
         return 0xE000 | (nearby(seed, index, count) & 0x7FF);
     default: // BX, Halt, and the stack
-        return PICK(seed, 0x4740, 0x4748, 0x4750, 0x4758, 0x4770, 0xDF02, 0x9800, 0xB403, 0xBC03);
+        return PICK(seed, 0x4740, 0x4748, 0x4750, 0x4758, 0x4770, 0x4778, 0xDF02, 0x9800, 0xB403, 0xBC03);
     }
 }
 
@@ -117,6 +118,8 @@ static void generate_arm(uint64_t *seed, uint8_t *bytes) {
     uint32_t list = 1 | some(seed, 0x1FBF);
     memcpy(&code[random_below(seed, COUNT - 4)], (uint32_t[]){0xE8860000 | list, 0xE8960000 | list}, 8);
     memcpy(&code[random_below(seed, COUNT - 4)], (uint32_t[]){0xE92D0000 | list, 0xE8BD0000 | list}, 8);
+    // stmfd sp!, {r0, pc}; add sp, sp, #8
+    memcpy(&code[random_below(seed, COUNT - 4)], (uint32_t[]){0xE92D8001, 0xE28DD008}, 8);
     code[COUNT - 1] = 0xE12FFF1B;
     memcpy(bytes, code, sizeof code);
 }

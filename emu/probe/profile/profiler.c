@@ -96,20 +96,18 @@ static bool is_call(const TreeNode *node, const CallFrame *frame, const GbaJump 
            (jump->kind == GBA_JUMP_CALL && frame[-1].function != frame->function);
 }
 
-static inline bool is_ready(const Profiler *profiler, const TreeNode *node, const GbaJump *jump) {
-    return node->stamp == profiler->tree.stamp && jump->sp >= node->lowest_sp;
+OUT_OF_LINE static void count_first_call(Profiler *profiler) {
+    tree_activate(&profiler->tree, running_index(profiler));
+    profiler->running->calls++;
 }
 
-// False unless the call has a node that is ready for it.
-static inline bool repeat_call(Profiler *profiler, uint32_t parent, CallFrame *top, const GbaJump *jump) {
-    uint32_t child = tree_child(&profiler->tree, parent, top->function);
-    TreeNode *node = &profiler->tree.nodes[child];
-    if (child == TREE_ROOT || node->address != jump->to || !is_ready(profiler, node, jump))
-        return false;
-    top->tag = child;
-    node->calls++;
+// For a call that takes the stack no lower than its node has seen it.
+static inline void count_call(Profiler *profiler, TreeNode *node) {
     profiler->running = node;
-    return true;
+    if (node->stamp == profiler->tree.stamp)
+        node->calls++;
+    else
+        count_first_call(profiler);
 }
 
 OUT_OF_LINE static void run_top_frame(Profiler *profiler, const GbaJump *jump) {
@@ -127,10 +125,18 @@ OUT_OF_LINE static void run_top_frame(Profiler *profiler, const GbaJump *jump) {
     }
 }
 
+// The commonest new frame is a call that has been made before.
 OUT_OF_LINE static void enter_frame(Profiler *profiler, const GbaJump *jump, CallFrame *top) {
-    if ((top->kind != CALL_ROOT && !top[-1].tag) ||
-        !repeat_call(profiler, top->kind == CALL_ROOT ? TREE_ROOT : top[-1].tag, top, jump))
+    uint32_t parent = top->kind == CALL_ROOT ? TREE_ROOT : top[-1].tag;
+    uint32_t child =
+        parent || top->kind == CALL_ROOT ? tree_child(&profiler->tree, parent, top->function) : TREE_ROOT;
+    TreeNode *node = &profiler->tree.nodes[child];
+    if (child == TREE_ROOT || node->address != jump->to || jump->sp < node->lowest_sp) {
         run_top_frame(profiler, jump);
+        return;
+    }
+    top->tag = child;
+    count_call(profiler, node);
 }
 
 static inline void resume_frame(Profiler *profiler, const GbaJump *jump, const CallFrame *top) {
@@ -167,14 +173,13 @@ OUT_OF_LINE static void try_call(Profiler *profiler, const GbaJump *jump) {
     uint32_t parent = call_stack_top(profiler->stack)->tag;
     const KnownCall *known = known_call(profiler, parent, jump->to);
     TreeNode *node = &profiler->tree.nodes[known->child];
-    if (known->parent != parent || known->address != jump->to || !is_ready(profiler, node, jump) ||
+    if (known->parent != parent || known->address != jump->to || jump->sp < node->lowest_sp ||
         !call_stack_has_room(profiler->stack, jump)) {
         learn_call(profiler, jump);
         return;
     }
     call_stack_add_call(profiler->stack, jump, node->function)->tag = known->child;
-    node->calls++;
-    profiler->running = node;
+    count_call(profiler, node);
 }
 
 static inline void follow_jump(Profiler *profiler, const GbaJump *jump) {

@@ -81,7 +81,8 @@ uint32_t tree_add_child(Tree *tree, uint32_t parent, FunctionId function, uint32
     return add_link(tree, parent, function, tree->count - 1);
 }
 
-void tree_activate(Tree *tree, uint32_t index) {
+// Inlined into itself, it would save every register for the sake of a rare case.
+__attribute__((noinline)) void tree_activate(Tree *tree, uint32_t index) {
     TreeNode *node = &tree->nodes[index];
     tree_visit(tree, node->parent);
     memset(node, 0, offsetof(TreeNode, address));
