@@ -90,8 +90,7 @@ void shell_say_why(Shell *shell, const Stop *stop) {
     else if (stop->reason == STOP_HISTORY_START)
         shell_say(shell, "History begins here");
     else if (crash)
-        shell_say(shell, "Crashed: the instruction at 0x%08X %s. The way back is still open.", crash->address,
-                  crash->reason);
+        shell_say(shell, "Crashed at 0x%08X: %s. The way back is still open.", crash->address, crash->reason);
 }
 
 static void print_beam(FILE *out, GbaMoment moment) {

@@ -180,7 +180,7 @@ START_TEST(continue_always_comes_back) {
     ProgramRun run = gbascope_with_input("c\nc\n", "debug", patient_rom(0), "--frames", "7");
     EXPECT_IN_ORDER(expect_status(run, 0).out, "Paused after 7 frames", "Paused after 14 frames");
     run = gbascope_with_input("c\n", "debug", patient_rom(0), "--keys", "3:SELECT");
-    expect_text(expect_status(run, 3).out, "jumped to unmapped address 0x01000000");
+    EXPECT_IN_ORDER(expect_status(run, 3).out, "Crashed at 0x08", ": jumped to unmapped address 0x01000000");
 }
 END_TEST
 
