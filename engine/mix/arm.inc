@@ -1,12 +1,11 @@
-// What the mixer's assembly files share: they are ARM code in IWRAM.
+// What the mixer's assembly files share.
 #include "engine/mix/mix.h"
 
     .syntax unified
     .arm
-    .section .iwram, "ax", %progbits
-    .balign 4
 
 .macro function name
+    .balign 4
     .global \name
     .type \name, %function
 \name:
@@ -15,4 +14,25 @@
 .macro end_function name
     .pool
     .size \name, . - \name
+.endm
+
+.macro forget registers:vararg
+    .irp register, \registers
+    .unreq \register
+    .endr
+.endm
+
+// An overlay stays in ROM and runs from a copy in SndMix, so it may not refer to its own address.
+.macro overlay name
+    .section .text.\name, "ax", %progbits
+    .balign 4
+    .global \name
+\name:
+.endm
+
+// Loads a row of snd_sum_formats, and uses r2 on the way.
+.macro load_format headroom, registers
+    ldr r2, =snd_sum_formats
+    add r2, r2, \headroom, lsl #4
+    ldmia r2, {\registers}
 .endm

@@ -1,5 +1,5 @@
 // Turns voices into runs and runs into frames.
-#include "engine/mix/voice.h"
+#include "engine/mix/choice.h"
 
 enum {
     ONE_SAMPLE = 1 << SND_TIME_BITS,
@@ -14,38 +14,52 @@ enum {
 
 #ifdef __arm__
 _Static_assert(sizeof(SndRun) == SND_RUN_SIZE && offsetof(SndRun, gains) == SND_RUN_GAINS &&
-                   offsetof(SndRun, from) == SND_RUN_FROM && offsetof(SndRun, steps) == SND_RUN_STEPS &&
-                   offsetof(SndRun, gathers) == SND_RUN_GATHERS && offsetof(SndMix, work) == SND_MIX_WORK &&
+                   offsetof(SndRun, from) == SND_RUN_FROM && offsetof(SndRun, to) == SND_RUN_TO &&
+                   offsetof(SndMix, work) == SND_MIX_WORK &&
                    sizeof(SndVoice) == SND_VOICE_SIZE && offsetof(SndVoice, cursor) == SND_VOICE_CURSOR &&
                    offsetof(SndVoice, peak) == SND_VOICE_PEAK,
                "mix.h has the wrong offsets");
 #endif
 
+#define STEPS(mix, function) SND_LOADED(function, snd_steps_overlay, (mix)->code)
+#define BLOCKS(mix, function) SND_LOADED(function, snd_blocks_overlay, (mix)->work)
+
+static inline unsigned headroom_for(uint32_t peaks, unsigned headroom) {
+    unsigned left = peaks & 0xFFFF, right = peaks >> 16;
+    while ((left > right ? left : right) > (unsigned)UNITY_GAIN << headroom)
+        headroom++;
+    return headroom;
+}
+
 // The headroom that the frame's first list of runs gets is kept for the rest.
 static void mix_runs(SndMixer *mixer, unsigned least_headroom) {
+    SndMix *mix = &mixer->mix;
     if (mixer->headroom == SND_HEADROOM_UNKNOWN) {
-        unsigned left = mixer->peaks & 0xFFFF, right = mixer->peaks >> 16;
-        mixer->headroom = least_headroom;
-        while ((left > right ? left : right) > (unsigned)UNITY_GAIN << mixer->headroom)
-            mixer->headroom++;
-        snd_mix_clear(&mixer->mix);
+        mixer->headroom = headroom_for(mixer->peaks, least_headroom);
+        STEPS(mix, snd_mix_clear)(mix);
     }
-    snd_mix_wide(&mixer->mix, mixer->headroom);
-    mixer->mix.end = mixer->mix.runs;
+    STEPS(mix, snd_mix_wide)(mix, mixer->headroom);
+    mix->end = mix->runs;
+}
+
+// Only the wide path can go on with another list.
+static void make_room(SndMixer *mixer) {
+    snd_leave_blocks(mixer);
+    mix_runs(mixer, LEAST_GUESSED_HEADROOM);
 }
 
 static void add_run(SndMixer *mixer, const SndVoice *voice, unsigned until, uint32_t steps) {
     if (mixer->mix.end == mixer->mix.runs + SND_MAX_RUNS)
-        mix_runs(mixer, LEAST_GUESSED_HEADROOM);
+        make_room(mixer);
     uint32_t stride = voice->period, start = (voice->cursor + 1) * ONE_SAMPLE + stride + ~voice->phase;
     bool gathers = stride < ONE_SAMPLE;
     if (gathers) {
         stride = voice->step;
-        start = (voice->phase >> 8) * stride >> (SND_TIME_BITS - 8);
+        start = snd_position_of(voice->phase, stride);
         steps = until + ~voice->cursor;
     }
     *mixer->mix.end++ =
-        (SndRun){voice->at, start, stride, voice->gains, voice->cursor, until, steps, voice->number, gathers};
+        (SndRun){voice->at, start, stride, voice->gains, voice->cursor, until, steps, voice->number, gathers, (uint16_t)(voice->step - 1)};
 }
 
 // Plays on to `until` and returns true; or, if that would bring it to its end and may not, does nothing.
@@ -109,7 +123,7 @@ static uint32_t renew_voices(SndMixer *mixer, uint32_t changed) {
 
 static inline void mix_narrow_side(SndMixer *mixer, unsigned side, unsigned voices, unsigned turn) {
     if (voices)
-        snd_mix_narrow(&mixer->mix, side, voices);
+        STEPS(&mixer->mix, snd_mix_narrow)(&mixer->mix, side, voices);
     else if (mixer->filled & (side ? RIGHT_FRAME : LEFT_FRAME) << turn)
         __builtin_memset(mixer->frames[side][turn], 0, mixer->mix.length);
 }
@@ -121,13 +135,20 @@ uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn) {
     advance_voices(mixer, changed);
     unsigned left = mixer->heard & 0xFFFF, right = mixer->heard >> 16;
     mix->out = mixer->frames[0][turn];
-    if (mixer->headroom == SND_HEADROOM_UNKNOWN && left <= NARROW_VOICES && right <= NARROW_VOICES) {
+    bool one_list = mixer->headroom == SND_HEADROOM_UNKNOWN;
+    bool narrow = one_list && left <= NARROW_VOICES && right <= NARROW_VOICES;
+    if (one_list && (!narrow || mixer->in_blocks))
+        snd_weigh_blocks(mixer);
+    if (mixer->in_blocks) {
+        BLOCKS(mix, snd_mix_blocks)(mix, headroom_for(mixer->peaks, 0));
+        mix->end = mix->runs;
+    } else if (narrow) {
         mix_narrow_side(mixer, 0, left, turn);
         mix_narrow_side(mixer, 1, right, turn);
         mix->end = mix->runs;
     } else {
         mix_runs(mixer, 0);
-        snd_mix_finish(mix, mixer->headroom);
+        STEPS(mix, snd_mix_finish)(mix, mixer->headroom);
         mixer->headroom = SND_HEADROOM_UNKNOWN;
     }
     unsigned sides = (left ? LEFT_FRAME : 0) | (right ? RIGHT_FRAME : 0);

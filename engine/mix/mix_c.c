@@ -34,6 +34,12 @@ static inline int sample_at(const SndRun *run, StepTime *time_of, unsigned time,
     return run->source[*index];
 }
 
+bool snd_mix_load(SndMix *mix, bool blocks) {
+    (void)mix;
+    (void)blocks;
+    return true;
+}
+
 uint32_t snd_mix_steady(SndMix *mix, struct SndVoice *voices, uint32_t active) {
     (void)mix;
     (void)voices;
@@ -70,12 +76,60 @@ static int8_t clip(int16_t sum, unsigned headroom) {
     return value < INT8_MIN ? INT8_MIN : value > INT8_MAX ? INT8_MAX : value;
 }
 
-// Both sides share a word, so a left sum that is clipped from below borrows one from the right.
-void snd_mix_finish(SndMix *mix, unsigned headroom) {
+// Two sums share a word, so a low one that is clipped from below borrows one from the high one.
+static void clip_pair(uint32_t sums, unsigned headroom, int8_t *low, int8_t *high) {
     uint32_t bias = (uint32_t)((SILENCE << 8 | SILENCE) >> headroom) * BOTH_HALVES;
-    for (unsigned time = 0; time < mix->length; time++) {
-        uint32_t biased = mix->work[time] + bias;
-        mix->out[time] = clip((int16_t)(biased - bias), headroom);
-        mix->out[time + SND_SIDE_STRIDE] = clip((int16_t)((biased >> 16) - bias), headroom);
+    *low = clip((int16_t)sums, headroom);
+    *high = clip((int16_t)(((sums + bias) >> 16) - bias), headroom);
+}
+
+void snd_mix_finish(SndMix *mix, unsigned headroom) {
+    for (unsigned time = 0; time < mix->length; time++)
+        clip_pair(mix->work[time], headroom, &mix->out[time], &mix->out[time + SND_SIDE_STRIDE]);
+}
+
+static uint32_t position_at(const SndRun *run, unsigned time) {
+    uint32_t phase = ((run->from + 1u) << SND_TIME_BITS) + run->stride + ~run->start;
+    uint32_t step = snd_run_step(run);
+    return (run->gathers ? run->start : snd_position_of(phase, step)) + (time - run->from) * step;
+}
+
+static unsigned pattern_index(unsigned pace, unsigned within) {
+    static const uint16_t patterns[] = {SND_PATTERNS};
+    unsigned pattern = patterns[pace - SND_LEAST_PACE], word = within / 4, index = within % 4;
+    if (pace < SND_LEAST_FULL_PACE)
+        index /= 2;
+    else if (index >= 2 && SND_PATTERN_ADVANCE(pattern, word) == SND_DOUBLING_ADVANCE)
+        index--;
+    while (word--)
+        index += SND_PATTERN_ADVANCE(pattern, word);
+    return index;
+}
+
+static uint32_t block_index(const SndRun *run, unsigned time) {
+    unsigned within = time % SND_BLOCK, block = time - within, pace = snd_run_step(run) >> SND_PACE_SHIFT;
+    if (block < run->from || block + SND_BLOCK > run->to || pace > SND_MOST_PACE)
+        return position_at(run, time) >> SND_STEP_BITS;
+    if (pace < SND_LEAST_PACE)
+        return position_at(run, time & ~1u) >> SND_STEP_BITS;
+    return (position_at(run, block) >> SND_STEP_BITS) + pattern_index(pace, within);
+}
+
+// Here a word has one side's sums, for two samples that are two apart.
+static void mix_block_side(SndMix *mix, unsigned headroom, unsigned side) {
+    snd_mix_clear(mix);
+    for (const SndRun *run = mix->runs; run < mix->end; run++) {
+        uint32_t gain = (uint16_t)(run->gains >> 16 * side) >> headroom;
+        for (unsigned time = run->from; time < run->to; time++)
+            mix->work[time & ~2u] += gain * (run->source[block_index(run, time)] - SILENCE) << 8 * (time & 2);
     }
+    int8_t *out = mix->out + side * SND_SIDE_STRIDE;
+    for (unsigned time = 0; time < mix->length; time++)
+        if (!(time & 2))
+            clip_pair(mix->work[time], headroom, &out[time], &out[time + 2]);
+}
+
+void snd_mix_blocks(SndMix *mix, unsigned headroom) {
+    mix_block_side(mix, headroom, 0);
+    mix_block_side(mix, headroom, 1);
 }

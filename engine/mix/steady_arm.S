@@ -1,6 +1,8 @@
 // snd_mix_steady() of mix.h: what play() and add_run() in frame.c do, for a voice that neither ends nor wraps.
 #include "engine/mix/arm.inc"
 
+    .section .iwram, "ax", %progbits
+
 limit   .req r0 // the end of the room for runs
 voice   .req r1
 pending .req r2
@@ -55,8 +57,11 @@ function snd_mix_steady
     add start, start, #1 << SND_TIME_BITS
     mvn phase, phase
     add start, start, phase
+    ldr phase, [voice, #SND_VOICE_STEP]
+    sub phase, phase, #1
+    orr steps, steps, phase, lsl #16
 2:  orr r10, r10, length, lsl #16
-    orr steps, steps, r8
+    orr steps, steps, r8, lsr #16 - SND_RUN_STEPS_BITS
     ldr gains, [voice, #SND_VOICE_GAINS]
     cmp gains, #0
     stmiane run!, {at, start, period, gains, r10, steps}
@@ -84,6 +89,6 @@ function snd_mix_steady
     mov start, start, lsr #SND_TIME_BITS - 8
     sub steps, length, r10
     sub steps, steps, #1
-    orr steps, steps, #1 << 24
+    orr steps, steps, #SND_RUN_GATHERS
     b 2b
 end_function snd_mix_steady

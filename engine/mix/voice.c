@@ -9,6 +9,7 @@ void snd_voices_reset(SndMixer *mixer, unsigned length) {
     mixer->headroom = SND_HEADROOM_UNKNOWN;
     mixer->mix.end = mixer->mix.runs;
     mixer->mix.length = length;
+    snd_mix_load(&mixer->mix, false);
     for (unsigned i = 0; i < SND_MIXER_VOICES; i++) {
         mixer->voices[i].number = i;
         mixer->voices[i].period = SND_LONGEST_PERIOD;

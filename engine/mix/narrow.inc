@@ -2,7 +2,6 @@
 // sample takes there. Two lanes are added as words, and one running sum, four samples at a time, gives the
 // side. Bytes may carry into one another on the way, since all of it is linear and each result fits in its
 // byte. The lanes' biases add up to 255, so that two words' add up to -1.
-#include "engine/mix/arm.inc"
 
 source  .req r0
 time    .req r1
@@ -109,8 +108,8 @@ function snd_mix_narrow
 
     add lane, r10, #SND_MIX_WORK
     mov bias, #FIRST_BIAS
-    ldr r10, [r11, #SND_RUN_STEPS]
-    and r8, r10, #0xFF0000
+    ldrh r10, [r11, #SND_RUN_STEPS]
+    and r8, r10, #SND_RUN_VOICE_MASK
     cmn r9, #1
     streq r8, [sp, #FIRST_VOICE]
     cmpne r8, r9
@@ -123,7 +122,7 @@ function snd_mix_narrow
     mul a, t, gain
     sub last, bias, a, lsr #8
     add_edge SND_RUN_FROM, add
-    tst r10, #1 << 24
+    tst r10, #SND_RUN_GATHERS
     bne .Lgather
     add source, source, #1
 
@@ -198,20 +197,20 @@ function snd_mix_narrow
     // Above the output rate every output sample has a step. `a` is the run's first sample in the lane.
 .Lgather:
     add r8, lane, a
-    movs r10, r10, lsl #16
+    movs r10, r10, lsl #32 - SND_RUN_STEPS_BITS
     beq .Lend_run
 1:  add time, time, stride
     ldrb t, [source, time, lsr #SND_STEP_BITS]
     scale_one
     strb t, [r8, #1]!
-    subs r10, r10, #1 << 16
+    subs r10, r10, #1 << (32 - SND_RUN_STEPS_BITS)
     addne time, time, stride
     ldrbne t, [source, time, lsr #SND_STEP_BITS]
     mulne a, t, gain
     addne t, last, a, lsr #8
     subne last, bias, a, lsr #8
     strbne t, [r8, #1]!
-    subsne r10, r10, #1 << 16
+    subsne r10, r10, #1 << (32 - SND_RUN_STEPS_BITS)
     bne 1b
 
 .Lend_run:
@@ -268,3 +267,5 @@ signs   .req lr
     pop {r4-r11, lr}
     bx lr
 end_function snd_mix_narrow
+
+    forget source, time, stride, gain, lane, evens, bias, last, a, t, out, first, second, end, signs

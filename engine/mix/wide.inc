@@ -1,7 +1,6 @@
 // The wide path of mix.h. The work buffer has a word per output sample, left in its low half and right in
 // its high. Where a voice's source sample changes, one multiplication adds the step to both sides; a running
 // sum at the end gives the mix.
-#include "engine/mix/arm.inc"
 
 // Fills the lane at r0 with r1, and moves r0 past it. It keeps r1 and the flags and no other register, so it is
 // only for the mixer's assembly.
@@ -49,7 +48,7 @@ sum     .req lr
 
 // Within a word, `index` is an address whose low two bits are a fraction, which LDM and STR both ignore; so
 // the store moves it on at no cost.
-.macro put step
+.macro add_here step
     ldmia index, {lr}
     mla sum, gains, \step, sum
     str sum, [index], stride, lsr #SND_TIME_BITS - 2
@@ -61,15 +60,15 @@ sum     .req lr
     add time, time, stride, lsl #2
     and next, \word, #0xFF
     sub last, next, \before, lsr #24
-    put last
+    add_here last
     and last, byte, \word, lsr #8
     sub next, last, next
-    put next
+    add_here next
     and next, byte, \word, lsr #16
     sub last, next, last
-    put last
+    add_here last
     rsb next, next, \word, lsr #24
-    put next
+    add_here next
 .endm
 
 // The same in 32 cycles, for four steps that fall side by side. They last four or five output samples, and
@@ -97,7 +96,7 @@ function snd_mix_wide
     add r11, r0, #SND_MIX_RUNS
     add work, r0, #SND_MIX_WORK
 
-.Lnext_run:
+.Lwide_next_run:
     ldmia sp, {r8, r9}
     ldr r8, [r8, #SND_MIX_END]
     cmp r11, r8
@@ -110,16 +109,16 @@ function snd_mix_wide
     sub next, last, #128
     add_step next
     ldrh r10, [r11, #SND_RUN_STEPS]
-    ldrb r8, [r11, #SND_RUN_GATHERS]
-    cmp r8, #0
-    bne .Lgather
+    tst r10, #SND_RUN_GATHERS
+    bic r10, r10, #SND_RUN_GATHERS | SND_RUN_VOICE_MASK
+    bne .Lwide_gather
     add source, source, #1
 
     // Single samples up to a word's boundary, then words, then single samples again.
     b .Lalign
-.Lsingle:
+.Lwide_single:
     subs r10, r10, #1
-    bmi .Lend_run
+    bmi .Lwide_end_run
     ldrb next, [source], #1
     mov index, time, lsr #SND_TIME_BITS
     add time, time, stride
@@ -128,9 +127,9 @@ function snd_mix_wide
     mov last, next
 .Lalign:
     tst source, #3
-    bne .Lsingle
+    bne .Lwide_single
     subs r8, r10, #4
-    bmi .Lsingle
+    bmi .Lwide_single
     bic r8, r8, #3
     and r10, r10, #3
     push {r10, r11}
@@ -160,10 +159,10 @@ function snd_mix_wide
     mov last, r11
     subs byte, byte, #4 << 24
     bcs 1b
-.Ltail:
+.Lwide_tail:
     mov last, last, lsr #24
     pop {r10, r11}
-    b .Lsingle
+    b .Lwide_single
 
 .Lclose:
     mov index, time, lsr #SND_TIME_BITS
@@ -185,7 +184,7 @@ function snd_mix_wide
     subs byte, byte, #2 << 24
     bcs 1b
     pop {time, stride, work}
-    b .Ltail
+    b .Lwide_tail
 
 .macro gather word, old, new
     add time, time, stride
@@ -195,7 +194,7 @@ function snd_mix_wide
 .endm
 
     // Above the output rate every output sample has a step.
-.Lgather:
+.Lwide_gather:
     add index, work, index, lsl #2
     b 2f
 1:  ldmib index, {r5, r8, r9, lr}
@@ -207,7 +206,7 @@ function snd_mix_wide
 2:  subs r10, r10, #4
     bpl 1b
     adds r10, r10, #4
-    beq .Lend_run
+    beq .Lwide_end_run
 3:  ldr sum, [index, #4]!
     gather sum, last, next
     str sum, [index]
@@ -215,12 +214,12 @@ function snd_mix_wide
     subs r10, r10, #1
     bne 3b
 
-.Lend_run:
+.Lwide_end_run:
     ldrh index, [r11, #SND_RUN_TO]
     rsb last, last, #128
     add_step last
     add r11, r11, #SND_RUN_SIZE
-    b .Lnext_run
+    b .Lwide_next_run
 
 .Ldone:
     pop {r0, r1, r4-r11, lr}
@@ -233,11 +232,11 @@ work    .req r0
 out     .req r1
 left    .req r2
 sum     .req r3 // biased, so that a value in range is unsigned
-keep    .req r8 // the bits of each half that reach the output
-excess  .req r9 // the bits above those
-shift   .req r10
-signs   .req r11
-bias    .req r12
+excess  .req r8
+keep    .req r9
+signs   .req r10
+bias    .req r11
+shift   .req r12
 
 // Four output samples. r4-r7 become two words of left, left, right, right, which then swap halves.
 .macro finish_four
@@ -270,15 +269,8 @@ bias    .req r12
 function snd_mix_finish
     push {r4-r11, lr}
     rsb shift, r1, #8
-    ldr keep, =0xFF00FF00
-    mov keep, keep, lsr r1
-    ldr signs, =0x80808080
-    mov bias, signs, lsr r1
+    load_format r1, "excess, keep, signs, bias"
     mov sum, bias
-    mov excess, keep, lsl #8
-    orr excess, excess, excess, lsr #16
-    bic excess, excess, #0xFF
-    bic excess, excess, #0xFF0000
     ldr left, [r0, #SND_MIX_LENGTH]
     ldr out, [r0, #SND_MIX_OUT]
     add work, r0, #SND_MIX_WORK
