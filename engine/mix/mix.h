@@ -8,6 +8,7 @@
 #define SND_LANES 4
 #define SND_MAX_RUNS 16
 #define SND_TIME_BITS 20                            // of fraction in an output time
+#define SND_ONE_SAMPLE (1 << SND_TIME_BITS)
 #define SND_STEP_BITS 16                            // of fraction in a source position
 #define SND_CLOSE_STRIDE (5 << (SND_TIME_BITS - 2)) // below it, the wide path puts steps side by side
 #define SND_WORK_SIZE (SND_LANES * SND_LANE_SIZE)
@@ -109,9 +110,10 @@ bool snd_mix_load(SndMix *mix, bool blocks);
 
 struct SndVoice;
 
-// A short cut for voices that play steadily to the end of the frame: adds their runs and readies them for the
-// next. Returns those of `active` that it left for frame.c to do, as it may leave them all.
-SND_FAR uint32_t snd_mix_steady(SndMix *mix, struct SndVoice *voices, uint32_t active);
+// Plays the `chosen` voices on to `until` and adds their runs. It skips any that has stopped, is paused, would
+// reach its `end` (unless that is null) or finds the list full. One whose gains are its peak is then ready for
+// the next frame, with a cursor of 0; the rest of the chosen are returned.
+SND_FAR uint32_t snd_mix_play(SndMix *mix, struct SndVoice *voices, uint32_t chosen, unsigned until);
 
 // The narrow path mixes a whole side (0 is left) on which `voices` are heard: one or two, with no gain
 // above 128. Each is scaled to 8 bits before they are added.

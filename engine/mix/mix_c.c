@@ -1,5 +1,5 @@
 // The mixer as it is defined: each output sample looks up each voice's source sample.
-#include "engine/mix/mix.h"
+#include "engine/mix/voice.h"
 
 #include <string.h>
 
@@ -40,10 +40,41 @@ bool snd_mix_load(SndMix *mix, bool blocks) {
     return true;
 }
 
-uint32_t snd_mix_steady(SndMix *mix, struct SndVoice *voices, uint32_t active) {
-    (void)mix;
-    (void)voices;
-    return active;
+static SndRun run_of(const SndVoice *voice, unsigned until, unsigned steps) {
+    SndRun run = {.source = voice->at, .gains = voice->gains, .from = voice->cursor, .to = until, .voice = voice->number};
+    run.gathers = voice->period < SND_ONE_SAMPLE;
+    if (run.gathers) {
+        run.start = snd_position_of(voice->phase, voice->step);
+        run.stride = voice->step;
+        run.steps = until - voice->cursor - 1;
+    } else {
+        run.start = (voice->cursor + 1) * SND_ONE_SAMPLE + voice->period + ~voice->phase;
+        run.stride = voice->period;
+        run.steps = steps;
+        run.step_less_one = voice->step - 1;
+    }
+    return run;
+}
+
+static bool play(SndMix *mix, SndVoice *voice, unsigned until) {
+    if (!voice->at || voice->paused || (voice->gains && mix->end == mix->runs + SND_MAX_RUNS))
+        return false;
+    uint32_t time = (until - voice->cursor) * SND_ONE_SAMPLE + voice->phase, steps = time / voice->period;
+    if (voice->end && steps >= voice->end - voice->at)
+        return false;
+    if (voice->gains)
+        *mix->end++ = run_of(voice, until, steps);
+    voice->at += steps;
+    voice->phase = time % voice->period;
+    voice->cursor = voice->gains == voice->peak ? 0 : until;
+    return voice->gains == voice->peak;
+}
+
+uint32_t snd_mix_play(SndMix *mix, SndVoice *voices, uint32_t chosen, unsigned until) {
+    for (unsigned i = 0; chosen >> i; i++)
+        if (chosen >> i & 1 && play(mix, &voices[i], until))
+            chosen &= ~(1u << i);
+    return chosen;
 }
 
 void snd_mix_narrow(SndMix *mix, unsigned side, unsigned voices) {

@@ -20,12 +20,11 @@ static uint32_t greater(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-static unsigned side_weight(unsigned gain) {
-    return gain > NARROW_GAIN ? SND_MIXER_VOICES : gain != 0;
-}
-
+// For each side, 1 if it is heard and 5 if it is too loud for the narrow path. Each test is a carry.
 static uint32_t weight(uint32_t gains) {
-    return side_weight(gains & 0xFFFF) | side_weight(gains >> 16) << 16;
+    enum { BOTH = 0x10001, CARRY_BIT = 9, CARRY = 1 << CARRY_BIT };
+    uint32_t heard = gains + (CARRY - 1) * BOTH, loud = heard - NARROW_GAIN * BOTH;
+    return (heard >> CARRY_BIT & BOTH) + 4 * (loud >> CARRY_BIT & BOTH);
 }
 
 void snd_voice_set_peak(SndMixer *mixer, SndVoice *voice, uint32_t peak) {

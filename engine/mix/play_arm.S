@@ -1,4 +1,4 @@
-// snd_mix_steady() of mix.h: what play() and add_run() in frame.c do, for a voice that neither ends nor wraps.
+// snd_mix_play() of mix.h. Every path needs it, so it is in no overlay.
 #include "engine/mix/arm.inc"
 
     .section .iwram, "ax", %progbits
@@ -16,23 +16,25 @@ marks   .req r9 // the voice's cursor, number and whether it is paused
 span    .req r10
 steps   .req r11
 run     .req r12
-length  .req lr
+until   .req lr
 
-function snd_mix_steady
+function snd_mix_play
     push {r4-r11, lr}
-    ldmia r0, {run, length}
-    add limit, r0, #SND_MIX_WORK
+    mov until, r3
+    ldr run, [r0], #SND_MIX_WORK
     mov bit, #1
 
 .Lvoice:
     tst pending, bit
+    ldmiane voice, {r4-r10} // with the end in r5, the step in r8 and the gains in r10
+    cmpne at, #0
     beq .Lnext
-    ldmia voice, {r4-r9} // with the end in r5 and the step in r8
-    cmp marks, #1 << 24
-    cmplo run, limit
+    cmp run, limit
+    cmphs r10, #1
+    cmplo marks, #1 << 24
     bhs .Lnext
     mov span, marks, lsl #16
-    sub span, length, span, lsr #16
+    sub span, until, span, lsr #16
     mul steps, r8, span
     mov steps, steps, lsr #SND_STEP_BITS
     mul r8, period, steps
@@ -42,33 +44,32 @@ function snd_mix_steady
     subhs r10, r10, period
     addhs steps, steps, #1
     bhs 1b
-    add r8, at, steps
-    cmp at, #0 // leaves "higher or same" if it has stopped
-    cmpne r8, r5
+    sub r5, r5, at
+    cmp steps, r5
     bhs .Lnext
+    add r8, at, steps
     str r8, [voice, #SND_VOICE_AT]
     str r10, [voice, #SND_VOICE_PHASE]
 
     and r8, marks, #0xFF << 16
     eor r10, marks, r8
+    ldr r9, [voice, #SND_VOICE_STEP]
     cmp period, #1 << SND_TIME_BITS
     blo .Lgathers
     add start, period, r10, lsl #SND_TIME_BITS
     add start, start, #1 << SND_TIME_BITS
     mvn phase, phase
     add start, start, phase
-    ldr phase, [voice, #SND_VOICE_STEP]
-    sub phase, phase, #1
-    orr steps, steps, phase, lsl #16
-2:  orr r10, r10, length, lsl #16
+    sub r9, r9, #1
+    orr steps, steps, r9, lsl #16
+2:  orr r10, r10, until, lsl #16
     orr steps, steps, r8, lsr #16 - SND_RUN_STEPS_BITS
     ldr gains, [voice, #SND_VOICE_GAINS]
     cmp gains, #0
     stmiane run!, {at, start, period, gains, r10, steps}
-    // One whose gains have changed has a peak to renew.
     ldr r9, [voice, #SND_VOICE_PEAK]
     subs r9, r9, gains
-    movne r9, length
+    movne r9, until
     strh r9, [voice, #SND_VOICE_CURSOR]
     biceq pending, pending, bit
 
@@ -83,12 +84,11 @@ function snd_mix_steady
     bx lr
 
 .Lgathers:
-    ldr period, [voice, #SND_VOICE_STEP]
+    mov period, r9
     mov phase, phase, lsr #8
     mul start, period, phase
     mov start, start, lsr #SND_TIME_BITS - 8
-    sub steps, length, r10
-    sub steps, steps, #1
+    sbc steps, until, r10
     orr steps, steps, #SND_RUN_GATHERS
     b 2b
-end_function snd_mix_steady
+end_function snd_mix_play
