@@ -118,6 +118,33 @@ next_tail:
     tail add_to_sum
     head
 
+.macro add_side whole, odd, word, gain
+    add_to_sum \whole, \word, \gain
+    and \word, odd_mask, \word, lsr #8
+    .ifnb \odd
+    add_to_sum \odd, \word, \gain
+    .endif
+.endm
+
+    // These two are for a voice that is heard on one side only.
+left_tail:
+    msr cpsr_c, #FIQ_MODE
+    add_side whole_al, odd_al, r0, left
+    add_side whole_bl, odd_bl, r1, left
+    msr cpsr_c, #ABORT_MODE
+    add_side whole_al, odd_al, r2, left
+    add_side whole_bl, odd_bl, r3, left
+    head
+right_tail:
+    msr cpsr_c, #FIQ_MODE
+    add_side whole_ar, odd_ar, r0, right
+    add_side whole_br, , r1, right
+    msr cpsr_c, #ABORT_MODE
+    add_side whole_ar, odd_ar, r2, right
+    add_side whole_br, , r3, right
+    mix_left_over add_to_sum
+    head
+
     // The first voice at the full rate after some at half comes here, and goes on to its own tail.
 widen:
     add whole_br, odd_3r, odd_3r, lsl #8
@@ -152,6 +179,7 @@ fetch_half:
     orrcc r3, r6, r6, lsl #16
     ldrbcs r3, [r3, #1]
     orrcs r3, r6, r3, lsl #16
+fetch_nothing:
     go_to_tail
 
 // Each sample on its own, for part of a block or at a rate that has no pattern. Above its left gain, such a slot
@@ -182,11 +210,11 @@ last_tail:
     tail add_to_sum
 
     forget left, right
-left_bias   .req r0
-right_bias  .req r1
 out         .req r2
-excess      .req r3 // the bits of each half above those that reach the output
-keep        .req r4
+left_bias   .req r3
+right_bias  .req r4
+excess      .req r5 // the bits of each half above those that reach the output
+keep        .req r6
 signs       .req r7
 
 // A pair of sums becomes even and odd samples, biased so that a value in range is unsigned.
@@ -226,47 +254,47 @@ signs       .req r7
 .endm
 
     // The last tail runs on into storing the block. Nothing after the comparison changes the carry flag.
-    ldmia slot, {left_bias, right_bias, out, excess, keep, r5, signs}
-    add r6, out, #SND_BLOCK
-    str r6, next_out
-    cmp r6, r5
-    mov r5, odd_1r
-    separate whole_br, odd_3r, right_bias, r6
+    ldmia slot, {r0, out, left_bias, right_bias, excess, keep, signs} // and where the segment ends
+    add r1, out, #SND_BLOCK
+    str r1, next_out
+    cmp r1, r0
+    mov r0, odd_1r
+    separate whole_br, odd_3r, right_bias, r1
     msr cpsr_c, #FIQ_MODE
-    separate whole_br, r5, right_bias, r5
-    separate_and_clip r5
+    separate whole_br, r0, right_bias, r0
+    separate_and_clip r0
 store_front:
-    store_words r5, 0
+    store_words r0, 0
     msr cpsr_c, #ABORT_MODE
-    separate_and_clip r6
+    separate_and_clip r1
 store_back:
-    store_words r6, 8
+    store_words r1, 8
     bcs next_segment
 run_slots:
     ldr odd_mask, odd_mask_value
     ldr slot, first_slot
     head
 
-// Brings both halves of r5, r6 and the mode's sums into range.
+// Brings both halves of r0, r1 and the mode's sums into range.
 saturate:
     adr r7, scratch
-    stmia r7, {r5, r6, r8-r14}
+    stmia r7, {r0, r1, r8-r14}
     mrs r8, cpsr
     ldr r9, format_bias
     mov r10, #SCRATCH_SIZE - 2
-1:  ldrh r5, [r7, r10]
-    tst r5, excess
+1:  ldrh r0, [r7, r10]
+    tst r0, excess
     beq 2f
-    sub r5, r5, r9
-    tst r5, #0x8000
-    movne r5, #0
-    moveq r5, keep
-    strh r5, [r7, r10]
+    sub r0, r0, r9
+    tst r0, #0x8000
+    movne r0, #0
+    moveq r0, keep
+    strh r0, [r7, r10]
 2:  subs r10, r10, #2
     bpl 1b
     msr cpsr_f, r8
     tst r8, #FIQ_MODE ^ ABORT_MODE
-    ldmia r7, {r5, r6, r8-r14}
+    ldmia r7, {r0, r1, r8-r14}
     ldr signs, format_signs
     beq store_front
     b store_back

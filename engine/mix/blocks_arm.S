@@ -17,14 +17,14 @@ widened_tail:
     .word 0
 first_slot:
     .word 0
-// Where the previous segment ended, and what snd_mix_blocks() was called with.
-segment_end:
-    .word 0
+// What snd_mix_blocks() was called with, and how far it has come.
 call_mix:
     .word 0
 call_headroom:
     .word 0
 call_status:
+    .word 0
+segment_end:
     .word 0
 scratch:
     .space SCRATCH_SIZE
@@ -32,13 +32,12 @@ half_slots:
     .space (SND_MAX_RUNS + 1) * SLOT_SIZE
 // What the last tail loads.
 slots_end:
-    .space 8 // each side's bias
+    .word 0 // where the segment's output ends
 next_out:
     .word 0
-format_excess:
+    .space 8 // each side's bias
+format:
     .space 8
-out_end:
-    .word 0
 format_signs:
     .word 0
 format_bias:
@@ -96,14 +95,13 @@ next_segment:
     bls .Lnext_run
     eor r4, r4, r7, lsl #16
     // The position, as position_at() has it in mix_c.c.
-    tst r5, #SND_RUN_GATHERS
+    tst r5, #SND_RUN_GATHERS // clears the carry
     movne r6, r2
     moveq r6, r5, lsr #16
     addeq r6, r6, #1
     addeq r2, r2, r4, lsl #SND_TIME_BITS
-    addeq r2, r2, #1 << SND_TIME_BITS
-    mvneq r1, r1
-    addeq r2, r2, r1
+    addeq r2, r2, #SND_ONE_SAMPLE
+    sbceq r2, r2, r1
     moveq r2, r2, lsr #8
     muleq r1, r2, r6
     moveq r1, r1, lsr #SND_TIME_BITS - 8
@@ -111,7 +109,7 @@ next_segment:
     blo .Lstarts_later
     mlane r1, r6, r5, r1
     bic r5, r7, #SND_BLOCK - 1
-    subs r4, r5, time
+    cmp r5, time
     moveq r4, time
     beq .Lpart
     cmp r5, until
@@ -123,7 +121,8 @@ next_segment:
     subs r4, r4, #SND_LEAST_PACE - 1
     movlo r4, #0
     adr r2, fetches
-    ldr r4, [r2, r4, lsl #2]
+    add r4, r4, r4
+    ldrh r4, [r2, r4]
     add r2, r2, r4
     mov r4, #0
     cmp r6, #SND_LEAST_FULL_PACE << SND_PACE_SHIFT
@@ -139,10 +138,15 @@ next_segment:
     mov r6, r3, lsr #16
     sub r5, r5, r6, lsl #16
     mov r3, r0
-    adrlcs r7, next_tail
-    stmdbcs slot!, {r1-r7}
-    adrlcc r7, next_half_tail
+    adrl r7, next_half_tail
     stmiacc halves!, {r1-r7}
+    bcc .Lnext_run
+    add r7, r7, #next_tail - next_half_tail
+    movs r0, r5, lsl #16
+    addeq r7, r7, #right_tail - left_tail
+    cmpne r6, #0
+    addeq r7, r7, #left_tail - next_tail
+    stmdb slot!, {r1-r7}
 .Lnext_run:
     cmp run, runs_end
     blo .Lrun
@@ -158,7 +162,7 @@ next_segment:
     mov r1, #0
     mov r2, #0
     mov r3, r0
-    adrl r4, .Lfetch_0x4444
+    adrl r4, fetch_nothing
     mov r5, #0
     mov r6, #0
     stmdb slot!, {r1-r7}
@@ -181,21 +185,19 @@ next_segment:
     str slot, first_slot
     str until, segment_end
 
-    ldr r0, next_out
-    sub r1, until, time
+    ldr r1, next_out
+    sub r0, until, time
     add r0, r0, r1
-    str r0, out_end
-
     // The biases also take out the sources' own.
-    ldr r0, format_bias
-    mov r6, gain_sums, lsr #16
-    eor r5, gain_sums, r6, lsl #16
-    .irp side, r5, r6
+    ldr r4, format_bias
+    mov r3, gain_sums, lsr #16
+    eor r2, gain_sums, r3, lsl #16
+    .irp side, r2, r3
     orr \side, \side, \side, lsl #16
-    sub \side, r0, \side, lsl #7
+    sub \side, r4, \side, lsl #7
     .endr
-    adr r0, slots_end
-    stmia r0, {r5, r6}
+    adr r4, slots_end
+    stmia r4, {r0-r3}
     b run_slots
 
 // Moves the registers that the loop borrows, between their modes and the memory at r0.
@@ -217,20 +219,17 @@ next_segment:
     tst r2, #IRQS_OFF
     strhne r12, [r12]
     mov r3, #0
-    str r3, segment_end
-    adrl r3, call_mix
-    stmia r3, {r0-r2}
+    adrl r4, call_mix
+    stmia r4, {r0-r3}
     load_format r1, "r4-r7"
-    str r4, format_excess
-    str r5, format_excess + 4
-    str r6, format_signs
-    str r7, format_bias
+    adr r3, format
+    stmia r3, {r4-r7}
     ldr r0, [r0, #SND_MIX_OUT]
     str r0, next_out
     adrl r3, store_front + STORE_WORD_ROTATION
     ldr r4, =0xE0278468 // eor r8, signs, r8, ror #8
     sub r4, r4, r1, lsl #7
-    .irp group, 0, store_back - store_front
+    .irp group, 0, store_back-store_front
     .irp word, 0, 1, 2, 3
     str r4, [r3, #\group + \word * STORE_WORD_SIZE]
     .endr
@@ -255,10 +254,11 @@ next_segment:
     .pool
 
 fetches:
-    .word .Lfetch_half - fetches
+    .hword .Lfetch_half - fetches
     .irp pattern, SND_PATTERNS
-    .word .Lfetch_\pattern - fetches
+    .hword .Lfetch_\pattern - fetches
     .endr
+    .balign 4
 
 #include "engine/mix/patterns.inc"
 end_function snd_mix_blocks

@@ -2,7 +2,7 @@
 // cycles forgone by not doing so would have paid for loading the other code, and for loading this again.
 #include "engine/mix/choice.h"
 
-enum { WEIGHING_FRAMES = 8, CHANGE_CYCLES = 12000 };
+enum { WEIGHING_FRAMES = 8, CHANGE_CYCLES = 48000 };
 
 // Costs in eighths of a cycle.
 enum {
@@ -11,6 +11,7 @@ enum {
     CHEAP = 56 << COST_BITS, // up to this the wide path is kept, for its finer timing
     WIDE_FINISH = 80,
     BLOCK_FINISH = 47,
+    BLOCK_SIDE = 10, // less for a voice that is heard on one side only
     // For each run, for each end of one within the frame, and for each voice at each block that has such ends.
     WIDE_RUN = 130 << COST_BITS,
     BLOCK_RUN = 80 << COST_BITS,
@@ -35,7 +36,8 @@ static int block_saving(const SndMix *mix) {
         unsigned pace = snd_run_step(run) >> SND_PACE_SHIFT, span = run->to - run->from;
         pace = pace > SND_MOST_PACE ? SND_MOST_PACE + 1 : pace;
         wide += WIDE_RUN + run->steps * costs[pace].wide;
-        block += BLOCK_RUN + span * costs[pace].block;
+        bool one_side = pace >= SND_LEAST_FULL_PACE && !(run->gains >> 16 && run->gains << 16);
+        block += BLOCK_RUN + span * (costs[pace].block - one_side * BLOCK_SIDE);
         voices += run->to == mix->length;
         if (span == mix->length)
             continue;

@@ -250,7 +250,7 @@ shift   .req r12
     tsteq r6, excess
     tsteq sum, excess
     and r7, keep, sum
-    blne saturate
+    blne snd_mix_saturate
     and r4, keep, r4
     and r5, keep, r5
     and r6, keep, r6
@@ -280,9 +280,10 @@ function snd_mix_finish
     bne 1b
     pop {r4-r11, lr}
     bx lr
+end_function snd_mix_finish
 
-    // Brings both halves of r4, r5, r6 and (into r7) the sum into range.
-saturate:
+// Brings both halves of r4, r5, r6 and (into r7) the sum into range, for snd_mix_finish.
+function snd_mix_saturate
     mov r7, sum
     push {r4-r7}
     mov r4, #14
@@ -299,4 +300,4 @@ saturate:
     pop {r4-r7}
     and r7, keep, r7
     bx lr
-end_function snd_mix_finish
+end_function snd_mix_saturate

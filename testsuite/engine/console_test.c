@@ -20,9 +20,10 @@ START_TEST(the_arm_mixer_matches_the_c_mixer) {
     Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size});
     gba_set_output(gba, false, false);
     while (!gba_peek(gba, SCENE_DONE, 4))
-        ck_assert(gba_run_frame(gba) == GBA_STOP_DONE && gba_frame(gba) < 2000);
+        ck_assert(gba_run_frame(gba) == GBA_STOP_DONE && gba_frame(gba) < 4000);
     static Scene scene;
     static SndMixer mixer;
+    unsigned block_frames = 0;
     for (unsigned number = 0; number < SCENES; number++) {
         uint32_t hashes[SCENE_FRAMES];
         unsigned heard = 0;
@@ -34,7 +35,12 @@ START_TEST(the_arm_mixer_matches_the_c_mixer) {
             heard += hashes[frame] != 0;
         }
         ck_assert_uint_gt(heard, SCENE_FRAMES / 2);
+        block_frames += scene.block_frames;
     }
+    ck_assert_uint_gt(block_frames, (SCENES - FIRST_BLOCK_SCENE) * SCENE_FRAMES * 3 / 4);
+    ck_assert_uint_gt(gba_peek(gba, SCENE_OPEN_INTERRUPTS, 4), 100000);
+    ck_assert_uint_eq(gba_peek(gba, SCENE_SHUT_INTERRUPTS, 4), 0);
+    ck_assert_uint_eq(gba_peek(gba, SCENE_USER_BLOCKS, 4), false);
     gba_destroy(gba);
 }
 END_TEST
@@ -48,24 +54,30 @@ static double mixer_cost(Bytes module, bool symbols) {
     folder_write("song.gba", rom.data, rom.size);
     bytes_free(&rom);
     pack_free(&pack);
-    ProgramRun run = gbascope("profile", "song.gba", "--frames", "140", "--skip", "20", "--json", "-",
+    ProgramRun run = gbascope("profile", "song.gba", "--frames", "360", "--skip", "60", "--json", "-",
                               symbols ? "--elf" : NULL, player_elf);
     json_t *report = program_json(expect_status(run, 0).out);
     ck_assert_uint_eq(json_array_size(json_at(report, "findings")), 0);
     return json_number_value(json_at(report, "mixer.cycles.mean")) / RIG_FRAME;
 }
 
+// Periods for the first voice and the rest. There is one for each of the block path's patterns.
+static const unsigned periods[][2] = {
+    {428, 428}, {320, 320}, {250, 250}, {226, 226}, {214, 214}, {200, 200}, {199, 199}, {179, 179},
+    {163, 163}, {149, 149}, {138, 138}, {128, 128}, {113, 113}, {104, 104}, {98, 98},   {254, 170},
+};
+
 // Maxmod's figure is counted from its source: 27.7, and 11.5 + 1.44 r for each panned voice.
-START_TEST(eight_panned_voices_cost_their_share_of_maxmod) {
-    static const unsigned periods[] = {428, 320, 226, 160, 113};
-    static const double shares[] = {0.5, 0.5, 0.5, 0.65, 0.75};
+START_TEST(eight_panned_voices_cost_at_most_half_of_maxmod) {
     char cells[256] = "";
-    for (unsigned channel = 0; channel < 8; channel++)
-        snprintf(cells + strlen(cells), 32, "0.%u: %u %u 8%02X,", channel, periods[_i], RIG_NOISE,
+    double maxmod = 27.7;
+    for (unsigned channel = 0; channel < 8; channel++) {
+        unsigned period = periods[_i][channel != 0];
+        snprintf(cells + strlen(cells), 32, "0.%u: %u %u 8%02X,", channel, period, RIG_NOISE,
                  40 + 25 * channel);
-    double ratio = 3546895.0 / periods[_i] / RIG_HERTZ;
-    ck_assert_double_le(mixer_cost(rig_module("8CHN", cells), true),
-                        (27.7 + 8 * (11.5 + 1.44 * ratio)) * shares[_i]);
+        maxmod += 11.5 + 1.44 * 3546895 / period / RIG_HERTZ;
+    }
+    ck_assert_double_le(mixer_cost(rig_module("8CHN", cells), true), maxmod / 2);
 }
 END_TEST
 
@@ -75,9 +87,14 @@ START_TEST(an_amiga_song_takes_the_narrow_path) {
 }
 END_TEST
 
-// Slow voices touch few words of the wide path's buffer. Only their upkeep may be left out.
+// Slow voices touch few words of the wide path's buffer, and the block path has none. Only their upkeep may be
+// left out.
 START_TEST(the_whole_mixer_is_found_without_symbols) {
-    Bytes module = rig_module("8CHN", "0.0: 856 6 840, 0.1: 856 6 880, 0.2: 856 6 8C0");
+    static const char *const songs[] = {
+        "0.0: 856 6 840, 0.1: 856 6 880, 0.2: 856 6 8C0",
+        "0.0: 113 6 840, 0.1: 120 6 880, 0.2: 127 6 8C0, 0.3: 135 6 0, 0.4: 143 6 0, 0.5: 428 6 880",
+    };
+    Bytes module = rig_module("8CHN", songs[_i]);
     ck_assert_double_eq_tol(mixer_cost(module, false), mixer_cost(module, true), 3);
 }
 END_TEST
@@ -169,9 +186,9 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_arm_mixer_matches_the_c_mixer);
     tcase_add_test(tests, an_amiga_song_takes_the_narrow_path);
-    tcase_add_test(tests, the_whole_mixer_is_found_without_symbols);
+    tcase_add_loop_test(tests, the_whole_mixer_is_found_without_symbols, 0, 2);
     tcase_add_test(tests, the_engine_takes_under_8_kb_of_iwram);
     tcase_add_test(tests, a_late_frame_is_silent_and_loses_nothing);
     tcase_add_loop_test(tests, the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory, 0, 5);
-    tcase_add_loop_test(tests, eight_panned_voices_cost_their_share_of_maxmod, 0, 5);
+    tcase_add_loop_test(tests, eight_panned_voices_cost_at_most_half_of_maxmod, 0, COUNT_OF(periods));
 }

@@ -39,6 +39,8 @@ static const SndSong *make_song(Scene *scene) {
 }
 
 static uint32_t any_pitch(Scene *scene) {
+    if (scene->blocks && below(scene, 4))
+        return (snd_hertz(snd_rate(&scene->snd)) * (24 + below(scene, 144)) >> 7) * (SND_NORMAL_PITCH / 8000);
     unsigned octave = below(scene, 8);
     return (4096 + below(scene, 4096)) << octave;
 }
@@ -54,6 +56,8 @@ static SndHandle start_effect(Scene *scene, unsigned voice) {
     effect.volume = any_volume(scene);
     effect.pan =
         scene->narrow && scene->voices > 2 ? ((voice + 1) & 2 ? SND_RIGHT : SND_LEFT) : below(scene, 256);
+    if (scene->blocks && !below(scene, 3))
+        effect.pan = below(scene, 2) * SND_RIGHT;
     effect.from = below(scene, 4);
     effect.to = below(scene, 4) ? 0 : below(scene, 900);
     effect.loop = below(scene, 2);
@@ -91,7 +95,9 @@ void scene_play(Scene *scene, SndMixer *mixer, unsigned number, uint32_t hashes[
     static const uint8_t voices[] = {1, 2, 4, 4, 3, 6, 10, 16};
     scene->random = number;
     scene->voices = voices[number % 8];
-    scene->narrow = number % 8 < 4;
+    scene->blocks = number >= FIRST_BLOCK_SCENE;
+    scene->block_frames = 0;
+    scene->narrow = number % 8 < 4 && !scene->blocks;
     __builtin_memset(scene->handles, 0, sizeof scene->handles);
     snd_reset(&scene->snd, mixer, number % 3 ? snd_nearest_rate(9000 + below(scene, 22000)) : SND_RATE_31536);
     if (!scene->narrow && number % 5)
@@ -101,7 +107,10 @@ void scene_play(Scene *scene, SndMixer *mixer, unsigned number, uint32_t hashes[
         snd_song_play(&scene->snd, 0, make_song(scene), NULL);
     snd_set_alarm(&scene->snd, 0, meddle, scene);
     for (unsigned frame = 0; frame < SCENE_FRAMES; frame++) {
+        if (scene->blocks && !mixer->in_blocks)
+            mixer->in_blocks = snd_mix_load(&mixer->mix, true);
         snd_render(&scene->snd, scene->pcm, scene->pcm + SND_MAX_FRAME);
+        scene->block_frames += mixer->in_blocks;
         hashes[frame] = hash_frame(&scene->snd);
     }
 }
