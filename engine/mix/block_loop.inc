@@ -280,12 +280,11 @@ saturate:
     adr r7, scratch
     stmia r7, {r0, r1, r8-r14}
     mrs r8, cpsr
-    ldr r9, format_bias
     mov r10, #SCRATCH_SIZE - 2
 1:  ldrh r0, [r7, r10]
     tst r0, excess
     beq 2f
-    sub r0, r0, r9
+    sub r0, r0, keep, lsr #1 // a little less than the bias, as the other half may have borrowed one
     tst r0, #0x8000
     movne r0, #0
     moveq r0, keep

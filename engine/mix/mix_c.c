@@ -102,16 +102,16 @@ void snd_mix_wide(SndMix *mix, unsigned headroom) {
     }
 }
 
-static int8_t clip(int16_t sum, unsigned headroom) {
-    int value = (sum + (SILENCE >> headroom)) >> (8 - headroom);
+static int8_t clip(uint32_t sum, unsigned headroom) {
+    int value = (int16_t)(sum + (SILENCE >> headroom)) >> (8 - headroom);
     return value < INT8_MIN ? INT8_MIN : value > INT8_MAX ? INT8_MAX : value;
 }
 
 // Two sums share a word, so a low one that is clipped from below borrows one from the high one.
 static void clip_pair(uint32_t sums, unsigned headroom, int8_t *low, int8_t *high) {
     uint32_t bias = (uint32_t)((SILENCE << 8 | SILENCE) >> headroom) * BOTH_HALVES;
-    *low = clip((int16_t)sums, headroom);
-    *high = clip((int16_t)(((sums + bias) >> 16) - bias), headroom);
+    *low = clip(sums, headroom);
+    *high = clip(((sums + bias) >> 16) - bias, headroom);
 }
 
 void snd_mix_finish(SndMix *mix, unsigned headroom) {

@@ -37,25 +37,32 @@
     .endif
 .endm
 
-// Two samples for a tail at half the rate, in the places of the odd ones. It uses r5.
+// Two samples for a tail at half the rate, in the places of the odd ones. When the sources reach r5 they leave r3
+// free, and the last word needs no spare.
 .macro paired_word out
+    .if .Lloaded >> 5
+spare .req r3
+    .else
+spare .req r5
+    .endif
     .if .Lat == 0
     and \out, low, #0xFF
-    and r5, low, #0xFF00
-    orr \out, \out, r5, lsl #8
+    and spare, low, #0xFF00
+    orr \out, \out, spare, lsl #8
     .elseif .Lat == 1
     and \out, low, #0xFF0000
-    and r5, low, #0xFF00
-    orr \out, \out, r5, lsr #8
+    and spare, low, #0xFF00
+    orr \out, \out, spare, lsr #8
     .elseif .Lat == 2
     mov \out, low, lsr #16
     orr \out, \out, \out, lsl #8
     bic \out, \out, #0xFF00
     .else
-    mov \out, low, lsr #24
-    and r5, high, #0xFF
-    orr \out, \out, r5, lsl #16
+    and \out, high, #0xFF
+    mov \out, \out, lsl #16
+    orr \out, \out, low, lsr #24
     .endif
+    forget spare
 .endm
 
 // Calls `action` for each of a pattern's words, with .Lfirst and .Llast the source bytes that it takes.

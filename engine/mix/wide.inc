@@ -290,7 +290,7 @@ function snd_mix_saturate
 1:  ldrh r5, [sp, r4]
     tst r5, excess
     beq 2f
-    sub r5, r5, bias
+    sub r5, r5, keep, lsr #1 // a little less than the bias, as the other half may have borrowed one
     tst r5, #0x8000
     movne r5, #0
     moveq r5, keep

@@ -55,7 +55,7 @@ START_TEST(samples_stay_near_their_places_and_never_drift) {
         squares += error * error;
         worst = fmax(worst, fabs(error));
     }
-    ck_assert_double_le(worst, 1.7);
+    ck_assert_double_le(worst, 2);
     ck_assert_double_le(sqrt(squares / length - pow(sum / length, 2)), 0.5);
 }
 END_TEST

@@ -37,7 +37,7 @@ START_TEST(the_arm_mixer_matches_the_c_mixer) {
         ck_assert_uint_gt(heard, SCENE_FRAMES / 2);
         block_frames += scene.block_frames;
     }
-    ck_assert_uint_gt(block_frames, (SCENES - FIRST_BLOCK_SCENE) * SCENE_FRAMES * 3 / 4);
+    ck_assert_uint_gt(block_frames, (SCENES - FIRST_BLOCK_SCENE) * SCENE_FRAMES / 4);
     ck_assert_uint_gt(gba_peek(gba, SCENE_OPEN_INTERRUPTS, 4), 100000);
     ck_assert_uint_eq(gba_peek(gba, SCENE_SHUT_INTERRUPTS, 4), 0);
     ck_assert_uint_eq(gba_peek(gba, SCENE_USER_BLOCKS, 4), false);

@@ -107,6 +107,19 @@ START_TEST(any_number_of_voices_adds_up_and_clips) {
 }
 END_TEST
 
+// The sides share a word, in which the left then borrows from the right.
+START_TEST(the_lowest_sum_on_both_sides_clips_low) {
+    Snd *snd = rig_create();
+    SndEffect effect = rig_effect(rig_steady(-128, 0));
+    effect.pan = SND_CENTRE;
+    for (unsigned i = 0; i < 4; i++)
+        snd_play(snd, &effect);
+    RigSound sound = rig_render(snd, 1);
+    ck_assert_int_eq(sound.left[200], -128);
+    ck_assert_int_eq(sound.right[200], -128);
+}
+END_TEST
+
 typedef struct Starter {
     Snd *snd;
     SndEffect effect;
@@ -165,6 +178,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_side_that_falls_silent_is_cleared, 0, 2);
     tcase_add_test(tests, silence_stays_silent_at_any_volume);
     tcase_add_loop_test(tests, any_number_of_voices_adds_up_and_clips, 0, 5);
+    tcase_add_test(tests, the_lowest_sum_on_both_sides_clips_low);
     tcase_add_loop_test(tests, an_alarm_acts_on_its_sample, 0, 6);
     tcase_add_test(tests, time_until_a_position_is_exact);
     tcase_add_test(tests, a_paused_effect_goes_on_where_it_was);

@@ -59,7 +59,7 @@ static SndHandle start_effect(Scene *scene, unsigned voice) {
     if (scene->blocks && !below(scene, 3))
         effect.pan = below(scene, 2) * SND_RIGHT;
     effect.from = below(scene, 4);
-    effect.to = below(scene, 4) ? 0 : below(scene, 900);
+    effect.to = below(scene, scene->blocks ? 16 : 4) ? 0 : below(scene, 900);
     effect.loop = below(scene, 2);
     return snd_play(&scene->snd, &effect);
 }
@@ -79,7 +79,7 @@ static void meddle(void *context) {
         snd_pause(snd, handle, !below(scene, 4));
     else
         snd_stop(snd, handle);
-    snd_set_alarm(snd, snd_now(snd) + below(scene, 1000 / scene->voices), meddle, scene);
+    snd_set_alarm(snd, snd_now(snd) + below(scene, (scene->blocks ? 2500 : 1000) / scene->voices), meddle, scene);
 }
 
 static uint32_t hash_frame(const Snd *snd) {
@@ -94,8 +94,8 @@ static uint32_t hash_frame(const Snd *snd) {
 void scene_play(Scene *scene, SndMixer *mixer, unsigned number, uint32_t hashes[SCENE_FRAMES]) {
     static const uint8_t voices[] = {1, 2, 4, 4, 3, 6, 10, 16};
     scene->random = number;
-    scene->voices = voices[number % 8];
     scene->blocks = number >= FIRST_BLOCK_SCENE;
+    scene->voices = scene->blocks ? 3 + number % 8 : voices[number % 8];
     scene->block_frames = 0;
     scene->narrow = number % 8 < 4 && !scene->blocks;
     __builtin_memset(scene->handles, 0, sizeof scene->handles);
