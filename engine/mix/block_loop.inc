@@ -29,9 +29,10 @@ odd_3r      .req r14
 #define ABORT_MODE 0x17
 #define UNDEFINED_MODE 0x1B
 
-// A slot: the position, its increase per block, the source, the fetch; then both gains and the tail.
 #define ROW_BITS 7 // of the distance between a fetch's routines for each alignment
 #define SCRATCH_SIZE 36
+
+// A slot: the position, its increase per block, the source, the fetch; then both gains and the tail.
 #define SLOT_GAINS 16
 #define SLOT_TAIL 24
 #define SLOT_SIZE 28
@@ -47,7 +48,7 @@ odd_3r      .req r14
 .endm
 
 .macro go_to_tail
-    ldmia r7!, {r4, r5, pc}
+    ldmia r7!, {r4, r5, pc} // slot, left and right
 .endm
 
 .macro start_sum sum, word, gain
@@ -157,12 +158,12 @@ widen:
     adr r6, odd_mask_value
     ldmia r6, {odd_mask, pc}
 
-// Eight samples, each to last for two, in the places of the odd ones. At most one step lies between any two.
 .macro fetch_next
     adds r4, r4, r5
     ldrbcs r6, [r3, #1]!
 .endm
 
+    // Eight samples, each to last for two, in the places of the odd ones. At most one step lies between any two.
 fetch_half:
     mov r4, r0, lsl #32 - SND_STEP_BITS
     sub r5, r1, r0
@@ -235,7 +236,7 @@ signs       .req r7
     bne saturate
 .endm
 
-// snd_mix_blocks() sets the rotation for the headroom.
+// blocks_arm.S sets the rotation for the headroom.
 .macro store_word even, odd, offset
     and r8, keep, \even
     and \odd, keep, \odd

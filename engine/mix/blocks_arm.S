@@ -11,7 +11,7 @@ function snd_mix_blocks
     b .Lenter
 #include "engine/mix/block_loop.inc"
 
-odd_mask_value:
+odd_mask_value: // loaded together with the next
     .word 0x00FF00FF
 widened_tail:
     .word 0
@@ -64,11 +64,12 @@ next_segment:
     mov gain_sums, #0
     b .Lnext_run
 
-    // The run starts at r4, which is r5 from the block's start.
+    // The run lasts from r4 to r7, and r5 is the block's start less r4.
 .Lstarts_later:
     cmn r5, #SND_BLOCK
     bicle r4, r4, #SND_BLOCK - 1
     ble .Lwait
+    // It fills only part of this block, from r4 on.
 .Lpart:
     add until, time, #SND_BLOCK
     cmp r7, until
@@ -80,7 +81,7 @@ next_segment:
 .Lexact:
     mov r4, r4, lsl #16
     adrl r2, .Lfetch_exact
-    cmp r0, r0
+    cmp r0, r0 // sets the carry
     b .Lslot
 
 .Lwait:
@@ -152,7 +153,7 @@ next_segment:
     blo .Lrun
 
     // The first and last voices have tails of their own, and the last is at the full rate. Silent voices stand
-    // in if need be.
+    // in if need be. Those at half the rate then move up to the front.
     adr r0, half_slots
     adr r11, slots_end - SLOT_SIZE
     cmp halves, r0
@@ -226,6 +227,7 @@ next_segment:
     stmia r3, {r4-r7}
     ldr r0, [r0, #SND_MIX_OUT]
     str r0, next_out
+    // The rotation of each word of output is written into the code.
     adrl r3, store_front + STORE_WORD_ROTATION
     ldr r4, =0xE0278468 // eor r8, signs, r8, ror #8
     sub r4, r4, r1, lsl #7
@@ -253,6 +255,7 @@ next_segment:
     bx lr
     .pool
 
+// For any pace below the least, and then for each that has a pattern.
 fetches:
     .hword .Lfetch_half - fetches
     .irp pattern, SND_PATTERNS

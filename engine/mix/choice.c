@@ -1,10 +1,10 @@
 // Every few frames it estimates what the block path saves on the wide one, or loses. It changes over once the
-// cycles forgone by not doing so would have paid for loading the other code, and for loading this again.
+// cycles forgone by not doing so are four times those of loading the other code and then this again.
 #include "engine/mix/choice.h"
 
 enum { WEIGHING_FRAMES = 8, CHANGE_CYCLES = 48000 };
 
-// Costs in eighths of a cycle.
+// Costs in eighths of a cycle, counted from the assembly.
 enum {
     COST_BITS = 3,
     // For each output sample.
@@ -12,19 +12,20 @@ enum {
     WIDE_FINISH = 80,
     BLOCK_FINISH = 47,
     BLOCK_SIDE = 10, // less for a voice that is heard on one side only
-    // For each run, for each end of one within the frame, and for each voice at each block that has such ends.
+    // For each run, for each end of one within the frame, and for each voice at each block that has such
+    // ends.
     WIDE_RUN = 130 << COST_BITS,
     BLOCK_RUN = 80 << COST_BITS,
     BLOCK_EDGE = 170 << COST_BITS,
     BLOCK_CUT = 200 << COST_BITS,
 };
 
-// By pace, and last for any above the most: the wide path's cost for each source sample that it takes, and the
-// block path's for each output sample.
+// By pace, and last for any above the most: the wide path's cost for each source sample that it takes, and
+// the block path's for each output sample.
 static const struct {
     uint8_t wide, block;
 } costs[SND_MOST_PACE + 2] = {
-    {94, 43}, {94, 45}, {94, 47}, {94, 49}, {94, 51}, {94, 53},  {94, 55},  {94, 38},  {94, 38},  {94, 53},
+    {94, 43}, {94, 45}, {94, 47}, {94, 49}, {94, 51}, {94, 53}, {94, 55},  {94, 38},  {94, 38},  {94, 53},
     {94, 52}, {94, 52}, {94, 51}, {81, 52}, {81, 52}, {81, 53}, {100, 53}, {118, 53}, {118, 54}, {118, 160},
 };
 

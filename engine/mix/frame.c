@@ -13,8 +13,8 @@ enum {
 #ifdef __arm__
 _Static_assert(sizeof(SndRun) == SND_RUN_SIZE && offsetof(SndRun, gains) == SND_RUN_GAINS &&
                    offsetof(SndRun, from) == SND_RUN_FROM && offsetof(SndRun, to) == SND_RUN_TO &&
-                   offsetof(SndMix, work) == SND_MIX_WORK &&
-                   sizeof(SndVoice) == SND_VOICE_SIZE && offsetof(SndVoice, cursor) == SND_VOICE_CURSOR &&
+                   offsetof(SndMix, work) == SND_MIX_WORK && sizeof(SndVoice) == SND_VOICE_SIZE &&
+                   offsetof(SndVoice, cursor) == SND_VOICE_CURSOR &&
                    offsetof(SndVoice, peak) == SND_VOICE_PEAK,
                "mix.h has the wrong offsets");
 #endif

@@ -41,7 +41,11 @@ bool snd_mix_load(SndMix *mix, bool blocks) {
 }
 
 static SndRun run_of(const SndVoice *voice, unsigned until, unsigned steps) {
-    SndRun run = {.source = voice->at, .gains = voice->gains, .from = voice->cursor, .to = until, .voice = voice->number};
+    SndRun run = {.source = voice->at,
+                  .gains = voice->gains,
+                  .from = voice->cursor,
+                  .to = until,
+                  .voice = voice->number};
     run.gathers = voice->period < SND_ONE_SAMPLE;
     if (run.gathers) {
         run.start = snd_position_of(voice->phase, voice->step);

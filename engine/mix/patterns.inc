@@ -1,6 +1,7 @@
-// The block path's ways to fetch a voice's 16 samples: one routine for each of SND_PATTERNS and each place in
-// a word at which the block's first sample may lie. A routine loads whole words from the address in r2, leaves
-// the samples in r0-r3, and may use r4 and r5. A pattern's four routines are a row apart.
+// The block path's fetches by pattern: a routine for each of SND_PATTERNS and each alignment, which is the place
+// in a word of the block's first sample. The assembler works each out from the pattern's digits. A routine loads
+// whole words from the address in r2, leaves the samples in r0-r3, and may use r4 and r5. A pattern's four
+// routines are a row apart.
 
 #define ROW_SIZE (1 << ROW_BITS)
 

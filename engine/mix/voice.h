@@ -37,10 +37,9 @@ struct SndMixer {
     uint32_t active; // a bit for each voice that has played in this frame
     uint8_t headroom;
     uint8_t silent_frames[2]; // how many of each side's `frames` are known to hold silence
-    // Whether the block path is loaded, and what choice.c keeps.
-    bool in_blocks;
+    bool in_blocks;           // the block path is loaded
     uint8_t frames_to_weighing;
-    uint16_t forgone;
+    uint16_t forgone; // the cycles that the other code would lately have saved
     // For each side, in halves like gains: the sum of the voices' peaks, and how many are heard. One that is
     // too loud for the narrow path counts as several.
     uint32_t peaks;

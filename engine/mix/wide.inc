@@ -226,8 +226,7 @@ function snd_mix_wide
     bx lr
 end_function snd_mix_wide
 
-    .unreq work
-    .unreq sum
+    forget work, sum
 work    .req r0
 out     .req r1
 left    .req r2

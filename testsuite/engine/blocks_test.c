@@ -38,7 +38,8 @@ START_TEST(it_is_chosen_only_while_the_wide_path_would_be_costly) {
 }
 END_TEST
 
-// A ramp shows which source sample is heard. Perfect timing leaves the error of holding each, 0.29 of a sample.
+// A ramp shows which source sample is heard. Perfect timing leaves the error of holding each, 0.29 of a
+// sample.
 START_TEST(samples_stay_near_their_places_and_never_drift) {
     double ratio = (_i + 0.37) / 64, sum = 0, squares = 0, worst = 0;
     Snd *snd = create_in_blocks();

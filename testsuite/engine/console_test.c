@@ -61,23 +61,40 @@ static double mixer_cost(Bytes module, bool symbols) {
     return json_number_value(json_at(report, "mixer.cycles.mean")) / RIG_FRAME;
 }
 
-// Periods for the first voice and the rest. There is one for each of the block path's patterns.
-static const unsigned periods[][2] = {
-    {428, 428}, {320, 320}, {250, 250}, {226, 226}, {214, 214}, {200, 200}, {199, 199}, {179, 179},
-    {163, 163}, {149, 149}, {138, 138}, {128, 128}, {113, 113}, {104, 104}, {98, 98},   {254, 170},
-};
+// Notes at every pace that has a pattern, and some below.
+static const unsigned periods[] = {428, 320, 254, 226, 214, 202, 190, 180, 170,
+                                   160, 143, 135, 127, 120, 113, 107, 101, 95};
 
 // Maxmod's figure is counted from its source: 27.7, and 11.5 + 1.44 r for each panned voice.
-START_TEST(eight_panned_voices_cost_at_most_half_of_maxmod) {
+static double share_of_maxmod(const unsigned notes[8]) {
     char cells[256] = "";
     double maxmod = 27.7;
     for (unsigned channel = 0; channel < 8; channel++) {
-        unsigned period = periods[_i][channel != 0];
-        snprintf(cells + strlen(cells), 32, "0.%u: %u %u 8%02X,", channel, period, RIG_NOISE,
+        snprintf(cells + strlen(cells), 32, "0.%u: %u %u 8%02X,", channel, notes[channel], RIG_NOISE,
                  40 + 25 * channel);
-        maxmod += 11.5 + 1.44 * 3546895 / period / RIG_HERTZ;
+        maxmod += 11.5 + 1.44 * 3546895 / notes[channel] / RIG_HERTZ;
     }
-    ck_assert_double_le(mixer_cost(rig_module("8CHN", cells), true), maxmod / 2);
+    return mixer_cost(rig_module("8CHN", cells), true) / maxmod;
+}
+
+START_TEST(eight_panned_voices_cost_at_most_half_of_maxmod) {
+    unsigned note = periods[_i];
+    ck_assert_double_le(share_of_maxmod((unsigned[]){note, note, note, note, note, note, note, note}), 0.5);
+}
+END_TEST
+
+static const struct {
+    unsigned notes[8];
+    double share;
+} chords[] = {
+    {{428, 381, 339, 320, 285, 254, 226, 214}, 0.42}, // the scale from C-2
+    {{214, 190, 170, 160, 143, 127, 113, 107}, 0.5},  // and from C-3
+    {{428, 339, 285, 214, 170, 143, 127, 113}, 0.5},
+    {{269, 269, 269, 269, 269, 113, 113, 113}, 0.53}, // the costliest that is known
+};
+
+START_TEST(chords_cost_their_share_of_maxmod) {
+    ck_assert_double_le(share_of_maxmod(chords[_i].notes), chords[_i].share);
 }
 END_TEST
 
@@ -87,8 +104,8 @@ START_TEST(an_amiga_song_takes_the_narrow_path) {
 }
 END_TEST
 
-// Slow voices touch few words of the wide path's buffer, and the block path has none. Only their upkeep may be
-// left out.
+// Slow voices touch few words of the wide path's buffer, and the block path has none. Only their upkeep may
+// be left out.
 START_TEST(the_whole_mixer_is_found_without_symbols) {
     static const char *const songs[] = {
         "0.0: 856 6 840, 0.1: 856 6 880, 0.2: 856 6 8C0",
@@ -191,4 +208,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_late_frame_is_silent_and_loses_nothing);
     tcase_add_loop_test(tests, the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory, 0, 5);
     tcase_add_loop_test(tests, eight_panned_voices_cost_at_most_half_of_maxmod, 0, COUNT_OF(periods));
+    tcase_add_loop_test(tests, chords_cost_their_share_of_maxmod, 0, COUNT_OF(chords));
 }

@@ -79,7 +79,8 @@ static void meddle(void *context) {
         snd_pause(snd, handle, !below(scene, 4));
     else
         snd_stop(snd, handle);
-    snd_set_alarm(snd, snd_now(snd) + below(scene, (scene->blocks ? 2500 : 1000) / scene->voices), meddle, scene);
+    snd_set_alarm(snd, snd_now(snd) + below(scene, (scene->blocks ? 2500 : 1000) / scene->voices), meddle,
+                  scene);
 }
 
 static uint32_t hash_frame(const Snd *snd) {

@@ -7,8 +7,8 @@
 // Scenes from FIRST_BLOCK_SCENE on bring in the block path for every frame, whatever it costs.
 enum { FIRST_BLOCK_SCENE = 24, SCENES = 48, SCENE_FRAMES = 40, SCENE_SAMPLES = 6, SCENE_SAMPLE_SIZE = 4096 };
 
-// Where the ROM leaves all the hashes, how many interrupts it took in scenes that let them in and in those that
-// shut them out, whether User mode was given the block path, and last a word that is not zero.
+// Where the ROM leaves all the hashes, how many interrupts it took in scenes that let them in and in those
+// that shut them out, whether User mode was given the block path, and last a word that is not zero.
 enum {
     SCENE_RESULTS = 0x02030000,
     SCENE_OPEN_INTERRUPTS = SCENE_RESULTS - 16,

@@ -1,4 +1,5 @@
-// Plays every scene with the ARM mixer, under a hail of timer interrupts that some scenes shut out in the CPSR.
+// Plays every scene with the ARM mixer, under a hail of timer interrupts that some scenes shut out in the
+// CPSR.
 #include "engine/hw/hw.h"
 #include "testsuite/engine/scene.h"
 
