@@ -10,6 +10,7 @@ overlay snd_blocks_overlay
 function snd_mix_blocks
     b .Lenter
 #include "engine/mix/block_loop.inc"
+#include "engine/mix/block_store.inc"
 
 odd_mask_value: // loaded together with the next
     .word 0x00FF00FF
@@ -152,8 +153,8 @@ next_segment:
     cmp run, runs_end
     blo .Lrun
 
-    // The first and last voices have tails of their own, and the last is at the full rate. Silent voices stand
-    // in if need be. Those at half the rate then move up to the front.
+    // The first and last voices have tails of their own, and the last is at the full rate. Silent voices
+    // stand in if need be. Those at half the rate then move up to the front.
     adr r0, half_slots
     adr r11, slots_end - SLOT_SIZE
     cmp halves, r0

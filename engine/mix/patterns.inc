@@ -1,7 +1,7 @@
-// The block path's fetches by pattern: a routine for each of SND_PATTERNS and each alignment, which is the place
-// in a word of the block's first sample. The assembler works each out from the pattern's digits. A routine loads
-// whole words from the address in r2, leaves the samples in r0-r3, and may use r4 and r5. A pattern's four
-// routines are a row apart.
+// The block path's fetches by pattern: a routine for each of SND_PATTERNS and each alignment, which is the
+// place in a word of the block's first sample. The assembler works each out from the pattern's digits. A
+// routine loads whole words from the address in r2, leaves the samples in r0-r3, and may use r4 and r5. A
+// pattern's four routines are a row apart.
 
 #define ROW_SIZE (1 << ROW_BITS)
 
@@ -38,8 +38,8 @@
     .endif
 .endm
 
-// Two samples for a tail at half the rate, in the places of the odd ones. When the sources reach r5 they leave r3
-// free, and the last word needs no spare.
+// Two samples for a tail at half the rate, in the places of the odd ones. When the sources reach r5 they
+// leave r3 free, and the last word needs no spare.
 .macro paired_word out
     .if .Lloaded >> 5
 spare .req r3

@@ -6,8 +6,8 @@ overlay snd_steps_overlay
 #include "engine/mix/wide.inc"
     .org snd_steps_overlay + SND_CODE_SIZE
 
-// For each headroom, in both halves of a word: the bits of a sum that lie above the output's, those that reach
-// it, the output's sign bits, and the bias that makes a sum in range unsigned and rounds it.
+// For each headroom, in both halves of a word: the bits of a sum that lie above the output's, those that
+// reach it, the output's sign bits, and the bias that makes a sum in range unsigned and rounds it.
     .global snd_sum_formats
 snd_sum_formats:
     .irp headroom, 0, 1, 2, 3, 4

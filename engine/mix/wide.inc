@@ -2,8 +2,8 @@
 // its high. Where a voice's source sample changes, one multiplication adds the step to both sides; a running
 // sum at the end gives the mix.
 
-// Fills the lane at r0 with r1, and moves r0 past it. It keeps r1 and the flags and no other register, so it is
-// only for the mixer's assembly.
+// Fills the lane at r0 with r1, and moves r0 past it. It keeps r1 and the flags and no other register, so it
+// is only for the mixer's assembly.
 function snd_mix_fill_lane
     .irp register, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12
     mov \register, r1
