@@ -165,7 +165,13 @@ void gba_detach(Gba *gba, const void *context);
 
 // Watches and tracing are kept per owner, so that one user cannot cancel another's. An event that any
 // owner asked for goes to every observer, which must expect events that it did not ask for.
-typedef enum GbaOwner { GBA_OWNER_AUDIO, GBA_OWNER_RASTER, GBA_OWNER_PROFILE, GBA_OWNER_DEBUG } GbaOwner;
+typedef enum GbaOwner {
+    GBA_OWNER_AUDIO,
+    GBA_OWNER_RASTER,
+    GBA_OWNER_PROFILE,
+    GBA_OWNER_DEBUG,
+    GBA_OWNER_LAG
+} GbaOwner;
 
 // Marks the words of EWRAM or IWRAM that overlap a range, for `ram_write`. Other stores cost nothing more.
 void gba_watch_ram(Gba *gba, GbaOwner owner, uint32_t address, uint32_t size, bool on);

@@ -89,6 +89,8 @@ static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
         transfers_begin(&diagnosis->raster, burst);
     else if (burst->timing == GBA_DMA_SPECIAL)
         audio_burst(&diagnosis->audio, burst);
+    else if (burst->timing == GBA_DMA_IMMEDIATE)
+        lag_copy(&diagnosis->lag);
     bus->master = (int8_t)burst->channel;
     bus->holds[burst->channel] = (BusHold){burst->time, GBA_NEVER, burst->timing};
 }
@@ -150,6 +152,14 @@ static void on_fifo_overflow(void *context, unsigned fifo, uint64_t time) {
 static void on_access(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
     mixer_search_access(&diagnosis->audio.search, access);
+    lag_access(&diagnosis->lag, access);
+}
+
+static void on_instruction(void *context, uint64_t time, uint32_t address, bool thumb) {
+    Diagnosis *diagnosis = context;
+    (void)time;
+    (void)thumb;
+    lag_instruction(&diagnosis->lag, address);
 }
 
 Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
@@ -179,6 +189,7 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                        .ram_write = on_ram_write,
                                        .fifo_empty = on_fifo_empty,
                                        .fifo_overflow = on_fifo_overflow,
+                                       .instruction = on_instruction,
                                        .access = on_access,
                                    });
     return diagnosis;

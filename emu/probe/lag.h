@@ -1,7 +1,10 @@
 // lag_frame: a program that paces itself by V-blank was still working when the next one came.
 // Waiting is a halt or a polling loop in the main program; time in interrupts is neither work nor waiting.
+// The console reports simple loops. Any other is found by a look at what runs just after a missed V-blank.
+// A look can take work for polling, so it only ever excuses.
 #pragma once
 
+#include "emu/probe/polling.h"
 #include "emu/probe/verdict/reporter.h"
 
 typedef struct Lag {
@@ -21,6 +24,11 @@ typedef struct Lag {
     uint64_t first_missed, last_missed;
     uint32_t culprit_cycles;
     Blame blame;
+    uint64_t excused; // the V-blank after them, if it found the program polling; else 0
+
+    bool looking;
+    uint64_t looks_paid_until; // the time by which the run will have earned the thorough looks so far
+    Polling polling;
 } Lag;
 
 void lag_init(Lag *lag, Reporter *reporter);
@@ -28,5 +36,10 @@ void lag_halt(Lag *lag, uint64_t time, bool halted);
 void lag_wait(Lag *lag, uint64_t from, uint64_t until);
 void lag_irq_enter(Lag *lag, uint64_t time);
 void lag_irq_leave(Lag *lag, uint64_t time);
+// An immediate DMA transfer begins.
+void lag_copy(Lag *lag);
+// Traced events, whoever asked for them.
+void lag_instruction(Lag *lag, uint32_t address);
+void lag_access(Lag *lag, const GbaAccess *access);
 void lag_frame_end(Lag *lag, uint64_t time);
 void lag_finish(Lag *lag);

@@ -5,6 +5,8 @@
 
 enum {
     IO_DISPCNT = GBA_IO + 0x000,
+    IO_DISPSTAT = GBA_IO + 0x004,
+    IO_VCOUNT = GBA_IO + 0x006,
     IO_SOUNDCNT_L = GBA_IO + 0x080,
     IO_SOUNDCNT_H = GBA_IO + 0x082,
     IO_SOUNDCNT_X = GBA_IO + 0x084,
@@ -15,6 +17,7 @@ enum {
     IO_TM0CNT_L = GBA_IO + 0x100,
     IO_TM0CNT_H = GBA_IO + 0x102,
     IO_TIMER_STRIDE = 4,
+    IO_KEYINPUT = GBA_IO + 0x130,
     IO_IE = GBA_IO + 0x200,
     IO_IF = GBA_IO + 0x202,
     IO_WAITCNT = GBA_IO + 0x204,
@@ -23,6 +26,7 @@ enum {
 
 enum {
     DMA_CHANNEL_COUNT = 4,
+    TIMER_COUNT = 4,
     DMACNT_SOURCE_CONTROL = 3 << 7, // 0 counts up
     DMACNT_SOURCE_FIXED = 1 << 8,
     DMACNT_REPEAT = 1 << 9,

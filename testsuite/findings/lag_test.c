@@ -43,7 +43,34 @@ START_TEST(a_handler_that_leaves_no_time_to_wait_lags_in_every_frame) {
 }
 END_TEST
 
+// `_i` is a Pause. The trace cannot see a load from VCOUNT that V-blank comes in the middle of.
+START_TEST(a_pause_in_a_loop_of_any_shape_is_no_lag) {
+    for (uint32_t amount = 0; amount < 100; amount += 20) {
+        const Result *result =
+            PLANTED(.scene = SCENE_WAIT_INTR, .fault = FAULT_PAUSE, .pause = _i, .amount = amount);
+        ck_assert_uint_le(findings_total(&result->findings, FINDING_LAG_FRAME, FINDING_WARNING),
+                          _i == PAUSE_BY_CALLING);
+    }
+}
+END_TEST
+
+START_TEST(work_before_a_pause_lags_for_its_own_frames_alone) {
+    expect_only(
+        PLANTED(.scene = SCENE_WAIT_INTR, .fault = FAULT_PAUSE, .pause = _i, .amount = 2 * A_FRAME_AND_MORE),
+        (Expected){FINDING_LAG_FRAME, FINDING_WARNING, PLANT_FRAME, ANY, 2, "load_scene", "ran up to"});
+}
+END_TEST
+
+START_TEST(copies_are_work_even_if_a_timer_is_read_between_them) {
+    expect_only(PLANTED(.scene = SCENE_WAIT_INTR, .fault = FAULT_PAUSE, .pause = PAUSE_FOR_COPIES),
+                (Expected){FINDING_LAG_FRAME, FINDING_WARNING, PLANT_FRAME, ANY, 5, NULL, NULL});
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, copies_are_work_even_if_a_timer_is_read_between_them);
+    tcase_add_loop_test(tests, a_pause_in_a_loop_of_any_shape_is_no_lag, 0, PAUSE_BY_CALLING + 1);
+    tcase_add_loop_test(tests, work_before_a_pause_lags_for_its_own_frames_alone, 0, PAUSE_BY_CALLING);
     tcase_add_test(tests, a_handler_that_leaves_no_time_to_wait_lags_in_every_frame);
     tcase_add_loop_test(tests, work_that_fits_raises_nothing, SCENE_WAIT_INTR, SCENE_WAIT_FOR_EVER + 1);
     tcase_add_loop_test(tests, work_that_runs_over_is_a_lag_frame, SCENE_WAIT_INTR, SCENE_WAIT_FOR_EVER + 1);

@@ -46,7 +46,9 @@ typedef enum Fault {
     FAULT_SOUND_DMA,         // sound starts
     FAULT_HEAVY_LOGIC,       // the main loop takes `amount` cycles more
     FAULT_ALWAYS_HEAVY,
-    FAULT_SLOW_MIXER,        // the mixer takes `amount` cycles more
+    FAULT_PAUSE,      // no fault: after `amount` cycles more of work, it polls for some frames in the way of
+                      // `pause`
+    FAULT_SLOW_MIXER, // the mixer takes `amount` cycles more
     FAULT_ALWAYS_SLOW_MIXER, // from frame `onset` on
     FAULT_SKIPPED_MIX,
     FAULT_MIX_IN_PLAYING, // always, into the buffer that is playing
@@ -87,6 +89,17 @@ typedef enum Mixer {
     MIXER_SILENT,      // writes zeros
 } Mixer;
 
+// Loops that the console does not report as waits.
+typedef enum Pause {
+    PAUSE_FOR_KEYS,       // counts, and reads the keys through a function
+    PAUSE_FOR_TIMER,      // or a timer
+    PAUSE_FOR_COUNT,      // calls a function until V-blank's handler has counted down
+    PAUSE_FOR_LONG_TURNS, // reads the keys once in some 200 instructions
+    PAUSE_BY_COUNTING,    // counts while it polls a flag, and works after each V-blank
+    PAUSE_BY_CALLING,     // the same, but polls VCOUNT through a function
+    PAUSE_FOR_COPIES,     // no wait, though it reads a timer between them
+} Pause;
+
 typedef struct Plant {
     uint32_t magic;
     uint32_t scene, fault, amount;
@@ -97,4 +110,5 @@ typedef struct Plant {
     uint32_t every;  // if not 0, the fault comes again after this many frames
     uint32_t covers; // whether a buffer that is not mixed in time gives way to silence from a fixed source
     uint32_t resets; // whether each restart of sound DMA also resets the FIFO
+    uint32_t pause;
 } Plant;

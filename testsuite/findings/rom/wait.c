@@ -1,7 +1,74 @@
 // Scenes that pace their main loop in different ways.
 #include "testsuite/findings/rom/guest.h"
 
-enum { LINE_BEFORE_VBLANK = VISIBLE_LINES - 1 };
+#define TIMER0_COUNTER REG16(0x100)
+#define TIMER0_CONTROL REG16(0x102)
+#define KEYINPUT REG16(0x130)
+// Not in IWRAM, where a load of it would show by itself that the program was polling.
+#define PAUSE_LEFT (*(volatile int32_t *)0x0203FFFC)
+
+enum { LINE_BEFORE_VBLANK = VISIBLE_LINES - 1, PAUSE_FRAMES = 5, TIMER_SLOWEST = 0x83 };
+
+enum { VRAM = 0x06000000, COPY_UNITS = 1000, DECODE_CYCLES = 350 };
+
+static volatile uint32_t seed;
+
+NAMED static unsigned read_register(const volatile uint16_t *address) {
+    return *address;
+}
+
+NAMED static void wait_by_calling(void) {
+    while (read_register(&VCOUNT) == VISIBLE_LINES) {
+    }
+    while (read_register(&VCOUNT) != VISIBLE_LINES) {
+    }
+}
+
+NAMED static void wait_by_counting(void) {
+    for (uint32_t now = frame; frame == now;)
+        seed++;
+}
+
+FAST static void load_scene(void) {
+    BURN(settings.amount);
+}
+
+FAST static void decode_keys(unsigned keys) {
+    seed += keys;
+    BURN(DECODE_CYCLES);
+}
+
+static void pause_once(void) {
+    static const uint16_t steady;
+    if (settings.pause == PAUSE_FOR_KEYS) {
+        seed += read_register(&KEYINPUT);
+    } else if (settings.pause == PAUSE_FOR_TIMER) {
+        seed += read_register(&TIMER0_COUNTER);
+    } else if (settings.pause == PAUSE_FOR_COUNT) {
+        read_register(&steady);
+    } else if (settings.pause == PAUSE_FOR_LONG_TURNS) {
+        decode_keys(KEYINPUT);
+    } else if (settings.pause == PAUSE_FOR_COPIES) {
+        start_dma(3, &steady, VRAM, COPY_UNITS, DMA_SOURCE_FIXED);
+        seed += TIMER0_COUNTER;
+    } else {
+        (settings.pause == PAUSE_BY_CALLING ? wait_by_calling : wait_by_counting)();
+        game_logic();
+    }
+}
+
+static void count_down(void) {
+    PAUSE_LEFT--;
+}
+
+NAMED static void pause(void) {
+    load_scene();
+    PAUSE_LEFT = PAUSE_FRAMES;
+    at_vblank(count_down);
+    TIMER0_CONTROL = TIMER_SLOWEST;
+    while (PAUSE_LEFT > 0)
+        pause_once();
+}
 
 NAMED static void wait_for_flag(bool halting) {
     for (uint32_t now = frame; frame == now;)
@@ -39,6 +106,8 @@ void run_wait_scene(void) {
         wait_for_turn();
         if (settings.scene != SCENE_WAIT_FOR_EVER)
             game_logic();
+        if (is_planted(FAULT_PAUSE))
+            pause();
         misbehave();
     }
 }
