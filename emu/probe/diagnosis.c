@@ -40,12 +40,15 @@ static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycle
 
 static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
     Diagnosis *diagnosis = context;
-    (void)merged;
     if (source == IRQ_HBLANK)
         handlers_raise(&diagnosis->raster, time);
-    for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS; stream++)
+    for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS;
+         stream++) {
         if (stream->supply.feeding_source == (int)source)
             supply_irq_raise(stream, time, source);
+        if (stream->control.irq_source == (int)source)
+            overread_irq_raise(stream, time, merged);
+    }
 }
 
 static void on_irq_acknowledge(void *context, uint64_t time, uint16_t sources) {

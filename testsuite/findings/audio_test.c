@@ -329,6 +329,55 @@ START_TEST(all_that_follows_a_late_restart_has_its_culprit) {
 }
 END_TEST
 
+START_TEST(a_copy_is_not_blamed_for_a_restart_that_the_handler_left_out) {
+    Plant plant = {.scene = SCENE_STATIC_LOOP, .copies = 64 * PERIOD};
+    expect_nothing(planted_run((Trial){.plant = plant}));
+    plant.fault = FAULT_SKIPPED_RESTART;
+    expect_only(planted_run((Trial){.plant = plant}),
+                error(FINDING_AUDIO_OVERREAD, PLANT_FRAME, "play_from", "started it"));
+}
+END_TEST
+
+START_TEST(drift_does_not_hide_who_held_a_restart_up) {
+    expect_finding(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .period = 930, .fault = FAULT_MASK_BY_IME,
+                           .amount = PAST_VBLANK + 40 * PERIOD),
+                   error(FINDING_AUDIO_OVERREAD, PLANT_FRAME + 1, "critical_section", "IRQs masked"));
+}
+END_TEST
+
+// A ring that misses a V-blank is restarted a frame late, when the mask is long over.
+START_TEST(whoever_lost_the_restarts_interrupt_is_blamed) {
+    for (uint32_t onset = PLANT_FRAME; onset < PLANT_FRAME + 4; onset++) {
+        Plant plant = {.scene = SCENE_RING_BUFFER,
+                       .slots = 4,
+                       .fault = FAULT_MASK_BY_IME,
+                       .amount = PAST_VBLANK + GBA_FRAME_CYCLES,
+                       .onset = onset};
+        const Findings *findings = &planted_run((Trial){.plant = plant})->findings;
+        ck_assert_uint_gt(findings_total(findings, FINDING_AUDIO_OVERREAD, FINDING_ERROR), 0);
+        for (size_t i = 0; i < findings->count; i++)
+            if (findings->list[i].kind == FINDING_AUDIO_OVERREAD)
+                ck_assert_str_eq(findings->list[i].culprit, "critical_section");
+    }
+}
+END_TEST
+
+// Later requests come while the feeder itself, or its dispatcher, has IRQs masked.
+START_TEST(a_feeder_that_loses_count_is_not_blamed_for_the_mask) {
+    expect_nothing(PLANTED(.scene = SCENE_CPU_FED, .counts = true));
+    for (uint32_t amount = 2 * PERIOD; amount < 3 * PERIOD; amount += PERIOD / 6)
+        expect_only(PLANTED(.scene = SCENE_CPU_FED, .counts = true, .fault = FAULT_MASK_BY_IME,
+                            .amount = amount, .phase = _i * PERIOD),
+                    error(FINDING_FIFO_UNDERRUN, PLANT_FRAME, "critical_section", NULL));
+}
+END_TEST
+
+START_TEST(a_zero_that_empties_the_fifo_as_a_sample_loops_is_no_underrun) {
+    for (uint32_t phase = 0; phase < 16 * PERIOD; phase += PERIOD)
+        expect_nothing(PLANTED(.scene = SCENE_ROM_SAMPLE, .fault = FAULT_LOOP_AFTER_ZERO, .phase = phase));
+}
+END_TEST
+
 // The samples are the oracle: there is an error exactly if the wave that reached the FIFO is broken.
 START_TEST(errors_come_with_broken_sound_and_only_with_it) {
     static const struct {
@@ -403,5 +452,10 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, without_symbols_a_sample_still_ends_with_the_cartridge);
     tcase_add_test(tests, one_short_pass_does_not_make_a_loop_overread_ever_after);
     tcase_add_test(tests, all_that_follows_a_late_restart_has_its_culprit);
+    tcase_add_test(tests, a_copy_is_not_blamed_for_a_restart_that_the_handler_left_out);
+    tcase_add_test(tests, whoever_lost_the_restarts_interrupt_is_blamed);
+    tcase_add_test(tests, drift_does_not_hide_who_held_a_restart_up);
+    tcase_add_loop_test(tests, a_feeder_that_loses_count_is_not_blamed_for_the_mask, 0, 4);
+    tcase_add_test(tests, a_zero_that_empties_the_fifo_as_a_sample_loops_is_no_underrun);
     add_vblank_scenes(tests, a_rate_that_does_not_fit_drifts);
 }

@@ -45,11 +45,45 @@ static HoldUp blame_late_restart(const Stream *stream, Blame *blame, uint64_t ti
 void overread_note_excess(Stream *stream, uint64_t time) {
     Pass *pass = &stream->pass;
     Blame blame;
-    pass->hold_up = drift_is_present(stream) ? HOLD_UP_NONE : blame_late_restart(stream, &blame, time);
+    bool by_drift = pass->end - pass->start < stream->usual_length + BURST_BYTES && drift_is_present(stream);
+    pass->hold_up = by_drift ? HOLD_UP_NONE : blame_late_restart(stream, &blame, time);
     if (pass->hold_up == HOLD_UP_NONE)
         return;
     pass->blame = stream->control.delayer = blame;
     stream->control.late_at = time;
+}
+
+// This names a culprit even if the passes before were too irregular to show when the restart was due.
+static void note_lost_request(Stream *stream, uint64_t time) {
+    Pass *pass = &stream->pass;
+    Blame blame;
+    pass->lost_request = true;
+    if (pass->hold_up != HOLD_UP_NONE || pass->lost_by != HOLD_UP_NONE ||
+        !stream_trusts(stream, ledger_word(stream->ledger, pass->start)))
+        return;
+    pass->lost_by = blame_late_restart(stream, &blame, time);
+    if (pass->lost_by != HOLD_UP_NONE)
+        pass->blame = blame;
+}
+
+// If the handler has served every request and returned without a restart, a hold-up that is over was not why.
+static void review_hold_up(Stream *stream, uint64_t time) {
+    Pass *pass = &stream->pass;
+    Blame blame;
+    if (stream->reporter->stack->level || blame_late_restart(stream, &blame, time) == pass->hold_up)
+        return;
+    pass->hold_up = HOLD_UP_NONE;
+    pass->blame = stream->control.starter;
+    stream->control.late_at = 0;
+}
+
+void overread_irq_raise(Stream *stream, uint64_t time, bool merged) {
+    if (!stream->passing || stream->control.restarted)
+        return;
+    if (merged)
+        note_lost_request(stream, time);
+    else if (stream->pass.hold_up != HOLD_UP_NONE && !stream->pass.lost_request)
+        review_hold_up(stream, time);
 }
 
 static void describe_cause(const Stream *stream, const Pass *pass, char *text, size_t size) {
@@ -58,11 +92,12 @@ static void describe_cause(const Stream *stream, const Pass *pass, char *text, s
                                       [HOLD_UP_DMA] = "had the bus",
                                       [HOLD_UP_WORK] = "was still working"};
     const char *culprit = blame_name(stream->reporter, &pass->blame);
-    if (pass->hold_up == HOLD_UP_NONE)
+    HoldUp hold_up = pass->hold_up != HOLD_UP_NONE ? pass->hold_up : pass->lost_by;
+    if (hold_up == HOLD_UP_NONE)
         snprintf(text, size, "%s started it, and it must be restarted before it has fetched them all",
                  culprit);
     else
-        snprintf(text, size, "its restart was late because %s %s", culprit, HOW[pass->hold_up]);
+        snprintf(text, size, "its restart was late because %s %s", culprit, HOW[hold_up]);
 }
 
 static uint64_t time_of_fetch(const Stream *stream, const Pass *pass, uint32_t offset) {

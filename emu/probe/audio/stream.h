@@ -55,16 +55,18 @@ typedef struct Pass {
     uint32_t loud_end; // of the last word that was not silence
     uint32_t mixed;    // bytes from its start that are known to be the mixer's
     uint32_t period;
-    uint32_t habit;  // the length of the many like passes just before it; 0 if there were none
-    uint64_t began;  // its first burst
-    uint64_t ended;  // 0 while it lasts
-    uint8_t batches; // of its first word, when it began
-    bool first;      // the FIFO had been empty, so its length depends on the timer's phase
-    bool judged;     // it has been found to run on through memory, and is followed no further
-    bool lagged;     // a V-blank was missed while it lasted
-    bool looped;     // the next pass began where it had
-    HoldUp hold_up;  // why its restart was late
-    Blame blame;     // whoever held the restart up, or else whoever began the pass
+    uint32_t habit;    // the length of the many like passes just before it; 0 if there were none
+    uint64_t began;    // its first burst
+    uint64_t ended;    // 0 while it lasts
+    uint8_t batches;   // of its first word, when it began
+    bool first;        // the FIFO had been empty, so its length depends on the timer's phase
+    bool judged;       // it has been found to run on through memory, and is followed no further
+    bool lagged;       // a V-blank was missed while it lasted
+    bool looped;       // the next pass began where it had
+    bool lost_request; // the interrupt that restarts it came again before it had been served
+    HoldUp lost_by;    // why, if `blame` is for that
+    HoldUp hold_up;    // why its restart was late
+    Blame blame;       // whoever held the restart up, or else whoever began the pass
 } Pass;
 
 typedef enum Starvation {
@@ -87,11 +89,12 @@ typedef struct Supply {
     bool fed; // since the stream was last stopped
     int8_t feeder;
     FunctionId feeding_function;
-    int feeding_source; // of the interrupt that wrote the FIFO, or -1
-    uint64_t masked_at; // when that source last found itself masked
+    int feeding_source;  // of the interrupt that wrote the FIFO, or -1
+    uint64_t masked_at;  // when that source last found itself masked
+    uint64_t masked_for; // the longest that it has found so since the last feed, by `masker`
     Blame masker;
     uint64_t fed_at;
-    uint64_t reset_at, channel_written_at;
+    uint64_t overflowed_at, reset_at, channel_written_at;
     Blame resetter;
 
     uint64_t starved_at;     // 0 unless the FIFO is empty now
@@ -269,6 +272,8 @@ void stale_store_at_cursor(Stream *stream, const RamWord *word, const GbaAccess 
 
 // The open pass is fetching more than the one before it did.
 void overread_note_excess(Stream *stream, uint64_t time);
+// The source whose handler restarts DMA asks for an interrupt. `merged`: its last request is still waiting.
+void overread_irq_raise(Stream *stream, uint64_t time, bool merged);
 // The open pass is over, and the next begins at `next`, which is 0 if there is none.
 void overread_end_pass(Stream *stream, uint32_t next);
 // Judges the passes that can be judged by now, or all of them if `time` is GBA_NEVER.

@@ -48,10 +48,15 @@ static void blame_feeder(Stream *stream, uint64_t time) {
         blame_absent(reporter, &supply->blame, supply->feeding_function);
 }
 
+// A feeder that counts interrupts runs dry some time after it lost one, and brief masks come in between.
 void supply_irq_raise(Stream *stream, uint64_t time, unsigned source) {
     Supply *supply = &stream->supply;
-    if (supply->feeder == GBA_MASTER_CPU && blame_mask(stream->reporter, &supply->masker, source, time, 0))
-        supply->masked_at = time;
+    const Reporter *reporter = stream->reporter;
+    uint64_t longest = supply->masked_at > supply->fed_at ? supply->masked_for : 0;
+    if (supply->feeder != GBA_MASTER_CPU || !blame_mask(reporter, &supply->masker, source, time, longest))
+        return;
+    supply->masked_at = time;
+    supply->masked_for = time - interrupts_masked(reporter->config.interrupts, source).start;
 }
 
 static Starvation find_cause(Stream *stream, uint64_t time) {
@@ -85,7 +90,8 @@ static bool is_one_shot(Stream *stream) {
 
 void supply_empty(Stream *stream, uint64_t time, uint32_t count) {
     Supply *supply = &stream->supply;
-    if (!supply->fed || time < supply->fed_at)
+    // An overflow empties the FIFO, and has a verdict of its own.
+    if (!supply->fed || time < supply->fed_at || supply->overflowed_at >= supply->fed_at)
         return;
     stream_read_registers(stream);
     if (!stream->routed) {
@@ -233,6 +239,7 @@ void supply_finish(Stream *stream, uint64_t time) {
 
 void supply_overflow(Stream *stream, uint64_t time) {
     Reporter *reporter = stream->reporter;
+    stream->supply.overflowed_at = time;
     // Programs clear a FIFO by writing more zeros than it has room for.
     if (stream->quiet_words == stream->words || stream->quiet_words >= FIFO_WORDS)
         return;

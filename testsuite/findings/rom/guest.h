@@ -68,6 +68,7 @@ void wait_for_vblank(void);
 void wait_for_line(unsigned line);
 // A frame's work in the main loop, and the faults that are planted there.
 FAST void game_logic(void);
+void long_copy(unsigned channel, uint32_t cycles);
 void misbehave(void);
 
 void start_rom_sample(void);

@@ -116,9 +116,9 @@ FAST static void critical_section(void) {
 }
 
 // Each unit takes two cycles.
-NAMED static void long_copy(unsigned channel) {
+NAMED void long_copy(unsigned channel, uint32_t cycles) {
     static uint32_t from, to;
-    start_dma(channel, &from, (uint32_t)&to, settings.amount / 2, DMA_SOURCE_FIXED | DMA_DESTINATION_FIXED);
+    start_dma(channel, &from, (uint32_t)&to, cycles / 2, DMA_SOURCE_FIXED | DMA_DESTINATION_FIXED);
 }
 
 void misbehave(void) {
@@ -130,7 +130,7 @@ void misbehave(void) {
     if (masks)
         critical_section();
     else
-        long_copy(settings.fault == FAULT_LONG_COPY ? 3 : 0);
+        long_copy(settings.fault == FAULT_LONG_COPY ? 3 : 0, settings.amount);
 }
 
 int main(void) {

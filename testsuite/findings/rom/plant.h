@@ -66,7 +66,8 @@ typedef enum Fault {
     // Not faults: sound is stopped, and started again later.
     FAULT_CLEAN_STOP,
     FAULT_STOP_BY_DMA_ALONE,
-    FAULT_START_ANEW, // without a stop: the FIFO gets zeros and a reset while the old sound plays
+    FAULT_START_ANEW,      // without a stop: the FIFO gets zeros and a reset while the old sound plays
+    FAULT_LOOP_AFTER_ZERO, // the sample starts again, after a zero that may overflow the FIFO
 } Fault;
 
 typedef enum Dispatcher {
@@ -111,4 +112,7 @@ typedef struct Plant {
     uint32_t covers; // whether a buffer that is not mixed in time gives way to silence from a fixed source
     uint32_t resets; // whether each restart of sound DMA also resets the FIFO
     uint32_t pause;
+    uint32_t period; // of a sample, if not the scene's own
+    uint32_t copies; // cycles that DMA3 takes straight after each V-blank
+    uint32_t counts; // whether the CPU's feeder is interrupted for every sample, and writes on every fourth
 } Plant;

@@ -19,6 +19,7 @@ enum {
     TIMER_IRQ = 1 << 22,
     TIMER_ENABLE = 1 << 23,
     WORDS_PER_FEED = 4,
+    FEEDER_CYCLES = 400,
     PAUSE_FRAMES = 6,
 };
 
@@ -51,6 +52,8 @@ static unsigned next_slot(void) {
 }
 
 static unsigned period(void) {
+    if (settings.period)
+        return settings.period;
     if (settings.fault == FAULT_WRONG_RATE)
         return settings.amount;
     return settings.scene == SCENE_CASCADE || settings.scene == SCENE_AFFINE_DMA ? FREE_PERIOD : PERIOD;
@@ -99,13 +102,20 @@ NAMED static void feed_fifo(void) {
         FIFO_A = ((const uint32_t *)rom_sample)[i];
 }
 
+FAST static void count_and_feed(void) {
+    static unsigned samples;
+    if (++samples % 4 == 0)
+        FIFO_A = ((const uint32_t *)rom_sample)[samples / 4 % 4];
+    BURN(FEEDER_CYCLES);
+}
+
 static void switch_on(void) {
     SOUNDCNT_X = MASTER_ON;
     SOUNDCNT_H = RESET_BOTH | A_TO_BOTH_SIDES | (sides() == 2 ? B_TO_BOTH_SIDES : 0);
 }
 
 static void start_timer(void) {
-    TIMER(0) = TIMER_ENABLE | (0x10000 - period());
+    TIMER(0) = TIMER_ENABLE | (settings.counts ? TIMER_IRQ : 0) | (0x10000 - period());
 }
 
 static void count_samples(unsigned samples, void (*callback)(void)) {
@@ -126,7 +136,10 @@ static void start_sound(void) {
     }
     switch_on();
     playing_slot = 0;
-    if (settings.scene == SCENE_CPU_FED) {
+    if (settings.counts) {
+        FIFO_A = 0;
+        listen_to(TIMER0, count_and_feed);
+    } else if (settings.scene == SCENE_CPU_FED) {
         feed_fifo();
         FIFO_A = 0; // a word in hand, for the time that the interrupt takes
         count_samples(4 * WORDS_PER_FEED, feed_fifo);
@@ -173,8 +186,16 @@ NAMED static void start_anew(void) {
     play_from(0, rom_sample);
 }
 
+NAMED static void loop_after_zero(void) {
+    DMA_CONTROL(1) = 0;
+    FIFO_A = 0;
+    play_from(0, rom_sample);
+}
+
 static void disturb_sound(void) {
     extern const int8_t __rom_end[];
+    if (is_planted(FAULT_LOOP_AFTER_ZERO))
+        loop_after_zero();
     if (is_planted(FAULT_RUNAWAY))
         play_from(0, (const void *)((uintptr_t)__rom_end - SAMPLES));
     if (is_planted(FAULT_START_ANEW)) {
@@ -224,6 +245,8 @@ void run_sound_scene(void) {
     wait_for_phase();
     start_sound();
     for (;;) {
+        if (settings.copies)
+            long_copy(3, settings.copies);
         mix_free_slot();
         disturb_sound();
         misbehave();
