@@ -23,7 +23,8 @@ struct CpuPort {
     CodeOp *op; // the running operation
     uint64_t now;
     uint64_t ready;
-    FastMemory memory; // a constant wherever it is read
+    FastMemory memory;  // a constant wherever it is read
+    uint32_t stored_to; // the address of the latest store that was tried
 
     uint8_t *block; // the next word of an LDM or STM
     bool block_is_planned;

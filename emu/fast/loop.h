@@ -29,8 +29,7 @@ CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddress
         transfer_in(port, FAST_ROM, transfer, addressing, false) == CPU_NEXT ||
         transfer_in(port, FAST_EWRAM, transfer, addressing, false) == CPU_NEXT)
         dispatch_next(port);
-    else if (transfer >= CPU_STR &&
-             cpu_address(port, running(port), addressing).accessed >> 24 == REGION_VRAM)
+    else if (transfer >= CPU_STR && port->stored_to >> 24 == REGION_VRAM)
         go(port, to_vram);
     else
         go(port, outside);

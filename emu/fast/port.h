@@ -136,6 +136,7 @@ CPU_INLINE bool store_other(CpuPort *port, uint32_t address, unsigned size, uint
 }
 
 CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint32_t value) {
+    port->stored_to = address;
     switch (port->memory) {
     case FAST_IWRAM:
         return is_aligned_in(address, GBA_IWRAM, size) &&
