@@ -58,14 +58,6 @@ void frames_pop_watched(CallStack *stack, uint64_t time) {
     stack->depth--;
 }
 
-void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time) {
-    CallFrame frame = *call_stack_top(stack);
-    frames_pop_watched(stack, time);
-    frame.function = function;
-    frame.entered = time;
-    frames_push(stack, frame);
-}
-
 static uint64_t parking_key(uint32_t return_address, uint32_t sp) {
     return (uint64_t)return_address << 32 | sp;
 }

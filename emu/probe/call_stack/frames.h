@@ -14,8 +14,6 @@ enum { HANDLER_FRAME = 1, CALLBACK_FRAME = 2 };
 void frames_forget_middle(CallStack *stack);
 // Takes off the top frame, which frames_top_is_watched().
 void frames_pop_watched(CallStack *stack, uint64_t time);
-// Gives the top frame, which frames_top_is_watched(), to another function.
-void frames_replace_watched(CallStack *stack, FunctionId function, uint64_t time);
 // Leaves `depth` frames, closing the interrupts and parking the coroutine that lay above them.
 void frames_unwind(CallStack *stack, uint32_t depth, uint64_t time);
 // Takes off frame `index`, all above it, and the frames that it returns for.

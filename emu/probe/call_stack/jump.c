@@ -8,7 +8,6 @@ enum {
     // Without symbols: a jump this short stays in its function, and a function that jumps on within its
     // first few bytes is a veneer.
     NEAR_JUMP = 1024,
-    VENEER_SIZE = 12,
     // A function is taken to need less stack than this.
     LARGEST_FRAME = 8192,
     NO_FRAME = 0, // frame 0 is never returned from
@@ -38,25 +37,6 @@ static const Function *top_function(const CallStack *stack) {
     return call_stack_function(stack, call_stack_top(stack));
 }
 
-// Whether the top frame's function only passes control on, and is doing so.
-static inline bool is_passing_through(const CallStack *stack, const GbaJump *jump) {
-    const CallFrame *top = call_stack_top(stack);
-    if (jump->sp != top->sp || link_of(jump) != top->return_address || top->kind == CALL_ROOT ||
-        top->kind == CALL_BIOS)
-        return false;
-    const Function *function = call_stack_function(stack, top);
-    if (function->trampoline)
-        return true;
-    uint32_t size = function->symbol ? 0 : VENEER_SIZE;
-    return jump->kind == GBA_JUMP_INDIRECT && jump->from - function->address <= size &&
-           jump->to - function->address > VENEER_SIZE;
-}
-
-static inline bool leaves_trampoline(const CallStack *stack, const GbaJump *jump) {
-    return is_passing_through(stack, jump) && jump->to != link_of(jump) &&
-           jump->to - top_function(stack)->address > VENEER_SIZE;
-}
-
 static void push(CallStack *stack, const GbaJump *jump, FunctionId function, CallKind kind) {
     const CallFrame *top = call_stack_top(stack);
     frames_push(stack, (CallFrame){.entered = jump->time,
@@ -82,15 +62,12 @@ OUT_OF_LINE static void call(CallStack *stack, const GbaJump *jump) {
 }
 
 // The function takes the place of the trampoline that led to it.
-static inline void replace_top(CallStack *stack, const GbaJump *jump, FunctionId function) {
-    CallFrame *top = &stack->frames[stack->depth - 1];
-    if (frames_top_is_watched(stack)) {
-        frames_replace_watched(stack, function, jump->time);
-        return;
-    }
-    top->function = function;
-    top->entered = jump->time;
-    top->tag = 0;
+static void replace_top(CallStack *stack, const GbaJump *jump, FunctionId function) {
+    CallFrame frame = *call_stack_top(stack);
+    frames_pop(stack, jump->time);
+    frame.function = function;
+    frame.entered = jump->time;
+    frames_push(stack, frame);
 }
 
 OUT_OF_LINE static void pass_on(CallStack *stack, const GbaJump *jump) {
@@ -100,7 +77,7 @@ OUT_OF_LINE static void pass_on(CallStack *stack, const GbaJump *jump) {
 // Into a function by something other than a plain call. Functions that jump round in a ring stay in one
 // frame each.
 static void enter(CallStack *stack, const GbaJump *jump, FunctionId function) {
-    if (is_passing_through(stack, jump)) {
+    if (call_stack_is_passing_through(stack, jump)) {
         replace_top(stack, jump, function);
         return;
     }
@@ -194,7 +171,7 @@ static FunctionId destination(CallStack *stack, const GbaJump *jump) {
     if (function == FUNCTION_NONE)
         function = functions_containing(stack->functions, jump->to);
     bool changes_memory = (jump->to ^ jump->from) >> 24;
-    if (function == FUNCTION_NONE && (changes_memory || is_passing_through(stack, jump)))
+    if (function == FUNCTION_NONE && (changes_memory || call_stack_is_passing_through(stack, jump)))
         function = functions_called(stack->functions, jump->to);
     return function;
 }
@@ -272,7 +249,7 @@ OUT_OF_LINE static void search_without_stack(CallStack *stack, const GbaJump *ju
         frames_return(stack, stack->depth - 1, jump->time);
     } else if (is_near(link_of(jump), jump->from) && follows_link_setting(stack, jump)) {
         call(stack, jump);
-    } else if (leaves_trampoline(stack, jump)) {
+    } else if (call_stack_leaves_trampoline(stack, jump)) {
         pass_on(stack, jump);
     } else if (!seems_within_top(stack, jump) && !try_return(stack, jump)) {
         FunctionId function = destination(stack, jump);
@@ -283,7 +260,7 @@ OUT_OF_LINE static void search_without_stack(CallStack *stack, const GbaJump *ju
 
 static void follow_stackless(CallStack *stack, const GbaJump *jump) {
     const CallFrame *top = call_stack_top(stack);
-    if (top->return_address == jump->to || top->return_address == link_of(jump) ||
+    if (top->return_address == jump->to || call_stack_keeps_link(stack, jump) ||
         is_near(link_of(jump), jump->from) || !seems_within_top(stack, jump))
         search_without_stack(stack, jump);
 }
@@ -349,7 +326,7 @@ static void follow_pointer(CallStack *stack, const GbaJump *jump) {
         call(stack, jump);
     else if (top->return_address == jump->to && top->sp == jump->sp && top->kind == CALL_PLAIN)
         frames_pop(stack, jump->time);
-    else if (leaves_trampoline(stack, jump))
+    else if (call_stack_leaves_trampoline(stack, jump))
         pass_on(stack, jump);
     else
         follow_indirect(stack, jump);

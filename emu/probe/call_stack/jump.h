@@ -21,6 +21,34 @@ static inline bool jump_is_call(const GbaJump *jump) {
                                            (link - jump->from == 2 || link - jump->from == 4));
 }
 
+// A function without a symbol that jumps away within this many bytes is taken for a veneer.
+enum { VENEER_SIZE = 12 };
+
+// Whether the top frame's function only passes control on, and is doing so.
+static inline bool call_stack_is_passing_through(const CallStack *stack, const GbaJump *jump) {
+    const CallFrame *top = call_stack_top(stack);
+    if (jump->sp != top->sp || (jump->lr & ~1u) != top->return_address || top->kind == CALL_ROOT ||
+        top->kind == CALL_BIOS)
+        return false;
+    const Function *function = call_stack_function(stack, top);
+    if (function->trampoline)
+        return true;
+    uint32_t size = function->symbol ? 0 : VENEER_SIZE;
+    return jump->kind == GBA_JUMP_INDIRECT && jump->from - function->address <= size &&
+           jump->to - function->address > VENEER_SIZE;
+}
+
+static inline bool call_stack_leaves_trampoline(const CallStack *stack, const GbaJump *jump) {
+    return call_stack_is_passing_through(stack, jump) && jump->to != (jump->lr & ~1u) &&
+           jump->to - call_stack_function(stack, call_stack_top(stack))->address > VENEER_SIZE;
+}
+
+// Whether the jump goes on elsewhere with the top frame's return address still in LR.
+static inline bool call_stack_keeps_link(const CallStack *stack, const GbaJump *jump) {
+    uint32_t return_address = call_stack_top(stack)->return_address;
+    return (jump->lr & ~1u) == return_address && jump->to != return_address;
+}
+
 // The commonest jumps can be followed without a call. Each of these does nothing and gives null if the jump
 // is anything else, and otherwise gives the new top frame.
 
@@ -64,4 +92,20 @@ static inline CallFrame *call_stack_plain_call(CallStack *stack, const GbaJump *
         !call_stack_has_room(stack, jump))
         return NULL;
     return call_stack_add_call(stack, jump, callee->function);
+}
+
+// The function takes the place of the trampoline that led to it.
+static inline CallFrame *call_stack_plain_pass(CallStack *stack, const GbaJump *jump) {
+    CallFrame *top = &stack->frames[stack->depth - 1];
+    if (jump->kind != GBA_JUMP_INDIRECT || !call_stack_leaves_trampoline(stack, jump) || jump_is_call(jump) ||
+        frames_top_is_watched(stack))
+        return NULL;
+    const FunctionCacheEntry *callee = functions_cache_entry(stack->functions, jump->to);
+    if (callee->address != jump->to)
+        return NULL;
+    top->function = callee->function;
+    top->entered = jump->time;
+    top->tag = 0;
+    stack->last_lr = jump->lr;
+    return top;
 }

@@ -154,6 +154,14 @@ OUT_OF_LINE static void follow_any_jump(Profiler *profiler, const GbaJump *jump)
         enter_frame(profiler, jump, top);
 }
 
+OUT_OF_LINE static void try_pass(Profiler *profiler, const GbaJump *jump) {
+    CallFrame *top = call_stack_plain_pass(profiler->stack, jump);
+    if (top)
+        enter_frame(profiler, jump, top);
+    else
+        follow_any_jump(profiler, jump);
+}
+
 static KnownCall *known_call(Profiler *profiler, uint32_t parent, uint32_t address) {
     return &profiler->known_calls[(address / 4 + parent * 9) % KNOWN_CALLS];
 }
@@ -189,6 +197,8 @@ static inline void follow_jump(Profiler *profiler, const GbaJump *jump) {
         resume_frame(profiler, jump, top);
     else if (jump_is_call(jump) && jump->from >= GBA_BIOS_SIZE)
         try_call(profiler, jump);
+    else if (call_stack_keeps_link(profiler->stack, jump))
+        try_pass(profiler, jump);
     else
         follow_any_jump(profiler, jump);
 }
