@@ -58,7 +58,7 @@ PollingVerdict polling_instruction(Polling *polling, const Gba *gba, uint32_t ad
 }
 
 static bool shows_vblank(uint32_t address) {
-    return address - IO_DISPSTAT < IO_VCOUNT + 2 - IO_DISPSTAT || address - IO_IF < 2;
+    return is_display_status(address) || address - IO_IF < 2;
 }
 
 static bool is_keys_or_timer(uint32_t address) {

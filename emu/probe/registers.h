@@ -75,12 +75,17 @@ static inline uint16_t written_bits(const GbaAccess *access, uint32_t address) {
 }
 
 static inline uint32_t access_value(const GbaAccess *access) {
-    return access->value & UINT32_MAX >> (32 - 8 * access->size);
+    return access->value & ((UINT64_C(1) << 8 * access->size) - 1);
 }
 
 // Whether a write that has not taken effect yet differs from what is there.
 static inline bool access_changes(Gba *gba, const GbaAccess *access) {
     return gba_peek(gba, access->address, access->size) != access_value(access);
+}
+
+// DISPSTAT or VCOUNT.
+static inline bool is_display_status(uint32_t address) {
+    return address >= IO_DISPSTAT && address <= IO_VCOUNT + 1;
 }
 
 static inline uint32_t dma_control_address(unsigned channel) {

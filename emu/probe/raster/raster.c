@@ -5,8 +5,6 @@
 
 static const HblankFrame NO_WORK = {.least_slack = MARGIN_UNMEASURED};
 
-enum { DISPSTAT_OFFSET = 4, DISPSTAT_AND_VCOUNT_SIZE = 4 };
-
 void raster_init(Raster *raster, Reporter *reporter) {
     *raster = (Raster){.reporter = reporter, .frame = NO_WORK, .handlers.callback = FUNCTION_NONE};
     reporter->findings->hblank.worst = NO_WORK;
@@ -14,9 +12,7 @@ void raster_init(Raster *raster, Reporter *reporter) {
 }
 
 static bool is_video_state(uint32_t address) {
-    uint32_t offset = address - GBA_IO;
-    return address >= GBA_PALETTE ||
-           (offset < PPU_REGISTERS_END && offset - DISPSTAT_OFFSET >= DISPSTAT_AND_VCOUNT_SIZE);
+    return address >= GBA_PALETTE || (address - GBA_IO < PPU_REGISTERS_END && !is_display_status(address));
 }
 
 void raster_write(Raster *raster, const GbaAccess *access) {
