@@ -118,10 +118,11 @@ CPU_INLINE void leave(CpuPort *port, bool fetched) {
 // The window of a jump's target, if that is in this loop with these wait states, and misses the prefetch
 // buffer.
 CPU_INLINE const CodeWindow *find_neighbour(const CpuPort *port, uint32_t target) {
-    uint32_t from = port->op->address;
     bool alike = TIMING == FAST_ZERO_WAIT ? target >> 24 == REGION_IWRAM || target >> 24 == REGION_BIOS
-                                          : (target ^ from) >> 24 == 0;
-    if (!alike || (TIMING == FAST_PREFETCHED && target == from + FETCHES_A_JUMP * opcode_size(port)))
+                                          : (target ^ port->op->address) >> 24 == 0;
+    if (!alike)
+        return NULL;
+    if (TIMING == FAST_PREFETCHED && target == port->op->address + FETCHES_A_JUMP * opcode_size(port))
         return NULL;
     unsigned variant =
         (cpu_is_thumb(&port->gba->cpu) ? CODE_THUMB : 0) | (TIMING == FAST_PREFETCHED ? CODE_PREFETCHED : 0);
