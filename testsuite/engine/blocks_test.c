@@ -61,22 +61,12 @@ START_TEST(samples_stay_near_their_places_and_never_drift) {
 }
 END_TEST
 
-typedef struct Cue {
-    Snd *snd;
-    SndEffect effect;
-} Cue;
-
-static void start(void *context) {
-    Cue *cue = context;
-    snd_play(cue->snd, &cue->effect);
-}
-
 START_TEST(a_sound_at_the_output_rate_is_exact_from_its_first_sample_to_its_last) {
     unsigned first = 450 + 5 * _i;
-    Cue cue = {create_in_blocks(), rig_effect(rig_ramp(RAMP, 0))};
-    snd_set_alarm(cue.snd, snd_now(cue.snd) + first, start, &cue);
-    const int8_t *left = rig_render(cue.snd, 2).left;
-    ck_assert(cue.snd->mixer->in_blocks);
+    Snd *snd = create_in_blocks();
+    rig_play_after(snd, first, rig_effect(rig_ramp(RAMP, 0)));
+    const int8_t *left = rig_render(snd, 2).left;
+    ck_assert(snd->mixer->in_blocks);
     for (unsigned time = 0; time < 2 * RIG_FRAME; time++)
         ck_assert_int_eq(left[time], time - first < RAMP ? time - first + 1 : 0);
 }

@@ -120,22 +120,11 @@ START_TEST(the_lowest_sum_on_both_sides_clips_low) {
 }
 END_TEST
 
-typedef struct Starter {
-    Snd *snd;
-    SndEffect effect;
-    SndHandle handle;
-} Starter;
-
-static void start(void *context) {
-    Starter *starter = context;
-    starter->handle = snd_play(starter->snd, &starter->effect);
-}
-
 START_TEST(an_alarm_acts_on_its_sample) {
     static const unsigned times[] = {0, 1, 527, 528, 529, 1000};
-    Starter starter = {rig_create(), rig_effect(rig_steady(50, 0)), 0};
-    snd_set_alarm(starter.snd, times[_i], start, &starter);
-    const int8_t *left = rig_render(starter.snd, 2).left;
+    Snd *snd = rig_create();
+    rig_play_after(snd, times[_i], rig_effect(rig_steady(50, 0)));
+    const int8_t *left = rig_render(snd, 2).left;
     for (unsigned time = 0; time < 2 * RIG_FRAME; time++)
         ck_assert_int_eq(left[time], time < times[_i] ? 0 : 50);
 }

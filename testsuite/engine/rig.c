@@ -72,6 +72,22 @@ SndEffect rig_effect(const SndSample *sample) {
     return effect;
 }
 
+typedef struct Starter {
+    Snd *snd;
+    SndEffect effect;
+} Starter;
+
+static void start(void *context) {
+    Starter *starter = context;
+    snd_play(starter->snd, &starter->effect);
+}
+
+void rig_play_after(Snd *snd, unsigned samples, SndEffect effect) {
+    Starter *starter = allocate(1, sizeof *starter);
+    *starter = (Starter){snd, effect};
+    snd_set_alarm(snd, snd_now(snd) + samples, start, starter);
+}
+
 // Links have 32 bits, so the samples lie in the same block as what refers to them.
 static void *with_variants(const void *head, size_t head_size, unsigned count, unsigned frames) {
     SndSampleSource source = steady_source(0, frames);

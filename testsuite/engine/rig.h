@@ -25,6 +25,8 @@ const SndSample *rig_steady(int level, unsigned frames);
 const SndSample *rig_ramp(unsigned length, unsigned loop_length);
 // On the left alone, at one source sample for each output sample.
 SndEffect rig_effect(const SndSample *sample);
+// Sets the alarm to play it so many samples from now.
+void rig_play_after(Snd *snd, unsigned samples, SndEffect effect);
 
 // Variant N holds level 10 * (N + 1), for `frames` or for ever.
 const SndEvent *rig_event(SndEvent settings, unsigned frames);
