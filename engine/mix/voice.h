@@ -50,7 +50,8 @@ struct SndMixer {
 };
 
 void snd_voices_reset(SndMixer *mixer, unsigned length);
-// Mixes the frame into one of the two turns' buffers and starts the next. Returns the voices that stopped.
+// Mixes the frame into the buffers of `turn`, which must alternate, and starts the next. Returns the voices
+// that stopped.
 uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn);
 
 void snd_voice_catch_up(SndMixer *mixer, SndVoice *voice);
