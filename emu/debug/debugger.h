@@ -166,7 +166,7 @@ bool debugger_caller(const Debugger *debugger, uint32_t index, SavedContext *cal
 // A console that has crashed cannot be changed.
 
 enum { DEBUGGER_LR = 14, DEBUGGER_PC, DEBUGGER_CPSR, DEBUGGER_SPSR };
-enum { CPSR_MODE_FIQ = 0x11, FIRST_FIQ_REGISTER = 8 };
+enum { FIRST_FIQ_REGISTER = 8 };
 enum { DEBUGGER_MODES = 7, DEBUGGER_THUMB = 1 << 5 }; // CPSR's T bit
 
 typedef struct NamedMode {

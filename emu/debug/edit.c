@@ -2,8 +2,10 @@
 #include "emu/debug/state.h"
 #include "emu/probe/registers.h"
 
-const NamedMode debugger_modes[DEBUGGER_MODES] = {{"usr", 0x10}, {"fiq", 0x11}, {"irq", 0x12}, {"svc", 0x13},
-                                                  {"abt", 0x17}, {"und", 0x1B}, {"sys", 0x1F}};
+const NamedMode debugger_modes[DEBUGGER_MODES] = {{"usr", CPSR_MODE_USER},  {"fiq", CPSR_MODE_FIQ},
+                                                  {"irq", CPSR_MODE_IRQ},   {"svc", CPSR_MODE_SUPERVISOR},
+                                                  {"abt", CPSR_MODE_ABORT}, {"und", CPSR_MODE_UNDEFINED},
+                                                  {"sys", CPSR_MODE_SYSTEM}};
 
 const char *debugger_mode_name(unsigned mode) {
     for (unsigned i = 0; i < DEBUGGER_MODES; i++)

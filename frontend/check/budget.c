@@ -3,11 +3,11 @@
 #include "frontend/load/memory.h"
 #include "frontend/run/capture.h"
 
+#include "emu/probe/registers.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REGISTER_SP = 13, REGISTER_LR = 14 };
 
 bool exit_register_named(const char *name, uint8_t *index) {
     uint64_t number = !strcasecmp(name, "sp") ? REGISTER_SP : REGISTER_LR;

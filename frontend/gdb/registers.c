@@ -8,7 +8,7 @@
 #include <endian.h>
 
 enum { FRAME = DEBUGGER_SPSR + 1, LINE, CYCLE, LEVEL };
-enum { CORE_COUNT = 17, USR = 0x10, FIQ = 0x11, IRQ = 0x12, SVC = 0x13, ABT = 0x17, UND = 0x1B };
+enum { CORE_COUNT = 17 };
 
 typedef struct TargetRegister {
     const char *name;
@@ -25,8 +25,9 @@ static const TargetRegister registers[] = {
     {"r0", 0, 0}, {"r1", 1, 0}, {"r2", 2, 0}, {"r3", 3, 0}, {"r4", 4, 0}, {"r5", 5, 0}, {"r6", 6, 0}, {"r7", 7, 0},
     {"r8", 8, 0}, {"r9", 9, 0}, {"r10", 10, 0}, {"r11", 11, 0}, {"r12", 12, 0}, {"sp", 13, 0}, {"lr", 14, 0},
     {"pc", DEBUGGER_PC, 0}, {"cpsr", DEBUGGER_CPSR, 0},
-    HIGH("usr", USR), {"sp_usr", 13, USR}, {"lr_usr", 14, USR}, HIGH("fiq", FIQ), BANK("fiq", FIQ),
-    BANK("irq", IRQ), BANK("svc", SVC), BANK("abt", ABT), BANK("und", UND),
+    HIGH("usr", CPSR_MODE_USER), {"sp_usr", 13, CPSR_MODE_USER}, {"lr_usr", 14, CPSR_MODE_USER},
+    HIGH("fiq", CPSR_MODE_FIQ), BANK("fiq", CPSR_MODE_FIQ), BANK("irq", CPSR_MODE_IRQ),
+    BANK("svc", CPSR_MODE_SUPERVISOR), BANK("abt", CPSR_MODE_ABORT), BANK("und", CPSR_MODE_UNDEFINED),
     {"frame", FRAME, 0}, {"line", LINE, 0}, {"cycle", CYCLE, 0}, {"level", LEVEL, 0},
 };
 // clang-format on

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emu/probe/call_stack/frames.h"
+#include "emu/probe/registers.h"
 
 // call_stack_attach() without the `jump` callback; the caller passes each jump to call_stack_jump().
 void call_stack_attach_without_jumps(CallStack *stack);
@@ -10,8 +11,7 @@ void call_stack_jump(CallStack *stack, const GbaJump *jump);
 
 // Programs enter the FIQ, Abort and Undefined modes to have more registers, so SP and LR may hold anything.
 static inline bool jump_is_stackless(const GbaJump *jump) {
-    enum { FIQ = 0x11, ABORT = 0x17, UNDEFINED = 0x1B };
-    return (1U << FIQ | 1U << ABORT | 1U << UNDEFINED) >> jump->mode & 1;
+    return (1U << CPSR_MODE_FIQ | 1U << CPSR_MODE_ABORT | 1U << CPSR_MODE_UNDEFINED) >> jump->mode & 1;
 }
 
 // BL, or a jump with LR pointing at the next instruction.
