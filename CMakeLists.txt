@@ -25,21 +25,13 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROBE_LIBS REQUIRED IMPORTED_TARGET capstone libdw libelf zlib)
-pkg_check_modules(FRONTEND_LIBS REQUIRED IMPORTED_TARGET jansson libedit libpng libzip sndfile yaml-0.1)
-find_library(IBERTY iberty REQUIRED)
 
 include(cmake/guest.cmake)
 
-file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS cpu/*.c ppu/*.c apu/*.c bios/*.c emu/*.c)
-add_library(gbascope_core STATIC ${CORE_SOURCES})
-target_link_libraries(gbascope_core PUBLIC PkgConfig::PROBE_LIBS ${IBERTY} m)
-
-file(GLOB_RECURSE FRONTEND_SOURCES CONFIGURE_DEPENDS frontend/*.c)
-list(FILTER FRONTEND_SOURCES EXCLUDE REGEX "/frontend/(window/|cli/main\\.c$)")
-add_library(gbascope_frontend STATIC ${FRONTEND_SOURCES})
-target_link_libraries(gbascope_frontend PUBLIC gbascope_core PkgConfig::FRONTEND_LIBS Threads::Threads)
-target_compile_definitions(gbascope_frontend PUBLIC GBASCOPE_VERSION="${PROJECT_VERSION}")
+# One library for each layer, lowest first. Each names the libraries that it needs in a file of its own.
+foreach(layer base console probe frontend)
+  include(cmake/layers/${layer}.cmake)
+endforeach()
 
 add_executable(gbascope frontend/cli/main.c)
 target_link_libraries(gbascope PRIVATE gbascope_frontend)

@@ -47,7 +47,7 @@ function(install_guest_library name)
 endfunction()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engine/*.h)
-list(FILTER headers EXCLUDE REGEX "^engine/(demo|player)/")
+list(FILTER headers EXCLUDE REGEX "^engine/(demo|pack|player)/")
 foreach(header ${headers})
   get_filename_component(folder ${header} DIRECTORY)
   install(FILES ${header} DESTINATION ${INSTALL_HEADERS}/${folder})

@@ -153,14 +153,14 @@ bool code_cache_has_breakpoint(const CodeCache *cache, uint32_t address) {
     return place < cache->breakpoint_count && cache->breakpoints[place] == address;
 }
 
-void gba_set_breakpoint(Gba *gba, uint32_t address, bool on) {
+bool gba_set_breakpoint(Gba *gba, uint32_t address, bool on) {
     CodeCache *cache = &gba->code;
     address &= ~1U;
     if (code_cache_has_breakpoint(cache, address) == on)
-        return;
+        return true;
     uint32_t *list = realloc(cache->breakpoints, (cache->breakpoint_count + 1) * sizeof *list);
     if (!list)
-        abort();
+        return false;
     cache->breakpoints = list;
     size_t place = breakpoint_place(cache, address);
     memmove(list + place + on, list + place + !on, (cache->breakpoint_count - place - !on) * sizeof *list);
@@ -172,4 +172,5 @@ void gba_set_breakpoint(Gba *gba, uint32_t address, bool on) {
         page->breakpoints += on ? 1 : -1;
         drop_page(cache, page);
     }
+    return true;
 }

@@ -157,29 +157,26 @@ struct Ppu *gba_ppu(Gba *gba);
 
 // Observing.
 
-enum { GBA_MAX_OBSERVERS = 12 };
+enum { GBA_MAX_OBSERVERS = 16 };
 
 // The observer is copied. Observers are called in the order of attachment. Call these between runs.
-void gba_attach(Gba *gba, const GbaObserver *observer);
+// Attaching fails if there are GBA_MAX_OBSERVERS already.
+bool gba_attach(Gba *gba, const GbaObserver *observer);
 void gba_detach(Gba *gba, const void *context);
 
 // Watches and tracing are kept per owner, so that one user cannot cancel another's. An event that any
 // owner asked for goes to every observer, which must expect events that it did not ask for.
-typedef enum GbaOwner {
-    GBA_OWNER_AUDIO,
-    GBA_OWNER_RASTER,
-    GBA_OWNER_PROFILE,
-    GBA_OWNER_DEBUG,
-    GBA_OWNER_LAG
-} GbaOwner;
+// An owner is any number below GBA_OWNERS that the users of one console agree on.
+typedef unsigned GbaOwner;
+enum { GBA_OWNERS = 7 };
 
 // Marks the words of EWRAM or IWRAM that overlap a range, for `ram_write`. Other stores cost nothing more.
 void gba_watch_ram(Gba *gba, GbaOwner owner, uint32_t address, uint32_t size, bool on);
 void gba_watch_video(Gba *gba, GbaOwner owner, bool on);
 void gba_trace(Gba *gba, GbaOwner owner, bool on);
 // Stops before the instruction at `address`, in either CPU state, without touching guest memory.
-// Call it between runs.
-void gba_set_breakpoint(Gba *gba, uint32_t address, bool on);
+// Call it between runs. False without memory.
+bool gba_set_breakpoint(Gba *gba, uint32_t address, bool on);
 
 // Saving.
 

@@ -1,8 +1,6 @@
 // Attaching observers, and the watches and tracing that they ask for.
 #include "emu/jump.h"
 
-#include <stdlib.h>
-
 static void add_listener(Listeners listeners, const GbaObserver *observer) {
     while (*listeners)
         listeners++;
@@ -26,13 +24,14 @@ static void list_listeners(Gba *gba) {
 }
 
 // Decoded branches remember what `is_entry` said of them.
-void gba_attach(Gba *gba, const GbaObserver *observer) {
+bool gba_attach(Gba *gba, const GbaObserver *observer) {
     if (gba->observer_count == GBA_MAX_OBSERVERS)
-        abort();
+        return false;
     gba->observers[gba->observer_count++] = *observer;
     list_listeners(gba);
     if (observer->is_entry || observer->jump)
         code_cache_flush(gba);
+    return true;
 }
 
 void gba_detach(Gba *gba, const void *context) {

@@ -45,10 +45,10 @@ target_compile_definitions(test_support PUBLIC GBASCOPE_SANITIZED)
 
 # Tracing comparisons helps a parser past its magic numbers, but would only slow emulation and mixing down.
 set(COVERAGE -fsanitize-coverage=inline-8bit-counters,pc-table)
-foreach(library gbascope_core gbascope_frontend snd_native)
+foreach(library gbascope_console gbascope_probe gbascope_frontend snd_native)
   target_compile_options(${library} PRIVATE $<$<COMPILE_LANGUAGE:C>:${COVERAGE}>)
 endforeach()
-file(GLOB PARSERS emu/probe/symbols/*.c engine/bank*.c frontend/gdb/*.c frontend/load/*.c frontend/pack/*.c
+file(GLOB PARSERS base/*.c emu/probe/symbols/*.c engine/bank*.c frontend/gdb/*.c frontend/load/*.c engine/pack/*.c
      frontend/window/play/snapshot_file.c)
 set_source_files_properties(${PARSERS} PROPERTIES COMPILE_OPTIONS ${COVERAGE},trace-cmp)
 

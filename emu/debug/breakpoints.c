@@ -1,7 +1,8 @@
 // The list of breakpoints, and what it asks of the console.
+#include "base/memory.h"
 #include "emu/debug/expression.h"
 #include "emu/debug/state.h"
-#include "emu/probe/allocate.h"
+#include "emu/probe/owners.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,16 +12,17 @@ static bool overlaps(const Breakpoint *watch, uint32_t start, uint64_t end) {
 }
 
 static void arm_watch(Debugger *debugger, const Breakpoint *watch, bool on) {
-    gba_watch_ram(debugger->gba, GBA_OWNER_DEBUG, watch->address, watch->size, on);
+    gba_watch_ram(debugger->gba, OWNER_DEBUG, watch->address, watch->size, on);
     if (overlaps(watch, GBA_PALETTE, GBA_ROM))
-        gba_watch_video(debugger->gba, GBA_OWNER_DEBUG, on);
+        gba_watch_video(debugger->gba, OWNER_DEBUG, on);
     debugger->breakpoints.need_trace |= watch->mask & WATCH_READ || overlaps(watch, GBA_ROM, UINT32_MAX);
 }
 
 static void arm(Debugger *debugger, const Breakpoint *breakpoint, bool on) {
     debugger->breakpoints.kinds |= 1U << breakpoint->kind;
     for (size_t i = 0; i < breakpoint->place_count; i++)
-        gba_set_breakpoint(debugger->gba, breakpoint->places[i].address, on);
+        if (!gba_set_breakpoint(debugger->gba, breakpoint->places[i].address, on))
+            memory_check(NULL);
     if (breakpoint->kind == BREAK_WATCH)
         arm_watch(debugger, breakpoint, on);
 }
@@ -54,7 +56,7 @@ static void arm_all(Debugger *debugger) {
 
 void breakpoints_listen(Debugger *debugger, bool on) {
     debugger->listening = on;
-    gba_trace(debugger->gba, GBA_OWNER_DEBUG, on && debugger->breakpoints.need_trace);
+    gba_trace(debugger->gba, OWNER_DEBUG, on && debugger->breakpoints.need_trace);
 }
 
 unsigned debugger_add_breakpoint(Debugger *debugger, const Breakpoint *breakpoint) {
@@ -63,8 +65,8 @@ unsigned debugger_add_breakpoint(Debugger *debugger, const Breakpoint *breakpoin
         expression_destroy(breakpoint->condition);
         return 0;
     }
-    breakpoints->list = reallocate(breakpoints->list, breakpoints->count + 1, sizeof(Breakpoint));
-    breakpoints->triggers = reallocate(breakpoints->triggers, breakpoints->count + 1, sizeof(Trigger));
+    breakpoints->list = memory_resize(breakpoints->list, breakpoints->count + 1, sizeof(Breakpoint));
+    breakpoints->triggers = memory_resize(breakpoints->triggers, breakpoints->count + 1, sizeof(Trigger));
     breakpoints->triggers[breakpoints->count].fired = false;
     Breakpoint *added = &breakpoints->list[breakpoints->count++];
     *added = *breakpoint;

@@ -1,16 +1,16 @@
 // Making a debugger, and beginning and ending its motions.
+#include "base/memory.h"
 #include "emu/debug/state.h"
-#include "emu/probe/allocate.h"
 
 #include <stdlib.h>
 
 Debugger *debugger_create(const DebuggerConfig *config) {
-    Debugger *debugger = allocate(1, sizeof *debugger);
+    Debugger *debugger = memory_allocate(1, sizeof *debugger);
     debugger->config = *config;
     debugger->gba = config->gba;
     debugger->console_size = gba_snapshot_size(config->gba);
     size_t size = debugger->console_size + sizeof(Tracked);
-    debugger->snapshot = allocate(size, 1);
+    debugger->snapshot = memory_allocate(size, 1);
     debugger->history =
         snapshots_create(size, config->history_bytes ? config->history_bytes : DEBUGGER_HISTORY_BYTES);
     gba_set_output(config->gba, false, false);

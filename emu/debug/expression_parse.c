@@ -1,7 +1,7 @@
 // Parsing expressions, by precedence climbing.
+#include "base/memory.h"
 #include "emu/debug/expression_terms.h"
 #include "emu/debug/io_map.h"
-#include "emu/probe/allocate.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -261,7 +261,7 @@ static bool parse_operators(Parser *parser, unsigned least_precedence) {
 
 Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbols,
                              char error[EXPRESSION_ERROR_SIZE]) {
-    Expression *expression = allocate(1, sizeof *expression);
+    Expression *expression = memory_allocate(1, sizeof *expression);
     Parser parser = {.next = text, .use = use, .symbols = symbols, .expression = expression, .error = error};
     if (parse_operators(&parser, 0) && (!*parser.next || fail_expecting(&parser, "an operator")))
         return expression;

@@ -1,7 +1,7 @@
 #include "emu/debug/scout.h"
 
+#include "base/memory.h"
 #include "emu/debug/times.h"
-#include "emu/probe/allocate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +50,7 @@ static void note_occurrence(void *context, const Finding *finding, GbaMoment mom
     if (gba_time(scout->gba) > scout->now + scout->lookahead)
         time = latest(time, scout->now + 1);
     if (!kind->list)
-        kind->list = allocate(MOST_OCCURRENCES, sizeof *kind->list);
+        kind->list = memory_allocate(MOST_OCCURRENCES, sizeof *kind->list);
     if (kind->count == MOST_OCCURRENCES) {
         kind->count /= 2;
         memmove(kind->list, kind->list + kind->count, kind->count * sizeof *kind->list);
@@ -74,14 +74,14 @@ static uint16_t take_keys(void *context, uint32_t frame) {
 
 static void restore(Scout *scout, uint64_t time) {
     size_t size = gba_snapshot_size(scout->gba);
-    uint8_t *snapshot = allocate(size, 1);
+    uint8_t *snapshot = memory_allocate(size, 1);
     snapshots_load(scout->history, time, snapshot, size);
     gba_restore(scout->gba, snapshot, size);
     free(snapshot);
 }
 
 Scout *scout_create(const DebuggerConfig *config, const Snapshots *history) {
-    Scout *scout = allocate(1, sizeof *scout);
+    Scout *scout = memory_allocate(1, sizeof *scout);
     scout->config = config;
     scout->history = history;
     scout->lookahead = config->live_keys ? 0 : LOOKAHEAD;

@@ -1,7 +1,7 @@
 #include "emu/debug/snapshots.h"
 
+#include "base/memory.h"
 #include "emu/debug/times.h"
-#include "emu/probe/allocate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,7 @@ struct Snapshots {
 };
 
 Snapshots *snapshots_create(size_t size, size_t budget) {
-    Snapshots *snapshots = allocate(1, sizeof *snapshots);
+    Snapshots *snapshots = memory_allocate(1, sizeof *snapshots);
     snapshots->size = size;
     snapshots->page_count = (size + PAGE_BYTES - 1) / PAGE_BYTES;
     snapshots->budget = budget;
@@ -79,7 +79,7 @@ static size_t bytes_in_page(size_t size, size_t page) {
 }
 
 static Page **make_pages(Snapshots *snapshots, const uint8_t *snapshot, const Entry *neighbour) {
-    Page **pages = (Page **)allocate(snapshots->page_count, sizeof(Page *));
+    Page **pages = (Page **)memory_allocate(snapshots->page_count, sizeof(Page *));
     snapshots->bytes += snapshots->page_count * sizeof(Page *);
     for (size_t i = 0; i < snapshots->page_count; i++, snapshot += PAGE_BYTES) {
         size_t size = bytes_in_page(snapshots->size, i);
@@ -88,7 +88,7 @@ static Page **make_pages(Snapshots *snapshots, const uint8_t *snapshot, const En
             pages[i]->users++;
             continue;
         }
-        pages[i] = reallocate(NULL, 1, sizeof(Page));
+        pages[i] = memory_resize(NULL, 1, sizeof(Page));
         pages[i]->users = 1;
         memcpy(pages[i]->bytes, snapshot, size);
         snapshots->bytes += sizeof(Page);

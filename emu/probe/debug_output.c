@@ -1,6 +1,6 @@
 #include "emu/probe/debug_output.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/registers.h"
 
 #include <inttypes.h>
@@ -244,7 +244,7 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
 }
 
 DebugOutput *debug_output_create(CallStack *stack, const DebugOutputOptions *options, Log *log) {
-    DebugOutput *output = allocate(1, sizeof *output);
+    DebugOutput *output = memory_allocate(1, sizeof *output);
     output->gba = stack->gba;
     output->options = *options;
     output->log = log;

@@ -1,9 +1,9 @@
 #include "emu/probe/diagnosis.h"
 
-#include "emu/probe/allocate.h"
-#include "emu/probe/audio/audio.h"
-#include "emu/probe/lag.h"
-#include "emu/probe/raster/raster.h"
+#include "base/memory.h"
+#include "emu/probe/picture/raster.h"
+#include "emu/probe/program/lag.h"
+#include "emu/probe/sound/audio.h"
 #include "ppu/registers.h"
 
 #include <stdlib.h>
@@ -166,7 +166,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
 }
 
 Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
-    Diagnosis *diagnosis = allocate(1, sizeof *diagnosis);
+    Diagnosis *diagnosis = memory_allocate(1, sizeof *diagnosis);
     reporter_init(&diagnosis->reporter, config);
     raster_init(&diagnosis->raster, &diagnosis->reporter);
     lag_init(&diagnosis->lag, &diagnosis->reporter);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emu/probe/findings.h"
-#include "emu/probe/interrupts.h"
+#include "emu/probe/record/interrupts.h"
 
 // A chain of calls, innermost first, each with the instruction that it had reached.
 typedef struct CallPath {

@@ -1,6 +1,6 @@
 #include "emu/probe/disassembly.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 #include <capstone/capstone.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ struct Disassembler {
 };
 
 Disassembler *disassembler_create(void) {
-    Disassembler *disassembler = allocate(1, sizeof *disassembler);
+    Disassembler *disassembler = memory_allocate(1, sizeof *disassembler);
     for (int thumb = 0; thumb < 2; thumb++) {
         csh *engine = &disassembler->engines[thumb];
         cs_open(CS_ARCH_ARM, thumb ? CS_MODE_THUMB : CS_MODE_ARM, engine);

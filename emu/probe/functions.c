@@ -1,7 +1,8 @@
 #include "emu/probe/functions.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "bios/bios.h"
-#include "emu/probe/allocate.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -33,16 +34,16 @@ typedef struct FunctionIndex {
 } FunctionIndex;
 
 static FunctionId add_function(Functions *functions, Function function) {
-    function.name = allocate_text(function.name);
+    function.name = text_copy(function.name);
     *ARRAY_APPEND(functions->list, functions->count) = function;
     return functions->count - 1;
 }
 
 Functions *functions_create(const Gba *gba, Symbols *symbols) {
-    Functions *functions = allocate(1, sizeof *functions);
+    Functions *functions = memory_allocate(1, sizeof *functions);
     functions->gba = gba;
     functions->symbols = symbols;
-    functions->index = allocate(1, sizeof(FunctionIndex));
+    functions->index = memory_allocate(1, sizeof(FunctionIndex));
     for (size_t i = 0; i < FUNCTION_CACHE_SIZE; i++)
         functions->cache[i].address = NO_ADDRESS;
     add_function(functions, (Function){.name = FUNCTION_IRQ_NAME, .address = IRQ_VECTOR, .bios_call = -1});

@@ -4,9 +4,9 @@
 
 #include "emu/probe/debug_output.h"
 #include "emu/probe/findings.h"
-#include "emu/probe/interrupts.h"
 #include "emu/probe/profile.h"
-#include "emu/probe/timeline.h"
+#include "emu/probe/record/interrupts.h"
+#include "emu/probe/record/timeline.h"
 
 enum { CRASH_STACK_DEPTH = 16 };
 

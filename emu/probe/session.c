@@ -1,6 +1,6 @@
 #include "emu/probe/session.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/profile/profiler.h"
 
 #include <stdlib.h>
@@ -16,8 +16,8 @@ struct Session {
 };
 
 Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *options) {
-    Session *session = allocate(1, sizeof *session);
-    Result *result = session->result = allocate(1, sizeof *result);
+    Session *session = memory_allocate(1, sizeof *session);
+    Result *result = session->result = memory_allocate(1, sizeof *result);
     CallStack *stack = &session->stack;
     result->functions = functions_create(gba, symbols);
     call_stack_init(stack, gba, result->functions);

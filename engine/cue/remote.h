@@ -1,5 +1,5 @@
 // The control block of the ROM that `gbascope pack --rom` writes. Between frames a host adds commands and
-// reads what is playing; frontend/pack/remote.h does both. The ROM obeys and updates it once a frame. Cues
+// reads what is playing; frontend/player/remote.h does both. The ROM obeys and updates it once a frame. Cues
 // and tags are BankIds, and the counters run on, so that an entry's place is its number modulo the ring's
 // size.
 #pragma once

@@ -1,7 +1,7 @@
 #include "frontend/check/baseline.h"
 
+#include "base/memory.h"
 #include "frontend/check/json_filter.h"
-#include "frontend/load/memory.h"
 #include "frontend/report/json_parts.h"
 
 #include <stdlib.h>

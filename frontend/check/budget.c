@@ -1,6 +1,6 @@
 #include "frontend/check/budget.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/run/capture.h"
 
 #include "emu/probe/registers.h"

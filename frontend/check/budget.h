@@ -1,7 +1,7 @@
 // A budget file: the scenarios to run on one ROM, and what each must keep to. docs/ci.md describes it.
 #pragma once
 
-#include "frontend/load/document.h"
+#include "base/document.h"
 #include "frontend/load/game.h"
 #include "frontend/run/probe_options.h"
 

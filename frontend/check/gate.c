@@ -1,9 +1,9 @@
 #include "frontend/check/gate.h"
 
+#include "base/memory.h"
 #include "frontend/check/golden.h"
 #include "frontend/check/judge.h"
 #include "frontend/check/sweep.h"
-#include "frontend/load/memory.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "frontend/check/golden.h"
 
+#include "base/memory.h"
 #include "frontend/check/judge.h"
-#include "frontend/load/memory.h"
 #include "frontend/load/picture.h"
 #include "frontend/report/wording.h"
 

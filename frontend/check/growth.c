@@ -1,6 +1,6 @@
 #include "frontend/check/growth.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "frontend/check/judge.h"
 
+#include "base/memory.h"
 #include "frontend/check/growth.h"
-#include "frontend/load/memory.h"
 #include "frontend/report/wording.h"
 
 #include <math.h>

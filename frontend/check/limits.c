@@ -1,7 +1,7 @@
 // Reading the limits under a scenario's `budgets`.
 #include "frontend/check/budget.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include "emu/probe/result.h"
 

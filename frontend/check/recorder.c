@@ -1,6 +1,6 @@
 #include "frontend/check/recorder.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 
 #include <jansson.h>

@@ -1,8 +1,8 @@
 #include "frontend/check/regression.h"
 
+#include "base/memory.h"
 #include "frontend/check/growth.h"
 #include "frontend/check/judge.h"
-#include "frontend/load/memory.h"
 #include "frontend/report/json_parts.h"
 #include "frontend/report/wording.h"
 

@@ -1,8 +1,8 @@
 #include "frontend/cli/command.h"
 
+#include "base/file.h"
+#include "base/memory.h"
 #include "frontend/cli/help.h"
-#include "frontend/load/file.h"
-#include "frontend/load/memory.h"
 
 #include <errno.h>
 #include <jansson.h>

@@ -2,7 +2,7 @@
 // it is known to be something else.
 #include "frontend/cli/help.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

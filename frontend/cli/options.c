@@ -1,7 +1,7 @@
 #include "frontend/cli/options.h"
 
-#include "frontend/load/file.h"
-#include "frontend/load/memory.h"
+#include "base/file.h"
+#include "base/memory.h"
 
 #include <elf.h>
 #include <getopt.h>

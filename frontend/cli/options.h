@@ -1,8 +1,8 @@
 // Command-line options as tables. One table both fills a settings struct and is its own help.
 #pragma once
 
-#include "frontend/load/error.h"
-#include "frontend/load/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
+#include "engine/pack/pack.h"
 #include "frontend/cli/command.h"
-#include "frontend/pack/pack.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // The commands that set and list breakpoints and watchpoints.
+#include "base/memory.h"
 #include "bios/bios.h"
 #include "frontend/debug/verbs.h"
-#include "frontend/load/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The commands that show where the program is, and its code.
+#include "base/memory.h"
 #include "frontend/debug/verbs.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

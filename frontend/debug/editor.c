@@ -1,6 +1,6 @@
 #include "frontend/debug/editor.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <histedit.h>

@@ -1,6 +1,6 @@
 // The commands that read or write the host's files.
+#include "base/memory.h"
 #include "frontend/debug/verbs.h"
-#include "frontend/load/memory.h"
 #include "frontend/load/picture.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Finding a line's command and running it.
+#include "base/memory.h"
 #include "frontend/debug/verbs.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

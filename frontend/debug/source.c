@@ -1,6 +1,6 @@
 #include "frontend/debug/source.h"
 
-#include "frontend/load/file.h"
+#include "base/file.h"
 
 #include <stdlib.h>
 #include <string.h>

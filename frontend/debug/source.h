@@ -1,7 +1,7 @@
 // Lines of the program's source files.
 #pragma once
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 enum { SOURCE_MAX_FILE_SIZE = 16 << 20 };
 

@@ -1,6 +1,6 @@
 // Packets on the wire: "$DATA#SUM", acknowledgements, and the byte for Ctrl-C.
+#include "base/memory.h"
 #include "frontend/gdb/protocol.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

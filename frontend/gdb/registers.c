@@ -1,7 +1,7 @@
 // The target description, and the registers that it names: the CPU's, those of every bank, and the moment.
+#include "base/memory.h"
 #include "frontend/gdb/protocol.h"
 #include "frontend/gdb/unwind.h"
-#include "frontend/load/memory.h"
 
 #include "emu/probe/registers.h"
 

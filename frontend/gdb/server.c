@@ -1,7 +1,7 @@
 #include "frontend/gdb/server.h"
 
+#include "base/memory.h"
 #include "frontend/gdb/session.h"
-#include "frontend/load/memory.h"
 
 #include <errno.h>
 #include <limits.h>

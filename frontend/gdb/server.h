@@ -9,7 +9,7 @@
 // stopped: see gdb_server_has_client().
 #pragma once
 
-#include "frontend/load/error.h"
+#include "base/error.h"
 
 #include "emu/debug/debugger.h"
 

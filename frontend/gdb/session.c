@@ -1,6 +1,6 @@
 // The table of packets, and those that concern the session itself.
+#include "base/memory.h"
 #include "frontend/gdb/protocol.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

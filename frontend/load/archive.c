@@ -1,9 +1,9 @@
 #include "frontend/load/archive.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "frontend/load/elf_image.h"
-#include "frontend/load/memory.h"
 #include "frontend/load/rom.h"
-#include "frontend/load/text.h"
 
 #include "emu/gba.h"
 

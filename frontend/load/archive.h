@@ -1,7 +1,7 @@
 // Taking the ROM out of a zip or gzip file.
 #pragma once
 
-#include "frontend/load/file.h"
+#include "base/file.h"
 
 enum {
     ARCHIVE_MAX_ENTRIES = 10000,

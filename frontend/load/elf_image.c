@@ -1,6 +1,6 @@
 #include "frontend/load/elf_image.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include "emu/gba.h"
 

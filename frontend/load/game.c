@@ -1,6 +1,6 @@
 #include "frontend/load/game.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 // come in any order; `#` starts a comment.
 #pragma once
 
-#include "frontend/load/error.h"
+#include "base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 #include "frontend/load/picture.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <png.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The console's pictures as PNG: 240x160, each 5-bit channel in the top bits of 8.
 #pragma once
 
+#include "base/file.h"
 #include "emu/gba.h"
-#include "frontend/load/file.h"
 
 enum { PICTURE_PIXELS = GBA_WIDTH * GBA_HEIGHT, PICTURE_MAX_FILE_SIZE = 4 << 20 };
 

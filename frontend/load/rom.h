@@ -2,7 +2,7 @@
 // Files are recognised by their contents, so the name may be anything.
 #pragma once
 
-#include "frontend/load/file.h"
+#include "base/file.h"
 
 // An ELF can be this large with its debugging information; so can an archive, packed or unpacked.
 enum { ROM_MAX_FILE_SIZE = 256 << 20 };

@@ -1,8 +1,8 @@
 #include "frontend/load/wav.h"
 
-#include "frontend/load/file.h"
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <sndfile.h>

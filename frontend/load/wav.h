@@ -1,7 +1,7 @@
 // Streams of 16-bit stereo sound, as left and right pairs, to and from WAV files.
 #pragma once
 
-#include "frontend/load/error.h"
+#include "base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 // A program for the native console, loaded from a shared library that may be rebuilt while it runs.
 #pragma once
 
+#include "base/error.h"
 #include "engine/hw/hw.h"
-#include "frontend/load/error.h"
 
 typedef struct NativeLibrary NativeLibrary;
 

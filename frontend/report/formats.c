@@ -1,6 +1,6 @@
 #include "frontend/report/formats.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>

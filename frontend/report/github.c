@@ -1,7 +1,7 @@
 // Output for a GitHub Actions job: the summary, then an annotation for each failed check and finding.
 #include "frontend/report/formats.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "frontend/report/json_layout.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

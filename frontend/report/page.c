@@ -1,7 +1,7 @@
 #include "frontend/report/page.h"
 
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // A timeline in the Trace Event format, for Perfetto. Each run is a process.
 #include "frontend/report/formats.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/json_parts.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // What the user can say about how a run is measured.
 #pragma once
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 typedef struct ProbeOptions {
     TextList mixers; // names or addresses

@@ -1,6 +1,6 @@
 #include "frontend/run/run.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 // detached for a rewind and attached afresh; the figures and findings here outlast that.
 #pragma once
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 #include "frontend/window/raster_map.h"
 
 enum { MONITOR_FRAMES = 512, MONITOR_CAUSES = 32, MONITOR_MARKS = 256 };

@@ -1,5 +1,5 @@
 // An engine program that is built for the host, in the window. Its code is replaced when it is rebuilt.
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"

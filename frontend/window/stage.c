@@ -1,8 +1,8 @@
 #include "frontend/window/stage.h"
 
+#include "base/file.h"
+#include "base/text.h"
 #include "emu/gba.h"
-#include "frontend/load/file.h"
-#include "frontend/load/text.h"
 #include "frontend/window/view/panels.h"
 
 #include <stdlib.h>

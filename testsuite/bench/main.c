@@ -1,5 +1,5 @@
 // The speed of `gbascope run --headless` and `gbascope profile` beside libmgba's, on a folder of ROMs.
-#include "frontend/load/text.h"
+#include "base/text.h"
 #include "testsuite/bench/measure.h"
 #include "testsuite/outside/list.h"
 #include "testsuite/outside/options.h"

@@ -89,8 +89,8 @@ static void change_watches(uint64_t *seed, const Twins *twins) {
     uint32_t data = generate_data_address(seed), code = generate_code_address(seed),
              choice = random_next(seed);
     for (unsigned i = 0; i < 2; i++) {
-        gba_watch_ram(twins->gba[i], GBA_OWNER_AUDIO, data, 16, choice & 1);
-        gba_watch_video(twins->gba[i], GBA_OWNER_RASTER, (choice & 6) == 0);
+        gba_watch_ram(twins->gba[i], 0, data, 16, choice & 1);
+        gba_watch_video(twins->gba[i], 1, (choice & 6) == 0);
         if ((choice & 0xF8) == 0)
             gba_set_breakpoint(twins->gba[i], code, true);
     }

@@ -1,9 +1,9 @@
 // The browser ROM on the emulated console: its keys, its control block, and music that changes on the bar.
+#include "base/memory.h"
+#include "base/text.h"
+#include "engine/pack/buffer.h"
 #include "frontend/load/keys.h"
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
-#include "frontend/pack/buffer.h"
-#include "frontend/pack/remote.h"
+#include "frontend/player/remote.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/suite.h"
 

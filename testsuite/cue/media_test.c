@@ -1,6 +1,6 @@
 // Samples, songs and MIDI files under the same steps, and their markers, by what comes out.
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/suite.h"
 

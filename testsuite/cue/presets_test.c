@@ -1,6 +1,6 @@
 // The five presets, faders, mailboxes, priorities and banks, by the samples that come out.
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/suite.h"
 

@@ -1,6 +1,6 @@
 // Each step, by the samples and callbacks that come out.
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/suite.h"
 

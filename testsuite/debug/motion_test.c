@@ -2,7 +2,7 @@
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 enum { STEP_KINDS = 4, STEPS = 200, WALK = 400, PIXEL_BYTES = 2 * GBA_WIDTH * GBA_HEIGHT };
 

@@ -1,8 +1,8 @@
 // The debugger's test ROMs, and one of them under a debugger. Each test has its own process and one patient.
 #pragma once
 
+#include "base/text.h"
 #include "frontend/load/game.h"
-#include "frontend/load/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 

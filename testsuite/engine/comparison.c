@@ -1,7 +1,7 @@
 #include "testsuite/engine/comparison.h"
 
-#include "frontend/load/memory.h"
-#include "frontend/pack/pack.h"
+#include "base/memory.h"
+#include "engine/pack/pack.h"
 
 #include <complex.h>
 #include <libopenmpt/libopenmpt.h>

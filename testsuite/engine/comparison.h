@@ -1,7 +1,7 @@
 // Plays a module on the engine and on libopenmpt, and measures how far apart they are.
 #pragma once
 
-#include "frontend/load/file.h"
+#include "base/file.h"
 
 // How alike two sounds are over windows of 65 ms, leaving out those in which both are silent.
 typedef struct Likeness {

@@ -1,8 +1,8 @@
 // The engine on the emulated console: the ARM mixer against the C one, what it costs, and late frames.
+#include "base/memory.h"
 #include "emu/gba.h"
 #include "engine/hw/hw.h"
-#include "frontend/load/memory.h"
-#include "frontend/pack/pack.h"
+#include "engine/pack/pack.h"
 #include "testsuite/engine/rig.h"
 #include "testsuite/engine/scene.h"
 #include "testsuite/support/program.h"

@@ -1,7 +1,7 @@
 // engine_modules FOLDER: plays every module under a folder on the engine and on libopenmpt, and compares
 // them. Those in a folder named openmpt are the OpenMPT project's tests of ProTracker's quirks.
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "testsuite/engine/comparison.h"
 
 #include <glob.h>

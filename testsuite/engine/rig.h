@@ -2,8 +2,8 @@
 // Check gives each test its own process, so nothing here is freed.
 #pragma once
 
+#include "base/file.h"
 #include "engine/snd.h"
-#include "frontend/load/file.h"
 
 enum { RIG_FRAME = SND_RATE_31536, RIG_HERTZ = 31536, RIG_RAMP_HERTZ = 1024 };
 

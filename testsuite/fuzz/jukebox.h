@@ -1,7 +1,7 @@
 // Packing and playing banks for the fuzzers.
 #pragma once
 
-#include "frontend/pack/pack.h"
+#include "engine/pack/pack.h"
 
 // Plays everything in a bank for a few frames. False if the engine refuses it.
 bool jukebox_play(const uint8_t *bank, size_t size);

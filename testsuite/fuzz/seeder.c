@@ -7,7 +7,7 @@
 #include "testsuite/support/random.h"
 #include "testsuite/support/suite.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/window/play/snapshot_file.h"
 
 #include <stdlib.h>

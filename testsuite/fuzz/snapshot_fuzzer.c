@@ -4,7 +4,7 @@
 #include "testsuite/fuzz/fuzz.h"
 #include "testsuite/fuzz/script.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/window/play/snapshot_file.h"
 
 #include <stdlib.h>

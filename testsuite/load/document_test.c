@@ -1,9 +1,9 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
-#include "frontend/load/document.h"
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/document.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

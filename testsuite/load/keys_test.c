@@ -1,8 +1,8 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
+#include "base/memory.h"
 #include "frontend/load/keys.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 

@@ -2,10 +2,10 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "frontend/load/archive.h"
 #include "frontend/load/elf_image.h"
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
 
 #include "emu/probe/symbols.h"
 

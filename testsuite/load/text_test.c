@@ -1,7 +1,7 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 #include "testsuite/outside/likeness.h"
 #include "testsuite/outside/modes.h"

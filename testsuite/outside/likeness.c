@@ -1,6 +1,6 @@
 #include "testsuite/outside/likeness.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 // A list that cannot be read ends the program with status 2.
 #pragma once
 
-#include "frontend/load/error.h"
+#include "base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

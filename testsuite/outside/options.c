@@ -1,7 +1,7 @@
 #include "testsuite/outside/options.h"
 
+#include "base/text.h"
 #include "frontend/load/keys.h"
-#include "frontend/load/text.h"
 
 #include <getopt.h>
 #include <stdlib.h>

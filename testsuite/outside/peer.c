@@ -1,7 +1,7 @@
 #include "testsuite/outside/peer.h"
 
+#include "base/memory.h"
 #include "frontend/load/keys.h"
-#include "frontend/load/memory.h"
 #include "frontend/load/picture.h"
 
 // The library's structures depend on its build flags, so these come first.

@@ -1,7 +1,7 @@
 #include "testsuite/outside/player.h"
 
+#include "base/text.h"
 #include "frontend/load/picture.h"
-#include "frontend/load/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "frontend/load/picture.h"
-#include "frontend/load/text.h"
 #include "testsuite/outside/modes.h"
 #include "testsuite/outside/player.h"
 

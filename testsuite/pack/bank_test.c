@@ -1,5 +1,5 @@
 // The bank as an XMF file, and what the engine makes of a damaged one.
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"

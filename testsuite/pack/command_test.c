@@ -1,5 +1,5 @@
 // `gbascope pack`, as a user runs it.
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"

@@ -1,5 +1,5 @@
 // WAV, MOD and MIDI files on their way into a bank.
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"

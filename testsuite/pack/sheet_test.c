@@ -1,6 +1,6 @@
 // Cue sheets: their mistakes, their events and states, and the demo's.
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/suite.h"

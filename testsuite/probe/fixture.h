@@ -1,9 +1,9 @@
 // Runs one of this folder's ROMs under a session. What this hands out lasts as long as the test's process.
 #pragma once
 
+#include "base/file.h"
+#include "base/text.h"
 #include "emu/probe/session.h"
-#include "frontend/load/file.h"
-#include "frontend/load/text.h"
 #include "testsuite/support/kept.h"
 #include "testsuite/support/suite.h"
 

@@ -1,7 +1,7 @@
 // Each test has its own process, so it need not free what it makes. But the leak checker must see it.
 #pragma once
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 #include <check.h>
 

@@ -1,8 +1,8 @@
 #include "testsuite/support/media.h"
 
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
-#include "frontend/pack/buffer.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "engine/pack/buffer.h"
 
 #include <check.h>
 #include <stdlib.h>

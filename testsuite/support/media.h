@@ -2,7 +2,7 @@
 // Check gives each test its own process, so each starts with an empty shelf and frees nothing.
 #pragma once
 
-#include "frontend/pack/pack.h"
+#include "engine/pack/pack.h"
 
 enum { MEDIA_HERTZ = 10512 };
 

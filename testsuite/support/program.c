@@ -1,7 +1,7 @@
 #include "testsuite/support/program.h"
 
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <spawn.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // Check gives each test its own process, so nothing handed out here needs freeing.
 #pragma once
 
-#include "frontend/load/file.h"
+#include "base/file.h"
 
 #include <check.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 #include "testsuite/support/suite.h"
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "testsuite/window/device.h"
 
+#include "base/memory.h"
 #include "emu/gba.h"
-#include "frontend/load/memory.h"
 #include "testsuite/support/random.h"
 
 #include <math.h>

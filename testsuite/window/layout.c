@@ -1,7 +1,7 @@
 #include "testsuite/window/layout.h"
 
+#include "base/text.h"
 #include "emu/console.h"
-#include "frontend/load/text.h"
 
 #include <check.h>
 #include <dwarf.h>

@@ -3,8 +3,8 @@
 // Plays a ROM as the window does, under the probes and with rewind, against simulated sound devices. Then it
 // times a --watch replay of the first minute. With --ideal-clock nothing sleeps: a frame takes the processor
 // time that it really took, and wakes up to a millisecond late, so other programs' load plays no part.
+#include "base/memory.h"
 #include "frontend/cli/options.h"
-#include "frontend/load/memory.h"
 #include "frontend/window/host/pacer.h"
 #include "frontend/window/play/playback.h"
 #include "frontend/window/view/panels.h"

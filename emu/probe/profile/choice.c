@@ -1,7 +1,8 @@
 #include "emu/probe/profile/choice.h"
 
+#include "base/memory.h"
+#include "base/text.h"
 #include "bios/bios.h"
-#include "emu/probe/allocate.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -48,11 +49,11 @@ static bool may_run(const Symbol *symbol) {
 }
 
 Choice choice_of(Symbols *symbols, const char *name) {
-    Choice choice = {.name = allocate_text(name)};
+    Choice choice = {.name = text_copy(name)};
     choice.is_address = read_address(name, &choice.address);
     if (choice.is_address)
         return choice;
-    choice.symbols = allocate(CHOSEN_SYMBOLS_MAX, sizeof(const Symbol *));
+    choice.symbols = memory_allocate(CHOSEN_SYMBOLS_MAX, sizeof(const Symbol *));
     size_t found = symbols_find(symbols, name, choice.symbols, CHOSEN_SYMBOLS_MAX);
     for (size_t i = 0; i < found; i++)
         if (may_run(choice.symbols[i]))

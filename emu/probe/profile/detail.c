@@ -1,6 +1,7 @@
 #include "emu/probe/profile/detail.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
+#include "emu/probe/owners.h"
 #include "emu/probe/registers.h"
 
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static void begin_frame(Detail *detail, uint32_t frame) {
     detail->tracing = wanted;
     detail->running = UNCOUNTED;
     memset(detail->dma_starters, UNCOUNTED, sizeof detail->dma_starters);
-    gba_trace(detail->stack->gba, GBA_OWNER_PROFILE, wanted);
+    gba_trace(detail->stack->gba, OWNER_PROFILE, wanted);
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
@@ -89,7 +90,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 }
 
 Detail *detail_create(const CallStack *stack, FrameRange frames, FrameFilter filter) {
-    Detail *detail = allocate(1, sizeof *detail);
+    Detail *detail = memory_allocate(1, sizeof *detail);
     detail->stack = stack;
     detail->frames = frames;
     detail->filter = filter;
@@ -129,7 +130,7 @@ static int compare_cycles(const void *left, const void *right) {
 }
 
 static void sum_lines(Profile *profile) {
-    LineCost *lines = profile->lines = allocate(profile->instruction_count, sizeof *lines);
+    LineCost *lines = profile->lines = memory_allocate(profile->instruction_count, sizeof *lines);
     size_t count = 0;
     for (size_t i = 0; i < profile->instruction_count; i++) {
         const InstructionCost *cost = &profile->instructions[i];
@@ -146,7 +147,7 @@ static void sum_lines(Profile *profile) {
 }
 
 void detail_finish(Detail *detail, Profile *profile, const uint32_t *index_of) {
-    gba_trace(detail->stack->gba, GBA_OWNER_PROFILE, false);
+    gba_trace(detail->stack->gba, OWNER_PROFILE, false);
     gba_detach(detail->stack->gba, detail);
     profile->instructions = detail->costs;
     for (size_t i = UNCOUNTED + 1; i < detail->count; i++) {

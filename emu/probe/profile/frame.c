@@ -1,5 +1,5 @@
 // Sorts functions into the mixer and the tracked groups, and sums up each frame as it ends.
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/profile/state.h"
 
 // A better way of knowing the mixer replaces a worse one.
@@ -100,7 +100,7 @@ static void sum_nodes(Profiler *profiler, bool counts, uint32_t *figures) {
 
 // True if the value counts and is the greatest so far.
 static bool append_value(const Profile *profile, uint32_t **per_frame, uint32_t *most, uint32_t value) {
-    *per_frame = array_with_room(*per_frame, profile->frames, sizeof value);
+    *per_frame = memory_grow(*per_frame, profile->frames, sizeof value);
     (*per_frame)[profile->frames] = value;
     if (profile->frames < profile->skip || (value <= *most && profile->frames > profile->skip))
         return false;

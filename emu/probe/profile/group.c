@@ -1,6 +1,6 @@
 #include "emu/probe/profile/group.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -67,7 +67,7 @@ uint32_t group_frame_cycles(const Group *group, const Tree *tree) {
 
 void group_recount(const Group *group, const Tree *tree, const CallHistory *history, uint32_t *per_frame,
                    uint32_t frames) {
-    bool *inside = allocate(tree->count, sizeof *inside);
+    bool *inside = memory_allocate(tree->count, sizeof *inside);
     for (size_t i = 0; i < group->node_count; i++)
         inside[group->nodes[i]] = true;
     for (uint32_t index = TREE_ROOT + 1; index < tree->count; index++)

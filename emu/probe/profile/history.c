@@ -1,6 +1,6 @@
 #include "emu/probe/profile/history.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ static void pack_frame(CallHistory *history, const Tree *tree) {
     size_t needed = history->size + (size_t)tree->active_count * NODE_MAX_BYTES + 1;
     if (needed > history->capacity) {
         history->capacity = needed + needed / 2;
-        history->bytes = reallocate(history->bytes, history->capacity, 1);
+        history->bytes = memory_resize(history->bytes, history->capacity, 1);
     }
     uint8_t *out = history->bytes + history->size;
     for (uint32_t i = 0; i < tree->active_count; i++) {
@@ -82,8 +82,8 @@ typedef struct ItemOrder {
 } ItemOrder;
 
 static Item *gather_items(const CallHistory *history, const NodeCost *costs, size_t count) {
-    Item *items = allocate(count + 1, sizeof *items);
-    uint32_t *item_of = allocate(history->node_count, sizeof *item_of);
+    Item *items = memory_allocate(count + 1, sizeof *items);
+    uint32_t *item_of = memory_allocate(history->node_count, sizeof *item_of);
     for (size_t i = 0; i < count; i++) {
         NodeName name = history->names[costs[i].node];
         uint32_t parent = item_of[name.parent];
@@ -113,11 +113,11 @@ static int compare_items(const void *left, const void *right) {
 
 CallTree history_call_tree(const CallHistory *history, const NodeCost *costs, size_t count) {
     Item *items = gather_items(history, costs, count);
-    ItemOrder *order = allocate(count, sizeof *order);
+    ItemOrder *order = memory_allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++)
         order[i].item = &items[i + 1];
     array_sort(order, count, sizeof *order, compare_items);
-    CallTree tree = {allocate(count, sizeof(CallTreeNode)), count};
+    CallTree tree = {memory_allocate(count, sizeof(CallTreeNode)), count};
     for (size_t i = 0; i < count; i++) {
         Item *item = &items[order[i].item - items], *parent = &items[item->parent];
         tree.nodes[parent->next] = item->node;

@@ -1,6 +1,6 @@
 #include "emu/probe/profile.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/profile/choice.h"
 #include "emu/probe/profile/history.h"
 

@@ -1,5 +1,6 @@
 // Charges each cycle, as the console's events come, to a node of the calling-context tree, DMA or halt.
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "emu/probe/call_stack/jump.h"
 #include "emu/probe/profile/state.h"
 
@@ -313,11 +314,11 @@ static void read_choices(Profiler *profiler, const ProfileOptions *options) {
         *ARRAY_APPEND(profiler->mixer_choices, profiler->mixer_choice_count) =
             choice_of(symbols, options->mixers[i]);
     profile->tracked_count = options->tracked_count;
-    profile->tracked = allocate(options->tracked_count, sizeof(TrackedFunction));
-    profiler->trackers = allocate(options->tracked_count, sizeof(Tracker));
+    profile->tracked = memory_allocate(options->tracked_count, sizeof(TrackedFunction));
+    profiler->trackers = memory_allocate(options->tracked_count, sizeof(Tracker));
     for (size_t i = 0; i < options->tracked_count; i++) {
         profiler->trackers[i].choice = choice_of(symbols, options->tracked[i]);
-        profile->tracked[i] = (TrackedFunction){.name = allocate_text(options->tracked[i]),
+        profile->tracked[i] = (TrackedFunction){.name = text_copy(options->tracked[i]),
                                                 .known = choice_is_known(&profiler->trackers[i].choice)};
     }
 }
@@ -333,7 +334,7 @@ static void start_detail(Profiler *profiler, const ProfileOptions *options) {
 }
 
 Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profile *profile) {
-    Profiler *profiler = allocate(1, sizeof *profiler);
+    Profiler *profiler = memory_allocate(1, sizeof *profiler);
     *profiler = (Profiler){.time = gba_time(stack->gba),
                            .charged = gba_cycles(stack->gba),
                            .stack = stack,
@@ -341,7 +342,7 @@ Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profi
                            .frame_began = gba_time(stack->gba),
                            .profile = profile};
     profile->skip = options->skip;
-    profile->history = allocate(1, sizeof(CallHistory));
+    profile->history = memory_allocate(1, sizeof(CallHistory));
     read_choices(profiler, options);
     tree_init(&profiler->tree);
     stack_meter_init(&profiler->stack_meter, stack->gba);

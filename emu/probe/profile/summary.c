@@ -1,6 +1,6 @@
 // Turns the tallies and the calling-context tree of a finished run into the profile's lists.
+#include "base/memory.h"
 #include "bios/bios.h"
-#include "emu/probe/allocate.h"
 #include "emu/probe/profile/state.h"
 
 #include <stdlib.h>
@@ -45,13 +45,13 @@ static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
 static uint32_t *list_functions(const Profiler *profiler) {
     Profile *profile = profiler->profile;
     size_t known = profiler->stack->functions->count;
-    uint32_t *index_of = memset(allocate(known, sizeof *index_of), 0xFF, known * sizeof *index_of);
-    Ranked *ranked = allocate(profiler->tally_count, sizeof *ranked);
+    uint32_t *index_of = memset(memory_allocate(known, sizeof *index_of), 0xFF, known * sizeof *index_of);
+    Ranked *ranked = memory_allocate(profiler->tally_count, sizeof *ranked);
     for (size_t id = 0; id < profiler->tally_count; id++)
         if (profiler->tallies[id].sums.frames)
             ranked[profile->function_count++] = (Ranked){profiler->tallies[id].sums.self, id};
     array_sort(ranked, profile->function_count, sizeof *ranked, compare_ranked);
-    profile->functions = allocate(profile->function_count, sizeof(FunctionProfile));
+    profile->functions = memory_allocate(profile->function_count, sizeof(FunctionProfile));
     for (size_t i = 0; i < profile->function_count; i++) {
         index_of[ranked[i].function] = i;
         profile->functions[i] = describe(profiler, ranked[i].function);
@@ -62,7 +62,7 @@ static uint32_t *list_functions(const Profiler *profiler) {
 }
 
 static uint64_t *run_totals(const Tree *tree) {
-    uint64_t *totals = allocate(tree->count, sizeof *totals);
+    uint64_t *totals = memory_allocate(tree->count, sizeof *totals);
     for (uint32_t index = tree->count - 1; index != TREE_ROOT; index--) {
         totals[index] += tree->nodes[index].run_self;
         totals[tree->nodes[index].parent] += totals[index];
@@ -74,8 +74,8 @@ static void build_run_tree(const Profiler *profiler, const uint64_t *totals, con
     const Tree *tree = &profiler->tree;
     CallHistory *history = profiler->profile->history;
     history->node_count = tree->count;
-    history->names = allocate(tree->count, sizeof(NodeName));
-    NodeCost *costs = allocate(tree->count, sizeof *costs);
+    history->names = memory_allocate(tree->count, sizeof(NodeName));
+    NodeCost *costs = memory_allocate(tree->count, sizeof *costs);
     size_t count = 0;
     for (uint32_t index = TREE_ROOT + 1; index < tree->count; index++) {
         const TreeNode *node = &tree->nodes[index];
@@ -117,7 +117,7 @@ static void add_edge(const Profiler *profiler, NodeEdge found, uint64_t total) {
 
 static void list_edges(const Profiler *profiler, const uint64_t *totals) {
     const NodeName *names = profiler->profile->history->names;
-    NodeEdge *edges = allocate(profiler->tree.count, sizeof *edges);
+    NodeEdge *edges = memory_allocate(profiler->tree.count, sizeof *edges);
     size_t count = 0;
     for (uint32_t index = TREE_ROOT + 1; index < profiler->tree.count; index++)
         if (totals[index] && names[index].parent != TREE_ROOT)

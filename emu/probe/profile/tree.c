@@ -1,6 +1,6 @@
 #include "emu/probe/profile/tree.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +12,13 @@ enum {
 };
 
 static TreeNode *append_node(Tree *tree) {
-    tree->active = array_with_room(tree->active, tree->count, sizeof *tree->active);
+    tree->active = memory_grow(tree->active, tree->count, sizeof *tree->active);
     return ARRAY_APPEND(tree->nodes, tree->count);
 }
 
 void tree_init(Tree *tree) {
-    *tree = (Tree){.links = allocate(FIRST_LINK_SLOTS, sizeof(TreeLink)), .link_mask = FIRST_LINK_SLOTS - 1};
+    *tree = (Tree){.links = memory_allocate(FIRST_LINK_SLOTS, sizeof(TreeLink)),
+                   .link_mask = FIRST_LINK_SLOTS - 1};
     append_node(tree)->function = FUNCTION_NONE;
     tree_begin_frame(tree);
 }
@@ -31,7 +32,7 @@ void tree_free(Tree *tree) {
 static void double_links(Tree *tree) {
     TreeLink *old = tree->links;
     uint32_t slots = tree->link_mask + 1;
-    tree->links = allocate(2 * slots, sizeof(TreeLink));
+    tree->links = memory_allocate(2 * slots, sizeof(TreeLink));
     tree->link_mask = 2 * slots - 1;
     for (uint32_t i = 0; i < slots; i++)
         if (old[i].child != TREE_ROOT)

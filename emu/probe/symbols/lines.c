@@ -1,6 +1,6 @@
 // Source lines from DWARF. Only the units' address ranges are indexed; libdw reads a unit's lines when one
 // of its addresses is first asked for.
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/symbols/table.h"
 
 #include <dwarf.h>
@@ -72,12 +72,12 @@ static LineTable *line_table(Symbols *symbols, ImageKind kind) {
     Image *image = &symbols->images[kind];
     if (image->lines)
         return image->lines;
-    LineTable *table = image->lines = allocate(1, sizeof *table);
+    LineTable *table = image->lines = memory_allocate(1, sizeof *table);
     if (!image->file)
         return table;
     // libelf rewrites a section's header when it expands the section, and the file is only borrowed.
     if (image->expanded_size)
-        table->copy = memcpy(allocate(image->size, 1), image->file, image->size);
+        table->copy = memcpy(memory_allocate(image->size, 1), image->file, image->size);
     table->elf = elf_memory(table->copy ? table->copy : (char *)image->file, image->size);
     table->dwarf = dwarf_begin_elf(table->elf, DWARF_C_READ, NULL);
     if (table->dwarf)

@@ -1,6 +1,6 @@
 // Reads ELF symbol tables, and decides what each symbol is and how far it reaches.
+#include "base/memory.h"
 #include "bios/bios.h"
-#include "emu/probe/allocate.h"
 #include "emu/probe/symbols/table.h"
 
 #include <endian.h>
@@ -170,7 +170,7 @@ static void add_raw(Loader *loader, const Elf32_Sym *entry, const char *name, ui
 
 // Our section for each of the file's, by its index there.
 static uint16_t *section_numbers(const Symbols *symbols, ImageKind kind) {
-    uint16_t *numbers = reallocate(NULL, SECTIONS_MAX, sizeof *numbers);
+    uint16_t *numbers = memory_resize(NULL, SECTIONS_MAX, sizeof *numbers);
     memset(numbers, 0xFF, SECTIONS_MAX * sizeof *numbers);
     for (size_t i = 0; i < symbols->section_count; i++)
         if (symbols->sections[i].image == kind)
@@ -228,7 +228,7 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 static SortKey *sort_raw(const Loader *loader) {
-    SortKey *keys = allocate(loader->raw_count, sizeof *keys);
+    SortKey *keys = memory_allocate(loader->raw_count, sizeof *keys);
     for (size_t i = 0; i < loader->raw_count; i++) {
         const RawSymbol *raw = &loader->raw[i];
         uint64_t place = (uint64_t)raw->section << 32 | raw->address;
@@ -318,8 +318,8 @@ static void complete_sizes(Symbols *symbols, const Section *section) {
 static void build_table(const Loader *loader) {
     Symbols *symbols = loader->symbols;
     SortKey *keys = sort_raw(loader);
-    symbols->list = allocate(loader->raw_count, sizeof(Symbol));
-    symbols->names = allocate(loader->raw_count, sizeof(char *));
+    symbols->list = memory_allocate(loader->raw_count, sizeof(Symbol));
+    symbols->names = memory_allocate(loader->raw_count, sizeof(char *));
     for (size_t i = 0; i < loader->raw_count; i++) {
         const RawSymbol *raw = keys[i].raw;
         if (raw->section != NO_SECTION && (!i || keys[i - 1].raw->section != raw->section))
@@ -354,7 +354,7 @@ static const char *load(Symbols *symbols) {
 }
 
 Symbols *symbols_create(const uint8_t *elf, size_t size, bool builtin_bios, const char **error) {
-    Symbols *symbols = allocate(1, sizeof *symbols);
+    Symbols *symbols = memory_allocate(1, sizeof *symbols);
     symbols->images[IMAGE_PROGRAM] = (Image){.file = elf, .size = size};
     if (builtin_bios)
         symbols->images[IMAGE_BIOS] = (Image){.file = bios_elf, .size = bios_elf_size};

@@ -1,5 +1,5 @@
 // Finds symbols by address, telling overlays apart and recognising copies by the bytes that are resident.
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 #include "emu/probe/symbols/table.h"
 
 #include <string.h>
@@ -160,7 +160,7 @@ static int compare_marks(const void *left, const void *right) {
 }
 
 static void index_openings(Symbols *symbols) {
-    symbols->openings = allocate(symbols->cover_count, sizeof(Mark));
+    symbols->openings = memory_allocate(symbols->cover_count, sizeof(Mark));
     for (size_t i = 0; i < symbols->cover_count; i++) {
         const Symbol *symbol = &symbols->list[symbols->covers[i].value];
         if (symbol->kind == SYMBOL_FUNCTION && symbol->bytes && symbol->size >= COPY_MIN_SIZE &&

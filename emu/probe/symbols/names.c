@@ -1,5 +1,6 @@
 // Makes symbols' names readable, and finds symbols by name.
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "emu/probe/symbols/table.h"
 
 #include <ctype.h>
@@ -54,7 +55,7 @@ static char *readable_name(const char *raw_name) {
     snprintf(name, sizeof name, "%.*s", SYMBOL_NAME_MAX, raw_name);
     strip_optimiser_suffix(name);
     Demangled demangled;
-    return allocate_text(demangle(name, &demangled) ? demangled.text : name);
+    return text_copy(demangle(name, &demangled) ? demangled.text : name);
 }
 
 const char *symbol_name(Symbols *symbols, const Symbol *symbol) {

@@ -1,6 +1,6 @@
 #include "emu/probe/verdict/reporter.h"
 
-#include "emu/probe/allocate.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@ void reporter_init(Reporter *reporter, const DiagnosisConfig *config) {
                            .gba = config->stack->gba,
                            .stack = config->stack,
                            .findings = config->findings,
-                           .roles = allocate(1, sizeof(Roles)),
+                           .roles = memory_allocate(1, sizeof(Roles)),
                            .start = config->skip ? gba_frame_end(config->skip - 1) : 0,
                            .bus.master = GBA_MASTER_CPU};
     reporter->roles->functions = config->stack->functions;

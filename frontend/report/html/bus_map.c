@@ -1,6 +1,6 @@
 #include "frontend/report/html/bus_map.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
 #include "emu/probe/registers.h"
 

@@ -1,7 +1,8 @@
 #include "frontend/report/html/excerpt.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 
+#include "emu/probe/owners.h"
 #include "emu/probe/registers.h"
 
 #include <stdlib.h>
@@ -54,7 +55,7 @@ Excerpt *excerpt_create(uint32_t frame, const Findings *findings) {
 void excerpt_watch(const Excerpt *excerpt, Gba *gba, bool on) {
     for (const Feed *feed = excerpt->feeds; feed < excerpt->feeds + SOUND_FIFOS; feed++)
         if (feed->buffer_size && feed->buffer < GBA_IO)
-            gba_watch_ram(gba, GBA_OWNER_DEBUG, feed->buffer, feed->buffer_size, on);
+            gba_watch_ram(gba, OWNER_DEBUG, feed->buffer, feed->buffer_size, on);
 }
 
 static bool covers(const Excerpt *excerpt, uint64_t time) {

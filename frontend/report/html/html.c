@@ -1,7 +1,7 @@
 // The HTML report: the page's own files with the runs' data between them. The page draws itself from that.
 #include "frontend/report/formats.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/html/code.h"
 #include "frontend/report/html/replay.h"
 

@@ -1,6 +1,6 @@
 #include "frontend/report/html/replay.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 #include "frontend/report/html/bus_map.h"
 #include "frontend/report/html/excerpt.h"

@@ -1,7 +1,7 @@
 #include "frontend/window/audition/audition.h"
 
+#include "base/memory.h"
 #include "engine/cue/cue.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Cue sheets on an emulated console: what `gbascope audition` plays and shows, apart from its window.
 #pragma once
 
+#include "engine/pack/pack.h"
 #include "frontend/load/game.h"
-#include "frontend/pack/pack.h"
-#include "frontend/pack/remote.h"
+#include "frontend/player/remote.h"
 #include "frontend/window/monitor.h"
 
 enum { AUDITION_LOG_LINES = 64, AUDITION_LINE_SIZE = 200, SLIDER_LABEL_SIZE = 80 };

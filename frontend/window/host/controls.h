@@ -2,7 +2,7 @@
 // known by its name: a key's, such as "X" or "Right Shift", or "pad:a", "pad:dpup" or "pad:leftx-".
 #pragma once
 
-#include "frontend/load/document.h"
+#include "base/document.h"
 
 // Each action's constant, its name in a controls file, its line in the help, and its default inputs.
 // The console's keys come first, in KEYINPUT's order.

@@ -1,7 +1,7 @@
 #include "frontend/window/host/file_watch.h"
 
-#include "frontend/load/memory.h"
-#include "frontend/load/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

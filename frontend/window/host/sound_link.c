@@ -1,7 +1,7 @@
 #include "frontend/window/host/sound_link.h"
 
+#include "base/memory.h"
 #include "emu/gba.h"
-#include "frontend/load/memory.h"
 #include "frontend/window/host/converter.h"
 #include "frontend/window/host/pacer.h"
 

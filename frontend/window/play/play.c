@@ -1,7 +1,7 @@
 // The frame loop of `gbascope run`.
 #include "frontend/window/play/play.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/view/panels.h"
 

@@ -1,6 +1,6 @@
 #include "frontend/window/play/playback.h"
 
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/run/run.h"
 #include "frontend/window/play/snapshot_file.h"
 

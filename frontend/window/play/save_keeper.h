@@ -2,8 +2,8 @@
 // memory, on another thread, so that a slow disk does not stop the sound.
 #pragma once
 
+#include "base/file.h"
 #include "emu/gba.h"
-#include "frontend/load/file.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

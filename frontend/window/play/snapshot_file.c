@@ -1,7 +1,7 @@
 #include "frontend/window/play/snapshot_file.h"
 
+#include "base/memory.h"
 #include "bios/bios.h"
-#include "frontend/load/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

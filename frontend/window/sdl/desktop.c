@@ -1,7 +1,7 @@
 #include "frontend/window/desktop.h"
 
+#include "base/memory.h"
 #include "emu/gba.h"
-#include "frontend/load/memory.h"
 #include "frontend/window/host/pacer.h"
 #include "frontend/window/sdl/input.h"
 

@@ -1,6 +1,6 @@
 #include "frontend/window/sdl/input.h"
 
-#include "frontend/load/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 // Audio sync: the play and write cursors of the ROM's buffer and of the host's, over the last frames. Time
 // runs to the right, and the place in the buffer upwards.
-#include "emu/probe/allocate.h"
-#include "frontend/load/memory.h"
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/host/pacer.h"
 #include "frontend/window/view/panels.h"

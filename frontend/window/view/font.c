@@ -1,7 +1,7 @@
 #include "frontend/window/view/font.h"
 
+#include "base/memory.h"
 #include "engine/ui/font.h"
-#include "frontend/load/memory.h"
 
 #include <math.h>
 #include <stdbool.h>

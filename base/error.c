@@ -1,0 +1,36 @@
+#include "base/error.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void error_format(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void error_prefix(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *prefix = text_format_list(format, arguments);
+    va_end(arguments);
+    Error cause = *error;
+    error_format(error, "%s%s", prefix, cause.message);
+    free(prefix);
+}
+
+void error_print(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_format_list(format, arguments);
+    va_end(arguments);
+    char *harmless = text_harmless(message);
+    fprintf(stderr, "gbascope: %s\n", harmless);
+    free(harmless);
+    free(message);
+}

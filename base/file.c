@@ -1,0 +1,289 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WRITER_WAIT_MILLISECONDS = 2000, HUGE_PAGE_SIZE = 2 << 20 };
+
+Bytes bytes_allocate(size_t size) {
+    return (Bytes){memory_allocate(size + BYTES_PADDING, 1), size};
+}
+
+Bytes bytes_copy(const void *data, size_t size) {
+    Bytes bytes = bytes_allocate(size);
+    if (size)
+        memcpy(bytes.data, data, size);
+    return bytes;
+}
+
+void bytes_free(Bytes *bytes) {
+    free(bytes->data);
+    *bytes = (Bytes){0};
+}
+
+// Faults on small pages would be most of the cost of reading a large file.
+static void prefer_huge_pages(uint8_t *data, size_t size) {
+    size_t unaligned = -(uintptr_t)data % HUGE_PAGE_SIZE;
+    if (size >= unaligned + HUGE_PAGE_SIZE)
+        madvise(data + unaligned, (size - unaligned) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
+
+BytesOutcome bytes_collect(BytesSource source, void *context, size_t expected, size_t limit, Bytes *bytes) {
+    size_t capacity = (expected < limit ? expected : limit) + 1;
+    *bytes = (Bytes){memory_resize(NULL, capacity + BYTES_PADDING, 1), 0};
+    prefer_huge_pages(bytes->data, capacity);
+    ptrdiff_t count;
+    while ((count = source(context, bytes->data + bytes->size, capacity - bytes->size)) > 0) {
+        bytes->size += count;
+        if (bytes->size > limit)
+            break;
+        if (bytes->size == capacity) {
+            capacity = capacity > limit / 2 ? limit + 1 : capacity * 2;
+            bytes->data = memory_resize(bytes->data, capacity + BYTES_PADDING, 1);
+        }
+    }
+    if (count) {
+        bytes_free(bytes);
+        return count < 0 ? BYTES_UNREADABLE : BYTES_OVER_LIMIT;
+    }
+    memset(bytes->data + bytes->size, 0, BYTES_PADDING);
+    return BYTES_READ;
+}
+
+bool error_over_limit(Error *error, const char *name, size_t limit) {
+    bool megabytes = limit >= 1 << 20;
+    return error_set(error, "%s: is over the limit of %zu %s", name, limit >> (megabytes ? 20 : 10),
+                     megabytes ? "MB" : "KB");
+}
+
+static bool system_error(Error *error, const char *path, const char *action) {
+    return error_set(error, "%s: cannot %s: %s", path, action, strerror(errno));
+}
+
+static ptrdiff_t read_descriptor(void *context, uint8_t *buffer, size_t size) {
+    return TEMP_FAILURE_RETRY(read(*(int *)context, buffer, size));
+}
+
+static bool read_open_file(int descriptor, const char *path, size_t limit, Bytes *bytes, Error *error) {
+    struct stat status;
+    size_t size = !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    BytesOutcome outcome =
+        size > limit ? BYTES_OVER_LIMIT : bytes_collect(read_descriptor, &descriptor, size, limit, bytes);
+    if (outcome == BYTES_OVER_LIMIT)
+        return error_over_limit(error, path, limit);
+    return outcome == BYTES_READ || system_error(error, path, "read");
+}
+
+// A named pipe's writer may start a moment after its reader, and may then take as long as it likes. tee()
+// looks into a pipe without emptying it, and gives 0 only if it is empty and has no writer.
+static bool is_deserted_pipe(int descriptor) {
+    struct stat status;
+    int scratch[2];
+    if (fstat(descriptor, &status) || !S_ISFIFO(status.st_mode) ||
+        poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS) ||
+        pipe2(scratch, O_CLOEXEC))
+        return false;
+    bool deserted = tee(descriptor, scratch[1], 1, SPLICE_F_NONBLOCK) == 0;
+    close(scratch[0]);
+    close(scratch[1]);
+    return deserted;
+}
+
+int file_open(const char *path, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) {
+        system_error(error, path, "read");
+    } else if (is_deserted_pipe(descriptor)) {
+        error_format(error, "%s: is a pipe that nothing writes to", path);
+        close(descriptor);
+        return -1;
+    } else {
+        fcntl(descriptor, F_SETFL, 0);
+    }
+    return descriptor;
+}
+
+bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
+    *bytes = (Bytes){0};
+    int descriptor = file_open(path, error);
+    if (descriptor < 0)
+        return false;
+    bool done = read_open_file(descriptor, path, limit, bytes, error);
+    close(descriptor);
+    return done;
+}
+
+bool file_exists(const char *path) {
+    return !access(path, F_OK);
+}
+
+static bool same_inode(const char *a, const char *b) {
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool file_same(const char *a, const char *b) {
+    if (same_inode(a, b))
+        return true;
+    char *first = path_beside(a, "."), *second = path_beside(b, ".");
+    bool same = !strcmp(path_name(a), path_name(b)) && same_inode(first, second);
+    free(first);
+    free(second);
+    return same;
+}
+
+// The name is unique to this process and this OutputFile.
+static FILE *open_temporary(OutputFile *output) {
+    char *resolved = realpath(output->path, NULL);
+    output->target = resolved ? resolved : text_copy(output->path);
+    char *name = text_format(".gbascope-%d-%p.tmp", (int)getpid(), (void *)output);
+    output->temporary = path_beside(output->target, name);
+    free(name);
+    return fopen(output->temporary, "wxe");
+}
+
+bool output_is_standard(const char *path) {
+    return path && (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"));
+}
+
+// A name under /dev stands for an open file, which others may be writing too.
+static bool is_written_directly(const char *path) {
+    struct stat status;
+    return !strncmp(path, "/dev/fd/", strlen("/dev/fd/")) || !strcmp(path, "/dev/stderr") ||
+           (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
+bool output_open(OutputFile *output, const char *path, Error *error) {
+    *output = (OutputFile){.path = text_copy(path)};
+    struct stat status;
+    bool exists = !stat(path, &status);
+    if (output_is_standard(path))
+        output->stream = stdout;
+    else if (is_written_directly(path))
+        output->stream = fopen(path, "ae");
+    else if (!exists || !access(path, W_OK))
+        output->stream = open_temporary(output);
+    if (!output->stream) {
+        system_error(error, path, "write");
+        output_discard(output);
+        return false;
+    }
+    if (exists && output->temporary)
+        fchmod(fileno(output->stream), status.st_mode & ACCESSPERMS);
+    return true;
+}
+
+void output_discard(OutputFile *output) {
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->stream && output->temporary)
+        unlink(output->temporary);
+    free(output->path);
+    free(output->target);
+    free(output->temporary);
+    *output = (OutputFile){0};
+}
+
+bool output_commit(OutputFile *output, Error *error) {
+    bool done = !fflush(output->stream) && !ferror(output->stream) &&
+                (!output->temporary || !rename(output->temporary, output->target));
+    if (!done)
+        system_error(error, output->path, "write");
+    output_discard(output);
+    return done;
+}
+
+bool output_possible(const char *path, Error *error) {
+    struct stat status;
+    if (!stat(path, &status) && S_ISFIFO(status.st_mode))
+        return true; // opening and closing it would end its reader's input
+    OutputFile output;
+    bool possible = output_open(&output, path, error);
+    output_discard(&output);
+    return possible;
+}
+
+static bool write_whole(const char *path, const void *data, size_t size, bool durably, Error *error) {
+    OutputFile output;
+    if (!output_open(&output, path, error))
+        return false;
+    fwrite(data, 1, size, output.stream);
+    if (durably && output.temporary && (fflush(output.stream) || fsync(fileno(output.stream)))) {
+        system_error(error, path, "write");
+        output_discard(&output);
+        return false;
+    }
+    return output_commit(&output, error);
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error) {
+    return write_whole(path, data, size, false, error);
+}
+
+bool file_write_durably(const char *path, const void *data, size_t size, Error *error) {
+    return write_whole(path, data, size, true, error);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_beside(const char *base, const char *relative) {
+    int folder_length = relative[0] == '/' ? 0 : (int)(path_name(base) - base);
+    char *path = text_format("%.*s%s", folder_length, base, relative);
+    for (char *at = path + folder_length; (at = strchr(at, '\\'));)
+        *at = '/';
+    return path;
+}
+
+// Absolute, without links, and ending in a slash.
+static char *real_folder(const char *path) {
+    char *folder = path_beside(path, "."), *real = realpath(folder, NULL);
+    char *result = text_format("%s/", real && real[1] ? real : "");
+    free(real);
+    free(folder);
+    return result;
+}
+
+char *path_relative(const char *base, const char *path) {
+    char *from = real_folder(base), *to = real_folder(path);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    TextBuilder relative;
+    FILE *out = text_begin(&relative);
+    for (const char *at = from + shared; *at; at++)
+        fputs(*at == '/' ? "../" : "", out);
+    fprintf(out, "%s%s", to + shared, path_name(path));
+    free(from);
+    free(to);
+    return text_end(&relative);
+}
+
+char *path_with_extension(const char *path, const char *extension) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    size_t length = dot && dot != name ? (size_t)(dot - path) : strlen(path);
+    return text_format("%.*s%s", (int)length, path, extension);
+}
+
+bool path_make_folders(const char *path, Error *error) {
+    char *folder = text_copy(path);
+    bool made = true;
+    for (char *slash = folder + (*folder == '/'); made && (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        made = !mkdir(folder, ACCESSPERMS) || errno == EEXIST || system_error(error, folder, "create");
+    }
+    free(folder);
+    return made;
+}

@@ -1,0 +1,208 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void text_list_add(TextList *list, const char *text) {
+    list->items = memory_grow(list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = text;
+}
+
+char *text_format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    return memory_check(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_copy(const char *text) {
+    return text ? memory_check(strdup(text)) : NULL;
+}
+
+FILE *text_begin(TextBuilder *builder) {
+    return builder->stream = memory_check(open_memstream(&builder->text, &builder->size));
+}
+
+char *text_end(TextBuilder *builder) {
+    return memory_check(fclose(builder->stream) ? NULL : builder->text);
+}
+
+char *text_decode(const uint8_t *data, size_t size) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t start = size >= strlen(mark) && !memcmp(data, mark, strlen(mark)) ? strlen(mark) : 0;
+    return memchr(data, 0, size) ? NULL : memory_check(strndup((const char *)data + start, size - start));
+}
+
+static bool is_harmless(wchar_t code) {
+    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    bool reorders_or_breaks = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    bool no_character = code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    return !control && !reorders_or_breaks && !no_character;
+}
+
+// The bytes in the harmless character that `text` starts with, or 0 if there is none.
+static size_t harmless_length(iconv_t decoder, const char *text) {
+    wchar_t code = (uint8_t)*text;
+    if (isascii(code))
+        return is_harmless(code);
+    char *from = (char *)text, *to = (char *)&code;
+    size_t available = strnlen(text, MB_LEN_MAX), room = sizeof code;
+    iconv(decoder, &from, &available, &to, &room);
+    return !room && is_harmless(code) ? (size_t)(from - text) : 0;
+}
+
+// Also spells out the ASCII characters in `special`.
+static char *spell_out(const char *text, const char *special) {
+    char *result = memory_allocate(strlen(text) * 4 + 1, 1), *end = result;
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    memory_check((intptr_t)decoder == -1 ? NULL : decoder);
+    while (*text) {
+        size_t length = *special && strchr(special, *text) ? 0 : harmless_length(decoder, text);
+        if (length)
+            end = mempcpy(end, text, length);
+        else
+            end += sprintf(end, "\\x%02X", (uint8_t)*text);
+        text += length ? length : 1;
+    }
+    iconv_close(decoder);
+    return result;
+}
+
+char *text_harmless(const char *text) {
+    return spell_out(text, "");
+}
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xC0) != 0x80;
+    return width;
+}
+
+void text_print_wrapped(FILE *out, const char *text, size_t indent, size_t width) {
+    size_t column = indent;
+    while (*text) {
+        size_t length = strcspn(text, " \n");
+        if (*text == '\n' || (column > indent && column + 1 + length > width)) {
+            fprintf(out, "\n%*s", (int)indent, "");
+            column = indent;
+        }
+        if (length)
+            column += fprintf(out, "%s%.*s", column > indent ? " " : "", (int)length, text);
+        text += length ? length : 1;
+    }
+}
+
+static bool is_bare_word(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!isalnum((uint8_t)*at) && !strchr("_-+.,/:@%", *at))
+            return false;
+    return *text;
+}
+
+static char *single_quote(const char *text) {
+    TextBuilder word;
+    FILE *out = text_begin(&word);
+    fputc('\'', out);
+    for (; *text; text++)
+        *text == '\'' ? fputs("'\\''", out) : fputc(*text, out);
+    fputc('\'', out);
+    return text_end(&word);
+}
+
+char *text_shell_word(const char *text) {
+    if (is_bare_word(text))
+        return text_copy(text);
+    char *harmless = text_harmless(text);
+    bool unchanged = !strcmp(harmless, text);
+    free(harmless);
+    if (unchanged)
+        return single_quote(text);
+    char *spelled = spell_out(text, "'\\");
+    char *word = text_format("$'%s'", spelled);
+    free(spelled);
+    return word;
+}
+
+bool text_to_number(const char *text, uint64_t max, uint64_t *number) {
+    bool hexadecimal = !strncasecmp(text, "0x", 2);
+    const char *digits = text + (hexadecimal ? 2 : 0);
+    if (!*digits || digits[strspn(digits, hexadecimal ? "0123456789abcdefABCDEF" : "0123456789")])
+        return false;
+    errno = 0;
+    *number = strtoull(digits, NULL, hexadecimal ? 16 : 10);
+    return !errno && *number <= max;
+}
+
+bool text_to_real(const char *text, const char *suffix, double *number) {
+    char *end;
+    *number = strtod(text, &end);
+    if (end == text || end != text + strspn(text, "+-.0123456789") || !isfinite(*number))
+        return false;
+    return !strcasecmp(end + strspn(end, " "), suffix);
+}
+
+bool text_ends_with(const char *text, const char *ending) {
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && !strcasecmp(text + length - ending_length, ending);
+}
+
+enum { LONGEST_WORD = 40, MOST_EDITS = 2 };
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t length = strlen(b), row[LONGEST_WORD + 1];
+    if (length > LONGEST_WORD || strlen(a) > LONGEST_WORD)
+        return SIZE_MAX;
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (tolower((uint8_t)*a) != tolower((uint8_t)b[j - 1]));
+            diagonal = row[j];
+            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const char *text_nearest(const char *word, const char *const *choices) {
+    const char *nearest = NULL;
+    size_t limit = least(MOST_EDITS, strlen(word) / 2) + 1;
+    for (; *choices; choices++) {
+        size_t distance = edit_distance(word, *choices);
+        if (distance < limit) {
+            limit = distance;
+            nearest = *choices;
+        }
+    }
+    return nearest;
+}
+
+char *text_suggest(const char *word, const char *const *choices) {
+    const char *nearest = text_nearest(word, choices);
+    if (nearest)
+        return text_format("; did you mean '%s'?", nearest);
+    TextBuilder list;
+    FILE *out = text_begin(&list);
+    for (size_t i = 0; choices[i]; i++)
+        fprintf(out, "%s%s", !i ? "; expected " : choices[i + 1] ? ", " : " or ", choices[i]);
+    return text_end(&list);
+}

@@ -1,0 +1,319 @@
+#include "engine/pack/medium.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "engine/cue/track.h"
+#include "engine/pack/timeline.h"
+#include "engine/pack/values.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_BEATS_PER_BAR = 4, DEFAULT_ROWS_PER_BEAT = 4, SYNC_EFFECT = 0xE };
+
+typedef struct NumberedMark {
+    CueMark mark;
+    size_t number; // keeps marks at one position in their order
+} NumberedMark;
+
+typedef struct Marking {
+    Packer *packer;
+    const Node *node;
+    Source *source;
+    NumberedMark *marks;
+    size_t count;
+} Marking;
+
+static bool add_mark(Marking *marking, CueMark mark, Error *error) {
+    if (marking->count == CUE_MAX_MARKS)
+        return error_set(error, "goes over the limit of %d beats and markers", CUE_MAX_MARKS);
+    if (marking->packer->marks_made++ >= PACK_MAX_MARKS)
+        return error_set(error, "takes the bank over its limit of %d beats and markers", PACK_MAX_MARKS);
+    uint32_t length = marking->source->import.length;
+    if (length && mark.position >= length)
+        mark.position = length - 1;
+    marking->marks = memory_grow(marking->marks, marking->count, sizeof *marking->marks);
+    marking->marks[marking->count] = (NumberedMark){mark, marking->count};
+    marking->count++;
+    return true;
+}
+
+static char *trim(char *text) {
+    while (isspace((uint8_t)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((uint8_t)end[-1]);)
+        *--end = 0;
+    return text;
+}
+
+// What follows a word and a colon, or null.
+static char *after_word(char *text, const char *word) {
+    size_t length = strlen(word);
+    if (strncasecmp(text, word, length) != 0)
+        return NULL;
+    text += length + strspn(text + length, " ");
+    return *text == ':' ? trim(text + 1) : NULL;
+}
+
+static bool parse_assignment(const Pack *pack, char *text, CueMark *mark, Error *error) {
+    char *equals = strchr(text, '=');
+    double value;
+    if (!equals || !text_to_real(trim(equals + 1), "", &value) || value != round(value) ||
+        fabs(value) > INT32_MAX)
+        return error_set(error, "must give a whole number, as in Mailbox:global8=1");
+    *equals = 0;
+    unsigned mailbox = 0;
+    bool known = mailbox_parse(pack, trim(text), &mailbox, error);
+    mark->action = CUE_MARK_SETS;
+    mark->subject = mailbox;
+    mark->value = (int32_t)value;
+    return known;
+}
+
+// Any other text only names the place; if it cannot be a name, the marker has none.
+static bool parse_marker(Packer *packer, char *text, CueMark *mark, Error *error) {
+    char *assignment = after_word(text, "Mailbox"), *callback = after_word(text, "Callback");
+    if (assignment)
+        return parse_assignment(packer->pack, assignment, mark, error);
+    const char *name = callback ? callback : text;
+    bool usable = name[0] && strlen(name) <= BANK_MAX_NAME;
+    if (callback && !usable)
+        return error_set(error, "needs a tag of 1 to %d bytes", BANK_MAX_NAME);
+    if (callback && !value_check_punctuation(name, error))
+        return false;
+    mark->action = callback ? CUE_MARK_CALLS : CUE_MARK_ONLY;
+    mark->subject = usable ? builder_tag(&packer->builder, name) : BANK_NONE;
+    return true;
+}
+
+static bool add_marker(Marking *marking, uint32_t position, const char *text, Error *error) {
+    CueMark mark = {.position = position, .boundaries = CUE_MARKER};
+    char *copy = text_copy(text);
+    bool parsed = parse_marker(marking->packer, trim(copy), &mark, error);
+    free(copy);
+    if (!parsed)
+        error_prefix(error, "marker '%.100s': ", text);
+    return parsed && add_mark(marking, mark, error);
+}
+
+static bool add_beat(Marking *marking, uint32_t position, unsigned boundaries, Error *error) {
+    return add_mark(marking, (CueMark){.position = position, .subject = BANK_NONE, .boundaries = boundaries},
+                    error);
+}
+
+static bool add_own_marks(Marking *marking, Error *error) {
+    const Import *import = &marking->source->import;
+    for (const Mark *mark = import->marks; import->marks && mark < import->marks + import->mark_count; mark++)
+        if (mark->text ? !add_marker(marking, mark->position, mark->text, error)
+                       : !add_beat(marking, mark->position, mark->boundaries, error)) {
+            error_prefix(error, "%s: ", marking->source->path);
+            return node_blame(marking->node, error);
+        }
+    return true;
+}
+
+static bool add_markers_at(Marking *marking, uint32_t position, const Node *texts, Error *error) {
+    for (size_t i = 0; i < value_count(texts); i++) {
+        const char *text;
+        if (!node_text(value_at(texts, i), "a marker", &text, error))
+            return false;
+        if (!add_marker(marking, position, text, error))
+            return node_blame(value_at(texts, i), error);
+    }
+    return true;
+}
+
+static bool row_has_effect(const SndSong *song, uint32_t position, unsigned parameter) {
+    const SndCell *cells =
+        &song->cells[(song->orders[position / SND_ROWS] * SND_ROWS + position % SND_ROWS) * song->channels];
+    for (unsigned i = 0; i < song->channels; i++)
+        if (cells[i].effect == SYNC_EFFECT && cells[i].parameter == parameter)
+            return true;
+    return false;
+}
+
+static bool add_effect_markers(Marking *marking, NodeEntry entry, Error *error) {
+    const Import *import = &marking->source->import;
+    unsigned parameter = strtoul(entry.key->text + 1, NULL, 16);
+    size_t before = marking->count;
+    marking->packer->marks_made += import->length / DEFAULT_ROWS_PER_BEAT; // for the search
+    for (uint32_t position = 0; position < import->length; position++)
+        if (row_has_effect((const SndSong *)import->resource->bytes.data, position, parameter) &&
+            !add_markers_at(marking, position, entry.value, error))
+            return false;
+    return marking->count > before || node_error(entry.key, error, "%s has no row with effect %s",
+                                                 marking->source->path, entry.key->text);
+}
+
+static bool add_row_markers(Marking *marking, NodeEntry entry, Error *error) {
+    const char *text = entry.key->text;
+    if (strncasecmp(text, "E8", 2) == 0 && isxdigit((uint8_t)text[2]) && !text[3])
+        return add_effect_markers(marking, entry, error);
+    size_t order_digits = strspn(text, "0123456789");
+    const char *row_text = text + order_digits + (text[order_digits] == ':');
+    if (!order_digits || !row_text[0] || row_text[strspn(row_text, "0123456789")])
+        return node_error(entry.key, error,
+                          "a place in a song is ORDER:ROW or an effect from E80 to E8F, not '%s'", text);
+    unsigned long order = strtoul(text, NULL, 10), row = strtoul(row_text, NULL, 10);
+    unsigned orders = marking->source->import.length / SND_ROWS;
+    if (order >= orders || row >= SND_ROWS)
+        return node_error(entry.key, error, "%s has no row %s: its last is %u:%d", marking->source->path,
+                          text, orders - 1, SND_ROWS - 1);
+    return add_markers_at(marking, order * SND_ROWS + row, entry.value, error);
+}
+
+static bool add_timed_markers(Marking *marking, NodeEntry entry, Error *error) {
+    const Import *import = &marking->source->import;
+    double seconds;
+    if (!value_seconds(entry.key, "a marker's place", &seconds, error))
+        return false;
+    if (round(seconds * import->hertz) > import->length)
+        return node_error(entry.key, error, "%s is past the end of %s, which lasts %.3fs", entry.key->text,
+                          marking->source->path, import->length / import->hertz);
+    return add_markers_at(marking, (uint32_t)round(seconds * import->hertz), entry.value, error);
+}
+
+static bool add_sheet_markers(Marking *marking, Error *error) {
+    const Node *markers = node_find(marking->node, "markers");
+    if (markers && !node_expect(markers, NODE_MAP, "markers", error))
+        return false;
+    bool song = marking->source->import.kind == CUE_SONG;
+    for (size_t i = 0; markers && i < markers->count; i++)
+        if (!(song ? add_row_markers : add_timed_markers)(marking, markers->entries[i], error))
+            return false;
+    return true;
+}
+
+// Beats from `first` and `apart` positions from one another, short of `end`.
+static bool add_grid(Marking *marking, double first, double apart, uint32_t end, Error *error) {
+    int64_t per_bar = DEFAULT_BEATS_PER_BAR;
+    if (!node_integer(node_find(marking->node, "beats_per_bar"), "beats_per_bar", 1, 64, &per_bar, error))
+        return false;
+    for (unsigned beat = 0; round(first + beat * apart) < end; beat++)
+        if (!add_beat(marking, (uint32_t)round(first + beat * apart),
+                      beat % per_bar ? CUE_BEAT : CUE_BEAT | CUE_BAR, error))
+            return node_blame(marking->node, error);
+    return true;
+}
+
+// Each pattern begins a bar.
+static bool add_song_beats(Marking *marking, Error *error) {
+    int64_t rows = DEFAULT_ROWS_PER_BEAT;
+    bool done =
+        node_integer(node_find(marking->node, "rows_per_beat"), "rows_per_beat", 1, SND_ROWS, &rows, error);
+    for (uint32_t first = 0; done && first < marking->source->import.length; first += SND_ROWS)
+        done = add_grid(marking, first, (double)rows, first + SND_ROWS, error);
+    return done;
+}
+
+// A beat within a millisecond of the end is the next pass's first.
+static bool add_sample_beats(Marking *marking, Error *error) {
+    const Import *import = &marking->source->import;
+    const Node *node = marking->node, *first_beat = node_find(node, "first_beat");
+    double tempo = 0, first = 0;
+    if (!node_real(node_find(node, "tempo"), "tempo", 10, 1000, &tempo, error) ||
+        !value_seconds(first_beat, "first_beat", &first, error))
+        return false;
+    if (tempo == 0 && (first_beat || node_find(node, "beats_per_bar")))
+        return node_error(node, error, "a WAV file has beats only if it is given a 'tempo'");
+    uint32_t end = (uint32_t)fmax(import->length - import->hertz / 1000, 0);
+    return tempo == 0 || add_grid(marking, first * import->hertz, 60 / tempo * import->hertz, end, error);
+}
+
+static bool add_all_marks(Marking *marking, Error *error) {
+    CueMediumKind kind = marking->source->import.kind;
+    return add_own_marks(marking, error) && add_sheet_markers(marking, error) &&
+           (kind != CUE_SONG || add_song_beats(marking, error)) &&
+           (kind != CUE_SAMPLE || add_sample_beats(marking, error));
+}
+
+static int compare_marks(const void *left, const void *right) {
+    const NumberedMark *a = left, *b = right;
+    if (a->mark.position != b->mark.position)
+        return a->mark.position < b->mark.position ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+static bool is_labelled(const CueLandmark *labels, size_t count, BankId tag) {
+    for (size_t i = 0; i < count; i++)
+        if (labels[i].key == tag)
+            return true;
+    return false;
+}
+
+static int compare_labels(const void *left, const void *right) {
+    return (int)((const CueLandmark *)left)->key - (int)((const CueLandmark *)right)->key;
+}
+
+static void append_marks(Marking *marking, Buffer *bytes) {
+    CueLandmark labels[CUE_MAX_LABELS];
+    size_t label_count = 0;
+    CueMark *marks = memory_allocate(marking->count + 1, sizeof *marks);
+    if (marking->count)
+        qsort(marking->marks, marking->count, sizeof *marking->marks, compare_marks);
+    for (size_t i = 0; i < marking->count; i++) {
+        CueMark mark = marks[i] = marking->marks[i].mark;
+        ((CueMedium *)bytes->data)->boundaries |= mark.boundaries;
+        if (mark.action == CUE_MARK_ONLY && mark.subject != BANK_NONE && label_count < CUE_MAX_LABELS &&
+            !is_labelled(labels, label_count, mark.subject))
+            labels[label_count++] = (CueLandmark){mark.subject, mark.position};
+    }
+    qsort(labels, label_count, sizeof *labels, compare_labels);
+    buffer_append_table(bytes, offsetof(CueMedium, marks), marks, marking->count, sizeof *marks);
+    buffer_append_table(bytes, offsetof(CueMedium, labels), labels, label_count, sizeof *labels);
+    free(marks);
+}
+
+static Resource *store_medium(Marking *marking, bool timed) {
+    Source *source = marking->source;
+    const Import *import = &source->import;
+    Resource draft = {.part = PACK_MEDIA};
+    CueMedium head = {
+        .length = import->length, .density = (uint32_t)round(import->hertz * 65.536), .kind = import->kind};
+    buffer_append(&draft.bytes, &head, sizeof head);
+    resource_link(&draft, offsetof(CueMedium, data), import->resource);
+    append_marks(marking, &draft.bytes);
+    if (timed && import->kind == CUE_SONG) {
+        if (!source->rows)
+            source->rows =
+                timeline_of_song((const SndSong *)import->resource->bytes.data, &source->row_count);
+        buffer_append_table(&draft.bytes, offsetof(CueMedium, rows), source->rows, source->row_count,
+                            sizeof *source->rows);
+    }
+    return builder_add(&marking->packer->builder, &draft, path_name(source->path));
+}
+
+static bool check_keys(const Node *node, CueMediumKind kind, Error *error) {
+    static const char *const kinds[] = {
+        [CUE_SAMPLE] = "a WAV file", [CUE_SONG] = "a MOD file", [CUE_SCORE] = "a MIDI file"};
+    static const char *const keys[][7] = {
+        [CUE_SAMPLE] = {"file", "fader", "markers", "tempo", "beats_per_bar", "first_beat"},
+        [CUE_SONG] = {"file", "fader", "markers", "rows_per_beat", "beats_per_bar"},
+        [CUE_SCORE] = {"file", "fader", "markers", "voices"}};
+    return node->kind != NODE_MAP || node_check_keys(node, kinds[kind], keys[kind], error);
+}
+
+bool medium_read(Packer *packer, const Node *node, bool timed, Medium *medium, Error *error) {
+    *medium = (Medium){.file = node->kind == NODE_MAP ? node_require(node, "file", error) : node,
+                       .fader = CUE_FULL};
+    int64_t voices = PACKER_DEFAULT_VOICES;
+    if (!medium->file ||
+        !node_integer(node_find(node, "voices"), "voices", 1, CUE_MAX_NOTES, &voices, error) ||
+        !value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &medium->fader, error))
+        return false;
+    Marking marking = {packer, node, packer_source(packer, medium->file, voices, error), NULL, 0};
+    bool done = marking.source && check_keys(node, marking.source->import.kind, error) &&
+                add_all_marks(&marking, error);
+    if (done) {
+        medium->resource = store_medium(&marking, timed);
+        medium->loops = marking.source->import.loops;
+    }
+    free(marking.marks);
+    return done && (builder_fits(&packer->builder, error) || node_blame(node, error));
+}
+
+bool medium_has_label(const Medium *medium, BankId tag) {
+    return medium_label((const CueMedium *)medium->resource->bytes.data, tag) != NULL;
+}

@@ -1,0 +1,151 @@
+#include "engine/pack/packer.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool node_blame(const Node *node, Error *error) {
+    error_prefix(error, "%s:%u: ", node->file, node->line);
+    return false;
+}
+
+bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error) {
+    Pack *pack = packer->pack;
+    if (pack->file_count >= PACK_MAX_FILES)
+        return error_set(error, "%s: takes the bank over its limit of %d files", path, PACK_MAX_FILES);
+    pack->files = memory_grow(pack->files, pack->file_count, sizeof *pack->files);
+    pack->files[pack->file_count++] = text_copy(path);
+    bool done = packer->options.read ? packer->options.read(packer->options.context, path, bytes, error)
+                                     : file_read(path, PACK_MAX_INPUT_SIZE, bytes, error);
+    packer->bytes_read += done ? bytes->size : 0;
+    if (packer->bytes_read <= PACK_MAX_TOTAL_INPUT)
+        return done;
+    bytes_free(bytes);
+    return error_set(error, "%s: takes the inputs over their limit of %d MB", path,
+                     PACK_MAX_TOTAL_INPUT >> 20);
+}
+
+static int compare_sources(const void *left, const void *right) {
+    const Source *a = left, *b = right;
+    if (a->sheet != b->sheet || a->voices != b->voices)
+        return a->sheet != b->sheet ? (int)a->sheet - (int)b->sheet : (int)a->voices - (int)b->voices;
+    return strcmp(a->path, b->path);
+}
+
+static void destroy_source(void *node) {
+    Source *source = node;
+    import_free(&source->import);
+    free(source->rows);
+    free(source->path);
+    free(source);
+}
+
+static bool import_any(Packer *packer, const ImportFile *file, unsigned voices, Import *import,
+                       Error *error) {
+    CueMediumKind kind;
+    if (!import_recognise(file, &kind, error))
+        return false;
+    if (kind == CUE_SAMPLE)
+        return import_wav(file, snd_hertz(packer->pack->rate), &packer->builder, import, error);
+    if (kind == CUE_SONG)
+        return import_mod(file, &packer->builder, import, error);
+    if (!packer->sheet)
+        return error_set(error, "%s: is a MIDI file, which needs a cue sheet to name its instruments",
+                         file->path);
+    packer->orchestra.voices = voices;
+    return import_midi(file, &packer->orchestra, &packer->builder, import, error);
+}
+
+// A file given by itself can be reached only by its name. A sheet's files have their cues, so there the first
+// to come keeps a name.
+static bool name_import(Packer *packer, const ImportFile *file, const Import *import, Error *error) {
+    BankKind kind = import->kind == CUE_SONG ? BANK_SONG : BANK_SAMPLE;
+    const Name *taken = builder_find(&packer->builder, kind, file->name);
+    bool too_long = strlen(file->name) > BANK_MAX_NAME;
+    if (!packer->sheet && too_long)
+        return error_set(error, "%s: has a name of more than %d bytes", file->path, BANK_MAX_NAME);
+    if (!packer->sheet && taken && taken->resource != import->resource)
+        return error_set(error, "%s: would be named '%s', as another input is; rename one", file->path,
+                         file->name);
+    if (!taken && !too_long && import->kind != CUE_SCORE)
+        builder_name(&packer->builder, kind, file->name, NULL, import->resource);
+    if (builder_fits(&packer->builder, error))
+        return true;
+    error_prefix(error, "%s: ", file->path);
+    return false;
+}
+
+// On the Amiga the extension comes first, as in mod.title.
+static char *stem_of(const char *path) {
+    const char *name = path_name(path);
+    bool amiga = strncasecmp(name, "mod.", 4) == 0 && name[4] && !text_ends_with(name, ".mod") &&
+                 !text_ends_with(name, ".wav");
+    return amiga ? text_copy(name + 4) : path_with_extension(name, "");
+}
+
+Source *packer_import(Packer *packer, const char *path, Bytes bytes, unsigned voices, Error *error) {
+    Source *source = memory_allocate(1, sizeof *source);
+    source->path = text_copy(path);
+    char *stem = stem_of(path);
+    ImportFile file = {path, stem, bytes};
+    bool done = import_any(packer, &file, voices, &source->import, error) &&
+                name_import(packer, &file, &source->import, error);
+    free(stem);
+    if (source->import.kind == CUE_SCORE) {
+        source->sheet = packer->sheet;
+        source->voices = voices;
+    }
+    Source *kept = done ? *(Source **)memory_check(tsearch(source, &packer->sources, compare_sources)) : NULL;
+    if (kept != source)
+        destroy_source(source);
+    return kept;
+}
+
+static Source *find_source(Packer *packer, char *path, unsigned voices) {
+    Source **found = tfind(&(Source){.path = path}, &packer->sources, compare_sources);
+    if (!found)
+        found = tfind(&(Source){.path = path, .sheet = packer->sheet, .voices = voices}, &packer->sources,
+                      compare_sources);
+    return found ? *found : NULL;
+}
+
+// A sheet must not make the packer wait on a pipe or a terminal.
+static bool check_regular(const Packer *packer, const char *path, Error *error) {
+    struct stat status;
+    return packer->options.read || stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+           error_set(error, "%s: is not a file", path);
+}
+
+Source *packer_source(Packer *packer, const Node *file, unsigned voices, Error *error) {
+    char *path = NULL;
+    if (!node_path(file, "file", &path, error))
+        return NULL;
+    Source *source = find_source(packer, path, voices);
+    Bytes bytes = {0};
+    if (!source && check_regular(packer, path, error) && packer_read(packer, path, &bytes, error))
+        source = packer_import(packer, path, bytes, voices, error);
+    if (!source)
+        node_blame(file, error);
+    bytes_free(&bytes);
+    free(path);
+    return source;
+}
+
+Source *packer_sample(Packer *packer, const Node *file, Error *error) {
+    Source *source = packer_source(packer, file, PACKER_DEFAULT_VOICES, error);
+    if (!source || source->import.kind == CUE_SAMPLE)
+        return source;
+    node_format_error(file, error, "%s: only a WAV file will do here", source->path);
+    return NULL;
+}
+
+void packer_free(Packer *packer) {
+    tdestroy(packer->sources, destroy_source);
+    builder_free(&packer->builder);
+    free(packer->orchestra.instruments);
+    free(packer->references);
+}

@@ -1,0 +1,48 @@
+// One run of the packer: what its stages share.
+#pragma once
+
+#include "base/document.h"
+#include "engine/pack/import.h"
+
+enum { PACKER_DEFAULT_VOICES = 8, PACKER_EFFECT_PRIORITY = 64, PACKER_MUSIC_PRIORITY = 192 };
+
+// A media file, read once however often it is named.
+typedef struct Source {
+    char *path;
+    Import import;
+    // A MIDI file comes out differently for each sheet's instruments and each count of voices.
+    unsigned sheet, voices;
+    CueLandmark *rows; // a song's, once a step has needed them
+    size_t row_count;
+} Source;
+
+typedef struct Packer {
+    PackOptions options;
+    Pack *pack;
+    Builder builder;
+    void *sources; // for tsearch()
+    unsigned histories;
+    // Work that leaves no trace in the bank's size if its results are shared.
+    size_t bytes_read;
+    size_t marks_made;
+    // Of the sheet being read.
+    unsigned sheet;
+    const Node *external;
+    Orchestra orchestra;
+    // Names of cues that must have been defined by the end.
+    const Node **references;
+    size_t reference_count;
+} Packer;
+
+// Notes the path among the pack's files.
+bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error);
+// Imports a file that is in memory, and names a song or sample after it. Null on failure.
+Source *packer_import(Packer *packer, const char *path, Bytes bytes, unsigned voices, Error *error);
+// The file that a sheet's node names; errors begin with the node's line.
+Source *packer_source(Packer *packer, const Node *file, unsigned voices, Error *error);
+// As packer_source(), for a node that must name a WAV file.
+Source *packer_sample(Packer *packer, const Node *file, Error *error);
+void packer_free(Packer *packer);
+
+// Puts the node's file and line in front of the message, and returns false.
+bool node_blame(const Node *node, Error *error);
