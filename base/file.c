@@ -65,7 +65,7 @@ bool error_over_limit(Error *error, const char *name, size_t limit) {
                      megabytes ? "MB" : "KB");
 }
 
-static bool system_error(Error *error, const char *path, const char *action) {
+bool error_from_system(Error *error, const char *path, const char *action) {
     return error_set(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
@@ -80,7 +80,7 @@ static bool read_open_file(int descriptor, const char *path, size_t limit, Bytes
         size > limit ? BYTES_OVER_LIMIT : bytes_collect(read_descriptor, &descriptor, size, limit, bytes);
     if (outcome == BYTES_OVER_LIMIT)
         return error_over_limit(error, path, limit);
-    return outcome == BYTES_READ || system_error(error, path, "read");
+    return outcome == BYTES_READ || error_from_system(error, path, "read");
 }
 
 // A named pipe's writer may start a moment after its reader, and may then take as long as it likes. tee()
@@ -101,7 +101,7 @@ static bool is_deserted_pipe(int descriptor) {
 int file_open(const char *path, Error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0) {
-        system_error(error, path, "read");
+        error_from_system(error, path, "read");
     } else if (is_deserted_pipe(descriptor)) {
         error_format(error, "%s: is a pipe that nothing writes to", path);
         close(descriptor);
@@ -122,8 +122,27 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
     return done;
 }
 
+bool file_read_head(const char *path, size_t size, Bytes *bytes, Error *error) {
+    *bytes = (Bytes){0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return error_from_system(error, path, "read");
+    *bytes = bytes_allocate(size);
+    bytes->size = fread(bytes->data, 1, size, file);
+    bool done = !ferror(file) || error_from_system(error, path, "read");
+    fclose(file);
+    if (!done)
+        bytes_free(bytes);
+    return done;
+}
+
 bool file_exists(const char *path) {
     return !access(path, F_OK);
+}
+
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
 static bool same_inode(const char *a, const char *b) {
@@ -140,98 +159,6 @@ bool file_same(const char *a, const char *b) {
     free(first);
     free(second);
     return same;
-}
-
-// The name is unique to this process and this OutputFile.
-static FILE *open_temporary(OutputFile *output) {
-    char *resolved = realpath(output->path, NULL);
-    output->target = resolved ? resolved : text_copy(output->path);
-    char *name = text_format(".gbascope-%d-%p.tmp", (int)getpid(), (void *)output);
-    output->temporary = path_beside(output->target, name);
-    free(name);
-    return fopen(output->temporary, "wxe");
-}
-
-bool output_is_standard(const char *path) {
-    return path && (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"));
-}
-
-// A name under /dev stands for an open file, which others may be writing too.
-static bool is_written_directly(const char *path) {
-    struct stat status;
-    return !strncmp(path, "/dev/fd/", strlen("/dev/fd/")) || !strcmp(path, "/dev/stderr") ||
-           (!stat(path, &status) && !S_ISREG(status.st_mode));
-}
-
-bool output_open(OutputFile *output, const char *path, Error *error) {
-    *output = (OutputFile){.path = text_copy(path)};
-    struct stat status;
-    bool exists = !stat(path, &status);
-    if (output_is_standard(path))
-        output->stream = stdout;
-    else if (is_written_directly(path))
-        output->stream = fopen(path, "ae");
-    else if (!exists || !access(path, W_OK))
-        output->stream = open_temporary(output);
-    if (!output->stream) {
-        system_error(error, path, "write");
-        output_discard(output);
-        return false;
-    }
-    if (exists && output->temporary)
-        fchmod(fileno(output->stream), status.st_mode & ACCESSPERMS);
-    return true;
-}
-
-void output_discard(OutputFile *output) {
-    if (output->stream && output->stream != stdout)
-        fclose(output->stream);
-    if (output->stream && output->temporary)
-        unlink(output->temporary);
-    free(output->path);
-    free(output->target);
-    free(output->temporary);
-    *output = (OutputFile){0};
-}
-
-bool output_commit(OutputFile *output, Error *error) {
-    bool done = !fflush(output->stream) && !ferror(output->stream) &&
-                (!output->temporary || !rename(output->temporary, output->target));
-    if (!done)
-        system_error(error, output->path, "write");
-    output_discard(output);
-    return done;
-}
-
-bool output_possible(const char *path, Error *error) {
-    struct stat status;
-    if (!stat(path, &status) && S_ISFIFO(status.st_mode))
-        return true; // opening and closing it would end its reader's input
-    OutputFile output;
-    bool possible = output_open(&output, path, error);
-    output_discard(&output);
-    return possible;
-}
-
-static bool write_whole(const char *path, const void *data, size_t size, bool durably, Error *error) {
-    OutputFile output;
-    if (!output_open(&output, path, error))
-        return false;
-    fwrite(data, 1, size, output.stream);
-    if (durably && output.temporary && (fflush(output.stream) || fsync(fileno(output.stream)))) {
-        system_error(error, path, "write");
-        output_discard(&output);
-        return false;
-    }
-    return output_commit(&output, error);
-}
-
-bool file_write(const char *path, const void *data, size_t size, Error *error) {
-    return write_whole(path, data, size, false, error);
-}
-
-bool file_write_durably(const char *path, const void *data, size_t size, Error *error) {
-    return write_whole(path, data, size, true, error);
 }
 
 const char *path_name(const char *path) {
@@ -282,7 +209,7 @@ bool path_make_folders(const char *path, Error *error) {
     bool made = true;
     for (char *slash = folder + (*folder == '/'); made && (slash = strchr(slash, '/')); *slash++ = '/') {
         *slash = '\0';
-        made = !mkdir(folder, ACCESSPERMS) || errno == EEXIST || system_error(error, folder, "create");
+        made = !mkdir(folder, ACCESSPERMS) || errno == EEXIST || error_from_system(error, folder, "create");
     }
     free(folder);
     return made;

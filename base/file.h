@@ -1,4 +1,4 @@
-// Reading whole files under a size limit, replacing files atomically, and paths.
+// Reading whole files under a size limit, and paths.
 #pragma once
 
 #include "base/error.h"
@@ -29,36 +29,20 @@ BytesOutcome bytes_collect(BytesSource source, void *context, size_t expected, s
 // Fails with "NAME: is over the limit of 32 MB".
 bool error_over_limit(Error *error, const char *name, size_t limit);
 
+// Fails with "PATH: cannot ACTION: " and the reason that errno gives.
+bool error_from_system(Error *error, const char *path, const char *action);
+
 // A descriptor to read from, or -1. It gives up on a named pipe that has no writer.
 int file_open(const char *path, Error *error);
 // Pipes and devices are read too. An empty file is no error.
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
+// The first `size` bytes of a file, or all of a shorter one.
+bool file_read_head(const char *path, size_t size, Bytes *bytes, Error *error);
 bool file_exists(const char *path);
+// Whether it exists and is no folder, pipe or device.
+bool file_is_regular(const char *path);
 // Whether both paths name one file, which need not exist yet.
 bool file_same(const char *a, const char *b);
-
-// A file being written. Until it is committed the text goes to a temporary file beside it, so a failure
-// leaves what was there before. "-" is standard output; pipes and devices are written directly.
-typedef struct OutputFile {
-    FILE *stream;
-    char *path;
-    char *target;    // `path` with links followed
-    char *temporary; // null if written directly
-} OutputFile;
-
-bool output_open(OutputFile *output, const char *path, Error *error);
-// Reports any earlier failure of a write to the stream. Closes the file whatever the outcome.
-bool output_commit(OutputFile *output, Error *error);
-// Closes the file and keeps what was there before. Does nothing to a closed or zeroed OutputFile.
-void output_discard(OutputFile *output);
-// Whether output_open() would succeed, for refusing before a long run.
-bool output_possible(const char *path, Error *error);
-// Accepts null.
-bool output_is_standard(const char *path);
-// Opens, writes and commits.
-bool file_write(const char *path, const void *data, size_t size, Error *error);
-// For what cannot be made again, such as a player's progress: it reaches the disk before the old file goes.
-bool file_write_durably(const char *path, const void *data, size_t size, Error *error);
 
 // Each `char *` returned below is the caller's to free.
 

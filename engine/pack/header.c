@@ -89,7 +89,3 @@ void pack_print_header(const Pack *pack, const char *bank_path, FILE *stream) {
     tdestroy(header.macros, free);
     free(header.prefix);
 }
-
-bool pack_is_header(Bytes file) {
-    return memmem(file.data, file.size, first_line, strlen(first_line)) != NULL;
-}

@@ -95,5 +95,3 @@ Bytes pack_rom(const Pack *pack);
 void pack_print_report(const Pack *pack, FILE *stream);
 // A C header whose macros begin with the stem of `bank_path`.
 void pack_print_header(const Pack *pack, const char *bank_path, FILE *stream);
-// Whether a file is such a header, and so may be replaced.
-bool pack_is_header(Bytes file);

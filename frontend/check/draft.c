@@ -1,5 +1,6 @@
 #include "frontend/check/draft.h"
 
+#include "base/output.h"
 #include "frontend/report/wording.h"
 
 #include <errno.h>
@@ -225,7 +226,7 @@ bool draft_budget(const char *path, const GateOptions *options, bool *crashed, E
     if (!output_is_standard(path) && file_exists(path))
         return error_set(error, "%s: already exists, and --init never replaces a file; name another with -o",
                          path);
-    if (!output_possible(path, error))
+    if (!output_possible(path, OUTPUT_UNGUARDED, error))
         return false;
     Budget budget = budget_for_rom(options->game.rom);
     GateOptions measuring = *options;

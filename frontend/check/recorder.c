@@ -1,6 +1,7 @@
 #include "frontend/check/recorder.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "frontend/load/picture.h"
 
 #include <jansson.h>
@@ -48,7 +49,7 @@ bool recorder_save_picture(Recorder *recorder, size_t place, const char *path, c
                            Error *error) {
     Bytes png = picture_encode(pixels);
     bool is_due = begin_turn(recorder, place, path);
-    bool written = is_due && file_write(path, png.data, png.size, error);
+    bool written = is_due && output_write(path, OUTPUT_PNG, png.data, png.size, error);
     end_turn(recorder, place, path, written);
     bytes_free(&png);
     return written || !is_due;

@@ -170,10 +170,11 @@ static ExitStatus run_server(void *settings, const TextList *operands, Error *er
 static const Option common_options[] = {
     OPTION("at", "MOMENT", OPTION_TEXT, DebugSettings, at,
            "Open on FRAME:LINE:CYCLE, or on finding:N as the reports number them"),
-    OPTION("screenshot", "FILE", OPTION_OUTPUT, DebugSettings, capture.screenshot,
-           "On leaving, write the screen as a PNG file"),
-    OPTION("wav", "FILE", OPTION_OUTPUT, DebugSettings, capture.wav,
-           "On leaving, write the sound up to that moment as a WAV file"),
+    OUTPUT_OPTION("screenshot", "FILE", OUTPUT_PNG, DebugSettings, capture.screenshot,
+                  "On leaving, write the screen as a PNG file"),
+    OUTPUT_OPTION("wav", "FILE", OUTPUT_WAV, DebugSettings, capture.wav,
+                  "On leaving, write the sound up to that moment as a WAV file"),
+    OPTION_FORCE_ROW,
     {0},
 };
 

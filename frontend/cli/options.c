@@ -3,11 +3,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-#include <elf.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // An option with the place of its value.
 typedef struct Slot {
@@ -40,7 +38,7 @@ static struct option *list_long_options(Slots slots) {
     struct option *options = memory_allocate(slots.count + 2, sizeof *options);
     for (size_t i = 0; i < slots.count; i++) {
         const Option *option = slots.list[i].option;
-        options[i] = (struct option){option->name, option->kind != OPTION_FLAG, NULL, FOUND_SLOT + (int)i};
+        options[i] = (struct option){option->name, option->argument != NULL, NULL, FOUND_SLOT + (int)i};
     }
     options[slots.count] = (struct option){"help", no_argument, NULL, 'h'};
     return options;
@@ -52,7 +50,7 @@ static char *list_letters(Slots slots) {
     fputs("-:h", out);
     for (const Slot *slot = slots.list; slot < slots.list + slots.count; slot++)
         if (slot->option->letter)
-            fprintf(out, "%c%s", slot->option->letter, slot->option->kind == OPTION_FLAG ? "" : ":");
+            fprintf(out, "%c%s", slot->option->letter, slot->option->argument ? ":" : "");
     return text_end(&letters);
 }
 
@@ -81,6 +79,10 @@ static bool store_number(const Slot *slot, const char *value, Error *error) {
 
 static bool store(Slot *slot, const char *value, Error *error) {
     const Option *option = slot->option;
+    if (option->kind == OPTION_FORCE) {
+        output_force();
+        return true;
+    }
     if (option->kind == OPTION_FLAG) {
         *(bool *)slot->field = true;
         return true;
@@ -163,29 +165,6 @@ static bool clash(const char *output, const char *other) {
     return other && strcmp(output, "/dev/null") != 0 && file_same(output, other);
 }
 
-static bool is_elf(const char *path) {
-    char start[SELFMAG];
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    bool elf = fread(start, SELFMAG, 1, file) && !memcmp(start, ELFMAG, SELFMAG);
-    fclose(file);
-    return elf;
-}
-
-// In `gbascope profile --json game.gba`, a forgotten file name must not cost the ROM.
-static bool is_users_work(const char *path, const Option *option) {
-    static const char *const endings[] = {".gba", ".mb",   ".zip", ".gz", ".sav",
-                                          ".yml", ".yaml", ".mod", ".mid"};
-    struct stat status;
-    if (output_is_standard(path) || stat(path, &status) || !S_ISREG(status.st_mode))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_ends_with(path, endings[i]))
-            return !text_ends_with(option->argument, endings[i]);
-    return is_elf(path);
-}
-
 static bool check_output(Slots slots, const Slot *output, const TextList *operands, Error *error) {
     const char *path = path_in(output), *name = output->option->name;
     for (const Slot *other = slots.list; other < slots.list + slots.count; other++)
@@ -194,10 +173,7 @@ static bool check_output(Slots slots, const Slot *output, const TextList *operan
     for (size_t i = 0; i < operands->count; i++)
         if (clash(path, operands->items[i]))
             return error_set(error, "%s: is an input, which --%s would replace", path, name);
-    if (is_users_work(path, output->option))
-        return error_set(error, "%s: looks like an input, which --%s would replace; name a file to write",
-                         path, name);
-    return output_possible(path, error);
+    return output_possible(path, output->option->output, error);
 }
 
 bool options_check_outputs(const OptionGroup *groups, void *settings, const TextList *operands,
@@ -223,6 +199,8 @@ void options_free(const OptionGroup *groups, void *settings, Arguments *argument
 bool option_is_given(const Option *option, const void *group) {
     const void *field = (const char *)group + option->offset;
     switch (option->kind) {
+    case OPTION_FORCE:
+        return false;
     case OPTION_FLAG:
         return *(const bool *)field;
     case OPTION_LIST:

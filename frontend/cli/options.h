@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include <stddef.h>
@@ -11,6 +12,7 @@ typedef enum OptionKind {
     OPTION_TEXT,   // const char *
     OPTION_INPUT,  // const char *: a file that is read, which no output may replace
     OPTION_OUTPUT, // const char *: a file that is written, or "-"; tried before the command runs
+    OPTION_FORCE,  // no field: a flag that lifts the rule of base/output.h
     OPTION_LIST,   // TextList; the only kind that may be given twice
     OPTION_NUMBER, // uint32_t from `min` to `max`
 } OptionKind;
@@ -21,7 +23,8 @@ typedef struct Option {
     size_t offset;        // of its field in the group's struct
     const char *help;
     OptionKind kind;
-    char letter; // its short form, or 0
+    OutputKind output; // what an OPTION_OUTPUT writes
+    char letter;       // its short form, or 0
     uint32_t min, max;
     size_t given; // where 0 differs from no number: the offset of a later bool in the struct, which is set
 } Option;
@@ -31,6 +34,15 @@ typedef struct Option {
     {                                                                                           \
         .name = name_, .argument = argument_, .kind = kind_, .offset = offsetof(Struct, field), \
         .help = __VA_ARGS__                                                                     \
+    }
+
+#define OUTPUT_OPTION(name_, argument_, output_, Struct, field, ...) \
+    OPTION(name_, argument_, OPTION_OUTPUT, Struct, field, __VA_ARGS__, .output = output_)
+// Every command that writes files has this row in one of its tables.
+#define OPTION_FORCE_ROW                                                              \
+    {                                                                                 \
+        .name = "force", .kind = OPTION_FORCE,                                        \
+        .help = "Let an output replace a file of another kind, though never an input" \
     }
 
 typedef struct OptionGroup {
@@ -47,7 +59,8 @@ typedef struct Arguments {
 // Options may come before, between or after operands. `words` starts with the command and ends with a null.
 bool options_parse(const OptionGroup *groups, char **words, void *settings, Arguments *arguments,
                    Error *error);
-// Fails if an output cannot be written, is named twice, or is an input or operand or looks like one.
+// Fails if an output cannot be written, is named twice, is an input or operand, or would replace a file of
+// another kind.
 bool options_check_outputs(const OptionGroup *groups, void *settings, const TextList *operands, Error *error);
 // Whether its field in the group's struct is other than zero.
 bool option_is_given(const Option *option, const void *group);

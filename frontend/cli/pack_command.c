@@ -1,3 +1,4 @@
+#include "base/output.h"
 #include "engine/pack/pack.h"
 #include "frontend/cli/command.h"
 
@@ -14,15 +15,17 @@ typedef struct PackSettings {
 } PackSettings;
 
 static const Option pack_options[] = {
-    OPTION("output", "BANK", OPTION_OUTPUT, PackSettings, bank, "Write the bank, an XMF file", .letter = 'o'),
-    OPTION("header", "FILE", OPTION_OUTPUT, PackSettings, header,
-           "Write the C header here, and not beside the bank with the ending .h"),
-    OPTION("rom", "OUT.gba", OPTION_OUTPUT, PackSettings, rom,
-           "Write a ROM that browses the cues or, if there are none, plays from boot"),
+    OUTPUT_OPTION("output", "BANK", OUTPUT_BANK, PackSettings, bank, "Write the bank, an XMF file",
+                  .letter = 'o'),
+    OUTPUT_OPTION("header", "FILE", OUTPUT_BANK_HEADER, PackSettings, header,
+                  "Write the C header here, and not beside the bank with the ending .h"),
+    OUTPUT_OPTION("rom", "OUT.gba", OUTPUT_PACKED_ROM, PackSettings, rom,
+                  "Write a ROM that browses the cues or, if there are none, plays from boot"),
     OPTION("rate", "HZ", OPTION_NUMBER, PackSettings, hertz,
            "Mix at the nearest exact rate (default: the sheet's, or 31536)", .min = PACK_MIN_HERTZ,
            .max = PACK_MAX_HERTZ),
     OPTION("strip", NULL, OPTION_FLAG, PackSettings, strip, "Leave comments out of the bank"),
+    OPTION_FORCE_ROW,
     OPTION("quiet", NULL, OPTION_FLAG, PackSettings, quiet, "Print no report", .letter = 'q'),
     {0},
 };
@@ -35,23 +38,16 @@ static bool check_not_read(const Pack *pack, const char *output, Error *error) {
     return true;
 }
 
-// Nobody asked for this path, so it must not cost them a file.
+// Like the outputs that options name, this one is tried before anything is written.
 static bool check_default_header(const PackSettings *settings, const char *path, Error *error) {
     if (file_same(path, settings->bank) || (settings->rom && file_same(path, settings->rom)))
         return error_set(error, "%s: would also be the C header; name that with --header", path);
-    Bytes old = {0};
-    if (!file_exists(path) || !file_read(path, PACK_MAX_INPUT_SIZE, &old, error))
-        return !file_exists(path);
-    bool ours = !old.size || pack_is_header(old);
-    bytes_free(&old);
-    return ours ||
-           error_set(error, "%s: was not written by gbascope pack; move it, or name the header with --header",
-                     path);
+    return output_possible(path, OUTPUT_BANK_HEADER, error);
 }
 
 static bool write_header(const Pack *pack, const char *path, const char *bank_path, Error *error) {
     OutputFile output;
-    if (!output_open(&output, path, error))
+    if (!output_open(&output, path, OUTPUT_BANK_HEADER, error))
         return false;
     pack_print_header(pack, bank_path && !output_is_standard(bank_path) ? bank_path : path, output.stream);
     return output_commit(&output, error);
@@ -59,7 +55,7 @@ static bool write_header(const Pack *pack, const char *path, const char *bank_pa
 
 static bool write_rom(const Pack *pack, const char *path, Error *error) {
     Bytes rom = pack_rom(pack);
-    bool done = file_write(path, rom.data, rom.size, error);
+    bool done = output_write(path, OUTPUT_PACKED_ROM, rom.data, rom.size, error);
     bytes_free(&rom);
     return done;
 }
@@ -72,7 +68,7 @@ static bool write_outputs(const PackSettings *settings, const Pack *pack, Error 
     bool done = check_not_read(pack, bank, error) && check_not_read(pack, header, error) &&
                 check_not_read(pack, settings->rom, error) &&
                 (!beside || check_default_header(settings, header, error)) &&
-                (!bank || file_write(bank, pack->bank.data, pack->bank.size, error)) &&
+                (!bank || output_write(bank, OUTPUT_BANK, pack->bank.data, pack->bank.size, error)) &&
                 (!header || write_header(pack, header, bank, error)) &&
                 (!settings->rom || write_rom(pack, settings->rom, error));
     free(default_header);

@@ -32,10 +32,11 @@ const Option capture_options[] = {
     OPTION("frames", "N", OPTION_NUMBER, CaptureOptions, frames,
            "Stop after N frames (without a window the default is 600, ten seconds)", .min = 1,
            .max = RUN_MAX_FRAMES),
-    OPTION("screenshot", "FILE", OPTION_OUTPUT, CaptureOptions, screenshot,
-           "Write the last frame as a PNG file"),
-    OPTION("wav", "FILE", OPTION_OUTPUT, CaptureOptions, wav,
-           "Write all the sound as a 16-bit stereo WAV file"),
+    OUTPUT_OPTION("screenshot", "FILE", OUTPUT_PNG, CaptureOptions, screenshot,
+                  "Write the last frame as a PNG file"),
+    OUTPUT_OPTION("wav", "FILE", OUTPUT_WAV, CaptureOptions, wav,
+                  "Write all the sound as a 16-bit stereo WAV file"),
+    OPTION_FORCE_ROW,
     {0},
 };
 
@@ -47,5 +48,5 @@ const Option probe_options[] = {
     {0},
 };
 
-#define REPORT_OPTION(format, help) OPTION(#format, "FILE", OPTION_OUTPUT, ReportOptions, format, help),
+#define REPORT_OPTION(format, kind, help) OUTPUT_OPTION(#format, "FILE", kind, ReportOptions, format, help),
 const Option report_options[] = {REPORT_FORMATS(REPORT_OPTION){0}};

@@ -1,5 +1,6 @@
 // The commands that read or write the host's files.
 #include "base/memory.h"
+#include "base/output.h"
 #include "frontend/debug/verbs.h"
 #include "frontend/load/picture.h"
 
@@ -91,7 +92,8 @@ static bool trace(Call *call) {
         return shell->trace.stream ? trace_close(shell, call->error)
                                    : error_set(call->error, "no trace is on");
     const char *path = output_path(call);
-    if (!path || !trace_close(shell, call->error) || !output_open(&shell->trace, path, call->error))
+    if (!path || !trace_close(shell, call->error) ||
+        !output_open(&shell->trace, path, OUTPUT_INSTRUCTIONS, call->error))
         return false;
     shell->traced_steps = 0;
     fputs("# moment, cycles, function, instruction | r0-r14 and CPSR before it\n", shell->trace.stream);

@@ -1,6 +1,7 @@
 // The debugger's command language, behind both the prompt and GDB's `monitor`.
 #pragma once
 
+#include "base/output.h"
 #include "frontend/debug/moment.h"
 #include "frontend/debug/source.h"
 

@@ -1,6 +1,7 @@
 #include "frontend/load/game.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 
 #include <string.h>
 
@@ -107,5 +108,5 @@ bool game_store_save(const Game *game, const Gba *gba, Error *error) {
     const uint8_t *data = gba_save_data(gba, &size);
     if (!game->options.save || !size || (size == game->save.size && !memcmp(data, game->save.data, size)))
         return true;
-    return file_write_durably(game->options.save, data, size, error);
+    return output_write_durably(game->options.save, OUTPUT_UNGUARDED, data, size, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include "emu/debug/times.h"
@@ -236,7 +237,7 @@ char *keys_format(const KeyScript *script, uint32_t frames, char separator) {
 
 bool keys_save(const char *path, const KeyScript *script, uint32_t frames, Error *error) {
     OutputFile output;
-    if (!output_open(&output, path, error))
+    if (!output_open(&output, path, OUTPUT_KEYS, error))
         return false;
     char *text = keys_format(script, frames, '\n');
     fprintf(output.stream, "%s\n", text);

@@ -1,6 +1,7 @@
 #include "frontend/load/picture.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ Bytes picture_encode(const uint16_t *pixels) {
 
 bool picture_save(const char *path, const uint16_t *pixels, Error *error) {
     Bytes png = picture_encode(pixels);
-    bool saved = file_write(path, png.data, png.size, error);
+    bool saved = output_write(path, OUTPUT_PNG, png.data, png.size, error);
     bytes_free(&png);
     return saved;
 }

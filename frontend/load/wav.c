@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ struct WavWriter {
 };
 
 WavWriter *wav_create(const char *path, unsigned rate, Error *error) {
-    if (!output_possible(path, error))
+    if (!output_possible(path, OUTPUT_WAV, error))
         return NULL;
     WavWriter *writer = memory_allocate(1, sizeof *writer);
     *writer = (WavWriter){.path = text_copy(path), .spool = tmpfile()};
@@ -60,7 +61,7 @@ static bool finish(WavWriter *writer, Error *error) {
     sf_close(writer->sound);
     writer->sound = NULL;
     OutputFile output;
-    if (!output_open(&output, writer->path, error))
+    if (!output_open(&output, writer->path, OUTPUT_WAV, error))
         return false;
     copy_stream(writer->spool, output.stream);
     return output_commit(&output, error);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -62,7 +63,7 @@ static bool load_copy(NativeLibrary *library, Bytes file, Version *version, Erro
     if (descriptor < 0)
         return error_set(error, "%s: %s", version->path, strerror(errno));
     close(descriptor);
-    if (!file_write(version->path, file.data, file.size, error))
+    if (!output_write(version->path, OUTPUT_UNGUARDED, file.data, file.size, error))
         return false;
     version->handle = dlopen(version->path, RTLD_NOW | RTLD_LOCAL);
     if (!version->handle) {

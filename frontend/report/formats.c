@@ -1,6 +1,7 @@
 #include "frontend/report/formats.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
@@ -9,12 +10,13 @@
 
 typedef struct Destination {
     const char *path;
+    OutputKind kind;
     bool (*write)(const Report *report, FILE *out, Error *error);
 } Destination;
 
 static bool write_format(const Report *report, Destination destination, Error *error) {
     OutputFile output;
-    if (!output_open(&output, destination.path, error))
+    if (!output_open(&output, destination.path, destination.kind, error))
         return false;
     if (destination.write(report, output.stream, error))
         return output_commit(&output, error);
@@ -42,7 +44,7 @@ static void write_for_people(const Report *report, FILE *out) {
 
 bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture,
                     Error *error) {
-#define DESTINATION(name, help) {options->name, report_write_##name},
+#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name},
     const Destination destinations[] = {REPORT_FORMATS(DESTINATION)};
     bool taken = output_is_standard(capture->screenshot) || output_is_standard(capture->wav);
     for (size_t i = 0; i < COUNT_OF(destinations); i++)

@@ -3,25 +3,25 @@
 
 #include "frontend/report/report.h"
 
-#define REPORT_FORMATS(X)                                                             \
-    X(json, "Write the whole result as JSON")                                         \
-    X(html, "Write one page with charts, raster maps, screenshots and a flame graph") \
-    X(junit, "Write JUnit XML, with a test case for each check")                      \
-    X(markdown, "Write the summary as Markdown, for a job summary")                   \
-    X(callgrind, "Write the profile for KCachegrind; with --detail, line by line")    \
-    X(trace, "Write a timeline of calls, interrupts and DMA for Perfetto")            \
-    X(log, "Write what the ROM printed by the mGBA, no$gba or AGBPrint protocol")     \
+#define REPORT_FORMATS(X)                                                                            \
+    X(json, OUTPUT_JSON, "Write the whole result as JSON")                                           \
+    X(html, OUTPUT_HTML, "Write one page with charts, raster maps, screenshots and a flame graph")   \
+    X(junit, OUTPUT_JUNIT, "Write JUnit XML, with a test case for each check")                       \
+    X(markdown, OUTPUT_MARKDOWN, "Write the summary as Markdown, for a job summary")                 \
+    X(callgrind, OUTPUT_CALLGRIND, "Write the profile for KCachegrind; with --detail, line by line") \
+    X(trace, OUTPUT_TIMELINE, "Write a timeline of calls, interrupts and DMA for Perfetto")          \
+    X(log, OUTPUT_LOG, "Write what the ROM printed by the mGBA, no$gba or AGBPrint protocol")        \
     /* end */
 
 // A format need not check its writes to `out`.
-#define REPORT_FORMAT_DECLARATION(name, help) \
+#define REPORT_FORMAT_DECLARATION(name, kind, help) \
     bool report_write_##name(const Report *report, FILE *out, Error *error);
 REPORT_FORMATS(REPORT_FORMAT_DECLARATION)
 #undef REPORT_FORMAT_DECLARATION
 
 // Where to write each format: null for nowhere, "-" for standard output.
 typedef struct ReportOptions {
-#define REPORT_FORMAT_PATH(name, help) const char *name;
+#define REPORT_FORMAT_PATH(name, kind, help) const char *name;
     REPORT_FORMATS(REPORT_FORMAT_PATH)
 #undef REPORT_FORMAT_PATH
 } ReportOptions;

@@ -1,3 +1,4 @@
+#include "base/output.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
@@ -28,7 +29,7 @@ START_TEST(a_file_is_replaced_only_when_committed) {
     folder_write_text("game.sav", "old");
     OutputFile output;
     Error error;
-    ck_assert(output_open(&output, "game.sav", &error));
+    ck_assert(output_open(&output, "game.sav", OUTPUT_UNGUARDED, &error));
     fputs("new", output.stream);
     fflush(output.stream);
     ck_assert_str_eq(folder_read_text("game.sav"), "old");
@@ -51,9 +52,9 @@ END_TEST
 START_TEST(a_failed_write_is_reported) {
     folder_enter();
     Error error;
-    ck_assert(!file_write("/dev/full", "x", 1, &error));
+    ck_assert(!output_write("/dev/full", OUTPUT_UNGUARDED, "x", 1, &error));
     ck_assert_str_eq(error.message, "/dev/full: cannot write: No space left on device");
-    ck_assert(!output_possible("missing/a.json", &error));
+    ck_assert(!output_possible("missing/a.json", OUTPUT_UNGUARDED, &error));
     ck_assert_str_eq(error.message, "missing/a.json: cannot write: No such file or directory");
 }
 END_TEST

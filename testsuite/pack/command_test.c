@@ -89,11 +89,11 @@ START_TEST(no_file_of_the_users_is_replaced) {
     write_project();
     folder_write_text("sound.h", "int mine;\n");
     expect_refusal(gbascope("pack", "audio/game.yml", "-o", "sound.xmf"),
-                   "sound.h: was not written by gbascope pack");
+                   "sound.h: is not a header that gbascope pack wrote");
     ck_assert(!file_exists("sound.xmf"));
-    expect_refusal(gbascope("pack", "audio/game.yml", "--rom", "audio/fx/Café step.WAV"),
+    expect_refusal(gbascope("pack", "audio/game.yml", "--force", "--rom", "audio/fx/Café step.WAV"),
                    "is one of the inputs");
-    expect_refusal(gbascope("pack", "audio/game.yml", "--rom", "audio/title.mod"), "looks like an input");
+    expect_refusal(gbascope("pack", "audio/game.yml", "--rom", "audio/title.mod"), "is not a ROM that");
     ck_assert_uint_eq(folder_read("audio/title.mod").size, media_get("mod").size);
     for (int again = 0; again < 2; again++)
         expect_status(gbascope("pack", "audio/game.yml", "-o", "other.xmf"), 0);

@@ -1,6 +1,7 @@
 #include "testsuite/support/program.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/text.h"
 
 #include <spawn.h>
@@ -33,8 +34,8 @@ void folder_enter(void) {
 void folder_write(const char *path, const void *data, size_t size) {
     folder_enter();
     Error error;
-    ck_assert_msg(path_make_folders(path, &error) && file_write(path, data, size, &error), "%s",
-                  error.message);
+    ck_assert_msg(path_make_folders(path, &error) && output_write(path, OUTPUT_UNGUARDED, data, size, &error),
+                  "%s", error.message);
 }
 
 void folder_write_text(const char *path, const char *text) {

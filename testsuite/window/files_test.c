@@ -1,4 +1,5 @@
 // Snapshots and cartridge saves: what a user must never lose.
+#include "base/output.h"
 #include "frontend/window/play/snapshot_file.h"
 #include "testsuite/support/random.h"
 #include "testsuite/window/rig.h"
@@ -234,7 +235,7 @@ _Noreturn static void save_for_ever(Playback *playback, int pipe) {
         gba_load_save_data(playback->gba, image.data, image.size);
         save_keeper_update(&playback->saves, playback->gba, &error);
         if (!save_keeper_flush(&playback->saves, &error) ||
-            !file_write_durably("game.snapshot", snapshot.data, snapshot.size, &error) ||
+            !output_write_durably("game.snapshot", OUTPUT_SNAPSHOT, snapshot.data, snapshot.size, &error) ||
             (!turn && write(pipe, "", 1) != 1))
             _exit(EXIT_FAILURE);
     }

@@ -1,4 +1,5 @@
 // snd_pack: the packer without the ROMs that gbascope embeds, so that the build can pack their banks.
+#include "base/output.h"
 #include "engine/pack/pack.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ int main(int count, char **words) {
     Pack pack;
     Error error;
     bool done = pack_files((const char *const *)words + 1, count - 3, NULL, &pack, &error) &&
-                file_write(words[count - 1], pack.bank.data, pack.bank.size, &error);
+                output_write(words[count - 1], OUTPUT_BANK, pack.bank.data, pack.bank.size, &error);
     pack_free(&pack);
     if (!done)
         error_print("%s", error.message);

@@ -1,6 +1,7 @@
 #include "frontend/window/play/playback.h"
 
 #include "base/memory.h"
+#include "base/output.h"
 #include "frontend/run/run.h"
 #include "frontend/window/play/snapshot_file.h"
 
@@ -276,7 +277,7 @@ Reload playback_reload(Playback *playback, bool needs_elf, Error *error) {
 
 bool playback_save_snapshot(Playback *playback, const char *path, Error *error) {
     Bytes file = snapshot_encode(&playback->game, playback->gba, &playback->tape, playback_picture(playback));
-    bool written = file_write_durably(path, file.data, file.size, error);
+    bool written = output_write_durably(path, OUTPUT_SNAPSHOT, file.data, file.size, error);
     bytes_free(&file);
     return written;
 }
@@ -304,7 +305,8 @@ char *playback_write_tape(const Playback *playback, const char *path, Error *err
                     .frames = frames ? frames : 1,
                     .session.profile = {.mixers = mixers->items, .mixer_count = mixers->count}};
     // The next frame's keys are already down when this one ends.
-    if ((!game.save.size || file_write(save_path, game.save.data, game.save.size, error)) &&
+    if ((!game.save.size ||
+         output_write(save_path, OUTPUT_UNGUARDED, game.save.data, game.save.size, error)) &&
         keys_save(path, &playback->tape, frames + 1, error))
         command = run_command_line("check", &plan, NULL);
     free(save_path);

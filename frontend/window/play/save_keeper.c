@@ -1,11 +1,14 @@
 #include "frontend/window/play/save_keeper.h"
 
+#include "base/output.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static void *write_outgoing(void *context) {
     SaveKeeper *keeper = context;
-    file_write_durably(keeper->path, keeper->outgoing.data, keeper->outgoing.size, &keeper->failure);
+    output_write_durably(keeper->path, OUTPUT_UNGUARDED, keeper->outgoing.data, keeper->outgoing.size,
+                         &keeper->failure);
     keeper->done = true;
     return NULL;
 }
