@@ -72,6 +72,7 @@ struct Gba {
     bool builtin_bios; // then config.bios is bios_image
     uint64_t horizon;  // when the present run is to stop
     GbaStop stop;
+    bool edited;                     // since the last run; see GbaObserver.resume
     uint64_t break_time;             // of the latest stop at a breakpoint
     uint8_t video_watchers, tracers; // a bit for each GbaOwner
     GbaJump reported_jump;

@@ -73,6 +73,12 @@ void gba_destroy(Gba *gba) {
     munmap(gba, sizeof *gba);
 }
 
+GbaConfig gba_config(const Gba *gba) {
+    GbaConfig config = gba->config;
+    config.bios = gba->builtin_bios ? NULL : config.bios;
+    return config;
+}
+
 void console_stop(Gba *gba, GbaStop reason) {
     gba->stop = later(gba->stop, reason);
     gba->horizon = gba->deadline = 0;
@@ -105,6 +111,8 @@ static bool stops_at_breakpoint(Gba *gba) {
 }
 
 GbaStop gba_run_until(Gba *gba, uint64_t time) {
+    NOTIFY(gba, resume, gba->edited);
+    gba->edited = false;
     gba->stop = gba->crash.time ? GBA_STOP_CRASH : GBA_STOP_DONE;
     gba->horizon = gba->crash.time ? 0 : time;
     console_update_deadline(gba);
@@ -145,6 +153,10 @@ GbaCycles gba_cycles(const Gba *gba) {
     return cycles;
 }
 
+uint16_t gba_keys(const Gba *gba) {
+    return gba->keypad.pressed;
+}
+
 bool gba_halted(const Gba *gba) {
     return gba->pipeline.halt >= HALT_HALTED;
 }
@@ -167,5 +179,6 @@ const uint8_t *gba_save_data(const Gba *gba, size_t *size) {
 }
 
 bool gba_load_save_data(Gba *gba, const uint8_t *data, size_t size) {
+    gba->edited = true;
     return cartridge_load_save_data(&gba->cartridge, data, size);
 }

@@ -45,6 +45,8 @@ typedef struct GbaConfig {
 // Returns with the BIOS's boot done and the ROM's first instruction about to run. Null without memory.
 Gba *gba_create(const GbaConfig *config);
 void gba_destroy(Gba *gba);
+// What it was created with.
+GbaConfig gba_config(const Gba *gba);
 
 // Running. Each of these returns between instructions, or during a halt.
 
@@ -74,6 +76,8 @@ const GbaCrash *gba_crash(const Gba *gba);
 uint64_t gba_time(const Gba *gba);
 uint32_t gba_frame(const Gba *gba);
 GbaCycles gba_cycles(const Gba *gba);
+// The keys that are held in this frame, with 1 for pressed.
+uint16_t gba_keys(const Gba *gba);
 bool gba_halted(const Gba *gba);
 // Between runs: whether the instruction at gba_pc() starts next, and not an IRQ entry or more of a halt.
 bool gba_starts_instruction(const Gba *gba);

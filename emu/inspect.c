@@ -29,6 +29,7 @@ uint32_t gba_spsr(const Gba *gba, unsigned mode) {
 }
 
 void gba_set_register(Gba *gba, unsigned mode, unsigned index, uint32_t value) {
+    gba->edited = true;
     gba->spin.branch = 0;
     if (index < CPU_PC) {
         *cpu_banked_register(&gba->cpu, mode, index) = value;
@@ -39,6 +40,7 @@ void gba_set_register(Gba *gba, unsigned mode, unsigned index, uint32_t value) {
 }
 
 void gba_set_cpsr(Gba *gba, uint32_t value) {
+    gba->edited = true;
     bool changes_state = (value ^ gba->cpu.control) & CPU_THUMB;
     gba->spin.branch = 0;
     cpu_set_cpsr(&gba->cpu, value);
@@ -49,6 +51,7 @@ void gba_set_cpsr(Gba *gba, uint32_t value) {
 }
 
 void gba_set_spsr(Gba *gba, unsigned mode, uint32_t value) {
+    gba->edited = true;
     cpu_set_spsr(&gba->cpu, mode, value);
 }
 
@@ -92,6 +95,7 @@ bool gba_poke(Gba *gba, uint32_t address, unsigned size, uint32_t value) {
     if (address < GBA_EWRAM || address >= GBA_ROM)
         return false;
     gba->spin.branch = 0;
+    gba->edited = true;
     BusWrite write = bus_cpu_write(address, size, value);
     bus_store(gba, &write);
     if (bus_is_ram(address) && (address & -size) + size - 1 - gba->cpu.pc < 3 * sizeof(uint32_t))

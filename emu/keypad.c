@@ -11,6 +11,7 @@ static void check_interrupt(Gba *gba, uint64_t time) {
 void keypad_begin_frame(Gba *gba, uint32_t frame, uint64_t time) {
     uint16_t before = gba->keypad.pressed;
     gba->keypad.pressed = gba->config.keys ? gba->config.keys(gba->config.keys_context, frame) & ALL_KEYS : 0;
+    NOTIFY(gba, keys, frame, gba->keypad.pressed);
     if (gba->keypad.pressed != before)
         check_interrupt(gba, time);
 }

@@ -93,6 +93,12 @@ typedef struct GbaObserver {
     void *context;
     uint64_t io_blocks; // if not 0, `io_write` is called for these blocks alone
 
+    // A run is about to begin, so this callback alone may take a snapshot. `edited`: since the last run, the
+    // console has been restored or its registers or memory set from outside.
+    void (*resume)(void *context, bool edited);
+    // The keys that are held during `frame`, which is about to begin.
+    void (*keys)(void *context, uint32_t frame, uint16_t pressed);
+
     // V-blank began at `time`, ending `frame`. It may come in the middle of an instruction or a DMA.
     void (*frame_end)(void *context, uint32_t frame, uint64_t time);
 

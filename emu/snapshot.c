@@ -128,6 +128,7 @@ bool gba_restore(Gba *gba, const void *buffer, size_t size) {
     for (unsigned i = 0; i < FIELD_COUNT; bytes += fields[i++].size)
         memcpy((uint8_t *)gba + fields[i].offset, bytes, fields[i].size);
     make_safe(gba);
+    gba->edited = true;
     gba->break_time = GBA_NEVER;
     code_cache_forget_ram(gba);
     bus_update_costs(gba);

@@ -3,6 +3,8 @@
 
 #include "emu/probe/findings.h"
 #include "emu/probe/record/interrupts.h"
+#include "emu/probe/record/recent.h"
+#include "emu/probe/record/replay.h"
 
 // A chain of calls, innermost first, each with the instruction that it had reached.
 typedef struct CallPath {
@@ -14,14 +16,14 @@ typedef struct CallPath {
 typedef struct DiagnosisConfig {
     CallStack *stack;
     const Interrupts *interrupts;
+    Replayer *replayer;
+    RecentFrames *recent;
     Findings *findings; // zeroed
     uint32_t skip;
     FindingHook *on_finding; // may be null
     void *finding_context;
 
-    void *profiler; // the context of the two callbacks below
-    // The call with the most cycles of its own in the last frame and this one, and those cycles.
-    uint32_t (*heaviest_call)(void *profiler, CallPath *path);
+    void *profiler; // the context of the callback below
     // `function` is part of the mixer: wherever it is called if `caller` is FUNCTION_NONE, or else only
     // under `caller`. Null if the mixer is not to be looked for.
     void (*mixer_found)(void *profiler, FunctionId function, FunctionId caller);

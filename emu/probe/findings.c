@@ -3,19 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KIND_NAME(constant, name) [constant] = name,
-static const char *const KIND_NAMES[] = {FINDING_KINDS(KIND_NAME)};
-
-const char *finding_kind_name(FindingKind kind) {
-    return KIND_NAMES[kind];
-}
-
-FindingKind finding_kind_named(const char *name) {
-    FindingKind kind = 0;
-    while (kind < FINDING_KIND_COUNT && strcmp(name, KIND_NAMES[kind]) != 0)
-        kind++;
-    return kind;
-}
+// A fault's consequences, such as a buffer that runs dry, can take this many frames to show.
+enum { CONSEQUENCE_FRAMES = 8 };
 
 const char *finding_severity_name(FindingSeverity severity) {
     return severity == FINDING_ERROR ? "error" : "warning";
@@ -29,7 +18,27 @@ uint64_t findings_total(const Findings *findings, FindingKind kind, FindingSever
     return total;
 }
 
+static bool share_cause(const Finding *a, const Finding *b) {
+    return a->moment.frame <= b->last_frame + CONSEQUENCE_FRAMES &&
+           b->moment.frame <= a->last_frame + CONSEQUENCE_FRAMES && !strcmp(a->culprit, b->culprit);
+}
+
+size_t findings_leader(const Findings *findings, size_t index) {
+    const Finding *list = findings->list;
+    size_t leader = index;
+    for (size_t i = 0; i < findings->count; i++)
+        if ((list[i].severity > list[leader].severity ||
+             (list[i].severity == list[leader].severity && i < leader)) &&
+            share_cause(&list[i], &list[index]))
+            leader = i;
+    return leader == index ? index : findings_leader(findings, leader);
+}
+
 void findings_free(Findings *findings) {
+    for (size_t i = 0; i < findings->count; i++) {
+        free(findings->list[i].pictures);
+        free(findings->list[i].clip);
+    }
     free(findings->list);
     free(findings->hblank.per_frame);
     memset(findings, 0, sizeof *findings);

@@ -2,25 +2,8 @@
 // embeds one Findings, and reports and budgets read it. docs/findings.md defines each kind.
 #pragma once
 
-#include "emu/clock.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-
-// Each kind's constant and its name in reports and budgets.
-#define FINDING_KINDS(X)                        \
-    X(FINDING_HBLANK_OVERRUN, "hblank_overrun") \
-    X(FINDING_HBLANK_MISSED, "hblank_missed")   \
-    X(FINDING_FIFO_UNDERRUN, "fifo_underrun")   \
-    X(FINDING_FIFO_OVERFLOW, "fifo_overflow")   \
-    X(FINDING_AUDIO_STALE, "audio_stale")       \
-    X(FINDING_AUDIO_OVERREAD, "audio_overread") \
-    X(FINDING_AUDIO_DRIFT, "audio_drift")       \
-    X(FINDING_LAG_FRAME, "lag_frame")
-
-#define FINDING_KIND_CONSTANT(constant, name) constant,
-typedef enum FindingKind { FINDING_KINDS(FINDING_KIND_CONSTANT) FINDING_KIND_COUNT } FindingKind;
-#undef FINDING_KIND_CONSTANT
+#include "emu/probe/damage.h"
+#include "emu/probe/finding_kinds.h"
 
 typedef enum FindingSeverity { FINDING_WARNING, FINDING_ERROR } FindingSeverity;
 
@@ -44,17 +27,27 @@ typedef struct FindingCall {
     char name[FINDING_NAME_SIZE];
 } FindingCall;
 
-// All occurrences with one kind, severity and culprit. The moment, message and stack are the first one's.
+// All occurrences with one kind, severity and culprit. The message, fix, stack, damage and evidence are
+// those of the worst one, or of the first if none is worse.
 typedef struct Finding {
     FindingKind kind;
     FindingSeverity severity;
-    GbaMoment moment; // for the H-blank kinds, the start of the H-blank concerned
+    GbaMoment moment; // of the first; for the H-blank kinds, the start of the H-blank concerned
+    GbaMoment worst;
     uint32_t last_frame;
     uint64_t count;
     char culprit[FINDING_NAME_SIZE]; // a function, or DMA0 to DMA3
     char message[FINDING_MESSAGE_SIZE];
     uint32_t stack_depth;
     FindingCall stack[FINDING_STACK_DEPTH]; // innermost first
+    char fix[FINDING_MESSAGE_SIZE];
+    Damage damage;
+    uint32_t damaged_frames; // in which any occurrence did damage
+    uint32_t last_damaged_frame;
+    uint64_t weight; // what makes the worst occurrence the worst
+    // The Findings own these. Either may be null.
+    PicturePair *pictures;
+    SoundClip *clip;
 } Finding;
 
 // The work that the H-blanks before visible lines started, in cycles.
@@ -131,12 +124,12 @@ typedef struct Findings {
     SoundCursors cursors[SOUND_FIFOS];
 } Findings;
 
-const char *finding_kind_name(FindingKind kind);
-// FINDING_KIND_COUNT if no kind has this name.
-FindingKind finding_kind_named(const char *name);
 const char *finding_severity_name(FindingSeverity severity);
 
 // Occurrences of one kind and severity.
 uint64_t findings_total(const Findings *findings, FindingKind kind, FindingSeverity severity);
+// Findings with one culprit at about the same time have one cause, and reports list them under the first
+// error among them, or else the first warning. This gives that one's index, which may be `index` itself.
+size_t findings_leader(const Findings *findings, size_t index);
 // A zeroed Findings is empty; this makes it so again.
 void findings_free(Findings *findings);

@@ -9,6 +9,8 @@ struct Session {
     Result *result;
     Profiler *profiler;
     Interrupts *interrupts;
+    Replayer *replayer;
+    ClipChoice clips;
     Diagnosis *diagnosis;
     DebugOutput *output;
     TimelineRecorder *recorder; // may be null
@@ -23,15 +25,18 @@ Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *option
     call_stack_init(stack, gba, result->functions);
     session->profiler = profiler_create(stack, &options->profile, &result->profile);
     session->interrupts = interrupts_create(stack, result->irqs, options->profile.skip);
+    session->replayer = replayer_create(stack);
+    session->clips = options->clips;
     session->diagnosis = diagnosis_create(&(DiagnosisConfig){
         .stack = stack,
         .interrupts = session->interrupts,
+        .replayer = session->replayer,
         .findings = &result->findings,
         .skip = options->profile.skip,
         .on_finding = options->on_finding,
         .finding_context = options->finding_context,
         .profiler = session->profiler,
-        .heaviest_call = profiler_heaviest_call,
+        .recent = profiler_recent_frames(session->profiler),
         .mixer_found = options->profile.mixer_count ? NULL : profiler_mixer_found,
     });
     session->output = debug_output_create(stack, &options->output, &result->log);
@@ -74,6 +79,8 @@ Result *session_finish(Session *session) {
     if (crash)
         describe_crash(&result->crash, &session->stack, crash);
     diagnosis_finish(session->diagnosis);
+    clips_cut(&result->findings, session->clips, session->replayer, gba_time(session->stack.gba));
+    replayer_destroy(session->replayer);
     if (crash || session_ended(session))
         profiler_end_frame(session->profiler);
     if (session->recorder)

@@ -4,12 +4,14 @@
 #pragma once
 
 #include "emu/probe/result.h"
+#include "emu/probe/verdict/clip.h"
 
 // All zero is a valid choice. Nothing here need outlive session_create().
 typedef struct SessionOptions {
     ProfileOptions profile; // its `skip` also applies to findings and margins
     DebugOutputOptions output;
     FrameRange timeline;
+    ClipChoice clips;
     FindingHook *on_finding; // may be null
     void *finding_context;
 } SessionOptions;

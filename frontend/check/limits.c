@@ -136,7 +136,7 @@ static bool read_finding_counts(const NodeEntry *entry, Scenario *scenario, Erro
 }
 
 static bool read_findings(const Node *map, Scenario *scenario, Error *error) {
-#define KIND_NAME(constant, name) name,
+#define KIND_NAME(constant, name, ...) name,
     static const char *const kinds[] = {FINDING_KINDS(KIND_NAME) NULL};
     if (!node_check_keys(map, "findings", kinds, error))
         return false;

@@ -69,6 +69,6 @@ bool moment_parse(const char *text, FindingSource *source, uint64_t *time, const
         return parse_beam(text, time, error);
     *finding = find_numbered(text + strlen(FINDING_PREFIX), source, error);
     if (*finding)
-        *time = gba_moment_time((*finding)->moment);
+        *time = gba_moment_time((*finding)->worst);
     return *finding;
 }

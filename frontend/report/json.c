@@ -38,6 +38,18 @@ static json_t *of_call(const char *function, uint32_t address, SourceLine source
                      json_of_source(source));
 }
 
+static json_t *of_damage(const Finding *finding) {
+    const Damage *damage = &finding->damage;
+    FindingFamily family = finding_kind_family(finding->kind);
+    if (family == FAMILY_PICTURE)
+        return json_pack("{sI sI sI sI}", "pixels", WHOLE(damage->pixels), "score", WHOLE(damage->score),
+                         "frames", WHOLE(finding->damaged_frames), "lines", WHOLE(damage->lines));
+    if (family == FAMILY_SOUND)
+        return json_pack("{sI sf}", "samples", WHOLE(damage->samples), "peak_db",
+                         round(10 * damage_peak_db(damage)) / 10);
+    return json_null();
+}
+
 static json_t *of_finding(const ReportRun *run, size_t index) {
     const Finding *finding = &run->result->findings.list[index];
     json_t *stack = json_array();
@@ -51,6 +63,11 @@ static json_t *of_finding(const ReportRun *run, size_t index) {
                                      WHOLE(finding->last_frame), "culprit", json_of_text(finding->culprit),
                                      "message", json_of_text(finding->message), "stack", stack, "command",
                                      json_of_owned_text(finding_debug_command(run, index))));
+    size_t leader = findings_leader(&run->result->findings, index);
+    json_object_update_new(
+        object, json_pack("{so so so so}", "fix", json_of_text(finding->fix), "worst",
+                          json_of_moment(finding->worst), "damage", of_damage(finding), "listed_under",
+                          leader == index ? json_null() : json_integer(WHOLE(leader + 1))));
     return object;
 }
 

@@ -38,28 +38,45 @@ static void put_command(Page *page, char *command) {
     free(command);
 }
 
-static void put_finding(Page *page, const ReportRun *run, size_t index) {
-    const Finding *finding = &run->result->findings.list[index];
-    char *description = describe_finding(finding);
-    page_item(page, 0, finding->severity == FINDING_ERROR ? TONE_BAD : TONE_WARNING, "#%zu %s: %s", index + 1,
+// A finding that has the same cause as an earlier one is indented under it.
+static void put_outline(Page *page, const Finding *finding, size_t index, bool consequence) {
+    char *description = describe_finding(finding), *damage = describe_damage(finding);
+    page_item(page, consequence, finding->severity == FINDING_ERROR ? TONE_BAD : TONE_WARNING,
+              "%s#%zu %s: %s", consequence ? "With it, " : "", index + 1,
               finding_severity_name(finding->severity), description);
-    free(description);
     page_item(page, 1, TONE_NORMAL, "%s", finding->message);
+    if (damage)
+        page_item(page, 1, TONE_NORMAL, "%s", damage);
+    free(description);
+    free(damage);
+}
+
+// Gives the number of findings that it listed.
+static size_t put_cause(Page *page, const ReportRun *run, size_t index) {
+    const Findings *findings = &run->result->findings;
+    const Finding *finding = &findings->list[index];
+    put_outline(page, finding, index, false);
     for (size_t depth = 0; depth < finding->stack_depth && depth < LISTED_CALLS; depth++) {
         const FindingCall *call = &finding->stack[depth];
         put_call(page, depth, call->name, call->address, source_of_call(run, call));
     }
+    page_item(page, 1, TONE_NORMAL, "Fix: %s", finding->fix);
     put_command(page, finding_debug_command(run, index));
+    size_t listed = 1;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (i != index && findings_leader(findings, i) == index) {
+            put_outline(page, &findings->list[i], i, true);
+            listed++;
+        }
+    }
+    return listed;
 }
 
 static size_t put_findings(Page *page, const ReportRun *run, FindingSeverity severity, size_t listed) {
     const Findings *findings = &run->result->findings;
-    for (size_t i = 0; i < findings->count && listed < LISTED_FINDINGS; i++) {
-        if (findings->list[i].severity == severity) {
-            put_finding(page, run, i);
-            listed++;
-        }
-    }
+    for (size_t i = 0; i < findings->count && listed < LISTED_FINDINGS; i++)
+        if (findings->list[i].severity == severity && findings_leader(findings, i) == i)
+            listed += put_cause(page, run, i);
     return listed;
 }
 

@@ -99,6 +99,22 @@ char *describe_finding(const Finding *finding) {
     return text_end(&text);
 }
 
+char *describe_damage(const Finding *finding) {
+    const Damage *damage = &finding->damage;
+    if (damage->pixels)
+        return text_format("Damage: %s wrong on %s from line %u, a score of %s, in frame %u",
+                           phrase_count(damage->pixels, "pixel").text,
+                           phrase_count(damage->lines, "line").text, damage->first_line,
+                           phrase_number(damage->score).text, finding->worst.frame);
+    if (damage->samples)
+        return text_format("Damage: %s wrong by up to %.1f dBFS, in frame %u",
+                           phrase_count(damage->samples, "sample").text, damage_peak_db(damage),
+                           finding->worst.frame);
+    return finding->worst.frame == finding->moment.frame
+               ? NULL
+               : text_format("That is the worst one, in frame %u", finding->worst.frame);
+}
+
 char *finding_debug_command(const ReportRun *run, size_t index) {
     char *place = text_format("finding:%zu", index + 1);
     char *command = run_debug_command(&run->plan, place);

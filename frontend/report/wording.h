@@ -36,5 +36,7 @@ char *describe_place(const char *function, uint32_t address, SourceLine source);
 char *describe_crash(const Crash *crash);
 // "audio_stale at frame 51, line 80, cycle 1007; 12 times up to frame 90; culprit mix".
 char *describe_finding(const Finding *finding);
+// What its worst occurrence did and when, or null if that adds nothing.
+char *describe_damage(const Finding *finding);
 // `index` counts from 0, and the debugger from 1.
 char *finding_debug_command(const ReportRun *run, size_t index);

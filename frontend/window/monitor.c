@@ -55,8 +55,7 @@ static Finding *bring_forward(Monitor *monitor, size_t index, const Finding *fin
 }
 
 static bool is_sound_fault(const Finding *finding) {
-    return finding->severity == FINDING_ERROR && finding->kind != FINDING_HBLANK_OVERRUN &&
-           finding->kind != FINDING_HBLANK_MISSED;
+    return finding->severity == FINDING_ERROR && finding_kind_family(finding->kind) == FAMILY_SOUND;
 }
 
 static void on_finding(void *context, const Finding *finding, GbaMoment moment) {

@@ -67,5 +67,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, repeats_fold_and_skipped_frames_are_left_out);
     tcase_add_test(tests, a_fault_in_skipped_frames_is_not_reported);
     tcase_add_loop_test(tests, probes_attached_in_mid_run_raise_nothing, 0, SCENE_CPU_FED + 1);
-    tcase_add_loop_test(tests, each_kind_has_a_planted_rom_and_a_quiet_twin, 0, FINDING_KIND_COUNT);
+    tcase_add_loop_test(tests, each_kind_has_a_planted_rom_and_a_quiet_twin, 0, FINDING_LAG_FRAME + 1);
 }

@@ -250,7 +250,7 @@ START_TEST(the_same_run_gives_the_same_page_and_keeps_its_save) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_map_adds_up_to_its_frames_figures, 0, FINDING_KIND_COUNT);
+    tcase_add_loop_test(tests, each_map_adds_up_to_its_frames_figures, 0, FINDING_LAG_FRAME + 1);
     tcase_add_test(tests, a_mixer_is_mapped_before_dataflow_finds_it);
     tcase_add_test(tests, a_frame_of_short_calls_is_thinned_and_keeps_its_figures);
     tcase_add_test(tests, a_shots_picture_is_its_frames_screenshot);

@@ -42,9 +42,12 @@ static void report_losses(Raster *raster, bool changed) {
     Losses *losses = &raster->handlers.losses;
     uint64_t last_changed = raster->handlers.last_changed;
     bool writes = changed || (last_changed && last_changed + RECENT_CYCLES > losses->first);
-    Occurrence occurrence = {FINDING_HBLANK_MISSED, writes ? FINDING_ERROR : FINDING_WARNING,
-                             losses->first,         losses->last,
-                             losses->count,         &losses->delays.blame};
+    Occurrence occurrence = {.kind = FINDING_HBLANK_MISSED,
+                             writes ? FINDING_ERROR : FINDING_WARNING,
+                             losses->first,
+                             losses->last,
+                             losses->count,
+                             &losses->delays.blame};
     losses->count = 0;
     if (reporter_add_repeat(raster->reporter, &occurrence))
         return;

@@ -16,8 +16,12 @@ static void report_skipped(Raster *raster, const Transfer *transfer) {
     if (!work_was_held_up(work, transfer->end))
         blame_channel(raster->reporter, &blame, work->master);
     reporter_add(raster->reporter,
-                 (Occurrence){FINDING_HBLANK_MISSED, work->changed ? FINDING_ERROR : FINDING_WARNING,
-                              work->hblank + GBA_LINE_CYCLES, 0, count, &blame},
+                 (Occurrence){.kind = FINDING_HBLANK_MISSED,
+                              work->changed ? FINDING_ERROR : FINDING_WARNING,
+                              work->hblank + GBA_LINE_CYCLES,
+                              0,
+                              count,
+                              &blame},
                  "line %u: DMA%d missed this H-blank, since its transfer for the one before was not over; %s "
                  "had the bus",
                  line, work->master, blame_name(raster->reporter, &blame));
@@ -62,11 +66,12 @@ void transfers_begin(Raster *raster, const GbaDmaBurst *burst) {
 static void report_run_on(Raster *raster, const Work *work, const GbaAccess *access) {
     Blame blame;
     blame_heaviest(raster->reporter, &blame);
-    reporter_add(
-        raster->reporter, (Occurrence){FINDING_HBLANK_MISSED, FINDING_ERROR, work->hblank, 0, 1, &blame},
-        "line %u: DMA%d was not restarted for this frame and read on past its table, at 0x%08X; %s "
-        "took the most time. Restart it from the V-blank interrupt",
-        hblank_line(work->hblank), work->master, access->source, blame_name(raster->reporter, &blame));
+    reporter_add(raster->reporter,
+                 (Occurrence){.kind = FINDING_HBLANK_MISSED, FINDING_ERROR, work->hblank, 0, 1, &blame},
+                 "line %u: DMA%d was not restarted for this frame and read on past its table, at 0x%08X; %s "
+                 "took the most time. Restart it from the V-blank interrupt",
+                 hblank_line(work->hblank), work->master, access->source,
+                 blame_name(raster->reporter, &blame));
 }
 
 void transfers_write(Raster *raster, const GbaAccess *access) {

@@ -81,7 +81,6 @@ static void tally_node(Profiler *profiler, TreeNode *node) {
 // Gives each node its total, and adds the frame's polling to `idle` and its interrupts to `irq`.
 static void sum_nodes(Profiler *profiler, bool counts, uint32_t *figures) {
     Tree *tree = &profiler->tree;
-    profiler->heaviest_cycles = 0;
     for (uint32_t i = tree->active_count; i--;) {
         TreeNode *node = &tree->nodes[tree->active[i]];
         node->spun = node->spun < node->cycles ? node->spun : node->cycles;
@@ -89,10 +88,6 @@ static void sum_nodes(Profiler *profiler, bool counts, uint32_t *figures) {
         tree->nodes[node->parent].total += node->total;
         figures[FIGURE_IDLE] += node->spun;
         figures[FIGURE_IRQ] += node->in_interrupt ? node->cycles : 0;
-        if (tree_node_work(node) > profiler->heaviest_cycles) {
-            profiler->heaviest_node = tree->active[i];
-            profiler->heaviest_cycles = tree_node_work(node);
-        }
         if (counts)
             tally_node(profiler, node);
     }
@@ -138,6 +133,7 @@ void profiler_sum_frame(Profiler *profiler) {
         profile->background_dma += length - profiler->frame_halted - profiler->tree.nodes[TREE_ROOT].total;
     }
     append_frame(profiler, figures);
+    recent_end_frame(&profiler->recent, profiler->time);
     profiler->frame_began = profiler->time;
     profiler->frame_dma = profiler->frame_halted = profiler->last_transfer = 0;
     tree_begin_frame(&profiler->tree);

@@ -23,6 +23,8 @@ static inline void charge_cpu(Profiler *profiler, uint64_t time, uint64_t execut
 static void charge_dma(Profiler *profiler, int32_t cycles) {
     profiler->frame_dma += cycles;
     profiler->last_transfer += cycles;
+    if (profiler->dma_owner == TREE_ROOT)
+        profiler->recent.triggered_dma[profiler->dma_channel] += cycles;
     if (profiler->dma_owner == TREE_ROOT || !cycles)
         return;
     tree_visit(&profiler->tree, profiler->dma_owner)->dma += cycles;
@@ -286,25 +288,8 @@ void profiler_end_frame(Profiler *profiler) {
     on_frame_end(profiler, 0, gba_time(profiler->stack->gba));
 }
 
-uint32_t profiler_heaviest_call(void *context, CallPath *path) {
-    const Profiler *profiler = context;
-    const Tree *tree = &profiler->tree;
-    uint32_t index = profiler->heaviest_node, most = profiler->heaviest_cycles;
-    for (uint32_t i = 0; i < tree->active_count; i++) {
-        uint32_t work = tree_node_work(&tree->nodes[tree->active[i]]);
-        if (work > most) {
-            index = tree->active[i];
-            most = work;
-        }
-    }
-    uint32_t address = tree->nodes[index].address;
-    for (path->depth = 0; index != TREE_ROOT && path->depth < FINDING_STACK_DEPTH; path->depth++) {
-        path->functions[path->depth] = tree->nodes[index].function;
-        path->addresses[path->depth] = address;
-        address = tree->nodes[index].call_site;
-        index = tree->nodes[index].parent;
-    }
-    return most;
+RecentFrames *profiler_recent_frames(Profiler *profiler) {
+    return &profiler->recent;
 }
 
 static void read_choices(Profiler *profiler, const ProfileOptions *options) {
@@ -345,6 +330,7 @@ Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profi
     profile->history = memory_allocate(1, sizeof(CallHistory));
     read_choices(profiler, options);
     tree_init(&profiler->tree);
+    profiler->recent.tree = &profiler->tree;
     stack_meter_init(&profiler->stack_meter, stack->gba);
     tag_frames(profiler, &stack->frames[stack->depth - 1]);
     profiler->running = tree_visit(&profiler->tree, call_stack_top(stack)->tag);
@@ -376,6 +362,7 @@ void profiler_finish(Profiler *profiler) {
         group_clear(&profiler->trackers[i].group);
     }
     group_clear(&profiler->mixer);
+    recent_free(&profiler->recent);
     tree_free(&profiler->tree);
     free(profiler->mixer_choices);
     free(profiler->trackers);

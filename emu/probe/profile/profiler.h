@@ -9,8 +9,8 @@ typedef struct Profiler Profiler;
 
 // Attaches itself and the stack, and fills a zeroed `profile`, whose frames count from now.
 Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profile *profile);
-// DiagnosisConfig's two callbacks, whose context is the Profiler.
-uint32_t profiler_heaviest_call(void *context, CallPath *path);
+RecentFrames *profiler_recent_frames(Profiler *profiler);
+// DiagnosisConfig's callback, whose context is the Profiler.
 void profiler_mixer_found(void *context, FunctionId function, FunctionId caller);
 bool profiler_in_mixer(const Profiler *profiler);
 // Counts the frame that is under way, as a short one.

@@ -47,8 +47,8 @@ struct Profiler {
     uint32_t dma_starters[DMA_CHANNEL_COUNT]; // the node that last wrote each channel's control register
     uint64_t frame_began;
     uint32_t frame_dma, frame_halted;
-    uint32_t heaviest_node, heaviest_cycles; // of the last frame
-    uint32_t most[FIGURE_COUNT];             // in any frame that counts
+    RecentFrames recent;
+    uint32_t most[FIGURE_COUNT]; // in any frame that counts
 
     Choice *mixer_choices;
     size_t mixer_choice_count;

@@ -102,8 +102,12 @@ static void report_missed(Lag *lag, uint64_t time) {
     Reporter *reporter = lag->reporter;
     uint64_t end = lag->excused ? lag->excused : time;
     reporter_add(reporter,
-                 (Occurrence){FINDING_LAG_FRAME, FINDING_WARNING, lag->first_missed, lag->last_missed,
-                              lag->missed, &lag->blame},
+                 (Occurrence){.kind = FINDING_LAG_FRAME,
+                              FINDING_WARNING,
+                              lag->first_missed,
+                              lag->last_missed,
+                              lag->missed,
+                              &lag->blame},
                  "the frame's work ran %s%llu cycles past V-blank; %s took the most time, %u cycles",
                  lag->excused ? "up to " : "", (unsigned long long)(end - lag->first_missed),
                  blame_name(reporter, &lag->blame), lag->culprit_cycles);

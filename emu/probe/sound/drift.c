@@ -81,10 +81,11 @@ void drift_end_pass(Stream *stream, uint32_t next) {
         usual = stream->previous_length;
     if (length == usual)
         return;
-    reporter_add(stream->reporter,
-                 (Occurrence){FINDING_AUDIO_DRIFT, FINDING_WARNING, time, 0, 1, &stream->control.starter},
-                 "FIFO %c plays %.2f samples (%u cycles each) between the restarts in %s, so this pass had "
-                 "%u instead of %llu; choose a timer period that gives a multiple of 16",
-                 stream_letter(stream), (double)mean / pass->period, pass->period,
-                 blame_name(stream->reporter, &stream->control.starter), length, (unsigned long long)usual);
+    reporter_add(
+        stream->reporter,
+        (Occurrence){.kind = FINDING_AUDIO_DRIFT, FINDING_WARNING, time, 0, 1, &stream->control.starter},
+        "FIFO %c plays %.2f samples (%u cycles each) between the restarts in %s, so this pass had "
+        "%u instead of %llu; choose a timer period that gives a multiple of 16",
+        stream_letter(stream), (double)mean / pass->period, pass->period,
+        blame_name(stream->reporter, &stream->control.starter), length, (unsigned long long)usual);
 }

@@ -115,7 +115,11 @@ static void report_beyond(Stream *stream, const Pass *pass, uint32_t limit) {
     describe_cause(stream, pass, cause, sizeof cause);
     uint32_t size = limit - pass->start;
     reporter_add(stream->reporter,
-                 (Occurrence){FINDING_AUDIO_OVERREAD, FINDING_ERROR, time_of_fetch(stream, pass, size), 0, 1,
+                 (Occurrence){.kind = FINDING_AUDIO_OVERREAD,
+                              FINDING_ERROR,
+                              time_of_fetch(stream, pass, size),
+                              0,
+                              1,
                               &pass->blame},
                  "FIFO %c's DMA fetched %s%u bytes past the %u at 0x%08X, and %u of them were played; %s",
                  stream_letter(stream), pass->ended ? "" : "more than ", pass->end - limit, size, pass->start,
@@ -186,7 +190,11 @@ static void judge_runaway(Stream *stream, const Pass *pass) {
     const char *starter = blame_name(stream->reporter, &pass->blame);
     reporter_add(
         stream->reporter,
-        (Occurrence){FINDING_AUDIO_OVERREAD, FINDING_ERROR, time_of_fetch(stream, pass, size), 0, 1,
+        (Occurrence){.kind = FINDING_AUDIO_OVERREAD,
+                     FINDING_ERROR,
+                     time_of_fetch(stream, pass, size),
+                     0,
+                     1,
                      &pass->blame},
         "FIFO %c's DMA played all that follows 0x%08X, and ran off the end of %s; %s started it, and it "
         "must be stopped or restarted when the sound ends",

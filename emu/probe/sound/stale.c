@@ -147,7 +147,7 @@ static bool is_whole_buffer(const Stream *stream, uint32_t bytes) {
 static void report_run(Stream *stream, const StaleRun *run) {
     Reporter *reporter = stream->reporter;
     reporter_add(
-        reporter, (Occurrence){FINDING_AUDIO_STALE, FINDING_ERROR, run->time, 0, 1, &run->blame},
+        reporter, (Occurrence){.kind = FINDING_AUDIO_STALE, FINDING_ERROR, run->time, 0, 1, &run->blame},
         "FIFO %c played %u old samples from 0x%08X again (%s), since %s had not rewritten them; %s %s",
         stream_letter(stream), run->bytes, run->address,
         is_whole_buffer(stream, run->bytes) ? "a whole buffer" : "a torn buffer",
@@ -195,7 +195,7 @@ static void report_unmixed(Stream *stream, uint32_t address, uint32_t mixed, uin
     Blame blame;
     HoldUp hold_up = blame_lateness(stream, &blame, mixer, time);
     mixer_search_suspect(stream->search, mixer, GBA_NEVER);
-    reporter_add(reporter, (Occurrence){FINDING_AUDIO_STALE, FINDING_ERROR, time, 0, 1, &blame},
+    reporter_add(reporter, (Occurrence){.kind = FINDING_AUDIO_STALE, FINDING_ERROR, time, 0, 1, &blame},
                  "FIFO %c played the buffer at 0x%08X again, since %s runs too seldom to fill them all; "
                  "%s %s",
                  stream_letter(stream), address, reporter_name(reporter, mixer), blame_name(reporter, &blame),
@@ -266,10 +266,10 @@ void stale_store_at_cursor(Stream *stream, const RamWord *word, const GbaAccess 
     Blame blame;
     HoldUp hold_up = blame_lateness(stream, &blame, word->writer, access->time);
     stream->torn_at = access->time;
-    reporter_add(reporter, (Occurrence){FINDING_AUDIO_STALE, FINDING_ERROR, access->time, 0, 1, &blame},
-                 "FIFO %c played a torn buffer: %s wrote across 0x%08X, where DMA was reading; %s %s",
-                 stream_letter(stream), reporter_name(reporter, word->writer), pass->end,
-                 blame_name(reporter, &blame),
-                 hold_up == HOLD_UP_NONE ? "must keep to samples that are not playing"
-                                         : describe_hold_up(hold_up, blame.function == word->writer));
+    reporter_add(
+        reporter, (Occurrence){.kind = FINDING_AUDIO_STALE, FINDING_ERROR, access->time, 0, 1, &blame},
+        "FIFO %c played a torn buffer: %s wrote across 0x%08X, where DMA was reading; %s %s",
+        stream_letter(stream), reporter_name(reporter, word->writer), pass->end, blame_name(reporter, &blame),
+        hold_up == HOLD_UP_NONE ? "must keep to samples that are not playing"
+                                : describe_hold_up(hold_up, blame.function == word->writer));
 }

@@ -127,7 +127,8 @@ static void report_gap(Stream *stream, Occurrence occurrence, Starvation cause, 
 }
 
 static void report_overflow(Stream *stream, uint64_t time, const Blame *blame) {
-    reporter_add(stream->reporter, (Occurrence){FINDING_FIFO_OVERFLOW, FINDING_ERROR, time, 0, 1, blame},
+    reporter_add(stream->reporter,
+                 (Occurrence){.kind = FINDING_FIFO_OVERFLOW, FINDING_ERROR, time, 0, 1, blame},
                  "%s wrote to FIFO %c when it was full, which dropped the 28 samples in its queue; write one "
                  "word for every four samples played",
                  blame_name(stream->reporter, blame), stream_letter(stream));
@@ -138,7 +139,7 @@ static void confirm_doubt(Stream *stream) {
     if (doubt->time && doubt->kind == FINDING_FIFO_OVERFLOW)
         report_overflow(stream, doubt->time, &doubt->blame);
     else if (doubt->time)
-        report_gap(stream, (Occurrence){doubt->kind, FINDING_ERROR, doubt->time, 0, 1, &doubt->blame},
+        report_gap(stream, (Occurrence){.kind = doubt->kind, FINDING_ERROR, doubt->time, 0, 1, &doubt->blame},
                    STARVED_BY_RESET, doubt->missing, true);
     doubt->time = 0;
 }
@@ -169,7 +170,11 @@ static void report_underrun(Stream *stream, uint64_t time, bool over) {
     uint64_t since = supply->reported_frame ? gba_frame_end(supply->reported_frame - 1) : supply->starved_at;
     supply->reported_frame = last + 1;
     report_gap(stream,
-               (Occurrence){FINDING_FIFO_UNDERRUN, FINDING_ERROR, since, time, over ? 1 : last + 1 - first,
+               (Occurrence){.kind = FINDING_FIFO_UNDERRUN,
+                            FINDING_ERROR,
+                            since,
+                            time,
+                            over ? 1 : last + 1 - first,
                             &supply->blame},
                supply->cause, supply->missing, over);
 }

@@ -39,7 +39,7 @@ void blame_function(const Reporter *reporter, Blame *blame, FunctionId function)
     call_path_extend(&blame->path, reporter, reporter->stack->depth, 0);
 }
 
-static FunctionId innermost_own_function(const Reporter *reporter, const CallPath *path) {
+FunctionId call_path_culprit(const Reporter *reporter, const CallPath *path) {
     uint32_t index = 0;
     while (index + 1 < path->depth &&
            roles_serves(reporter->roles, path->functions[index], path->functions[index + 1]))
@@ -49,7 +49,7 @@ static FunctionId innermost_own_function(const Reporter *reporter, const CallPat
 
 void blame_running(const Reporter *reporter, Blame *blame) {
     blame_function(reporter, blame, FUNCTION_NONE);
-    blame->function = innermost_own_function(reporter, &blame->path);
+    blame->function = call_path_culprit(reporter, &blame->path);
 }
 
 void blame_channel(const Reporter *reporter, Blame *blame, unsigned channel) {
@@ -98,17 +98,6 @@ void blame_worker(const Reporter *reporter, Blame *blame, uint64_t time) {
         path->addresses[0] = reporter->stack->functions->list[path->functions[0]].address;
     if (!call_path_has(path, worker))
         add_innermost(reporter, path, worker);
-}
-
-uint32_t blame_heaviest(const Reporter *reporter, Blame *blame) {
-    blame->master = GBA_MASTER_CPU;
-    blame->path.depth = 0;
-    uint32_t cycles = reporter->config.heaviest_call(reporter->config.profiler, &blame->path);
-    if (blame->path.depth)
-        blame->function = innermost_own_function(reporter, &blame->path);
-    else
-        blame_running(reporter, blame);
-    return cycles;
 }
 
 bool blame_mask(const Reporter *reporter, Blame *blame, unsigned source, uint64_t time, uint32_t cycles) {

@@ -43,11 +43,9 @@ static Finding *insert_finding(Findings *findings, uint64_t time) {
     return finding;
 }
 
-static void describe_cause(const Reporter *reporter, Finding *finding, const Occurrence *occurrence) {
+static void describe_stack(const Reporter *reporter, Finding *finding, const Occurrence *occurrence) {
     const CallPath *path = &occurrence->blame->path;
-    finding->kind = occurrence->kind;
-    finding->severity = occurrence->severity;
-    snprintf(finding->culprit, sizeof finding->culprit, "%s", blame_name(reporter, occurrence->blame));
+    finding->stack_depth = 0;
     for (uint32_t i = 0; i < path->depth; i++) {
         const Function *function = &reporter->stack->functions->list[path->functions[i]];
         if (function->trampoline && path->depth > 1)
@@ -67,11 +65,35 @@ static uint64_t last_time(const Occurrence *occurrence) {
     return occurrence->last_time ? occurrence->last_time : occurrence->time;
 }
 
+// Picture damage counts by its score, and sound damage by its length and loudness.
+static uint64_t weight_of(const Occurrence *occurrence) {
+    const Damage *damage = &occurrence->damage;
+    return occurrence->weight + damage->score + (uint64_t)damage->samples * (damage->peak + 1);
+}
+
+static void describe_worst(const Reporter *reporter, Finding *finding, const Occurrence *occurrence) {
+    finding->worst = gba_moment(first_time(reporter, occurrence));
+    finding->weight = weight_of(occurrence);
+    finding->damage = occurrence->damage;
+    snprintf(finding->fix, sizeof finding->fix, "%s",
+             occurrence->fix ? occurrence->fix : finding_kind_fix(occurrence->kind));
+    describe_stack(reporter, finding, occurrence);
+    free(finding->pictures);
+    finding->pictures = occurrence->pictures ? memory_resize(NULL, 1, sizeof(PicturePair)) : NULL;
+    if (finding->pictures)
+        *finding->pictures = *occurrence->pictures;
+}
+
 static void count(const Reporter *reporter, Finding *finding, const Occurrence *occurrence) {
     finding->count += occurrence->count;
     uint32_t last_frame = gba_moment(last_time(occurrence)).frame;
     if (last_frame > finding->last_frame)
         finding->last_frame = last_frame;
+    if ((occurrence->damage.pixels || occurrence->damage.samples) &&
+        (!finding->damaged_frames || last_frame != finding->last_damaged_frame)) {
+        finding->damaged_frames++;
+        finding->last_damaged_frame = last_frame;
+    }
     if (reporter->config.on_finding)
         reporter->config.on_finding(reporter->config.finding_context, finding,
                                     gba_moment(first_time(reporter, occurrence)));
@@ -84,17 +106,28 @@ bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence) {
     const char *culprit = blame_name(reporter, occurrence->blame);
     if (!last->finding || last->culprit != culprit)
         *last = (LastCause){find_cause(reporter->findings, occurrence, culprit), culprit};
-    if (last->finding)
-        count(reporter, last->finding, occurrence);
-    return last->finding != NULL;
+    if (!last->finding || weight_of(occurrence) > last->finding->weight)
+        return false;
+    count(reporter, last->finding, occurrence);
+    return true;
+}
+
+static Finding *add_finding(Reporter *reporter, const Occurrence *occurrence) {
+    Finding *finding = insert_finding(reporter->findings, first_time(reporter, occurrence));
+    memset(reporter->last_causes, 0, sizeof reporter->last_causes); // the findings have moved
+    finding->kind = occurrence->kind;
+    finding->severity = occurrence->severity;
+    snprintf(finding->culprit, sizeof finding->culprit, "%s", blame_name(reporter, occurrence->blame));
+    return finding;
 }
 
 void reporter_add(Reporter *reporter, Occurrence occurrence, const char *format, ...) {
     if (reporter_add_repeat(reporter, &occurrence))
         return;
-    Finding *finding = insert_finding(reporter->findings, first_time(reporter, &occurrence));
-    memset(reporter->last_causes, 0, sizeof reporter->last_causes); // the findings have moved
-    describe_cause(reporter, finding, &occurrence);
+    Finding *finding = reporter->last_causes[occurrence.kind][occurrence.severity].finding;
+    if (!finding)
+        finding = add_finding(reporter, &occurrence);
+    describe_worst(reporter, finding, &occurrence);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(finding->message, sizeof finding->message, format, arguments);

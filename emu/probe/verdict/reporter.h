@@ -15,6 +15,12 @@ typedef struct Blame {
     CallPath path;
 } Blame;
 
+// The culprit's cycles, its callees' included, and what it takes in as many usual frames.
+typedef struct Growth {
+    uint32_t cycles, usual;
+    uint32_t grown; // the cycles by which everything together grew
+} Growth;
+
 typedef struct BusHold {
     uint64_t from, until; // GBA_NEVER while it lasts
     GbaDmaTiming timing;
@@ -60,15 +66,20 @@ typedef struct Occurrence {
     uint64_t time, last_time;
     uint64_t count;
     const Blame *blame;
+    Damage damage;
+    uint64_t weight; // ranks occurrences that have no damage, such as by the cycles they were late
+    const char *fix; // null for the kind's usual one
+    const PicturePair *pictures; // may be null; copied only if this is the worst so far
 } Occurrence;
 
 void reporter_init(Reporter *reporter, const DiagnosisConfig *config);
 void reporter_finish(Reporter *reporter);
-// Does nothing if it all happened in skipped frames. The message is made only for a new finding.
+// Does nothing if it all happened in skipped frames. The message is made only for the worst so far.
 __attribute__((format(printf, 3, 4))) void reporter_add(Reporter *reporter, Occurrence occurrence,
                                                         const char *format, ...);
 
-// The same, unless the occurrence needs a new finding: then it gives false. It spares a caller its message.
+// The same, unless the occurrence is the first or worst of its finding: then it gives false, and does
+// nothing. It spares a caller its message and pictures.
 bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence);
 
 static inline const char *plural(uint64_t count) {
@@ -88,6 +99,8 @@ FunctionId reporter_worker(const Reporter *reporter, uint64_t time);
 
 // Adds the present stack's frames from index `from` - 1 down to index `to`.
 void call_path_extend(CallPath *path, const Reporter *reporter, uint32_t from, uint32_t to);
+// The innermost function that answers for its own time: see roles.h.
+FunctionId call_path_culprit(const Reporter *reporter, const CallPath *path);
 bool call_path_has(const CallPath *path, FunctionId function);
 
 // These take the present call stack.
@@ -98,6 +111,13 @@ void blame_channel(const Reporter *reporter, Blame *blame, unsigned channel);
 void blame_absent(const Reporter *reporter, Blame *blame, FunctionId function);
 // Blames reporter_worker().
 void blame_worker(const Reporter *reporter, Blame *blame, uint64_t time);
+// Blames what has taken longer since `from` than it does in a usual frame. Time is counted in whole frames,
+// from the one that holds `from` up to now, and over four at most. Where nothing grew, or no frame has been
+// usual yet, it blames what took most time.
+Growth blame_growth(const Reporter *reporter, Blame *blame, uint64_t from);
+// If `function` runs in a usual frame and was left out of one since `from`, blames the nearest of its usual
+// callers that did run.
+bool blame_skipped_call(const Reporter *reporter, Blame *blame, FunctionId function, uint64_t from);
 // Blames the code that has lately taken most time, and gives its cycles.
 uint32_t blame_heaviest(const Reporter *reporter, Blame *blame);
 // If `source` has been masked for `cycles` or more at `time`, blames whatever masks it.

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Replay {
+typedef struct Rerun {
     Gba *gba;
     BusMap *map;
     bool observing;
@@ -19,7 +19,7 @@ typedef struct Replay {
     Excerpt *excerpts[SHOTS_MAX]; // of the shots with sound, in a row
     size_t excerpt_count;
     Series series;
-} Replay;
+} Rerun;
 
 static json_t *of_picture(const uint16_t *pixels) {
     Bytes png = picture_encode(pixels);
@@ -32,19 +32,19 @@ static json_t *of_picture(const uint16_t *pixels) {
     return picture;
 }
 
-static json_t *shot_of(const Replay *replay, uint32_t frame) {
+static json_t *shot_of(const Rerun *replay, uint32_t frame) {
     for (size_t i = 0; i < replay->shots.count; i++)
         if (replay->shots.list[i].frame == frame)
             return replay->taken[i];
     return NULL;
 }
 
-static void begin_frame(Replay *replay, uint32_t frame, uint64_t time) {
+static void begin_frame(Rerun *replay, uint32_t frame, uint64_t time) {
     if (shot_of(replay, frame))
         bus_map_begin(replay->map, frame, time);
 }
 
-static void end_frame(Replay *replay, uint32_t frame, uint64_t time) {
+static void end_frame(Rerun *replay, uint32_t frame, uint64_t time) {
     json_t *shot = shot_of(replay, frame);
     if (!shot)
         return;
@@ -61,20 +61,20 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 }
 
 static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
-    Replay *replay = context;
+    Rerun *replay = context;
     for (size_t i = 0; i < replay->excerpt_count; i++)
         excerpt_note_dma(replay->excerpts[i], burst);
 }
 
 static void on_ram_write(void *context, const GbaAccess *access) {
-    Replay *replay = context;
+    Rerun *replay = context;
     for (size_t i = 0; i < replay->excerpt_count; i++)
         excerpt_note_write(replay->excerpts[i], access);
 }
 
 static void on_sound(void *context, uint32_t frame, const int16_t *samples, size_t pairs) {
     (void)frame;
-    Replay *replay = context;
+    Rerun *replay = context;
     for (size_t i = 0; i < replay->excerpt_count; i++)
         excerpt_note_sound(replay->excerpts[i], gba_time(replay->gba), samples, pairs);
 }
@@ -86,7 +86,7 @@ static bool is_near_shot(const Shots *shots, uint32_t frame) {
     return false;
 }
 
-static void set_observing(Replay *replay, bool observing) {
+static void set_observing(Rerun *replay, bool observing) {
     if (observing == replay->observing)
         return;
     replay->observing = observing;
@@ -105,7 +105,7 @@ static void set_observing(Replay *replay, bool observing) {
     }
 }
 
-static void play(Replay *replay, const Session *session, uint32_t frames) {
+static void play(Rerun *replay, const Session *session, uint32_t frames) {
     Gba *gba = replay->gba;
     Progress progress;
     progress_begin(&progress, frames);
@@ -125,7 +125,7 @@ static void play(Replay *replay, const Session *session, uint32_t frames) {
     progress_end(&progress);
 }
 
-static void prepare_shots(Replay *replay, const ReportRun *run) {
+static void prepare_shots(Rerun *replay, const ReportRun *run) {
     replay->shots = shots_choose(run);
     for (size_t i = 0; i < replay->shots.count; i++) {
         replay->taken[i] = json_object();
@@ -136,7 +136,7 @@ static void prepare_shots(Replay *replay, const ReportRun *run) {
 }
 
 // Takes over the shots and their excerpts.
-static json_t *of_shots(Replay *replay) {
+static json_t *of_shots(Rerun *replay) {
     json_t *shots = json_object();
     Excerpt **excerpt = replay->excerpts;
     for (size_t i = 0; i < replay->shots.count; i++) {
@@ -149,7 +149,7 @@ static json_t *of_shots(Replay *replay) {
     return shots;
 }
 
-static Session *begin_session(Replay *replay, const ReportRun *run, FrameFilter traced) {
+static Session *begin_session(Rerun *replay, const ReportRun *run, FrameFilter traced) {
     SessionOptions options = run->plan.session;
     options.profile.detail = (FrameRange){0, run->plan.frames};
     options.profile.detail_filter = traced;
@@ -161,7 +161,7 @@ static Session *begin_session(Replay *replay, const ReportRun *run, FrameFilter 
 }
 
 Result *replay_run(json_t *object, const ReportRun *run, FrameFilter traced, Error *error) {
-    Replay replay = {.gba = game_start(run->plan.game, NULL, error)};
+    Rerun replay = {.gba = game_start(run->plan.game, NULL, error)};
     if (!replay.gba)
         return NULL;
     Session *session = begin_session(&replay, run, traced);

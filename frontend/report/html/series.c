@@ -1,9 +1,9 @@
 #include "frontend/report/html/series.h"
 
-_Static_assert(FINDING_KIND_COUNT * 2 <= 16, "Series.marks needs more bits");
+_Static_assert(FINDING_KIND_COUNT * 2 <= 64, "Series.marks needs more bits");
 
-static unsigned mark_of(FindingKind kind, FindingSeverity severity) {
-    return 1u << (2 * kind + severity);
+static uint64_t mark_of(FindingKind kind, FindingSeverity severity) {
+    return 1ULL << (2 * kind + severity);
 }
 
 static void mark_frame(Series *series, const Finding *finding, uint32_t frame) {

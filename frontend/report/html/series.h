@@ -9,7 +9,7 @@ typedef struct Series {
     const Result *result;
     uint32_t bucket_frames;
     uint32_t buckets;
-    uint16_t marks[SERIES_MAX_BUCKETS]; // a bit for each kind and severity that occurred
+    uint64_t marks[SERIES_MAX_BUCKETS]; // a bit for each kind and severity that occurred
 } Series;
 
 void series_init(Series *series, const Result *result);

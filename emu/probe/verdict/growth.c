@@ -1,0 +1,214 @@
+// The one rule of blame for lateness: compare with a usual frame, and name what grew or was left out.
+//
+// Each call's usual cost is its median over the last few usual frames. What it took beyond that is its
+// growth, which adds up the call tree. The culprit is the deepest call that still holds half of all growth,
+// so work that is spread over many small functions is blamed on the one that asked for it.
+#include "base/memory.h"
+#include "emu/probe/verdict/reporter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Growth of less than a scanline is noise.
+enum { LEAST_GROWTH = GBA_LINE_CYCLES };
+
+typedef struct Tally {
+    uint32_t samples[USUAL_FRAMES]; // its own work in each usual frame
+    uint32_t usual_runs;            // the usual frames in which it ran
+    uint32_t runs;                  // the compared frames in which it ran
+    uint32_t cycles, usual, grown;  // its own, and then with its callees'
+    uint32_t own_growth;
+    uint32_t heir; // the callee that grew most
+} Tally;
+
+// The frames since some time beside the usual ones before it.
+typedef struct Comparison {
+    const Reporter *reporter;
+    const Tree *tree;
+    const FrameCosts *frames[RECENT_FRAMES + 1], *usual[USUAL_FRAMES];
+    size_t frame_count, usual_count;
+    Tally *nodes; // by node
+    Tally channels[DMA_CHANNEL_COUNT];
+} Comparison;
+
+static uint32_t usual_work(const Comparison *comparison, const Tally *tally) {
+    size_t count = comparison->usual_count;
+    for (size_t i = 0; tally->usual_runs && i < count; i++) {
+        size_t below = 0, equal = 0;
+        for (size_t j = 0; j < count; j++) {
+            below += tally->samples[j] < tally->samples[i];
+            equal += tally->samples[j] == tally->samples[i];
+        }
+        if (below <= count / 2 && count / 2 < below + equal)
+            return tally->samples[i];
+    }
+    return 0;
+}
+
+static void add_sample(Tally *tally, size_t index, uint32_t work) {
+    tally->samples[index] = work;
+    tally->usual_runs++;
+}
+
+static void add_work(const Comparison *comparison, Tally *tally, uint32_t work) {
+    uint32_t usual = usual_work(comparison, tally);
+    tally->runs++;
+    tally->cycles += work;
+    tally->usual += usual;
+    tally->own_growth = tally->grown += work > usual ? work - usual : 0;
+}
+
+static void add_usual_frames(Comparison *comparison) {
+    for (size_t i = 0; i < comparison->usual_count; i++) {
+        const FrameCosts *frame = comparison->usual[i];
+        for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
+            add_sample(&comparison->nodes[call->node], i, call->work);
+        for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
+            add_sample(&comparison->channels[channel], i, frame->triggered_dma[channel]);
+    }
+}
+
+static void add_frames(Comparison *comparison) {
+    for (size_t i = 0; i < comparison->frame_count; i++) {
+        const FrameCosts *frame = comparison->frames[i];
+        for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
+            add_work(comparison, &comparison->nodes[call->node], call->work);
+        for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
+            add_work(comparison, &comparison->channels[channel], frame->triggered_dma[channel]);
+    }
+}
+
+// A node's parent has a lower index.
+static void add_up_callees(Comparison *comparison) {
+    Tally *nodes = comparison->nodes;
+    for (uint32_t index = comparison->tree->count; --index;) {
+        if (!nodes[index].runs)
+            continue;
+        Tally *parent = &nodes[comparison->tree->nodes[index].parent];
+        parent->cycles += nodes[index].cycles;
+        parent->usual += nodes[index].usual;
+        parent->grown += nodes[index].grown;
+        if (parent->heir == TREE_ROOT || nodes[index].grown >= nodes[parent->heir].grown)
+            parent->heir = index;
+    }
+}
+
+static Comparison compare(const Reporter *reporter, uint64_t from, bool with_usual) {
+    RecentFrames *recent = reporter->config.recent;
+    Comparison comparison = {.reporter = reporter, .tree = recent->tree};
+    comparison.nodes = memory_allocate(recent->tree->count, sizeof(Tally));
+    comparison.frames[comparison.frame_count++] = recent_present(recent);
+    for (size_t i = 0; i < RECENT_FRAMES && recent->frames[i].end > from; i++)
+        comparison.frames[comparison.frame_count++] = &recent->frames[i];
+    uint64_t before = comparison.frames[comparison.frame_count - 1]->end - 1;
+    comparison.usual_count = with_usual ? recent_usual_frames(recent, before, comparison.usual) : 0;
+    add_usual_frames(&comparison);
+    add_frames(&comparison);
+    add_up_callees(&comparison);
+    return comparison;
+}
+
+// Blames a node, or the caller that answers for it, and gives the one that it chose.
+static uint32_t blame_node(const Comparison *comparison, Blame *blame, uint32_t index, uint32_t address) {
+    const TreeNode *nodes = comparison->tree->nodes;
+    CallPath *path = &blame->path;
+    path->depth = 0;
+    for (uint32_t i = index; i != TREE_ROOT && path->depth < FINDING_STACK_DEPTH; i = nodes[i].parent) {
+        path->functions[path->depth] = nodes[i].function;
+        path->addresses[path->depth++] = address;
+        address = nodes[i].call_site;
+    }
+    blame->master = GBA_MASTER_CPU;
+    blame->function = call_path_culprit(comparison->reporter, path);
+    while (nodes[index].function != blame->function)
+        index = nodes[index].parent;
+    return index;
+}
+
+// `main` and the way into an interrupt are passed through, unless they grew more than any of their callees.
+static uint32_t find_culprit(const Comparison *comparison) {
+    const Tally *nodes = comparison->nodes;
+    uint32_t index = TREE_ROOT, whole = 0;
+    for (uint32_t heir; (heir = nodes[index].heir) != TREE_ROOT; index = heir) {
+        bool passed_through =
+            index == TREE_ROOT ||
+            (roles_get(comparison->reporter->roles, comparison->tree->nodes[index].function) == ROLE_TOP &&
+             nodes[heir].grown > nodes[index].own_growth);
+        if (passed_through)
+            whole = nodes[heir].grown;
+        else if (nodes[heir].grown <= whole / 2)
+            break;
+    }
+    return index;
+}
+
+static Growth blame_compared(Comparison *comparison, Blame *blame) {
+    const Tally *root = &comparison->nodes[TREE_ROOT], *culprit = &comparison->nodes[root->heir];
+    uint32_t grown = root->grown;
+    for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++) {
+        grown += comparison->channels[channel].grown;
+        culprit =
+            comparison->channels[channel].grown > culprit->grown ? &comparison->channels[channel] : culprit;
+    }
+    if (culprit == root) {
+        blame_running(comparison->reporter, blame);
+    } else if (culprit != &comparison->nodes[root->heir]) {
+        blame_channel(comparison->reporter, blame, culprit - comparison->channels);
+    } else {
+        uint32_t index = find_culprit(comparison);
+        culprit =
+            &comparison->nodes[blame_node(comparison, blame, index, comparison->tree->nodes[index].address)];
+    }
+    Growth growth = {culprit->cycles, culprit->usual, grown};
+    free(comparison->nodes);
+    return growth;
+}
+
+Growth blame_growth(const Reporter *reporter, Blame *blame, uint64_t from) {
+    Comparison comparison = compare(reporter, from, true);
+    Growth growth = blame_compared(&comparison, blame);
+    if (growth.grown >= LEAST_GROWTH)
+        return growth;
+    comparison = compare(reporter, from, false);
+    uint32_t cycles = blame_compared(&comparison, blame).cycles;
+    return (Growth){cycles, cycles, growth.grown};
+}
+
+uint32_t blame_heaviest(const Reporter *reporter, Blame *blame) {
+    uint64_t last_end = reporter->config.recent->frames[0].end;
+    Comparison comparison = compare(reporter, last_end ? last_end - 1 : 0, false);
+    return blame_compared(&comparison, blame).cycles;
+}
+
+static bool ran_in(const FrameCosts *frame, uint32_t node) {
+    for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
+        if (call->node == node)
+            return true;
+    return false;
+}
+
+// The outermost call on the way to `index` that a frame lacks though its caller ran, or TREE_ROOT.
+static uint32_t find_missing_call(const Tree *tree, const FrameCosts *frame, uint32_t index) {
+    if (ran_in(frame, index))
+        return TREE_ROOT;
+    while (index != TREE_ROOT && !ran_in(frame, tree->nodes[index].parent))
+        index = tree->nodes[index].parent;
+    return index;
+}
+
+// Whole frames are searched first, since the one under way may yet make the call.
+bool blame_skipped_call(const Reporter *reporter, Blame *blame, FunctionId function, uint64_t from) {
+    Comparison comparison = compare(reporter, from, true);
+    const Tree *tree = comparison.tree;
+    uint32_t missing = TREE_ROOT;
+    for (uint32_t index = 1; index < tree->count && missing == TREE_ROOT; index++) {
+        bool usually_runs = 2 * comparison.nodes[index].usual_runs > comparison.usual_count;
+        if (tree->nodes[index].function == function && usually_runs)
+            for (size_t i = comparison.frame_count; i-- && missing == TREE_ROOT;)
+                missing = find_missing_call(tree, comparison.frames[i], index);
+    }
+    if (missing != TREE_ROOT)
+        blame_node(&comparison, blame, tree->nodes[missing].parent, tree->nodes[missing].call_site);
+    free(comparison.nodes);
+    return missing != TREE_ROOT;
+}
