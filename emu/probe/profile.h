@@ -6,13 +6,14 @@
 #include "emu/probe/statistics.h"
 
 // Each per-frame figure's constant and its name in reports and budgets. busy + dma + idle is the frame's
-// length; mixer and irq are parts of it.
+// length; mixer and irq are parts of it, and load is busy + dma.
 #define FRAME_FIGURES(X)     \
     X(FIGURE_MIXER, "mixer") \
     X(FIGURE_BUSY, "busy")   \
     X(FIGURE_IRQ, "irq")     \
     X(FIGURE_DMA, "dma")     \
-    X(FIGURE_IDLE, "idle")
+    X(FIGURE_IDLE, "idle")   \
+    X(FIGURE_LOAD, "load")
 
 #define FRAME_FIGURE_CONSTANT(constant, name) constant,
 typedef enum FrameFigure { FRAME_FIGURES(FRAME_FIGURE_CONSTANT) FIGURE_COUNT } FrameFigure;

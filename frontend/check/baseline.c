@@ -1,37 +1,15 @@
 #include "frontend/check/baseline.h"
 
 #include "base/memory.h"
-#include "frontend/check/json_filter.h"
+#include "frontend/check/budget_keys.h"
 #include "frontend/report/json_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const Compared baseline_compared[] = {{FIGURE_MIXER, "mean"},
-                                      {FIGURE_MIXER, "max"},
-                                      {FIGURE_BUSY, "mean"},
-                                      {FIGURE_BUSY, "p99"},
-                                      {FIGURE_BUSY, "max"},
-                                      {FIGURE_DMA, "mean"},
-                                      {0}};
-
-static const JsonWanted mixer_members[] = {{"found_by", NULL}, {0}};
-static const JsonWanted function_members[] = {{"name", NULL}, {"self", NULL}, {"spun", NULL}, {0}};
-// The report's own, and after the first two, a scenario's.
-static const JsonWanted report_members[] = {{"format", NULL},
-                                            {"scenarios", report_members + 2},
-                                            {"name", NULL},
-                                            {"frames", NULL},
-                                            {"skip", NULL},
-                                            {"keys", NULL},
-                                            {"statistics", NULL},
-                                            {"mixer", mixer_members},
-                                            {"functions", function_members},
-                                            {0}};
-
-json_t *baseline_figure(json_t *run, Compared what) {
-    json_t *statistics = json_object_get(json_object_get(run, "statistics"), frame_figure_name(what.figure));
-    return json_object_get(statistics, what.statistic);
+json_t *baseline_figure(json_t *run, FrameFigure figure, const char *statistic) {
+    json_t *statistics = json_object_get(json_object_get(run, "statistics"), frame_figure_name(figure));
+    return json_object_get(statistics, statistic);
 }
 
 const char *baseline_text(json_t *object, const char *key) {
@@ -44,11 +22,13 @@ double baseline_number(json_t *object, const char *key) {
 }
 
 static bool is_run(json_t *run) {
-    for (const Compared *what = baseline_compared; what->statistic; what++) {
-        json_t *figure = baseline_figure(run, *what);
-        if (!json_is_number(figure) || json_number_value(figure) < 0 ||
-            json_number_value(figure) > UINT32_MAX)
-            return false;
+    for (const BudgetKey *key = budget_keys; key->name; key++) {
+        for (const char *const *statistic = key->compared; *statistic; statistic++) {
+            json_t *figure = baseline_figure(run, key->figure, *statistic);
+            if (!json_is_number(figure) || json_number_value(figure) < 0 ||
+                json_number_value(figure) > UINT32_MAX)
+                return false;
+        }
     }
     return json_is_integer(json_object_get(run, "frames"));
 }
@@ -70,12 +50,11 @@ static bool check_complexity(const char *path, const char *text, Error *error) {
         objects += *text == '{' || *text == '[';
     }
     return (values <= BASELINE_MAX_VALUES && objects <= BASELINE_MAX_OBJECTS) ||
-           error_set(error, "%s: is over the limit of %d functions or %d values to compare", path,
-                     BASELINE_MAX_OBJECTS, BASELINE_MAX_VALUES);
+           error_set(error, "%s: is over the limit of %d objects or %d values", path, BASELINE_MAX_OBJECTS,
+                     BASELINE_MAX_VALUES);
 }
 
-static json_t *parse_text(const char *path, char *text, Error *error) {
-    json_filter(text, report_members);
+static json_t *parse_text(const char *path, const char *text, Error *error) {
     if (!check_complexity(path, text, error))
         return NULL;
     json_error_t problem;

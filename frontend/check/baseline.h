@@ -5,21 +5,12 @@
 
 #include <jansson.h>
 
-// The last two count only what is compared, which is about three values for each function of each run.
-enum { BASELINE_MAX_SIZE = 512 << 20, BASELINE_MAX_OBJECTS = 1000000, BASELINE_MAX_VALUES = 4000000 };
+enum { BASELINE_MAX_SIZE = 512 << 20, BASELINE_MAX_OBJECTS = 4000000, BASELINE_MAX_VALUES = 64000000 };
 
 typedef struct Baseline {
     const char *path;
     json_t *root;
 } Baseline;
-
-typedef struct Compared {
-    FrameFigure figure;
-    const char *statistic; // null ends the list
-} Compared;
-
-// Each figure's mean comes first.
-extern const Compared baseline_compared[];
 
 // Null on failure. `path` is borrowed.
 Baseline *baseline_load(const char *path, Error *error);
@@ -35,4 +26,4 @@ json_t *baseline_run_of(const ReportRun *run);
 // These read a run or a part of it. What is missing is "" or 0.
 const char *baseline_text(json_t *object, const char *key);
 double baseline_number(json_t *object, const char *key);
-json_t *baseline_figure(json_t *run, Compared what);
+json_t *baseline_figure(json_t *run, FrameFigure figure, const char *statistic);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/document.h"
+#include "frontend/check/budget_keys.h"
 #include "frontend/load/game.h"
 #include "frontend/run/probe_options.h"
 
@@ -13,29 +14,6 @@ enum {
     BUDGET_MAX_SCREENSHOTS = 1000,
     BUDGET_MAX_STATISTICS = 16, // of one figure
 };
-
-typedef enum Subject {
-    SUBJECT_FRAME,       // `index` is a FrameFigure
-    SUBJECT_FUNCTION,    // `index` is into the scenario's functions
-    SUBJECT_IRQ_LATENCY, // `index` is an IRQ source
-    SUBJECT_IRQ_HANDLER, // the same
-    SUBJECT_HBLANK,
-    SUBJECT_HBLANK_SLACK,
-    SUBJECT_FINDINGS, // `index` is a FindingKind
-} Subject;
-
-typedef enum Statistic { STATISTIC_MAX, STATISTIC_MEAN, STATISTIC_PERCENTILE } Statistic;
-
-typedef struct Limit {
-    char *name; // its keys, joined by dots
-    uint32_t line;
-    Subject subject;
-    unsigned index;
-    Statistic statistic;
-    double percentile;
-    unsigned severities; // of findings: a bit for each FindingSeverity that counts
-    int64_t amount;
-} Limit;
 
 // A file that a run's output must equal.
 typedef struct Golden {

@@ -1,6 +1,7 @@
 #include "frontend/check/draft.h"
 
 #include "base/output.h"
+#include "frontend/check/judge.h"
 #include "frontend/report/wording.h"
 
 #include <errno.h>
@@ -62,35 +63,53 @@ static void write_inputs(FILE *out, const char *path, const RunPlan *plan) {
         fprintf(out, "    exit: {swi: 0x%02X, register: r%u}\n", exit->exit_swi, exit->exit_register);
 }
 
-static void write_figure(FILE *out, const Profile *profile, FrameFigure figure) {
-    const Statistics *measured = &profile->statistics[figure];
-    fprintf(out, "      %s: {mean: %u, p99: %u, max: %u}  # measured %.0f, %u and %u\n",
-            frame_figure_name(figure), with_headroom(measured->mean), with_headroom(measured->p99),
-            with_headroom(measured->max), measured->mean, measured->p99, measured->max);
+// A floor has its headroom below it, but a margin that holds today is never allowed to go negative.
+static int64_t limit_for(const Verdict *measured) {
+    if (!measured->at_least)
+        return with_headroom(measured->value);
+    double size = fabs(measured->value), least = measured->value - (with_headroom(size) - size);
+    return (int64_t)(measured->value >= 0 ? fmax(least, 0) : least);
 }
 
-static void write_hblank(FILE *out, const HblankMargins *hblank) {
-    if (!hblank->handlers && !hblank->transfers)
-        return;
-    int32_t longest = hblank->worst.longest, slack = hblank->worst.least_slack;
-    fprintf(out, "      hblank: {max: %u", with_headroom(longest));
-    if (slack == MARGIN_UNMEASURED) {
-        fprintf(out, "}  # measured %d\n", longest);
-        return;
+// The limits that the rows with one name draft, as "{mean: 110, max: 220}  # measured 100, 200". Null if none
+// of them can be measured.
+static char *draft_limits(const BudgetKey *key, unsigned member, const ReportRun *run) {
+    TextBuilder limits, figures;
+    text_begin(&limits);
+    text_begin(&figures);
+    const char *comma = "";
+    for (const BudgetKey *row = key; row->name && !strcmp(row->name, key->name); row++) {
+        for (const char *const *word = row->drafted; *word; word++) {
+            Limit limit = {.key = row, .member = member};
+            limit_choose_statistic(&limit, *word);
+            Verdict verdict = judge_limit(&limit, run);
+            if (verdict.measured) {
+                fprintf(limits.stream, "%s%s: %" PRId64, comma, *word, limit_for(&verdict));
+                fprintf(figures.stream, "%s%.0f", comma, verdict.value);
+                comma = ", ";
+            }
+            verdict_free(&verdict);
+        }
     }
-    int64_t least = slack - ((int64_t)with_headroom(longest) - longest);
-    fprintf(out, ", min_slack: %" PRId64 "}  # measured %d and %d\n", slack >= 0 && least < 0 ? 0 : least,
-            longest, slack);
+    char *wanted = text_end(&limits), *measured = text_end(&figures);
+    char *line = *comma ? text_format("{%s}  # measured %s", wanted, measured) : NULL;
+    free(wanted);
+    free(measured);
+    return line;
 }
 
-static void write_latencies(FILE *out, const IrqMargins *irqs) {
-    const char *heading = "      irq_latency:\n";
-    for (unsigned source = 0; source < IRQ_SOURCES; source++) {
-        if (!irqs[source].served)
-            continue;
-        fprintf(out, "%s        %s: %u  # measured %u\n", heading, irq_source_name(source),
-                with_headroom(irqs[source].latency.max), irqs[source].latency.max);
-        heading = "";
+static void write_key(FILE *out, const BudgetKey *key, const ReportRun *run) {
+    bool by_source = key->members == MEMBERS_IRQ_SOURCES, begun = false;
+    for (unsigned member = 0; member < (by_source ? IRQ_SOURCES : 1); member++) {
+        char *limits = draft_limits(key, member, run);
+        if (limits && !begun)
+            fprintf(out, "      %s:%s", key->name, by_source ? "\n" : "");
+        if (limits && by_source)
+            fprintf(out, "        %s:", irq_source_name(member));
+        if (limits)
+            fprintf(out, " %s\n", limits);
+        begun |= limits != NULL;
+        free(limits);
     }
 }
 
@@ -141,11 +160,9 @@ static void write_budget(FILE *out, const char *path, const ReportRun *run) {
             run->plan.frames, profile->skip);
     write_inputs(out, path, &run->plan);
     fputs("    budgets:\n", out);
-    if (profile->mixer_found_by != MIXER_NONE)
-        write_figure(out, profile, FIGURE_MIXER);
-    write_figure(out, profile, FIGURE_BUSY);
-    write_hblank(out, &run->result->findings.hblank);
-    write_latencies(out, run->result->irqs);
+    for (const BudgetKey *key = budget_keys; key->name; key++)
+        if (key == budget_keys || strcmp(key->name, key[-1].name) != 0)
+            write_key(out, key, run);
     write_findings(out, &run->result->findings);
     suggest_functions(out, profile);
     fprintf(out,

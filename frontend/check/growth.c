@@ -59,7 +59,8 @@ static bool begins_scope(const Scope *scope, const CallTreeNode *node) {
         return function_is_called(function, scope->function);
     if (scope->figure == FIGURE_IRQ)
         return !node->depth && function->address < GBA_BIOS_SIZE;
-    return scope->figure == FIGURE_BUSY || (scope->figure == FIGURE_MIXER && function->mixer);
+    return scope->figure == FIGURE_BUSY || scope->figure == FIGURE_LOAD ||
+           (scope->figure == FIGURE_MIXER && function->mixer);
 }
 
 // The cycles of each function inside the scope. Polling is idle time, so a frame's figures leave it out.

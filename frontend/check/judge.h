@@ -8,6 +8,18 @@
 // the run ended. Their number and order depend on the scenario alone.
 void judge_run(const Scenario *scenario, ReportRun *run);
 
+// The caller frees it with verdict_free().
+Verdict judge_limit(const Limit *limit, const ReportRun *run);
+
+// The rest is for the functions that judge a budget's keys.
+
+// Judges a figure that has a value in each frame. Returns true if it went over a ceiling.
+bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, const uint32_t *series);
+void judge_finding_limit(Verdict *verdict, const Limit *limit, const ReportRun *run);
+// Fails a verdict because its figure cannot be measured.
+void verdict_unmeasured(Verdict *verdict, const char *reason);
+// Adds to a failed verdict's message, and takes over `addition`.
+void verdict_extend(Verdict *verdict, char *addition);
 // Takes over `message`.
 void verdict_fail(Verdict *verdict, char *message);
 // Sets the value, and fails a verdict that is past its limit with a message that says by how much.

@@ -85,15 +85,15 @@ static bool has_mixer(json_t *run) {
                   mixer_found_by_name(MIXER_NONE)) != 0;
 }
 
-static Verdict *judge_figure(Compared what, double old, double new, Tolerance tolerance, ReportRun *run) {
-    Verdict *verdict = verdicts_add(
-        &run->verdicts, text_format("baseline.%s.%s", frame_figure_name(what.figure), what.statistic));
+static Verdict *judge_figure(const BudgetKey *key, const char *statistic, double old, double new,
+                             Tolerance tolerance, ReportRun *run) {
+    Verdict *verdict = verdicts_add(&run->verdicts, text_format("baseline.%s.%s", key->name, statistic));
     verdict->unit = UNIT_CYCLES;
     verdict->limit = old + fmax(old * tolerance.percent / 100, tolerance.cycles);
     verdict_compare(verdict, new);
     char *change = old > 0 ? text_format("%+.1f%% from %s", 100 * (new - old) / old, phrase_number(old).text)
                            : text_format("%s from 0", new > 0 ? "up" : "unchanged");
-    uint32_t worst = run->result->profile.statistics[what.figure].worst_frame;
+    uint32_t worst = run->result->profile.statistics[key->figure].worst_frame;
     if (verdict->passed)
         verdict->message = text_copy(change);
     else
@@ -113,23 +113,29 @@ static char *explain_spike(const char *changes, const Profile *profile, FrameFig
     return both;
 }
 
+static void judge_key(const BudgetKey *key, json_t *old, json_t *new, Tolerance tolerance,
+                      const char *changes, ReportRun *run) {
+    bool mean_failed = false;
+    for (const char *const *statistic = key->compared; *statistic; statistic++) {
+        Verdict *verdict =
+            judge_figure(key, *statistic, json_number_value(baseline_figure(old, key->figure, *statistic)),
+                         json_number_value(baseline_figure(new, key->figure, *statistic)), tolerance, run);
+        if (statistic == key->compared)
+            mean_failed = !verdict->passed;
+        if (!verdict->passed)
+            verdict->cause =
+                mean_failed ? text_copy(changes) : explain_spike(changes, &run->result->profile, key->figure);
+    }
+}
+
 static void judge_figures(json_t *old, json_t *new, Tolerance tolerance, ReportRun *run) {
     char *changes = describe_changes(old, new);
     if (has_mixer(old) && !has_mixer(new))
         verdict_fail(verdicts_add(&run->verdicts, text_copy("baseline.mixer")),
                      text_copy("cannot be measured: the baseline has a mixer, and this run has none"));
-    bool mean_failed = false;
-    for (const Compared *what = baseline_compared; what->statistic; what++) {
-        if (what->figure == FIGURE_MIXER && !(has_mixer(old) && has_mixer(new)))
-            continue;
-        Verdict *verdict = judge_figure(*what, json_number_value(baseline_figure(old, *what)),
-                                        json_number_value(baseline_figure(new, *what)), tolerance, run);
-        if (!strcmp(what->statistic, "mean"))
-            mean_failed = !verdict->passed;
-        if (!verdict->passed)
-            verdict->cause = mean_failed ? text_copy(changes)
-                                         : explain_spike(changes, &run->result->profile, what->figure);
-    }
+    for (const BudgetKey *key = budget_keys; key->name; key++)
+        if (key->figure != FIGURE_MIXER || (has_mixer(old) && has_mixer(new)))
+            judge_key(key, old, new, tolerance, changes, run);
     free(changes);
 }
 

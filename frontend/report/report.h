@@ -3,7 +3,7 @@
 
 #include "frontend/run/run.h"
 
-typedef enum VerdictUnit { UNIT_NONE, UNIT_CYCLES, UNIT_COUNT } VerdictUnit;
+typedef enum VerdictUnit { UNIT_NONE, UNIT_CYCLES, UNIT_COUNT, UNIT_BYTES } VerdictUnit;
 
 // One thing that `check` checked. It owns its strings.
 typedef struct Verdict {

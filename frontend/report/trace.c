@@ -62,7 +62,7 @@ static void write_span(Writer *writer, const char *name, Track track, uint64_t s
 
 static void write_counters(Writer *writer, const Profile *profile, uint32_t frame, uint64_t time) {
     begin_event(writer, "C", "cycles", TRACK_FRAMES, time);
-    for (FrameFigure figure = 0; figure < FIGURE_COUNT; figure++)
+    for (FrameFigure figure = 0; figure <= FIGURE_IDLE; figure++)
         fprintf(writer->out, "%s\"%s\":%u", figure ? "," : ",\"args\":{", frame_figure_name(figure),
                 profile->per_frame[figure][frame]);
     fputs("}}", writer->out);

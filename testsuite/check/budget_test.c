@@ -19,6 +19,9 @@ static const Boundary boundaries[] = {
     {"busy.mean", "busy: {mean: ", "}", "statistics.busy.mean"},
     {"busy.p50", "busy: {p50: ", "}", "statistics.busy.p50"},
     {"busy.p99", "busy: {p99: ", "}", "statistics.busy.p99"},
+    {"busy.min", "busy: {min: ", "}", "statistics.busy.min"},
+    {"load.max", "load: ", "", "statistics.load.max"},
+    {"irq_latency.hblank.min", "irq_latency: {hblank: {min: ", "}}", "irqs.hblank.latency.min"},
     {"irq.max", "irq: ", "", "statistics.irq.max"},
     {"dma.max", "dma: ", "", "statistics.dma.max"},
     {"functions.update_enemies.max", "functions: {update_enemies: {max: ", "}}", "update_enemies.max"},
@@ -61,7 +64,7 @@ START_TEST(a_budget_passes_at_its_limit_and_fails_one_past_it) {
     const Boundary *boundary = &boundaries[_i];
     int figure = (int)ceil(profile_figure(boundary->figure));
     ck_assert(passes(boundary, figure));
-    ck_assert(!passes(boundary, figure + (strstr(boundary->name, "min_slack") ? 1 : -1)));
+    ck_assert(!passes(boundary, figure + (strstr(boundary->name, ".min") ? 1 : -1)));
 }
 END_TEST
 

@@ -74,7 +74,7 @@ START_TEST(a_baseline_must_be_of_the_same_run) {
 END_TEST
 
 START_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read) {
-    enum { VALUES = 2 * BASELINE_MAX_VALUES };
+    enum { VALUES = 100000 };
     json_t *base = program_json(gbascope("profile", subject, "--frames", "30", "--json", "-").out);
     json_object_set_new(base, "a \"note\\", json_string("],}\\"));
     char *text = json_dumps(base, _i ? JSON_COMPACT : JSON_INDENT(4) | JSON_SORT_KEYS);

@@ -126,6 +126,7 @@ void profiler_sum_frame(Profiler *profiler) {
         [FIGURE_DMA] = profiler->frame_dma, [FIGURE_IDLE] = profiler->frame_halted};
     sum_nodes(profiler, counts, figures);
     figures[FIGURE_BUSY] = length - figures[FIGURE_DMA] - figures[FIGURE_IDLE];
+    figures[FIGURE_LOAD] = length - figures[FIGURE_IDLE];
     figures[FIGURE_MIXER] = group_frame_cycles(&profiler->mixer, &profiler->tree);
     if (counts) {
         profile->elapsed += length;

@@ -1,4 +1,5 @@
 // A rolling bar for each frame, against the frame's length.
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/view/panels.h"
 
@@ -82,8 +83,8 @@ static void draw_legend(Canvas *canvas, Area area, const Summary *summary) {
                  {"DMA", FIGURE_DMA, COLOUR_DMA},
                  {"Busy", FIGURE_BUSY, COLOUR_MAIN},
                  {"Idle", FIGURE_IDLE, COLOUR_IDLE}};
-    for (int i = 0; i < FIGURE_COUNT; i++) {
-        int x = area.x + area.width * i / FIGURE_COUNT;
+    for (int i = 0; i < (int)COUNT_OF(parts); i++) {
+        int x = area.x + area.width * i / (int)COUNT_OF(parts);
         panel_legend(canvas, x, area.y, parts[i].colour, parts[i].name);
         canvas_text(canvas, x + 14, area.y + FONT_LINE, COLOUR_TEXT, "%s",
                     phrase_share(summary->means[parts[i].figure]).text);
