@@ -11,6 +11,11 @@ void verdict_fail(Verdict *verdict, char *message) {
     verdict->message = message;
 }
 
+static const char *const unit_names[] = {[UNIT_CYCLES] = "cycles",
+                                         [UNIT_BYTES] = "bytes",
+                                         [UNIT_SCORE] = "points of damage",
+                                         [UNIT_SAMPLES] = "damaged samples"};
+
 static char *describe_excess(const Verdict *verdict, double excess) {
     Phrase limit = phrase_number(verdict->limit), relative = {""};
     if (verdict->unit == UNIT_COUNT)
@@ -19,9 +24,9 @@ static char *describe_excess(const Verdict *verdict, double excess) {
     if (!verdict->at_least && verdict->limit > 0)
         snprintf(relative.text, sizeof relative.text, " (%.1f%%)", 100 * excess / verdict->limit);
     return text_format("%s %s is %s%s %s the limit of %s",
-                       phrase_number_apart(verdict->value, verdict->limit).text,
-                       verdict->unit == UNIT_BYTES ? "bytes" : "cycles", phrase_number_apart(excess, 0).text,
-                       relative.text, verdict->at_least ? "under" : "over", limit.text);
+                       phrase_number_apart(verdict->value, verdict->limit).text, unit_names[verdict->unit],
+                       phrase_number_apart(excess, 0).text, relative.text,
+                       verdict->at_least ? "under" : "over", limit.text);
 }
 
 void verdict_compare(Verdict *verdict, double value) {
@@ -52,6 +57,17 @@ void verdict_unmeasured(Verdict *verdict, const char *reason) {
     verdict_fail(verdict, text_format("cannot be measured: %s", reason));
 }
 
+static void point_at_finding(Verdict *verdict, const ReportRun *run, size_t index, const char *which) {
+    const Finding *finding = &run->result->findings.list[index];
+    char *description = describe_finding(finding);
+    verdict_extend(verdict, text_format("; the %s is %s", which, description));
+    free(description);
+    verdict->has_moment = verdict->in_result = true;
+    verdict->moment = finding->moment;
+    verdict->cause = text_copy(finding->message);
+    verdict->command = finding_debug_command(run, index);
+}
+
 // `severities` has a set of severities for each kind.
 static void judge_findings(Verdict *verdict, const unsigned *severities, const ReportRun *run) {
     const Findings *findings = &run->result->findings;
@@ -65,19 +81,40 @@ static void judge_findings(Verdict *verdict, const unsigned *severities, const R
     }
     verdict->unit = UNIT_COUNT;
     verdict_compare(verdict, (double)count);
-    if (verdict->passed)
-        return;
-    const Finding *finding = &findings->list[first];
-    char *description = describe_finding(finding);
-    verdict_extend(verdict, text_format("; the first is %s", description));
-    free(description);
-    verdict->has_moment = verdict->in_result = true;
-    verdict->moment = finding->moment;
-    verdict->cause = text_copy(finding->message);
-    verdict->command = finding_debug_command(run, first);
+    if (!verdict->passed)
+        point_at_finding(verdict, run, first, "first");
+}
+
+// An error whose damage is not known could be of any size, so no limit lets it through.
+static void judge_damage(Verdict *verdict, FindingKind kind, const ReportRun *run) {
+    const Findings *findings = &run->result->findings;
+    bool of_picture = finding_kind_family(kind) == FAMILY_PICTURE;
+    verdict->unit = of_picture ? UNIT_SCORE : UNIT_SAMPLES;
+    uint32_t most = 0;
+    size_t worst = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->list[i];
+        uint32_t damage = of_picture ? finding->damage.score : finding->damage.samples;
+        if (finding->kind == kind && finding->severity == FINDING_ERROR && !damage) {
+            verdict_unmeasured(verdict, "an error of this kind has no figure for its damage");
+            point_at_finding(verdict, run, i, "first");
+            return;
+        }
+        if (finding->kind == kind && damage > most) {
+            most = damage;
+            worst = i;
+        }
+    }
+    verdict_compare(verdict, most);
+    if (!verdict->passed)
+        point_at_finding(verdict, run, worst, "worst");
 }
 
 void judge_finding_limit(Verdict *verdict, const Limit *limit, const ReportRun *run) {
+    if (limit->statistic == STATISTIC_DAMAGE) {
+        judge_damage(verdict, limit->member, run);
+        return;
+    }
     unsigned severities[FINDING_KIND_COUNT] = {0};
     severities[limit->member] = limit->severities;
     judge_findings(verdict, severities, run);

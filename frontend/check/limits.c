@@ -115,19 +115,24 @@ static bool read_irqs(const Node *map, const BudgetKey *key, Scenario *scenario,
     return true;
 }
 
-// A count of all occurrences, or a count for each severity.
+// A count of all occurrences, or any of a count for each severity and the damage that one may do.
 static bool read_finding_counts(const NodeEntry *entry, const BudgetKey *key, Scenario *scenario,
                                 Error *error) {
-    static const char *const severities[] = {"error", "warning", NULL};
+    static const char *const with_damage[] = {"damage", "error", "warning", NULL};
     const char *kind = entry->key->text;
     const Node *node = entry->value;
     Limit limit = {.key = key, .member = finding_kind_named(kind), .severities = ANY_SEVERITY};
     if (node->kind != NODE_MAP)
         return read_count(node, add_limit(scenario, limit, text_format("findings.%s", kind), node), error);
-    if (!node_check_keys(node, kind, severities, error))
+    bool does_damage = finding_kind_family(limit.member) != FAMILY_PROGRAM;
+    if (!node_check_keys(node, kind, with_damage + !does_damage, error))
         return false;
     for (const NodeEntry *count = node->entries; count < node->entries + node->count; count++) {
-        limit.severities = 1 << (strcmp(count->key->text, "error") != 0 ? FINDING_WARNING : FINDING_ERROR);
+        bool is_damage = !strcmp(count->key->text, "damage");
+        limit.statistic = is_damage ? STATISTIC_DAMAGE : STATISTIC_MAX;
+        limit.severities =
+            is_damage ? ANY_SEVERITY
+                      : 1 << (strcmp(count->key->text, "error") != 0 ? FINDING_WARNING : FINDING_ERROR);
         char *name = text_format("findings.%s.%s", kind, count->key->text);
         if (!read_count(count->value, add_limit(scenario, limit, name, count->key), error))
             return false;

@@ -46,6 +46,8 @@ static void merge_verdict(Verdict *verdict, size_t index, Verdicts *phases, uint
         verdict_free(verdict);
         *verdict = *worst;
         verdict->phase = worst_phase;
+        free(verdict->per_frame); // it is of another run than the one that the reports show
+        verdict->per_frame = NULL;
         *worst = (Verdict){0};
     }
     if (failures)

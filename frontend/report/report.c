@@ -22,6 +22,7 @@ void verdict_free(Verdict *verdict) {
     free(verdict->message);
     free(verdict->cause);
     free(verdict->command);
+    free(verdict->per_frame);
     *verdict = (Verdict){0};
 }
 

@@ -3,7 +3,14 @@
 
 #include "frontend/run/run.h"
 
-typedef enum VerdictUnit { UNIT_NONE, UNIT_CYCLES, UNIT_COUNT, UNIT_BYTES } VerdictUnit;
+typedef enum VerdictUnit {
+    UNIT_NONE,
+    UNIT_CYCLES,
+    UNIT_COUNT,
+    UNIT_BYTES,
+    UNIT_SCORE,
+    UNIT_SAMPLES
+} VerdictUnit;
 
 // One thing that `check` checked. It owns its strings.
 typedef struct Verdict {
@@ -15,13 +22,14 @@ typedef struct Verdict {
     bool measured;
     double value;
     bool has_moment;
-    GbaMoment moment; // of the worst case; for a figure of a whole frame, that frame's start
-    uint32_t line;    // in the budget file, or 0
-    char *message;    // why it failed, or a remark; may be null
-    char *cause;      // what grew; may be null
-    char *command;    // opens the debugger there; may be null
-    uint32_t phase;   // the boot phase that it comes from; only phase 0 is the run's own
-    bool in_result;   // the run's findings or crash say all that `cause` and `command` do
+    GbaMoment moment;    // of the worst case; for a figure of a whole frame, that frame's start
+    uint32_t line;       // in the budget file, or 0
+    char *message;       // why it failed, or a remark; may be null
+    char *cause;         // what grew; may be null
+    char *command;       // opens the debugger there; may be null
+    uint32_t *per_frame; // if it failed on a figure that every frame has, that figure; otherwise null
+    uint32_t phase;      // the boot phase that it comes from; only phase 0 is the run's own
+    bool in_result;      // the run's findings or crash say all that `cause` and `command` do
 } Verdict;
 
 typedef struct Verdicts {

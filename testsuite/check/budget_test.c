@@ -159,6 +159,7 @@ static const char *const mistakes[][2] = {
     {"  budgets: {irq_latency: {hbank: 5}}", "did you mean 'hblank'?"},
     {"  budgets: {findings: {lag_frames: 5}}", "did you mean 'lag_frame'?"},
     {"  budgets: {findings: {lag_frame: 5%}}", "findings.lag_frame must be a whole number"},
+    {"  budgets: {findings: {lag_frame: {damage: 5}}}", "unknown key 'damage' in lag_frame"},
     {"  mixer: {max: 5}", "budget.yml:6: this 'mixer' names the mixer's functions"},
     {"  mixer: mixx", "budget.yml:3: game.elf: has no function 'mixx'"},
     {"  keys: 5:JUMP", "budget.yml:6: keys: '5:JUMP'"},
