@@ -92,6 +92,7 @@ static bool plan_case(const Gate *gate, Case *ready, Error *error) {
     SessionOptions *session = &ready->plan.session;
     session->profile.tracked = scenario->functions.items;
     session->profile.tracked_count = scenario->functions.count;
+    session->clips = given->clips;
     session->output = given->exit.exit_on_swi ? given->exit : scenario->exit;
     return true;
 }
@@ -174,6 +175,7 @@ static bool run_phase(Worker *worker, Case *ready, uint32_t phase) {
     sweep_shift(&game.options, phase);
     ReportRun run = begin_run(worker, ready);
     run.plan.game = &game;
+    run.plan.session.clips = CLIPS_OF_NONE;
     if (!execute(worker, ready, &(RunOutputs){0}, &run))
         return false;
     result_destroy(run.result);

@@ -16,6 +16,7 @@ typedef struct GateOptions {
     uint32_t jobs;   // 0 for one a processor
     uint32_t phases; // further runs of each scenario, each at another boot phase
     bool update;
+    ClipChoice clips;
     const Baseline *baseline; // may be null
     Tolerance tolerance;
 } GateOptions;

@@ -85,6 +85,7 @@ static ExitStatus run_gate(CheckSettings *settings, const Budget *budget, Error 
     if (settings->baseline && !(baseline = baseline_load(settings->baseline, error)))
         return STATUS_BAD_INPUT;
     settings->gate.baseline = baseline;
+    settings->gate.clips = report_clips(&settings->reports, true);
     Gate *gate = gate_run(budget, &settings->gate, error);
     baseline_free(baseline);
     if (!gate)

@@ -25,6 +25,7 @@ static bool plan_profile(const ProfileSettings *settings, const Game *game, Symb
     if (settings->detail || settings->annotated.count)
         plan->session.profile.detail =
             (FrameRange){settings->probes.skip, plan->frames - settings->probes.skip};
+    plan->session.clips = report_clips(&settings->reports, false);
     if (settings->reports.trace)
         report_plan_trace(plan);
     return true;

@@ -49,4 +49,9 @@ const Option probe_options[] = {
 };
 
 #define REPORT_OPTION(format, kind, help) OUTPUT_OPTION(#format, "FILE", kind, ReportOptions, format, help),
-const Option report_options[] = {REPORT_FORMATS(REPORT_OPTION){0}};
+const Option report_options[] = {
+    REPORT_FORMATS(REPORT_OPTION)
+        OPTION("evidence", "FOLDER", OPTION_TEXT, ReportOptions, evidence,
+               "Write each finding's pictures as shown and as meant, or its sound clip, into FOLDER"),
+    {0},
+};

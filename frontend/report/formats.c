@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "frontend/report/evidence.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
@@ -42,6 +43,27 @@ static void write_for_people(const Report *report, FILE *out) {
     fflush(out);
 }
 
+ClipChoice report_clips(const ReportOptions *options, bool gate) {
+    return options->evidence || options->html ? CLIPS_OF_ALL : gate ? CLIPS_OF_ERRORS : CLIPS_OF_NONE;
+}
+
+// A failed check leaves the evidence of its errors unasked, and then a failure to write it is only mentioned.
+static bool publish_evidence(const Report *report, const char *asked, FILE *out, Error *error) {
+    if (!asked && !(report->gate && report_failed(report)))
+        return true;
+    size_t count = 0;
+    const char *folder = asked ? asked : EVIDENCE_FOLDER;
+    bool written = evidence_write(report, folder, asked ? FINDING_WARNING : FINDING_ERROR, &count, error);
+    if (!written && !asked)
+        error_print("%s", error->message);
+    if (count) {
+        char *name = text_harmless(folder);
+        fprintf(out, "The evidence for %s is in %s.\n", phrase_count((double)count, "finding").text, name);
+        free(name);
+    }
+    return written || !asked;
+}
+
 bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture,
                     Error *error) {
 #define DESTINATION(name, kind, help) {options->name, kind, report_write_##name},
@@ -54,7 +76,7 @@ bool report_publish(const Report *report, const ReportOptions *options, const Ca
     for (size_t i = 0; i < COUNT_OF(destinations); i++)
         if (destinations[i].path && !write_format(report, destinations[i], error))
             return false;
-    return true;
+    return publish_evidence(report, options->evidence, taken ? stderr : stdout, error);
 }
 
 void report_crash(const Game *game, const Crash *crash) {

@@ -24,6 +24,7 @@ typedef struct ReportOptions {
 #define REPORT_FORMAT_PATH(name, kind, help) const char *name;
     REPORT_FORMATS(REPORT_FORMAT_PATH)
 #undef REPORT_FORMAT_PATH
+    const char *evidence; // a folder
 } ReportOptions;
 
 // Writes the formats that were asked for, and the summary for the terminal. If a format or a capture takes
@@ -31,6 +32,8 @@ typedef struct ReportOptions {
 bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture,
                     Error *error);
 
+// The sound clips that a run must cut for these reports.
+ClipChoice report_clips(const ReportOptions *options, bool gate);
 // Has a run record what --trace needs, which spares that format a replay.
 void report_plan_trace(RunPlan *plan);
 

@@ -9,10 +9,6 @@ enum {
     WAKE_CYCLES = 2 * GBA_LINE_CYCLES,
     // When the run ends, work that has gone on for longer is taken to be a program that no longer waits.
     MAX_OPEN_FRAMES = 4,
-    // Tracing is slow, so a run earns a thorough look this often, and may save up so many. One that excuses
-    // a V-blank has shown that they are needed, and restores them all.
-    CYCLES_PER_LOOK = 16 * GBA_FRAME_CYCLES,
-    SAVED_LOOKS = 12,
     DISPLAY_SOURCES = 1 << IRQ_VBLANK | 1 << IRQ_HBLANK | 1 << IRQ_VCOUNT,
 };
 
@@ -50,22 +46,14 @@ static void end_look(Lag *lag) {
     lag->looking = false;
 }
 
-static bool afford_thorough_look(Lag *lag, uint64_t time) {
-    uint64_t paid_until = (lag->looks_paid_until > time ? lag->looks_paid_until : time) + CYCLES_PER_LOOK;
-    if (paid_until > time + (uint64_t)SAVED_LOOKS * CYCLES_PER_LOOK)
-        return false;
-    lag->looks_paid_until = paid_until;
-    return true;
-}
-
 // A loop that copies is work, even if it watches a timer or a flag between copies.
-static void begin_look(Lag *lag, uint64_t time) {
+static void begin_look(Lag *lag) {
     const BusLog *bus = &lag->reporter->bus;
     bool in_main = !lag->reporter->stack->level;
     if (in_main && bus->master != GBA_MASTER_CPU && bus->holds[bus->master].timing == GBA_DMA_IMMEDIATE)
         return;
     lag->looking = true;
-    polling_begin(&lag->polling, afford_thorough_look(lag, time));
+    polling_begin(&lag->polling);
     trace_look(lag, in_main);
 }
 
@@ -74,12 +62,12 @@ void lag_copy(Lag *lag) {
         end_look(lag);
 }
 
-// When this wait began and ends is not seen, so the program is unpaced until it waits in a way that is.
+// We cannot tell when this kind of wait starts or ends, so stop counting lag frames until the program next
+// halts or polls for V-blank.
 static void excuse_vblank(Lag *lag) {
     lag->excused = lag->last_missed;
     lag->last_missed -= GBA_FRAME_CYCLES;
     lag->missed--;
-    lag->looks_paid_until = 0;
     lag->met = lag->paced = false;
 }
 
@@ -101,16 +89,18 @@ void lag_access(Lag *lag, const GbaAccess *access) {
 static void report_missed(Lag *lag, uint64_t time) {
     Reporter *reporter = lag->reporter;
     uint64_t end = lag->excused ? lag->excused : time;
+    char cause[CLAUSE_SIZE];
+    blame_describe_growth(cause, reporter, &lag->blame, lag->growth);
     reporter_add(reporter,
                  (Occurrence){.kind = FINDING_LAG_FRAME,
-                              FINDING_WARNING,
-                              lag->first_missed,
-                              lag->last_missed,
-                              lag->missed,
-                              &lag->blame},
-                 "the frame's work ran %s%llu cycles past V-blank; %s took the most time, %u cycles",
-                 lag->excused ? "up to " : "", (unsigned long long)(end - lag->first_missed),
-                 blame_name(reporter, &lag->blame), lag->culprit_cycles);
+                              .severity = FINDING_WARNING,
+                              .time = lag->first_missed,
+                              .last_time = lag->last_missed,
+                              .count = lag->missed,
+                              .blame = &lag->blame,
+                              .weight = end - lag->first_missed},
+                 "the frame's work ran %s%llu cycles past V-blank; %s", lag->excused ? "up to " : "",
+                 (unsigned long long)(end - lag->first_missed), cause);
 }
 
 static void begin_wait(Lag *lag, uint64_t time) {
@@ -179,18 +169,19 @@ static void miss_vblank(Lag *lag, uint64_t time) {
     Reporter *reporter = lag->reporter;
     reporter->lagged_at = time;
     reporter->lagged_in_handler = lag->worked <= GLANCE_CYCLES;
-    uint32_t cycles = blame_heaviest(reporter, &reporter->lag_blame);
+    recent_note_lag(reporter->config.recent);
+    Growth growth = blame_growth(reporter, &reporter->lag_blame, time);
     if (time < reporter->start || (lag->unpaced_work && !reporter->lagged_in_handler))
         return;
     if (lag->missed++ == 0) {
         lag->first_missed = time;
         lag->excused = 0;
-        lag->culprit_cycles = cycles;
+        lag->growth = growth;
         lag->blame = reporter->lag_blame;
     }
     lag->last_missed = time;
     if (!reporter->lagged_in_handler)
-        begin_look(lag, time);
+        begin_look(lag);
 }
 
 void lag_frame_end(Lag *lag, uint64_t time) {
@@ -201,6 +192,9 @@ void lag_frame_end(Lag *lag, uint64_t time) {
     if (working ? lag->paced : lag->met && handler_overran(lag, time))
         miss_vblank(lag, time - 1); // the last cycle of the frame that was too short
     if (!working) {
+        if (!lag->started)
+            recent_note_start_up(lag->reporter->config.recent);
+        lag->started = true;
         lag->met = true;
         lag->paced = false;
         lag->waited = 0;

@@ -16,18 +16,18 @@ typedef struct Lag {
     bool halted_last;    // its last wait was a halt
     bool woken_by_other; // which a timer or the like ended
     bool unpaced_work;   // its present work began so, and owes nothing to V-blank
+    bool started;        // it has been waiting at some V-blank
     bool met;            // it was waiting at the last V-blank that it did not miss
     bool paced;          // and went to work straight after that one
 
     // V-blanks that found it working. They count once it waits again, for otherwise it is not lagging.
     uint32_t missed;
     uint64_t first_missed, last_missed;
-    uint32_t culprit_cycles;
+    Growth growth;
     Blame blame;
     uint64_t excused; // the V-blank after them, if it found the program polling; else 0
 
     bool looking;
-    uint64_t looks_paid_until; // the time by which the run will have earned the thorough looks so far
     Polling polling;
 } Lag;
 

@@ -15,9 +15,8 @@ enum {
 
 static const uint64_t HASH_FACTOR = 0x9E3779B97F4A7C15;
 
-void polling_begin(Polling *polling, bool thorough) {
-    polling->look = (Look){.most_instructions = thorough ? SETTLING_INSTRUCTIONS + MAX_TURN_INSTRUCTIONS
-                                                         : LAST_TURN_INSTRUCTIONS};
+void polling_begin(Polling *polling) {
+    polling->look = (Look){.most_instructions = SETTLING_INSTRUCTIONS + MAX_TURN_INSTRUCTIONS};
 }
 
 void polling_interrupt(Polling *polling, const Gba *gba) {

@@ -30,8 +30,8 @@ typedef struct Polling {
     uint8_t iwram[GBA_IWRAM_SIZE]; // once `interrupted`: as the main program left it
 } Polling;
 
-// Call it as V-blank begins. A look that is not `thorough` finds only a loop that V-blank ends.
-void polling_begin(Polling *polling, bool thorough);
+// Call it as V-blank begins.
+void polling_begin(Polling *polling);
 // An interrupt is about to run, or is running.
 void polling_interrupt(Polling *polling, const Gba *gba);
 // The main program's next instruction is about to start.

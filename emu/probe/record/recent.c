@@ -50,6 +50,13 @@ void recent_note_lag(RecentFrames *recent) {
     recent->frames[0].unusual = recent->unusual = true;
 }
 
+void recent_note_start_up(RecentFrames *recent) {
+    for (size_t i = 0; i < RECENT_FRAMES; i++)
+        recent->frames[i].unusual = true;
+    for (size_t i = 0; i < USUAL_FRAMES; i++)
+        recent->usual[i].unusual = true;
+}
+
 size_t recent_usual_frames(const RecentFrames *recent, uint64_t time, const FrameCosts *list[USUAL_FRAMES]) {
     size_t count = 0;
     for (size_t i = 0; i < RECENT_FRAMES + USUAL_FRAMES && count < USUAL_FRAMES; i++) {

@@ -6,11 +6,15 @@
 #include "base/memory.h"
 #include "emu/probe/verdict/reporter.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Growth of less than a scanline is noise.
 enum { LEAST_GROWTH = GBA_LINE_CYCLES };
+// Interrupts that grow by this much of a frame are to blame, even if the program that they held up took
+// longer.
+enum { CROWDING_GROWTH = GBA_FRAME_CYCLES / 3 };
 
 typedef struct Tally {
     uint32_t samples[USUAL_FRAMES]; // its own work in each usual frame
@@ -91,6 +95,11 @@ static void add_up_callees(Comparison *comparison) {
         if (parent->heir == TREE_ROOT || nodes[index].grown >= nodes[parent->heir].grown)
             parent->heir = index;
     }
+    uint32_t interrupts = tree_child(comparison->tree, TREE_ROOT, FUNCTION_IRQ);
+    if (interrupts != TREE_ROOT &&
+        nodes[interrupts].grown >
+            CROWDING_GROWTH * (comparison->frame_count > 2 ? comparison->frame_count - 1 : 1))
+        nodes[TREE_ROOT].heir = interrupts;
 }
 
 static Comparison compare(const Reporter *reporter, uint64_t from, bool with_usual) {
@@ -167,11 +176,23 @@ static Growth blame_compared(Comparison *comparison, Blame *blame) {
 Growth blame_growth(const Reporter *reporter, Blame *blame, uint64_t from) {
     Comparison comparison = compare(reporter, from, true);
     Growth growth = blame_compared(&comparison, blame);
+    if (!comparison.usual_count)
+        growth.usual = growth.cycles;
     if (growth.grown >= LEAST_GROWTH)
         return growth;
     comparison = compare(reporter, from, false);
     uint32_t cycles = blame_compared(&comparison, blame).cycles;
     return (Growth){cycles, cycles, growth.grown};
+}
+
+void blame_describe_growth(char clause[CLAUSE_SIZE], const Reporter *reporter, const Blame *blame,
+                           Growth growth) {
+    const char *name = blame_name(reporter, blame);
+    if (growth.usual < growth.cycles)
+        snprintf(clause, CLAUSE_SIZE, "%.128s took %u cycles, against %u in a usual frame", name,
+                 growth.cycles, growth.usual);
+    else
+        snprintf(clause, CLAUSE_SIZE, "%.128s took the most time, %u cycles", name, growth.cycles);
 }
 
 uint32_t blame_heaviest(const Reporter *reporter, Blame *blame) {

@@ -115,6 +115,9 @@ void blame_worker(const Reporter *reporter, Blame *blame, uint64_t time);
 // from the one that holds `from` up to now, and over four at most. Where nothing grew, or no frame has been
 // usual yet, it blames what took most time.
 Growth blame_growth(const Reporter *reporter, Blame *blame, uint64_t from);
+// Such as "draw_text took 184000 cycles, against 2100 in a usual frame".
+void blame_describe_growth(char clause[CLAUSE_SIZE], const Reporter *reporter, const Blame *blame,
+                           Growth growth);
 // If `function` runs in a usual frame and was left out of one since `from`, blames the nearest of its usual
 // callers that did run.
 bool blame_skipped_call(const Reporter *reporter, Blame *blame, FunctionId function, uint64_t from);

@@ -1,7 +1,11 @@
 #include "emu/probe/verdict/roles.h"
 
-#include <ctype.h>
+#include "cpu/op.h"
+#include "emu/probe/registers.h"
+
 #include <string.h>
+
+enum { DELAY_LOOP_BYTES = 64 };
 
 static bool is_library(const Function *function) {
     static const char *const PREFIXES[] = {"__aeabi_", "__agbabi_mem", "__div",   "__udiv", "__mod",
@@ -14,16 +18,37 @@ static bool is_library(const Function *function) {
     return false;
 }
 
-static bool is_delay_loop(const char *name) {
-    static const char *const WORDS[] = {"burn", "busy",  "busywait", "delay", "sleep",
-                                        "spin", "stall", "wait",     "waste"};
-    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
-        const char *word = strcasestr(name, WORDS[i]);
-        if (word && (word == name || !islower((unsigned char)word[-1]) || isupper((unsigned char)*word)) &&
-            !islower((unsigned char)word[strlen(WORDS[i])]))
-            return true;
+static bool has_effect(const CpuOp *op) {
+    return (cpu_op_stores(op) && op->rn != REGISTER_SP) || op->kind == CPU_KIND_CALL ||
+           op->kind == CPU_KIND_CALL_SUFFIX || op->kind == CPU_KIND_SWI;
+}
+
+static bool reads_r0(const CpuOp *op) {
+    if (cpu_op_is_alu(op))
+        return (op->rn == 0 && cpu_op_alu(op) != CPU_MOV && cpu_op_alu(op) != CPU_MVN) ||
+               (op->rm == 0 && cpu_op_operand(op) != CPU_OPERAND_IMMEDIATE);
+    return cpu_op_is_transfer(op) && cpu_op_stores(op) && op->rd == 0;
+}
+
+// A delay loop is a few instructions that count with their argument, and neither store nor call anything. How
+// long it takes is its caller's choice.
+static bool is_delay_loop(const Symbol *symbol) {
+    if (!symbol || !symbol->bytes || symbol->size > DELAY_LOOP_BYTES)
+        return false;
+    bool has_argument = true, uses_argument = false;
+    for (uint32_t offset = 0, width = symbol->thumb ? 2 : 4; offset + width <= symbol->size;
+         offset += width) {
+        uint32_t opcode = 0;
+        memcpy(&opcode, symbol->bytes + offset, width);
+        CpuOp op = cpu_decode(opcode, symbol->address + offset, symbol->thumb);
+        if (has_effect(&op))
+            return false;
+        uses_argument |= has_argument && reads_r0(&op);
+        has_argument &= !((cpu_op_is_alu(&op) || cpu_op_is_transfer(&op)) && op.rd == 0);
+        if (op.kind == CPU_KIND_BX && op.condition == CPU_ALWAYS) // its literal pool may follow
+            break;
     }
-    return false;
+    return uses_argument;
 }
 
 Role roles_find(const Functions *functions, FunctionId function) {
@@ -32,5 +57,5 @@ Role roles_find(const Functions *functions, FunctionId function) {
         return ROLE_TOP;
     if (is_library(entry))
         return ROLE_LIBRARY;
-    return is_delay_loop(entry->name) ? ROLE_DELAY_LOOP : ROLE_ORDINARY;
+    return is_delay_loop(entry->symbol) ? ROLE_DELAY_LOOP : ROLE_ORDINARY;
 }

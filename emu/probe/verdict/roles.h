@@ -1,4 +1,6 @@
-// What a function's name says about whose fault its time is. Each name is looked at once.
+// Whose fault a function's time is. The BIOS, the C library's copies and the compiler's helpers work for
+// their caller, and so does a delay loop, which is known by its instructions. Each function is looked at
+// once.
 #pragma once
 
 #include "emu/probe/functions.h"
