@@ -111,15 +111,39 @@ static uint64_t settle(Ppu *ppu, uint64_t time, unsigned block, PpuExtent writte
     return next_read;
 }
 
-void ppu_prepare_write(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, uint32_t size) {
+static uint64_t tell_watcher(const Ppu *ppu, PpuWrite write, uint32_t offset) {
+    unsigned region = write.block < PPU_BLOCK_BG_PALETTE ? PPU_VRAM_REGION
+                      : write.block == PPU_BLOCK_OAM     ? PPU_OAM_REGION
+                                                         : PPU_PALETTE_REGION;
+    write.address = region << 24 | offset;
+    write.before = (region == PPU_VRAM_REGION  ? ppu->vram
+                    : region == PPU_OAM_REGION ? ppu->oam
+                                               : ppu->palette) +
+                   offset;
+    return ppu->watch.write(ppu->watch.context, &write);
+}
+
+PPU_INLINE void prepare_write(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, uint32_t size,
+                              const uint8_t *bytes) {
     uint64_t next_read = settle(ppu, time, block, (PpuExtent){offset, offset + size});
     if (ppu->palette_reads.valid && block != PPU_BLOCK_BG_PALETTE && block != PPU_BLOCK_OBJ_PALETTE) {
         ppu->palette_reads.valid = false;
         ppu->contention[PPU_PORT_PALETTE].length = 0;
     }
-    ppu->due[block] = next_read ? next_read + 1 : 0;
+    uint64_t due = next_read ? next_read + 1 : 0;
+    if (ppu->watch.write) {
+        uint64_t wanted =
+            tell_watcher(ppu, (PpuWrite){.time = time, .size = size, .block = block, .after = bytes}, offset);
+        due = wanted < due ? wanted : due;
+    }
+    ppu->due[block] = due;
     ppu->planned |= 1ULL << block;
     ppu->changed |= 1ULL << block;
+}
+
+void ppu_prepare_store(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, unsigned size,
+                       uint32_t value) {
+    prepare_write(ppu, time, block, offset, size, (const uint8_t *)&value);
 }
 
 // Preparing once for a bitmap's hidden page is cheaper than comparing each write, as it is with drawing off.
@@ -132,10 +156,11 @@ static bool is_unseen(const Ppu *ppu, unsigned block) {
 
 static void write_within_block(Ppu *ppu, uint64_t time, uint8_t *memory, unsigned block, uint32_t offset,
                                const uint8_t *bytes, uint32_t size) {
+    ppu_clock_write(ppu, time, block);
     if (time >= ppu->due[block]) {
         if (!is_unseen(ppu, block) && !memcmp(memory + offset, bytes, size))
             return;
-        ppu_prepare_write(ppu, time, block, offset, size);
+        prepare_write(ppu, time, block, offset, size, bytes);
     }
     memmove(memory + offset, bytes, size);
 }

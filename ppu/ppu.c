@@ -88,6 +88,11 @@ void ppu_set_drawing(Ppu *ppu, uint64_t time, bool on) {
         ppu_resume_drawing(ppu);
 }
 
+void ppu_watch(Ppu *ppu, uint64_t (*write)(void *context, const PpuWrite *write), void *context) {
+    ppu->watch = (PpuWatch){.write = write, .context = context};
+    ppu_forget_plans(ppu);
+}
+
 void ppu_restored(Ppu *ppu, uint64_t time) {
     for (uint32_t offset = 0; offset < PPU_REGISTERS_END; offset += 2)
         ppu->registers[offset / 2] &= ppu_register_layouts[offset / 2].bits;

@@ -35,6 +35,9 @@ void ppu_run(Ppu *ppu, uint64_t time);
 // With drawing off the picture stands still; state and stalls are the same.
 void ppu_set_drawing(Ppu *ppu, uint64_t time, bool on);
 
+// Sets the watch's callback, or with null ends the watch.
+void ppu_watch(Ppu *ppu, uint64_t (*write)(void *context, const PpuWrite *write), void *context);
+
 // 240x160 pixels of BGR555 with bit 15 clear. It is one whole frame after a ppu_run() in V-blank.
 static inline const uint16_t *ppu_picture(const Ppu *ppu) {
     return ppu->picture;
@@ -49,7 +52,8 @@ static inline uint16_t ppu_register(const Ppu *ppu, uint32_t offset) {
 }
 
 // The slow halves of the inline functions below.
-void ppu_prepare_write(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, uint32_t size);
+void ppu_prepare_store(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, unsigned size,
+                       uint32_t value);
 void ppu_write_any_block(Ppu *ppu, uint64_t time, uint32_t address, const uint8_t *bytes, uint32_t size);
 unsigned ppu_find_stall(Ppu *ppu, uint64_t time, PpuPort port);
 
@@ -86,13 +90,19 @@ static inline uint32_t ppu_read(const Ppu *ppu, uint32_t address, unsigned size)
     return ppu_vram_offset(ppu, address, &offset) ? ppu_load(ppu->vram + offset, size) : 0;
 }
 
+PPU_INLINE void ppu_clock_write(Ppu *ppu, uint64_t time, unsigned block) {
+    if (time < ppu->watch.clocked_until)
+        ppu->watch.written_at[block] = time;
+}
+
 PPU_INLINE void ppu_store(Ppu *ppu, uint64_t time, uint8_t *memory, unsigned block, uint32_t offset,
                           unsigned size, uint32_t value) {
+    ppu_clock_write(ppu, time, block);
     if (__builtin_expect(time >= ppu->due[block], 0) || block >= PPU_BLOCK_BG_PALETTE) {
         if (ppu_load(memory + offset, size) == (size == 2 ? (uint16_t)value : value))
             return;
         if (time >= ppu->due[block])
-            ppu_prepare_write(ppu, time, block, offset, size);
+            ppu_prepare_store(ppu, time, block, offset, size, value);
     }
     memcpy(memory + offset, &value, size == 2 ? 2 : 4);
 }
@@ -120,10 +130,12 @@ PPU_INLINE void ppu_write(Ppu *ppu, uint64_t time, uint32_t address, unsigned si
 static inline void ppu_write_block(Ppu *ppu, uint64_t time, uint32_t address, const uint8_t *bytes,
                                    uint32_t size) {
     uint32_t offset = address - (PPU_VRAM_REGION << 24), block = offset >> PPU_BLOCK_SHIFT;
-    if (offset < PPU_VRAM_SIZE && (offset + size - 1) >> PPU_BLOCK_SHIFT == block && time < ppu->due[block])
+    if (offset < PPU_VRAM_SIZE && (offset + size - 1) >> PPU_BLOCK_SHIFT == block && time < ppu->due[block]) {
+        ppu_clock_write(ppu, time, block);
         memmove(ppu->vram + offset, bytes, size);
-    else
+    } else {
         ppu_write_any_block(ppu, time, address, bytes, size);
+    }
 }
 
 static inline PpuPort ppu_port(const Ppu *ppu, uint32_t address) {
@@ -144,7 +156,7 @@ static inline unsigned ppu_stall(Ppu *ppu, uint64_t time, uint32_t address) {
 }
 
 // No access to this address's port waits from `time` until the time returned, if no register or OAM entry
-// changes. The result is `time` if the port is busy.
+// changes. The result is `time` if the port is busy. It stops short at the watch's `split_at`.
 static inline uint64_t ppu_free_until(Ppu *ppu, uint64_t time, uint32_t address) {
     PpuPort port = ppu_port(ppu, address);
     const PpuContention *contention = &ppu->contention[port];
@@ -152,6 +164,8 @@ static inline uint64_t ppu_free_until(Ppu *ppu, uint64_t time, uint32_t address)
         ppu_find_stall(ppu, time, port))
         return time;
     uint64_t end = contention->start + contention->length;
+    if (time + 1 < ppu->watch.split_at && ppu->watch.split_at <= end)
+        end = ppu->watch.split_at - 1;
     uint64_t ahead = contention->busy >> (time - contention->start) % 32;
     uint64_t next_busy = ahead ? time + __builtin_ctzll(ahead) : end;
     return next_busy < end ? next_busy : end;

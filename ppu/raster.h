@@ -123,5 +123,5 @@ static inline void ppu_catch_up(Ppu *ppu, uint64_t time) {
 // Runs the lines that end by `time`, and splits none. Returns the cycle of `time` in the line that is left.
 unsigned ppu_catch_up_lines(Ppu *ppu, uint64_t time);
 
-// Makes the next write to each block of memory call ppu_prepare_write().
+// Makes the next write to each block of memory prepare for it anew.
 void ppu_forget_plans(Ppu *ppu);

@@ -145,7 +145,7 @@ static __attribute__((noinline)) void draw_cut_sprite(const Ppu *ppu, const PpuP
 
 uint64_t ppu_finish_pass(Ppu *ppu, PpuPass *pass, const PpuPassTarget *target) {
     if (pass->slot) {
-        ppu_run_pass(ppu, pass, target, PPU_PASS_SLOTS);
+        ppu_run_pass(ppu, pass, target, ppu_max(PPU_PASS_SLOTS, ppu_pass_slots(ppu)));
         return PPU_NO_REUSE;
     }
     Schedule schedule;

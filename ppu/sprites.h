@@ -112,6 +112,8 @@ typedef struct PpuPassTarget {
 } PpuPassTarget;
 
 static inline unsigned ppu_pass_slots(const Ppu *ppu) {
+    if (ppu->unlimited_sprites)
+        return INT16_MAX;
     return ppu_dispcnt(ppu) & PPU_DISPCNT_HBLANK_FREE ? PPU_PASS_SLOTS_HBLANK_FREE : PPU_PASS_SLOTS;
 }
 

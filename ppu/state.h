@@ -211,6 +211,26 @@ typedef struct PpuPaletteReads {
     bool valid;
 } PpuPaletteReads;
 
+// A write that is about to change video memory. It lies within one block.
+typedef struct PpuWrite {
+    uint64_t time;
+    uint32_t address; // with the mirrors folded
+    uint32_t size;
+    unsigned block;
+    const uint8_t *before, *after;
+} PpuWrite;
+
+// Lets a probe follow changes to video memory without slowing down the writes that it does not care about.
+typedef struct PpuWatch {
+    // May be null. It returns the time until which it need not hear of this block again, though it is asked
+    // anew whenever a register changes. Writes that change nothing may or may not be reported.
+    uint64_t (*write)(void *context, const PpuWrite *write);
+    void *context;
+    uint64_t split_at;      // no bulk copy spans this time
+    uint64_t clocked_until; // a write before this time is noted below, whether or not it changes anything
+    uint64_t written_at[PPU_BLOCKS]; // of the last such write to each block
+} PpuWatch;
+
 typedef struct PpuPainter PpuPainter;
 
 typedef struct Ppu {
@@ -248,6 +268,8 @@ typedef struct Ppu {
     // Host hooks.
     const PpuPainter *painter;
     bool drawing;
+    bool unlimited_sprites; // no line runs out of sprite cycles, so as to show what the limit hides
+    PpuWatch watch;
 } Ppu;
 
 #define PPU_FIELDS(X) X(vram) X(palette) X(oam) X(registers) X(held_tiles) X(raster) X(pass)
