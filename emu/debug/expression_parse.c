@@ -1,7 +1,7 @@
 // Parsing expressions, by precedence climbing.
 #include "base/memory.h"
 #include "emu/debug/expression_terms.h"
-#include "emu/debug/io_map.h"
+#include "emu/probe/io_map.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // Addresses, instructions and places as text.
 #include "frontend/debug/verbs.h"
 
-#include "emu/debug/io_map.h"
+#include "emu/probe/io_map.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The commands that decode I/O registers, timers, DMA channels and sound FIFOs.
 #include "frontend/debug/verbs.h"
 
-#include "emu/debug/io_map.h"
+#include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 
 #include <stdlib.h>

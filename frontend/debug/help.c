@@ -1,7 +1,7 @@
 // Help and completion, from the commands' tables.
 #include "frontend/debug/verbs.h"
 
-#include "emu/debug/io_map.h"
+#include "emu/probe/io_map.h"
 
 #include <stdlib.h>
 #include <string.h>

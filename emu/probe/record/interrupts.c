@@ -1,6 +1,7 @@
 #include "emu/probe/record/interrupts.h"
 
 #include "base/memory.h"
+#include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 #include "emu/probe/statistics.h"
 
@@ -33,9 +34,8 @@ struct Interrupts {
     uint16_t enabled_throughout; // the sources that `all` counts for
 };
 
-static const char *const SOURCE_NAMES[IRQ_SOURCES] = {"vblank", "hblank", "vcount", "timer0", "timer1",
-                                                      "timer2", "timer3", "serial", "dma0",   "dma1",
-                                                      "dma2",   "dma3",   "keypad", "gamepak"};
+#define SOURCE_NAME(name) name,
+static const char *const SOURCE_NAMES[IRQ_SOURCES] = {IRQ_SOURCE_NAMES(SOURCE_NAME)};
 
 const char *irq_source_name(unsigned source) {
     return SOURCE_NAMES[source];

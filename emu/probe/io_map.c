@@ -1,10 +1,11 @@
-#include "emu/debug/io_map.h"
+#include "emu/probe/io_map.h"
 
 #include "emu/gba.h"
 
 #include <strings.h>
 
-#define IRQ_BITS "vblank hblank vcount timer0 timer1 timer2 timer3 serial dma0 dma1 dma2 dma3 keypad gamepak"
+#define IRQ_BIT(name) name " "
+#define IRQ_BITS IRQ_SOURCE_NAMES(IRQ_BIT) ":2"
 #define KEY_BITS "a b select start right left up down r l"
 #define LAYER_BITS(prefix) #prefix "_bg0 " #prefix "_bg1 " #prefix "_bg2 " #prefix "_bg3 " #prefix "_obj "
 #define WINDOW_BITS(prefix) LAYER_BITS(prefix) #prefix "_blend :2 "

@@ -4,6 +4,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The interrupt sources, in the order of IrqSource.
+// clang-format off
+#define IRQ_SOURCE_NAMES(X) \
+    X("vblank") X("hblank") X("vcount") X("timer0") X("timer1") X("timer2") X("timer3") X("serial") \
+    X("dma0") X("dma1") X("dma2") X("dma3") X("keypad") X("gamepak")
+// clang-format on
+
 typedef struct IoRegister {
     const char *name;
     uint16_t offset; // from GBA_IO
