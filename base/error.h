@@ -8,6 +8,14 @@ typedef struct Error {
     char message[1024]; // starts with the file's name, and its line where there is one
 } Error;
 
+// How the program ends.
+typedef enum ExitStatus {
+    STATUS_FINE,
+    STATUS_FAILED,    // a budget or check
+    STATUS_BAD_INPUT, // or bad usage; the Error says why, and the caller prints it
+    STATUS_CRASHED,   // the ROM
+} ExitStatus;
+
 void error_format(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Puts formatted text in front of the message.
 void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,18 +1,12 @@
 #include "base/file.h"
+#include "base/system/primitives.h"
 
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { WRITER_WAIT_MILLISECONDS = 2000, HUGE_PAGE_SIZE = 2 << 20 };
 
 Bytes bytes_allocate(size_t size) {
     return (Bytes){memory_allocate(size + BYTES_PADDING, 1), size};
@@ -30,17 +24,10 @@ void bytes_free(Bytes *bytes) {
     *bytes = (Bytes){0};
 }
 
-// Faults on small pages would be most of the cost of reading a large file.
-static void prefer_huge_pages(uint8_t *data, size_t size) {
-    size_t unaligned = -(uintptr_t)data % HUGE_PAGE_SIZE;
-    if (size >= unaligned + HUGE_PAGE_SIZE)
-        madvise(data + unaligned, (size - unaligned) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-}
-
 BytesOutcome bytes_collect(BytesSource source, void *context, size_t expected, size_t limit, Bytes *bytes) {
     size_t capacity = (expected < limit ? expected : limit) + 1;
     *bytes = (Bytes){memory_resize(NULL, capacity + BYTES_PADDING, 1), 0};
-    prefer_huge_pages(bytes->data, capacity);
+    system_expect_filling(bytes->data, capacity);
     ptrdiff_t count;
     while ((count = source(context, bytes->data + bytes->size, capacity - bytes->size)) > 0) {
         bytes->size += count;
@@ -70,46 +57,16 @@ bool error_from_system(Error *error, const char *path, const char *action) {
 }
 
 static ptrdiff_t read_descriptor(void *context, uint8_t *buffer, size_t size) {
-    return TEMP_FAILURE_RETRY(read(*(int *)context, buffer, size));
+    return system_read(*(int *)context, buffer, size);
 }
 
 static bool read_open_file(int descriptor, const char *path, size_t limit, Bytes *bytes, Error *error) {
-    struct stat status;
-    size_t size = !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    size_t size = file_size(path);
     BytesOutcome outcome =
         size > limit ? BYTES_OVER_LIMIT : bytes_collect(read_descriptor, &descriptor, size, limit, bytes);
     if (outcome == BYTES_OVER_LIMIT)
         return error_over_limit(error, path, limit);
     return outcome == BYTES_READ || error_from_system(error, path, "read");
-}
-
-// A named pipe's writer may start a moment after its reader, and may then take as long as it likes. tee()
-// looks into a pipe without emptying it, and gives 0 only if it is empty and has no writer.
-static bool is_deserted_pipe(int descriptor) {
-    struct stat status;
-    int scratch[2];
-    if (fstat(descriptor, &status) || !S_ISFIFO(status.st_mode) ||
-        poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS) ||
-        pipe2(scratch, O_CLOEXEC))
-        return false;
-    bool deserted = tee(descriptor, scratch[1], 1, SPLICE_F_NONBLOCK) == 0;
-    close(scratch[0]);
-    close(scratch[1]);
-    return deserted;
-}
-
-int file_open(const char *path, Error *error) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0) {
-        error_from_system(error, path, "read");
-    } else if (is_deserted_pipe(descriptor)) {
-        error_format(error, "%s: is a pipe that nothing writes to", path);
-        close(descriptor);
-        return -1;
-    } else {
-        fcntl(descriptor, F_SETFL, 0);
-    }
-    return descriptor;
 }
 
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
@@ -118,7 +75,7 @@ bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
     if (descriptor < 0)
         return false;
     bool done = read_open_file(descriptor, path, limit, bytes, error);
-    close(descriptor);
+    system_close(descriptor);
     return done;
 }
 
@@ -136,26 +93,11 @@ bool file_read_head(const char *path, size_t size, Bytes *bytes, Error *error) {
     return done;
 }
 
-bool file_exists(const char *path) {
-    return !access(path, F_OK);
-}
-
-bool file_is_regular(const char *path) {
-    struct stat status;
-    return !stat(path, &status) && S_ISREG(status.st_mode);
-}
-
-static bool same_inode(const char *a, const char *b) {
-    struct stat first, second;
-    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 bool file_same(const char *a, const char *b) {
-    if (same_inode(a, b))
+    if (system_is_same_file(a, b))
         return true;
     char *first = path_beside(a, "."), *second = path_beside(b, ".");
-    bool same = !strcmp(path_name(a), path_name(b)) && same_inode(first, second);
+    bool same = !strcmp(path_name(a), path_name(b)) && system_is_same_file(first, second);
     free(first);
     free(second);
     return same;
@@ -176,7 +118,7 @@ char *path_beside(const char *base, const char *relative) {
 
 // Absolute, without links, and ending in a slash.
 static char *real_folder(const char *path) {
-    char *folder = path_beside(path, "."), *real = realpath(folder, NULL);
+    char *folder = path_beside(path, "."), *real = path_real(folder);
     char *result = text_format("%s/", real && real[1] ? real : "");
     free(real);
     free(folder);
@@ -209,7 +151,7 @@ bool path_make_folders(const char *path, Error *error) {
     bool made = true;
     for (char *slash = folder + (*folder == '/'); made && (slash = strchr(slash, '/')); *slash++ = '/') {
         *slash = '\0';
-        made = !mkdir(folder, ACCESSPERMS) || errno == EEXIST || error_from_system(error, folder, "create");
+        made = system_make_folder(folder) || error_from_system(error, folder, "create");
     }
     free(folder);
     return made;

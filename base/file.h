@@ -32,15 +32,10 @@ bool error_over_limit(Error *error, const char *name, size_t limit);
 // Fails with "PATH: cannot ACTION: " and the reason that errno gives.
 bool error_from_system(Error *error, const char *path, const char *action);
 
-// A descriptor to read from, or -1. It gives up on a named pipe that has no writer.
-int file_open(const char *path, Error *error);
 // Pipes and devices are read too. An empty file is no error.
 bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error);
 // The first `size` bytes of a file, or all of a shorter one.
 bool file_read_head(const char *path, size_t size, Bytes *bytes, Error *error);
-bool file_exists(const char *path);
-// Whether it exists and is no folder, pipe or device.
-bool file_is_regular(const char *path);
 // Whether both paths name one file, which need not exist yet.
 bool file_same(const char *a, const char *b);
 
@@ -56,3 +51,19 @@ char *path_with_extension(const char *path, const char *extension);
 const char *path_name(const char *path);
 // Makes the folders that lead to a file.
 bool path_make_folders(const char *path, Error *error);
+
+// The rest is the system's: see base/system/primitives.h.
+
+// A descriptor to read from, or -1. It gives up on a named pipe that has no writer.
+int file_open(const char *path, Error *error);
+bool file_exists(const char *path);
+// Whether it exists and is no folder, pipe or device.
+bool file_is_regular(const char *path);
+// 0 unless it is a regular file.
+size_t file_size(const char *path);
+// A number that changes whenever the file is written or replaced; 0 if it is missing.
+uint64_t file_mark(const char *path);
+// Whether some program has it open for writing. False if the system cannot tell.
+bool file_is_being_written(const char *path);
+// Absolute and without links. Null if there is no such file.
+char *path_real(const char *path);

@@ -30,6 +30,10 @@ void *memory_grow(void *array, size_t count, size_t size) {
     return array;
 }
 
+void *memory_put(void *to, const void *from, size_t size) {
+    return (char *)memcpy(to, from, size) + size;
+}
+
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     if (count)
         qsort(items, count, size, compare);

@@ -5,6 +5,12 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#ifndef MIN
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files and the console's memory are read in place");
 
 // Passes on the result of a library's allocator.
 void *memory_check(void *allocation) __attribute__((returns_nonnull));
@@ -16,6 +22,9 @@ void *memory_grow(void *array, size_t count, size_t size) __attribute__((returns
 // Counts one more element of such an array, and gives its address.
 #define ARRAY_APPEND(items, count) \
     ((items) = memory_grow(items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
+
+// Copies, and returns the end of the copy.
+void *memory_put(void *to, const void *from, size_t size);
 
 // qsort() that accepts an empty array's null pointer.
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

@@ -1,5 +1,6 @@
 // Telling from its first bytes whether a file is of a kind that we write.
 #include "base/output.h"
+#include "base/text.h"
 
 #include "base/file.h"
 
@@ -8,8 +9,8 @@
 
 enum { MAX_PATTERNS = 6, HEAD_SIZE = 256 << 10 };
 
-// In a pattern, `*` is any bytes, `?` is one byte, `#` is a number, and a space is any white space or none.
-// Keep the patterns that fit an earlier release's files, so that those are still replaced.
+// The patterns are those of text_fits(). Keep the patterns that fit an earlier release's files, so that those
+// are still replaced.
 typedef struct KindRow {
     const char *name; // completes "is not ..."
     const char *patterns[MAX_PATTERNS];
@@ -48,60 +49,23 @@ void output_force(void) {
     is_forced = true;
 }
 
-static const uint8_t *skip(const uint8_t *at, const uint8_t *end, int (*is_skipped)(int)) {
-    while (at < end && is_skipped(*at))
-        at++;
-    return at;
-}
-
-// The end of what one character of a pattern stands for, or null if it does not fit.
-static const uint8_t *fit_one(char wanted, const uint8_t *at, const uint8_t *end) {
-    if (wanted == ' ')
-        return skip(at, end, isspace);
-    if (!wanted || at == end)
-        return NULL;
-    if (wanted == '#')
-        return isdigit(*at) ? skip(at, end, isdigit) : NULL;
-    return wanted == '?' || (uint8_t)wanted == *at ? at + 1 : NULL;
-}
-
-// On a mismatch, the latest `*` takes one byte more.
-static bool fits(const char *pattern, const uint8_t *at, const uint8_t *end) {
-    const char *after_star = NULL;
-    const uint8_t *star_end = NULL, *next;
-    while (*pattern || at < end) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            star_end = at;
-        } else if ((next = fit_one(*pattern, at, end))) {
-            pattern++;
-            at = next;
-        } else if (after_star && star_end < end) {
-            pattern = after_star;
-            at = ++star_end;
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool is_blank_or_fits(const KindRow *row, const uint8_t *start, const uint8_t *end) {
-    start = skip(start, end, isspace);
+static bool is_blank_or_fits(const KindRow *row, const char *start, const char *end) {
+    while (start < end && isspace((uint8_t)*start))
+        start++;
     for (size_t i = 0; i < MAX_PATTERNS && row->patterns[i]; i++)
-        if (fits(row->patterns[i], start, end))
+        if (text_fits(row->patterns[i], start, end - start))
             return true;
     return start == end;
 }
 
 static bool is_of_kind(const KindRow *row, Bytes head) {
-    const uint8_t *at = head.data, *end = at + head.size;
+    const char *at = (const char *)head.data, *end = at + head.size;
     if (!row->by_line)
         return is_blank_or_fits(row, at, end);
-    for (const uint8_t *line_end; (line_end = memchr(at, '\n', end - at)); at = line_end + 1)
+    for (const char *line_end; (line_end = memchr(at, '\n', end - at)); at = line_end + 1)
         if (!is_blank_or_fits(row, at, line_end))
             return false;
-    bool is_cut_short = head.size == HEAD_SIZE && at > head.data;
+    bool is_cut_short = head.size == HEAD_SIZE && at > (const char *)head.data;
     return is_cut_short || is_blank_or_fits(row, at, end);
 }
 

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/system/primitives.h"
 
 #include "base/memory.h"
 
@@ -10,14 +11,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_LENGTH = 256 };
+
 void text_list_add(TextList *list, const char *text) {
     list->items = memory_grow(list->items, list->count, sizeof *list->items);
     list->items[list->count++] = text;
 }
 
 char *text_format_list(const char *format, va_list arguments) {
-    char *text = NULL;
-    return memory_check(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    va_list again;
+    va_copy(again, arguments);
+    char start[USUAL_LENGTH];
+    int length = vsnprintf(start, sizeof start, format, arguments);
+    char *text = memory_check(length < 0 ? NULL : malloc((size_t)length + 1));
+    if (length < USUAL_LENGTH)
+        memcpy(text, start, (size_t)length + 1);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *text_format(const char *format, ...) {
@@ -33,7 +45,7 @@ char *text_copy(const char *text) {
 }
 
 FILE *text_begin(TextBuilder *builder) {
-    return builder->stream = memory_check(open_memstream(&builder->text, &builder->size));
+    return builder->stream = memory_check(system_open_text_stream(&builder->text, &builder->size));
 }
 
 char *text_end(TextBuilder *builder) {
@@ -43,10 +55,11 @@ char *text_end(TextBuilder *builder) {
 char *text_decode(const uint8_t *data, size_t size) {
     static const char mark[] = "\xEF\xBB\xBF";
     size_t start = size >= strlen(mark) && !memcmp(data, mark, strlen(mark)) ? strlen(mark) : 0;
-    return memchr(data, 0, size) ? NULL : memory_check(strndup((const char *)data + start, size - start));
+    return memchr(data, 0, size) ? NULL
+                                 : text_format("%.*s", (int)(size - start), (const char *)data + start);
 }
 
-static bool is_harmless(wchar_t code) {
+static bool is_harmless(uint32_t code) {
     bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     bool reorders_or_breaks = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
     bool no_character = code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
@@ -55,8 +68,8 @@ static bool is_harmless(wchar_t code) {
 
 // The bytes in the harmless character that `text` starts with, or 0 if there is none.
 static size_t harmless_length(iconv_t decoder, const char *text) {
-    wchar_t code = (uint8_t)*text;
-    if (isascii(code))
+    uint32_t code = (uint8_t)*text;
+    if (code <= INT8_MAX)
         return is_harmless(code);
     char *from = (char *)text, *to = (char *)&code;
     size_t available = strnlen(text, MB_LEN_MAX), room = sizeof code;
@@ -67,12 +80,12 @@ static size_t harmless_length(iconv_t decoder, const char *text) {
 // Also spells out the ASCII characters in `special`.
 static char *spell_out(const char *text, const char *special) {
     char *result = memory_allocate(strlen(text) * 4 + 1, 1), *end = result;
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    iconv_t decoder = iconv_open("UCS-4LE", "UTF-8");
     memory_check((intptr_t)decoder == -1 ? NULL : decoder);
     while (*text) {
         size_t length = *special && strchr(special, *text) ? 0 : harmless_length(decoder, text);
         if (length)
-            end = mempcpy(end, text, length);
+            end = memory_put(end, text, length);
         else
             end += sprintf(end, "\\x%02X", (uint8_t)*text);
         text += length ? length : 1;
@@ -160,11 +173,68 @@ bool text_ends_with(const char *text, const char *ending) {
     return length >= ending_length && !strcasecmp(text + length - ending_length, ending);
 }
 
-enum { LONGEST_WORD = 40, MOST_EDITS = 2 };
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
+const char *text_find_any_case(const char *text, const char *part) {
+    size_t length = strlen(part);
+    while (strncasecmp(text, part, length) != 0)
+        if (!*text++)
+            return NULL;
+    return text;
 }
+
+static const char *skip(const char *at, const char *end, int (*is_skipped)(int)) {
+    while (at < end && is_skipped((uint8_t)*at))
+        at++;
+    return at;
+}
+
+// The end of what one character of a pattern stands for, or null if it does not fit.
+static const char *fit_one(char wanted, const char *at, const char *end) {
+    if (wanted == ' ')
+        return skip(at, end, isspace);
+    if (!wanted || at == end)
+        return NULL;
+    if (wanted == '#')
+        return isdigit((uint8_t)*at) ? skip(at, end, isdigit) : NULL;
+    return wanted == '?' || wanted == *at ? at + 1 : NULL;
+}
+
+// On a mismatch, the latest `*` takes one byte more.
+bool text_fits(const char *pattern, const char *at, size_t size) {
+    const char *end = at + size;
+    const char *after_star = NULL;
+    const char *star_end = NULL, *next;
+    while (*pattern || at < end) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = at;
+        } else if ((next = fit_one(*pattern, at, end))) {
+            pattern++;
+            at = next;
+        } else if (after_star && star_end < end) {
+            pattern = after_star;
+            at = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+char *text_base64(const uint8_t *data, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = memory_allocate((size + 2) / 3 * 4 + 1, 1), *end = text;
+    for (size_t at = 0; at < size; at += 3) {
+        uint8_t group[3] = {0};
+        size_t count = MIN(sizeof group, size - at);
+        memcpy(group, data + at, count);
+        uint32_t bits = (uint32_t)(group[0] << 16 | group[1] << 8 | group[2]);
+        for (size_t i = 0; i < 4; i++)
+            *end++ = (char)(i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=');
+    }
+    return text;
+}
+
+enum { LONGEST_WORD = 40, MOST_EDITS = 2 };
 
 static size_t edit_distance(const char *a, const char *b) {
     size_t length = strlen(b), row[LONGEST_WORD + 1];
@@ -177,7 +247,7 @@ static size_t edit_distance(const char *a, const char *b) {
         for (size_t j = 1; j <= length; j++) {
             size_t replaced = diagonal + (tolower((uint8_t)*a) != tolower((uint8_t)b[j - 1]));
             diagonal = row[j];
-            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
         }
     }
     return row[length];
@@ -185,7 +255,7 @@ static size_t edit_distance(const char *a, const char *b) {
 
 const char *text_nearest(const char *word, const char *const *choices) {
     const char *nearest = NULL;
-    size_t limit = least(MOST_EDITS, strlen(word) / 2) + 1;
+    size_t limit = MIN(MOST_EDITS, strlen(word) / 2) + 1;
     for (; *choices; choices++) {
         size_t distance = edit_distance(word, *choices);
         if (distance < limit) {

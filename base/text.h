@@ -55,6 +55,12 @@ bool text_to_real(const char *text, const char *suffix, double *number);
 
 // Ignores case.
 bool text_ends_with(const char *text, const char *ending);
+// Where `part` first occurs, ignoring case, or null.
+const char *text_find_any_case(const char *text, const char *part);
+// Whether `size` bytes fit a pattern in which `*` is any bytes, `?` is one byte, `#` is a number, and a space
+// is any white space or none.
+bool text_fits(const char *pattern, const char *at, size_t size);
+char *text_base64(const uint8_t *data, size_t size);
 // The entry of a null-terminated list that `word` is probably a misspelling of, or null.
 const char *text_nearest(const char *word, const char *const *choices);
 // "; did you mean 'x'?" if there is such an entry, and otherwise "; expected a, b or c".

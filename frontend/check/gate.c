@@ -1,11 +1,11 @@
 #include "frontend/check/gate.h"
 
 #include "base/memory.h"
+#include "base/system/thread.h"
 #include "frontend/check/golden.h"
 #include "frontend/check/judge.h"
 #include "frontend/check/sweep.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +20,7 @@ typedef struct Case {
 typedef struct Worker {
     Gate *gate;
     Symbols *symbols;
-    pthread_t thread;
-    bool started;
+    Thread *thread;    // null for the first, and for any that the system refused
     size_t failed_job; // SIZE_MAX if none failed
     Error error;
 } Worker;
@@ -187,7 +186,7 @@ static size_t job_count(const Gate *gate) {
     return gate->case_count * (gate->options->phases + 1);
 }
 
-static void *work(void *context) {
+static void work(void *context) {
     Worker *worker = context;
     Gate *gate = worker->gate;
     for (size_t job; !gate->abandoned && (job = gate->next_job++) < job_count(gate);) {
@@ -198,14 +197,12 @@ static void *work(void *context) {
         worker->failed_job = job;
         gate->abandoned = true;
     }
-    return NULL;
 }
 
 static size_t count_workers(const Gate *gate) {
-    cpu_set_t processors;
     size_t count = gate->options->jobs;
     if (!count)
-        count = sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
+        count = thread_count_processors();
     return count < job_count(gate) ? count : job_count(gate);
 }
 
@@ -234,11 +231,10 @@ static bool run_jobs(Gate *gate, Error *error) {
     Worker *first = gate->workers, *end = first + gate->worker_count, *earliest_failure = first;
     progress_begin(&gate->progress, count_frames(gate));
     for (Worker *worker = first + 1; worker < end; worker++)
-        worker->started = !pthread_create(&worker->thread, NULL, work, worker);
+        worker->thread = thread_start(work, worker);
     work(first);
     for (Worker *worker = first + 1; worker < end; worker++) {
-        if (worker->started)
-            pthread_join(worker->thread, NULL);
+        thread_join(worker->thread);
         if (worker->failed_job < earliest_failure->failed_job)
             earliest_failure = worker;
     }

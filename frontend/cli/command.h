@@ -3,13 +3,6 @@
 
 #include "frontend/cli/options.h"
 
-typedef enum ExitStatus {
-    STATUS_FINE,
-    STATUS_FAILED,    // a budget or check
-    STATUS_BAD_INPUT, // or bad usage; the Error says why, and the caller prints it
-    STATUS_CRASHED,   // the ROM
-} ExitStatus;
-
 typedef struct Command {
     const char *name;
     const char *operands; // for the usage line, such as "[ROM]"

@@ -40,7 +40,7 @@ char *cut_at(char *text, char separator) {
 
 char *cut_at_word(char *text, const char *word) {
     size_t length = strlen(word);
-    for (char *at = text; (at = strcasestr(at, word)); at++)
+    for (char *at = text; (at = (char *)text_find_any_case(at, word)); at++)
         if ((at == text || is_space(at[-1])) && (!at[length] || is_space(at[length])))
             return cut(text, at, length);
     return NULL;

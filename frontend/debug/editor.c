@@ -1,11 +1,11 @@
 #include "frontend/debug/editor.h"
 
 #include "base/memory.h"
+#include "base/system/signals.h"
 
 #include <errno.h>
 #include <histedit.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,19 +103,13 @@ void editor_close(Editor *editor) {
     free(editor);
 }
 
-// It only has to end the read that is under way.
-static void on_interrupt(int number) {
-    (void)number;
-}
-
 const char *editor_read(Editor *editor) {
-    struct sigaction before;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, &before);
+    signals_set_interrupt(INTERRUPT_ENDS_READ);
     const char *line;
     int count;
     while (!(line = el_gets(editor->line, &count)) && count < 0 && errno == EINTR)
         putchar('\n');
-    sigaction(SIGINT, &before, NULL);
+    signals_set_interrupt(INTERRUPT_ENDS_PROGRAM);
     HistEvent event;
     if (!line)
         putchar('\n');

@@ -45,9 +45,12 @@ static size_t read_parts(const char *text, uint64_t parts[MOMENT_PARTS]) {
     if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy)
         return 0;
     size_t count = 0;
-    for (char *rest = copy; rest; count++)
-        if (count == MOMENT_PARTS || !text_to_number(strsep(&rest, ":"), UINT32_MAX, &parts[count]))
+    for (char *part = copy, *next; part; part = next, count++) {
+        if ((next = strchr(part, ':')))
+            *next++ = '\0';
+        if (count == MOMENT_PARTS || !text_to_number(part, UINT32_MAX, &parts[count]))
             return 0;
+    }
     return count;
 }
 

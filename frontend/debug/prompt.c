@@ -1,45 +1,30 @@
 #include "frontend/debug/prompt.h"
 
+#include "base/system/signals.h"
+#include "base/system/terminal.h"
 #include "frontend/debug/editor.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define UTF8_MARK "\xEF\xBB\xBF"
 
-static sigset_t interrupt_signal(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    return signals;
-}
-
-// While the console runs the signal is held back, and looked for between slices.
-static bool is_interrupted(void) {
-    sigset_t signals = interrupt_signal();
-    return sigtimedwait(&signals, NULL, &(struct timespec){0}) == SIGINT;
-}
-
+// While the console runs, Ctrl+C is only noted, and is looked for between slices.
 static void hold_interrupts(Shell *shell, bool hold) {
-    sigset_t signals = interrupt_signal();
-    if (!hold)
-        is_interrupted();
-    sigprocmask(hold ? SIG_BLOCK : SIG_UNBLOCK, &signals, NULL);
-    shell->is_interrupted = hold ? is_interrupted : NULL;
+    signals_set_interrupt(hold ? INTERRUPT_IS_NOTED : INTERRUPT_ENDS_PROGRAM);
+    shell->is_interrupted = hold ? signals_take_interrupt : NULL;
 }
 
 void prompt_run_errand(Shell *shell) {
     if (!shell->errand.repeats)
         return;
-    bool on_terminal = isatty(STDIN_FILENO);
+    bool on_terminal = terminal_is_behind(stdin);
     fflush(shell->out);
     hold_interrupts(shell, on_terminal);
     shell_begin_errand(shell);
     do {
         do {
-            if (on_terminal && is_interrupted())
+            if (on_terminal && signals_take_interrupt())
                 debugger_interrupt(shell->debugger);
         } while (debugger_advance(shell->debugger));
     } while (shell_continue_errand(shell));
@@ -105,7 +90,7 @@ static bool run_script(Shell *shell, FILE *in) {
 
 bool prompt_run(Shell *shell) {
     fflush(shell->out);
-    if (isatty(STDIN_FILENO)) {
+    if (terminal_is_behind(stdin)) {
         converse(shell);
         return true;
     }

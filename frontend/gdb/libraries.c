@@ -4,7 +4,6 @@
 #include "frontend/gdb/calls.h"
 #include "frontend/gdb/protocol.h"
 
-#include <endian.h>
 #include <string.h>
 
 #define BIOS_PATH "/gbascope/bios.elf"
@@ -81,7 +80,7 @@ static void read_file(Request *request, const Library *file) {
 
 static void describe_file(Request *request, const Library *file) {
     uint8_t status[STATUS_BYTES] = {0};
-    uint32_t mode = htobe32(READABLE_FILE), size = htobe32(file->size);
+    uint32_t mode = __builtin_bswap32(READABLE_FILE), size = __builtin_bswap32(file->size);
     memcpy(status + STATUS_MODE_AT, &mode, sizeof mode);
     memcpy(status + STATUS_SIZE_AT, &size, sizeof size);
     reply_data(request->session, status, sizeof status);

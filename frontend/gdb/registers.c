@@ -5,8 +5,6 @@
 
 #include "emu/probe/registers.h"
 
-#include <endian.h>
-
 enum { FRAME = DEBUGGER_SPSR + 1, LINE, CYCLE, LEVEL };
 enum { CORE_COUNT = 17 };
 
@@ -88,7 +86,7 @@ static void reply_registers(GdbSession *session, unsigned first, unsigned count)
         return;
     }
     for (unsigned i = 0; i < count; i++)
-        values[i] = htole32(read_register(session, first + i));
+        values[i] = read_register(session, first + i);
     reply_hex(session, "", values, count * sizeof *values);
 }
 
@@ -115,7 +113,7 @@ void answer_write_register(Request *request) {
     reply_outcome(request->session, request_number(request, &number) && number < REGISTER_COUNT &&
                                         request_takes(request, "=") &&
                                         request_hex_bytes(request, (uint8_t *)&value, sizeof value) &&
-                                        write_register(request->session, number, le32toh(value)));
+                                        write_register(request->session, number, value));
 }
 
 // Most registers appear twice, so only those that the client changed are written.
@@ -127,6 +125,6 @@ void answer_write_registers(Request *request) {
     for (unsigned i = 0; succeeded && i < REGISTER_COUNT; i++)
         before[i] = read_register(session, i);
     for (unsigned i = 0; succeeded && i < REGISTER_COUNT; i++)
-        succeeded = le32toh(values[i]) == before[i] || write_register(session, i, le32toh(values[i]));
+        succeeded = values[i] == before[i] || write_register(session, i, values[i]);
     reply_outcome(session, succeeded);
 }

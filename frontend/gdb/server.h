@@ -13,8 +13,6 @@
 
 #include "emu/debug/debugger.h"
 
-#include <netinet/in.h>
-
 enum { GDB_DEFAULT_PORT = 2345 };
 
 typedef struct GdbServer GdbServer;
@@ -35,5 +33,5 @@ void gdb_server_pause_every(GdbServer *server, uint32_t frames);
 // False once the client has asked to end the program, or standard input has closed.
 bool gdb_server_poll(GdbServer *server, int milliseconds);
 bool gdb_server_has_client(const GdbServer *server);
-// Where it listens; all zero on standard input and output.
-struct sockaddr_in gdb_server_address(const GdbServer *server);
+// Where it listens; 0 on standard input and output.
+uint16_t gdb_server_port(const GdbServer *server);

@@ -144,8 +144,8 @@ static bool unpack_entries(const char *name, zip_t *zip, Unpacked *unpacked, Err
 // signatures beforehand.
 static bool has_too_many_entries(Bytes file) {
     const uint8_t *at = file.data, *end = file.data + file.size;
-    for (size_t count = 0; (at = memmem(at, end - at, "PK\1\2", MAGIC_SIZE)); at += MAGIC_SIZE)
-        if (++count > ARCHIVE_MAX_ENTRIES)
+    for (size_t count = 0; (at = memchr(at, 'P', end - at)) && end - at >= MAGIC_SIZE; at++)
+        if (!memcmp(at, "PK\1\2", MAGIC_SIZE) && ++count > ARCHIVE_MAX_ENTRIES)
             return true;
     return false;
 }

@@ -1,28 +1,20 @@
 #include "frontend/run/progress.h"
 
+#include "base/system/clock.h"
+#include "base/system/terminal.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
 
 static const double quiet_seconds = 0.5, redraw_seconds = 0.1;
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void progress_begin(Progress *progress, uint64_t total_frames) {
-    const char *terminal = getenv("TERM");
-    double now = seconds_now();
-    *progress = (Progress){.wanted = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb")),
+    double now = host_time();
+    *progress = (Progress){.wanted = terminal_takes_escapes(stderr),
                            .total = total_frames,
-                           .drawing = PTHREAD_MUTEX_INITIALIZER,
+                           .drawing = lock_create(),
                            .began = now,
                            .next_draw = now + quiet_seconds};
 }
@@ -42,15 +34,16 @@ void progress_advance(Progress *progress, uint32_t frames) {
     if (!progress || !progress->wanted)
         return;
     uint64_t done = atomic_fetch_add(&progress->done, frames) + frames;
-    if (!done || done > progress->total || pthread_mutex_trylock(&progress->drawing))
+    if (!done || done > progress->total || !lock_try(progress->drawing))
         return;
-    double now = seconds_now();
+    double now = host_time();
     if (now >= progress->next_draw)
         draw(progress, done, now);
-    pthread_mutex_unlock(&progress->drawing);
+    lock_release(progress->drawing);
 }
 
 void progress_end(Progress *progress) {
     if (progress->shown)
         fputs("\r\033[K", stderr);
+    lock_destroy(progress->drawing);
 }

@@ -1,7 +1,8 @@
 // A bar on standard error for runs that take a while. It shows only on a terminal, and leaves no trace.
 #pragma once
 
-#include <pthread.h>
+#include "base/system/thread.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,7 +11,7 @@ typedef struct Progress {
     bool wanted;
     uint64_t total;
     _Atomic uint64_t done;
-    pthread_mutex_t drawing; // guards the rest
+    Lock *drawing; // guards the rest
     double began, next_draw;
     bool shown;
 } Progress;

@@ -1,9 +1,9 @@
 #include "frontend/window/monitor.h"
 
+#include "base/memory.h"
 #include "frontend/report/formats.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 enum { NEW_AFTER_FRAMES = 30 };
 

@@ -1,7 +1,8 @@
 #include "frontend/window/raster_map.h"
 
+#include "base/memory.h"
+
 #include <string.h>
-#include <sys/param.h>
 
 enum { CELLS = GBA_LINES * RASTER_COLUMNS };
 

@@ -1,13 +1,13 @@
 #include "frontend/window/stage.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "emu/gba.h"
 #include "frontend/window/view/panels.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum { MOST_UNSHOWN = 5, LEAST_PAIRS = 400 };
 

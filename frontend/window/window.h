@@ -1,7 +1,7 @@
 // The commands that open a window. docs/window.md describes them.
 #pragma once
 
-#include "frontend/cli/command.h"
+#include "base/text.h"
 #include "frontend/load/game.h"
 #include "frontend/run/capture.h"
 

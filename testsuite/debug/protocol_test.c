@@ -188,7 +188,9 @@ START_TEST(random_requests_are_all_survived) {
 END_TEST
 
 static int connect_to(const GdbServer *server) {
-    struct sockaddr_in address = gdb_server_address(server);
+    struct sockaddr_in address = {.sin_family = AF_INET,
+                                  .sin_port = htons(gdb_server_port(server)),
+                                  .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     ck_assert_uint_eq(ntohl(address.sin_addr.s_addr), INADDR_LOOPBACK);
     int client = socket(AF_INET, SOCK_STREAM, 0);
     ck_assert(client >= 0 && !connect(client, (struct sockaddr *)&address, sizeof address));

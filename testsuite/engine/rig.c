@@ -20,20 +20,20 @@ static void *keep(void *allocation) {
     return allocation;
 }
 
-static void *memory_allocate(size_t count, size_t size) {
+static void *allocate(size_t count, size_t size) {
     return keep(memory_allocate(count, size));
 }
 
 Snd *rig_create(void) {
-    Snd *snd = memory_allocate(1, sizeof *snd);
-    snd_reset(snd, memory_allocate(1, sizeof(SndMixer)), SND_RATE_31536);
+    Snd *snd = allocate(1, sizeof *snd);
+    snd_reset(snd, allocate(1, sizeof(SndMixer)), SND_RATE_31536);
     snd_set_master_volume(snd, SND_FULL_VOLUME);
     return snd;
 }
 
 RigSound rig_render(Snd *snd, unsigned frames) {
     size_t length = snd_rate(snd);
-    RigSound sound = {memory_allocate(frames, length), memory_allocate(frames, length)};
+    RigSound sound = {allocate(frames, length), allocate(frames, length)};
     for (unsigned frame = 0; frame < frames; frame++)
         snd_render(snd, sound.left + frame * length, sound.right + frame * length);
     return sound;
@@ -44,15 +44,14 @@ int rig_level(Snd *snd, unsigned frames) {
 }
 
 const SndSample *rig_sample(SndSampleSource source) {
-    SndSample *sample = memory_allocate(1, snd_sample_size(&source));
+    SndSample *sample = allocate(1, snd_sample_size(&source));
     snd_sample_write(sample, &source);
     return sample;
 }
 
 static SndSampleSource steady_source(int level, unsigned frames) {
     unsigned length = frames ? frames * RIG_FRAME : 1;
-    return (SndSampleSource){memset(memory_allocate(length, 1), level, length), length, 0, !frames,
-                             RIG_HERTZ};
+    return (SndSampleSource){memset(allocate(length, 1), level, length), length, 0, !frames, RIG_HERTZ};
 }
 
 const SndSample *rig_steady(int level, unsigned frames) {
@@ -60,7 +59,7 @@ const SndSample *rig_steady(int level, unsigned frames) {
 }
 
 const SndSample *rig_ramp(unsigned length, unsigned loop_length) {
-    int8_t *pcm = memory_allocate(length, 1);
+    int8_t *pcm = allocate(length, 1);
     for (unsigned i = 0; i < length; i++)
         pcm[i] = (int8_t)(i + 1);
     return rig_sample((SndSampleSource){pcm, length, length - loop_length, loop_length, RIG_RAMP_HERTZ});
@@ -84,7 +83,7 @@ static void start(void *context) {
 }
 
 void rig_play_after(Snd *snd, unsigned samples, SndEffect effect) {
-    Starter *starter = memory_allocate(1, sizeof *starter);
+    Starter *starter = allocate(1, sizeof *starter);
     *starter = (Starter){snd, effect};
     snd_set_alarm(snd, snd_now(snd) + samples, start, starter);
 }
@@ -93,7 +92,7 @@ void rig_play_after(Snd *snd, unsigned samples, SndEffect effect) {
 static void *with_variants(const void *head, size_t head_size, unsigned count, unsigned frames) {
     SndSampleSource source = steady_source(0, frames);
     size_t first = head_size + count * sizeof(SndVariant), size = snd_sample_size(&source);
-    char *block = memcpy(memory_allocate(1, first + count * size), head, head_size);
+    char *block = memcpy(allocate(1, first + count * size), head, head_size);
     SndVariant *variant = (SndVariant *)(block + head_size);
     for (unsigned i = 0; i < count; i++, variant++) {
         char *sample = block + first + i * size;
@@ -160,7 +159,7 @@ static unsigned put_cells(uint8_t *patterns, unsigned channels, const char *text
 
 Bytes rig_module(const char *tag, const char *cells) {
     unsigned channels = tag[0] == 'M' ? 4 : tag[0] - '0';
-    Bytes file = {memory_allocate(1, 1 << 18), 0};
+    Bytes file = {allocate(1, 1 << 18), 0};
     unsigned patterns = file.data[ORDERS] = put_cells(file.data + HEADER_SIZE, channels, cells);
     for (unsigned i = 0; i < patterns; i++)
         file.data[ORDERS + 2 + i] = i;
@@ -180,7 +179,7 @@ Bytes rig_module(const char *tag, const char *cells) {
 
 const SndSong *rig_song(const char *tag, const char *cells) {
     Bytes file = rig_module(tag, cells);
-    Pack *pack = memory_allocate(1, sizeof *pack);
+    Pack *pack = allocate(1, sizeof *pack);
     Error error;
     ck_assert_msg(pack_memory("song.mod", file.data, file.size, NULL, pack, &error), "%s", error.message);
     return snd_bank_first_song(pack->bank.data);

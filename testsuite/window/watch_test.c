@@ -1,5 +1,5 @@
 // Reloading what has been rebuilt.
-#include "frontend/window/host/file_watch.h"
+#include "base/file_watch.h"
 #include "testsuite/window/display.h"
 
 #include <unistd.h>

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 extern const uint8_t engine_player_elf[];
 extern const size_t engine_player_elf_size;

@@ -1,8 +1,9 @@
 // What the pointer and the keys do in the audition.
 #include "frontend/window/audition/desk.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <sys/param.h>
 
 enum { WHEEL_ROWS = 2, STEPS_IN_RANGE = 100 };
 

@@ -1,9 +1,9 @@
 // Draws the audition, and notes where its buttons and sliders are.
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/audition/desk.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 enum { BOTTOM_HEIGHT = 210, SLIDERS_WIDTH = 440, VOICES_WIDTH = 330, HINTS_HEIGHT = 26, COMMENT_LINES = 3 };
 enum { BUTTON_WIDTH = 170, BUTTON_HEIGHT = 44, GAP = 6, STOP_SIZE = 28, STOP_ALL_WIDTH = 80 };

@@ -1,7 +1,7 @@
 // The frame loop of `gbascope audition`.
+#include "base/file_watch.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/audition/desk.h"
-#include "frontend/window/host/file_watch.h"
 #include "frontend/window/stage.h"
 #include "frontend/window/window.h"
 

@@ -2,6 +2,7 @@
 // Times are seconds on the host's monotonic clock.
 #pragma once
 
+#include "base/system/clock.h"
 #include "emu/clock.h"
 
 #define PACER_PERIOD ((double)GBA_FRAME_CYCLES / GBA_CYCLES_PER_SECOND)
@@ -10,9 +11,6 @@ typedef struct Pacer {
     double origin;
     uint64_t frames;
 } Pacer;
-
-double host_time(void);
-void host_sleep_until(double time);
 
 // Makes a frame due now.
 void pacer_start(Pacer *pacer, double now);

@@ -1,12 +1,12 @@
 #include "frontend/window/host/sound_link.h"
 
 #include "base/memory.h"
+#include "base/system/thread.h"
 #include "emu/gba.h"
 #include "frontend/window/host/converter.h"
 #include "frontend/window/host/pacer.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,7 +39,7 @@ struct SoundLink {
     double window_began;
     double lateness, outlier, last_lateness;
 
-    pthread_mutex_t lock; // guards the rest
+    Lock *lock; // guards the rest
     bool running;
     bool starved;
     double warm_until, counted_until;
@@ -68,12 +68,12 @@ SoundLink *sound_link_create(unsigned rate) {
     link->lateness = FIRST_LATENESS;
     link->usual_burst = INFINITY;
     converter_init(&link->converter, rate);
-    pthread_mutex_init(&link->lock, NULL);
+    link->lock = lock_create();
     return link;
 }
 
 void sound_link_destroy(SoundLink *link) {
-    pthread_mutex_destroy(&link->lock);
+    lock_destroy(link->lock);
     free(link->ring);
     free(link->block);
     free(link);
@@ -167,7 +167,7 @@ void sound_link_push(SoundLink *link, const int16_t *samples, size_t pairs, doub
     pairs = !samples ? silent_pairs(link) : pairs < CONVERTER_BLOCK ? pairs : CONVERTER_BLOCK;
     size_t made = converter_run(&link->converter, samples, pairs, link->rate * (1 + link->status.correction),
                                 link->block);
-    pthread_mutex_lock(&link->lock);
+    lock_take(link->lock);
     if (!link->running)
         start(link, now);
     else if (now > link->warm_until)
@@ -177,13 +177,13 @@ void sound_link_push(SoundLink *link, const int16_t *samples, size_t pairs, doub
     link->next_due = due + PACER_PERIOD;
     steer(link, now);
     note_cursor(link, now, true);
-    pthread_mutex_unlock(&link->lock);
+    lock_release(link->lock);
 }
 
 void sound_link_rest(SoundLink *link) {
-    pthread_mutex_lock(&link->lock);
+    lock_take(link->lock);
     link->running = false;
-    pthread_mutex_unlock(&link->lock);
+    lock_release(link->lock);
 }
 
 static double slack_after(const SoundLink *link, size_t pairs, double now) {
@@ -217,28 +217,28 @@ static void play(SoundLink *link, int16_t *samples, size_t pairs, double now) {
 
 void sound_link_pull(SoundLink *link, int16_t *samples, size_t pairs, double now) {
     memset(samples, 0, pairs * PAIR_SIZE);
-    pthread_mutex_lock(&link->lock);
+    lock_take(link->lock);
     if (link->running) {
         watch_burst(link, (double)pairs / link->rate, now);
         watch_slack(link, pairs, now);
         play(link, samples, pairs, now);
         note_cursor(link, now, false);
     }
-    pthread_mutex_unlock(&link->lock);
+    lock_release(link->lock);
 }
 
 LinkStatus sound_link_status(SoundLink *link) {
-    pthread_mutex_lock(&link->lock);
+    lock_take(link->lock);
     LinkStatus status = link->status;
-    pthread_mutex_unlock(&link->lock);
+    lock_release(link->lock);
     return status;
 }
 
 size_t sound_link_trace(SoundLink *link, LinkCursor cursors[SOUND_LINK_TRACE]) {
-    pthread_mutex_lock(&link->lock);
+    lock_take(link->lock);
     size_t count = link->trace_count < SOUND_LINK_TRACE ? link->trace_count : SOUND_LINK_TRACE;
     for (size_t i = 0; i < count; i++)
         cursors[i] = link->trace[(link->trace_count - count + i) % SOUND_LINK_TRACE];
-    pthread_mutex_unlock(&link->lock);
+    lock_release(link->lock);
     return count;
 }

@@ -1,10 +1,10 @@
 // What each key and a dropped file do during play.
+#include "base/memory.h"
 #include "frontend/load/picture.h"
 #include "frontend/window/play/play.h"
 #include "frontend/window/view/panels.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 enum { SLOTS = 9 };
 

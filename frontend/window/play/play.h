@@ -1,8 +1,8 @@
 // The state of `gbascope run` in a window, shared by the files that make it up.
 #pragma once
 
+#include "base/file_watch.h"
 #include "frontend/gdb/server.h"
-#include "frontend/window/host/file_watch.h"
 #include "frontend/window/play/playback.h"
 #include "frontend/window/stage.h"
 #include "frontend/window/window.h"

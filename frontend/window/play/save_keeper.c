@@ -5,17 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *write_outgoing(void *context) {
+static void write_outgoing(void *context) {
     SaveKeeper *keeper = context;
     output_write_durably(keeper->path, OUTPUT_UNGUARDED, keeper->outgoing.data, keeper->outgoing.size,
                          &keeper->failure);
     keeper->done = true;
-    return NULL;
 }
 
 static void join(SaveKeeper *keeper) {
     if (keeper->writing)
-        pthread_join(keeper->thread, NULL);
+        thread_join(keeper->thread);
     keeper->writing = false;
 }
 
@@ -29,7 +28,7 @@ static void begin_write(SaveKeeper *keeper) {
     keeper->done = false;
     keeper->waited_frames = 0;
     *keeper->failure.message = '\0';
-    keeper->writing = !pthread_create(&keeper->thread, NULL, write_outgoing, keeper);
+    keeper->writing = (keeper->thread = thread_start(write_outgoing, keeper));
     if (!keeper->writing)
         write_outgoing(keeper);
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/system/thread.h"
 #include "emu/gba.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 enum {
@@ -22,7 +22,7 @@ typedef struct SaveKeeper {
 
     bool writing; // until the thread is joined, it alone touches the rest
     atomic_bool done;
-    pthread_t thread;
+    Thread *thread;
     Bytes outgoing;
     Error failure;
 } SaveKeeper;

@@ -47,13 +47,13 @@ static size_t body_size(const SnapshotHeader *header) {
 static Bytes make_body(const SnapshotHeader *header, const Game *game, Gba *gba, const KeyScript *keys,
                        const uint16_t *picture) {
     Bytes body = bytes_allocate(body_size(header));
-    uint8_t *at = mempcpy(body.data, picture, PICTURE_SIZE);
+    uint8_t *at = memory_put(body.data, picture, PICTURE_SIZE);
     gba_snapshot(gba, at);
     at += header->state_size;
     if (header->save_size)
-        at = mempcpy(at, game->save.data, header->save_size);
+        at = memory_put(at, game->save.data, header->save_size);
     for (size_t i = 0; i < header->key_changes; i++)
-        at = mempcpy(at, &(StoredKeys){keys->changes[i].frame, keys->changes[i].held}, sizeof(StoredKeys));
+        at = memory_put(at, &(StoredKeys){keys->changes[i].frame, keys->changes[i].held}, sizeof(StoredKeys));
     return body;
 }
 
@@ -70,7 +70,7 @@ Bytes snapshot_encode(const Game *game, Gba *gba, const KeyScript *keys, const u
     Bytes body = make_body(&header, game, gba, keys, picture);
     uLongf packed = compressBound(body.size);
     Bytes file = bytes_allocate(sizeof header + packed + CRC_SIZE);
-    uint8_t *stream = mempcpy(file.data, &header, sizeof header);
+    uint8_t *stream = memory_put(file.data, &header, sizeof header);
     memory_check(compress2(stream, &packed, body.data, body.size, Z_BEST_SPEED) == Z_OK ? stream : NULL);
     uint32_t crc = crc32(0, file.data, sizeof header + packed);
     memcpy(stream + packed, &crc, CRC_SIZE);

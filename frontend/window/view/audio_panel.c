@@ -7,7 +7,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 enum { COLOUR_PLAY = COLOUR_TEXT, COLOUR_WRITE = COLOUR_IRQ };
 enum { GUTTER = 16, HOST_FRAMES_SHOWN = 6, STREAM_SILENT_FRAMES = 2, BURST_SIZE = 16 };

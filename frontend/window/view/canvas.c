@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <wchar.h>
 
 bool area_holds(Area area, int x, int y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
@@ -99,7 +97,8 @@ Area canvas_narrow(Canvas *canvas, Area area) {
 void canvas_fill(Canvas *canvas, Area area, Colour colour) {
     Area part = visible_pixels(canvas, area);
     for (int y = part.y; y < part.y + part.height; y++)
-        wmemset((wchar_t *)pixel_at(canvas, part.x, y), (wchar_t)colour, part.width);
+        for (int x = 0; x < part.width; x++)
+            pixel_at(canvas, part.x, y)[x] = colour;
 }
 
 void canvas_outline(Canvas *canvas, Area area, Colour colour) {

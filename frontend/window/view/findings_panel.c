@@ -1,8 +1,7 @@
 // Findings as they happen, the latest first. A message is shown where there is room for it.
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 #include "frontend/window/view/panels.h"
-
-#include <sys/param.h>
 
 enum { STRIPE = 3, INDENT = 9, GAP = 5, FRESH_FRAMES = 45, ROOM_KEPT_FOR = 2 };
 

@@ -1,7 +1,8 @@
 #include "frontend/window/view/panels.h"
 
+#include "base/memory.h"
+
 #include <string.h>
-#include <sys/param.h>
 
 enum { SIDE_WIDTH = 480, BOTTOM_HEIGHT = 230, RASTER_HEIGHT = 290, SEAM = 2, SWATCH = 10 };
 enum { HELP_WIDTH = 696, HELP_ROW = 19, HELP_KEY_GAP = 12, STRIPE = 3 };

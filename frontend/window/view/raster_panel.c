@@ -1,7 +1,6 @@
 // The raster map, with the blanks, the beam and the findings of the last frame's worth of time.
+#include "base/memory.h"
 #include "frontend/window/view/panels.h"
-
-#include <sys/param.h>
 
 enum { AXIS_WIDTH = 32, LEGEND_WIDTH = 78, LEGEND_ROW = 20, LABEL_LINES = 40, MARK_REACH = 3 };
 

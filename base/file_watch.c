@@ -1,44 +1,18 @@
-#include "frontend/window/host/file_watch.h"
+#include "base/file_watch.h"
+#include "base/file.h"
 
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
 // In seconds. Many files are looked at less often.
 static const double LOOK_EVERY = 0.04, LOOK_PER_FILE = 0.0001, QUIET = 0.1;
 
-static uint64_t mark_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status))
-        return 0;
-    const int64_t facts[] = {status.st_ino,          status.st_size,        status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-    return 1 + crc32(0, (const uint8_t *)facts, sizeof facts);
-}
-
-// Linux refuses a read lease while there is a writer. One that comes during the lease raises a signal, so
-// that is made one which is ignored.
-static bool is_being_written(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool refused =
-        !fcntl(descriptor, F_SETSIG, SIGURG) && fcntl(descriptor, F_SETLEASE, F_RDLCK) && errno == EAGAIN;
-    close(descriptor);
-    return refused;
-}
-
 void file_watch_add(FileWatch *watch, const char *path) {
     watch->files = memory_grow(watch->files, watch->count, sizeof *watch->files);
-    watch->files[watch->count++] = (WatchedFile){text_copy(path), mark_of(path)};
+    watch->files[watch->count++] = (WatchedFile){text_copy(path), file_mark(path)};
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -48,8 +22,7 @@ static int compare_paths(const void *left, const void *right) {
 void file_watch_replace(FileWatch *watch, char *const *paths, size_t count) {
     FileWatch old = *watch;
     *watch = (FileWatch){0};
-    if (old.count)
-        qsort(old.files, old.count, sizeof *old.files, compare_paths);
+    array_sort(old.files, old.count, sizeof *old.files, compare_paths);
     for (size_t i = 0; i < count; i++) {
         file_watch_add(watch, paths[i]);
         const WatchedFile *known =
@@ -69,7 +42,7 @@ void file_watch_free(FileWatch *watch) {
 
 static bool any_is_being_written(const FileWatch *watch) {
     for (size_t i = 0; i < watch->count; i++)
-        if (is_being_written(watch->files[i].path))
+        if (file_is_being_written(watch->files[i].path))
             return true;
     return false;
 }
@@ -79,7 +52,7 @@ bool file_watch_poll(FileWatch *watch, double now) {
         return false;
     watch->next_look = now + LOOK_EVERY + LOOK_PER_FILE * watch->count;
     for (WatchedFile *file = watch->files; file < watch->files + watch->count; file++) {
-        uint64_t mark = mark_of(file->path);
+        uint64_t mark = file_mark(file->path);
         if (mark != file->mark)
             file_watch_repeat(watch, now + QUIET);
         file->mark = mark;

@@ -1,0 +1,14 @@
+// Loading a shared library that may be rebuilt while it is in use.
+#pragma once
+
+#include "base/file.h"
+
+typedef struct Library Library;
+
+// Whether these are only the first bytes of a library, as when the linker is still writing it.
+bool library_is_unfinished(Bytes file);
+// Loads a private copy of the bytes, so each version of one file can be loaded. Null on failure.
+Library *library_load(const char *name, Bytes file, Error *error);
+// Null if there is no such symbol.
+void *library_find(Library *library, const char *symbol);
+void library_unload(Library *library);

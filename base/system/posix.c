@@ -1,0 +1,438 @@
+// All that gbascope asks of the operating system, for Linux.
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/system/channel.h"
+#include "base/system/clock.h"
+#include "base/system/library.h"
+#include "base/system/primitives.h"
+#include "base/system/signals.h"
+#include "base/system/terminal.h"
+#include "base/system/thread.h"
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WRITER_WAIT_MILLISECONDS = 2000, HUGE_PAGE_SIZE = 2 << 20 };
+
+static const double NANOSECONDS = 1e9;
+static const uint64_t MARK_MULTIPLIER = 0x9E3779B97F4A7C15; // odd, so that no fact is lost
+
+// Memory
+
+FILE *system_open_text_stream(char **text, size_t *size) {
+    return open_memstream(text, size);
+}
+
+// Faults on small pages would be most of the cost of reading a large file.
+void system_expect_filling(uint8_t *data, size_t size) {
+    size_t unaligned = -(uintptr_t)data % HUGE_PAGE_SIZE;
+    if (size >= unaligned + HUGE_PAGE_SIZE)
+        madvise(data + unaligned, (size - unaligned) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
+
+// Reading files
+
+// A named pipe's writer may start a moment after its reader, and may then take as long as it likes. tee()
+// looks into a pipe without emptying it, and gives 0 only if it is empty and has no writer.
+static bool is_deserted_pipe(int descriptor) {
+    struct stat status;
+    int scratch[2];
+    if (fstat(descriptor, &status) || !S_ISFIFO(status.st_mode) ||
+        poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS) ||
+        pipe2(scratch, O_CLOEXEC))
+        return false;
+    bool deserted = tee(descriptor, scratch[1], 1, SPLICE_F_NONBLOCK) == 0;
+    close(scratch[0]);
+    close(scratch[1]);
+    return deserted;
+}
+
+int file_open(const char *path, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0) {
+        error_from_system(error, path, "read");
+    } else if (is_deserted_pipe(descriptor)) {
+        error_format(error, "%s: is a pipe that nothing writes to", path);
+        close(descriptor);
+        return -1;
+    } else {
+        fcntl(descriptor, F_SETFL, 0);
+    }
+    return descriptor;
+}
+
+ptrdiff_t system_read(int descriptor, void *buffer, size_t size) {
+    return TEMP_FAILURE_RETRY(read(descriptor, buffer, size));
+}
+
+void system_close(int descriptor) {
+    close(descriptor);
+}
+
+bool file_exists(const char *path) {
+    return !access(path, F_OK);
+}
+
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+bool system_is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+size_t file_size(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+}
+
+uint64_t file_mark(const char *path) {
+    struct stat status;
+    if (stat(path, &status))
+        return 0;
+    const uint64_t facts[] = {status.st_ino,          status.st_size,        status.st_mtim.tv_sec,
+                              status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    uint64_t mark = 0;
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        mark = (mark + facts[i]) * MARK_MULTIPLIER;
+    return mark ? mark : 1;
+}
+
+// Linux refuses a read lease while there is a writer. One that comes during the lease raises a signal, so
+// that is made one which is ignored.
+bool file_is_being_written(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool refused =
+        !fcntl(descriptor, F_SETSIG, SIGURG) && fcntl(descriptor, F_SETLEASE, F_RDLCK) && errno == EAGAIN;
+    close(descriptor);
+    return refused;
+}
+
+char *path_real(const char *path) {
+    return realpath(path, NULL);
+}
+
+// Writing files
+
+bool system_make_folder(const char *path) {
+    return !mkdir(path, ACCESSPERMS) || errno == EEXIST;
+}
+
+// A name under /dev stands for an open file, which others may be writing too.
+bool system_is_stream(const char *path) {
+    struct stat status;
+    return !strncmp(path, "/dev/fd/", strlen("/dev/fd/")) || !strcmp(path, "/dev/stderr") ||
+           (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
+bool system_is_pipe(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISFIFO(status.st_mode);
+}
+
+FILE *system_create_replacement(const char *temporary, const char *target) {
+    struct stat status;
+    bool exists = !stat(target, &status);
+    FILE *stream = exists && access(target, W_OK) ? NULL : fopen(temporary, "wxe");
+    if (stream && exists)
+        fchmod(fileno(stream), status.st_mode & ACCESSPERMS);
+    return stream;
+}
+
+bool system_replace(const char *temporary, const char *target) {
+    return !rename(temporary, target);
+}
+
+bool system_flush_to_disk(FILE *stream) {
+    return !fflush(stream) && !fsync(fileno(stream));
+}
+
+unsigned system_process_id(void) {
+    return getpid();
+}
+
+// The clock
+
+double host_time(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec / NANOSECONDS;
+}
+
+void host_sleep_until(double time) {
+    time_t seconds = (time_t)time;
+    struct timespec until = {seconds, (long)((time - seconds) * NANOSECONDS)};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+        continue;
+}
+
+// Threads
+
+struct Thread {
+    pthread_t handle;
+    void (*run)(void *context);
+    void *context;
+};
+
+struct Lock {
+    pthread_mutex_t mutex;
+};
+
+static void *run_thread(void *context) {
+    Thread *thread = context;
+    thread->run(thread->context);
+    return NULL;
+}
+
+Thread *thread_start(void (*run)(void *context), void *context) {
+    Thread *thread = memory_allocate(1, sizeof *thread);
+    *thread = (Thread){.run = run, .context = context};
+    if (!pthread_create(&thread->handle, NULL, run_thread, thread))
+        return thread;
+    free(thread);
+    return NULL;
+}
+
+void thread_join(Thread *thread) {
+    if (thread)
+        pthread_join(thread->handle, NULL);
+    free(thread);
+}
+
+size_t thread_count_processors(void) {
+    cpu_set_t processors;
+    return sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
+}
+
+Lock *lock_create(void) {
+    Lock *lock = memory_allocate(1, sizeof *lock);
+    pthread_mutex_init(&lock->mutex, NULL);
+    return lock;
+}
+
+void lock_destroy(Lock *lock) {
+    if (lock)
+        pthread_mutex_destroy(&lock->mutex);
+    free(lock);
+}
+
+void lock_take(Lock *lock) {
+    pthread_mutex_lock(&lock->mutex);
+}
+
+bool lock_try(Lock *lock) {
+    return !pthread_mutex_trylock(&lock->mutex);
+}
+
+void lock_release(Lock *lock) {
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+// Signals and the terminal
+
+static atomic_bool is_signalled;
+
+static void note_signal(int number) {
+    (void)number;
+    is_signalled = true;
+}
+
+static void handle(int number, void (*handler)(int), bool restarts_calls) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = restarts_calls ? SA_RESTART : 0},
+              NULL);
+}
+
+void signals_set_interrupt(InterruptEffect effect) {
+    handle(SIGINT, effect == INTERRUPT_ENDS_PROGRAM ? SIG_DFL : note_signal, effect != INTERRUPT_ENDS_READ);
+    is_signalled = false;
+}
+
+bool signals_take_interrupt(void) {
+    return atomic_exchange(&is_signalled, false);
+}
+
+// One that was ignored from the start, as under nohup, stays so.
+void signals_catch_endings(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction before;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (!sigaction(endings[i], NULL, &before) && before.sa_handler != SIG_IGN)
+            handle(endings[i], note_signal, true);
+}
+
+bool signals_want_ending(void) {
+    return is_signalled;
+}
+
+void signals_survive_closed_pipes(void) {
+    handle(SIGPIPE, SIG_IGN, true);
+}
+
+bool terminal_is_behind(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
+bool terminal_takes_escapes(FILE *stream) {
+    const char *name = getenv("TERM");
+    return terminal_is_behind(stream) && !(name && !strcmp(name, "dumb"));
+}
+
+// Channels
+
+struct Listener {
+    int socket;
+    uint16_t port;
+};
+
+struct Channel {
+    int input, output; // one socket, or the standard pair
+};
+
+static bool is_ready(int descriptor, short events, int milliseconds) {
+    return poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, milliseconds) > 0;
+}
+
+Listener *listener_open(uint16_t port, Error *error) {
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    Listener *listener = memory_allocate(1, sizeof *listener);
+    int own = listener->socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (own < 0 || setsockopt(own, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
+        bind(own, (struct sockaddr *)&address, sizeof address) || listen(own, 1) ||
+        getsockname(own, (struct sockaddr *)&address, &(socklen_t){sizeof address})) {
+        error_format(error, "cannot listen on 127.0.0.1:%u: %s", port, strerror(errno));
+        listener_close(listener);
+        return NULL;
+    }
+    listener->port = ntohs(address.sin_port);
+    return listener;
+}
+
+uint16_t listener_port(const Listener *listener) {
+    return listener->port;
+}
+
+void listener_close(Listener *listener) {
+    if (listener && listener->socket >= 0)
+        close(listener->socket);
+    free(listener);
+}
+
+static Channel *open_channel(int input, int output) {
+    signals_survive_closed_pipes();
+    Channel *channel = memory_allocate(1, sizeof *channel);
+    *channel = (Channel){input, output};
+    return channel;
+}
+
+Channel *listener_accept(Listener *listener, int milliseconds) {
+    if (!is_ready(listener->socket, POLLIN, milliseconds))
+        return NULL;
+    int client = accept4(listener->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (client < 0)
+        return NULL;
+    setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    return open_channel(client, client);
+}
+
+Channel *channel_open_standard(void) {
+    return open_channel(STDIN_FILENO, STDOUT_FILENO);
+}
+
+static ptrdiff_t count_moved(ssize_t result) {
+    return result > 0 ? result : result < 0 && (errno == EAGAIN || errno == EINTR) ? 0 : CHANNEL_LOST;
+}
+
+// A pipe that is ready takes PIPE_BUF bytes without blocking.
+ptrdiff_t channel_send(Channel *channel, const void *bytes, size_t size, int milliseconds) {
+    bool ready = is_ready(channel->output, POLLOUT, milliseconds);
+    return ready ? count_moved(write(channel->output, bytes, MIN(size, PIPE_BUF))) : 0;
+}
+
+ptrdiff_t channel_receive(Channel *channel, void *bytes, size_t size, int milliseconds) {
+    bool ready = is_ready(channel->input, POLLIN, milliseconds);
+    return ready ? count_moved(read(channel->input, bytes, size)) : 0;
+}
+
+void channel_close(Channel *channel) {
+    if (channel->input == channel->output)
+        close(channel->input);
+    free(channel);
+}
+
+// Libraries
+
+struct Library {
+    void *handle;
+    char *copy;
+};
+
+// The table of sections comes last. dlopen() would map a file that stops short, and crash on touching it.
+bool library_is_unfinished(Bytes file) {
+    ElfW(Ehdr) header;
+    if (file.size < sizeof header)
+        return !memcmp(file.data, ELFMAG, file.size < SELFMAG ? file.size : SELFMAG);
+    memcpy(&header, file.data, sizeof header);
+    return !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
+           (header.e_shoff > file.size ||
+            (size_t)header.e_shnum * header.e_shentsize > file.size - header.e_shoff);
+}
+
+// A private copy has a new name, which dlopen() needs, and cannot change under the running code. It stays on
+// disk while it is loaded, for a debugger to read.
+static bool load_copy(Library *library, const char *name, Bytes file, Error *error) {
+    int descriptor = mkstemp(library->copy);
+    if (descriptor < 0)
+        return error_from_system(error, library->copy, "create");
+    close(descriptor);
+    if (!output_write(library->copy, OUTPUT_UNGUARDED, file.data, file.size, error))
+        return false;
+    library->handle = dlopen(library->copy, RTLD_NOW | RTLD_LOCAL);
+    if (library->handle)
+        return true;
+    const char *reason = dlerror(), *after_name = strstr(reason, ": ");
+    return error_set(error, "%s: cannot be loaded: %s", name, after_name ? after_name + 2 : reason);
+}
+
+Library *library_load(const char *name, Bytes file, Error *error) {
+    const char *folder = getenv("TMPDIR");
+    Library *library = memory_allocate(1, sizeof *library);
+    library->copy = text_format("%s/gbascope-native-XXXXXX", folder && *folder ? folder : "/tmp");
+    if (load_copy(library, name, file, error))
+        return library;
+    library_unload(library);
+    return NULL;
+}
+
+void *library_find(Library *library, const char *symbol) {
+    return dlsym(library->handle, symbol);
+}
+
+void library_unload(Library *library) {
+    if (library->handle)
+        dlclose(library->handle);
+    unlink(library->copy);
+    free(library->copy);
+    free(library);
+}
