@@ -26,12 +26,16 @@ static void update_due(Apu *apu) {
 
 // How many of the block's samples are taken before something that happens at `time` can be heard.
 static unsigned block_samples(const Apu *apu, uint64_t time) {
-    return time > apu->block_time ? (time - apu->block_time) / PSG_SAMPLE_CYCLES : 0;
+    return time > apu->block_time ? mixer_samples_in(&apu->mixer, time - apu->block_time) : 0;
+}
+
+static void seek_mixer(Apu *apu, uint64_t time) {
+    mixer_seek(&apu->mixer, &apu->controls, time > apu->block_time ? time - apu->block_time : 0);
 }
 
 static void seek(Apu *apu, uint64_t time) {
     apu->block_time = time - time % PSG_TICK_CYCLES;
-    mixer_seek(&apu->mixer, block_samples(apu, time));
+    seek_mixer(apu, time);
     update_due(apu);
 }
 
@@ -42,9 +46,10 @@ static void record_pops(Apu *apu, unsigned index, const ApuTimer *timer, unsigne
     uint64_t period = timer->period;
     uint64_t offset = timer->next_overflow > apu->block_time ? timer->next_overflow - apu->block_time : 0;
     unsigned filled = track->filled;
+    unsigned shift = MIXER_SAMPLE_BITS - apu->mixer.speed;
     uint8_t sample = fifo.sample;
     for (unsigned pop = 0; pop < count; pop++, offset += period) {
-        filled = mixer_hold(track, filled, earlier(offset / PSG_SAMPLE_CYCLES, MIXER_BLOCK_SAMPLES), sample);
+        filled = mixer_hold(track, filled, earlier(offset, PSG_TICK_CYCLES) >> shift, sample);
         sample = fifo_byte(&fifo, pop);
     }
     track->filled = filled;
@@ -55,7 +60,7 @@ static void clock_fifo(Apu *apu, unsigned index, const ApuTimer *timer, uint64_t
     Fifo *fifo = &apu->fifos[index];
     unsigned played = earlier(overflows, fifo->level);
     if (played) {
-        if (apu->output_on)
+        if (mixer_is_on(&apu->mixer))
             record_pops(apu, index, timer, played);
         fifo_pop(fifo, played);
     }
@@ -80,7 +85,7 @@ static void run_timers(Apu *apu, uint64_t time, Starvation starved[2]) {
 // Outputs the samples up to `time`, which is in the current block.
 static void mix_until(Apu *apu, uint64_t time) {
     unsigned until = block_samples(apu, time);
-    if (!apu->output_on || until <= apu->mixer.mixed)
+    if (!mixer_is_on(&apu->mixer) || until <= apu->mixer.mixed)
         return;
     for (unsigned index = 0; index < 2; index++) {
         MixerTrack *track = &apu->mixer.tracks[index];
@@ -91,10 +96,10 @@ static void mix_until(Apu *apu, uint64_t time) {
 
 static void finish_block(Apu *apu, Starvation starved[2]) {
     uint64_t end = apu->block_time + PSG_TICK_CYCLES;
-    if (apu->output_on) {
+    if (mixer_is_on(&apu->mixer)) {
         run_timers(apu, end, starved);
         mix_until(apu, end);
-        mixer_seek(&apu->mixer, 0);
+        mixer_seek(&apu->mixer, &apu->controls, 0);
     }
     psg_tick(&apu->psg, end);
     apu->block_time = end;
@@ -112,7 +117,7 @@ static void report_starvation(const Apu *apu, unsigned fifo, Starvation starved)
 void apu_catch_up(Apu *apu, uint64_t time) {
     Starvation starved[2] = {0};
     while (time >= apu->block_time + PSG_TICK_CYCLES) {
-        if (apu->output_on || psg_playing(&apu->psg))
+        if (mixer_is_on(&apu->mixer) || !psg_is_idle(&apu->psg))
             finish_block(apu, starved);
         else
             apu->block_time = time - time % PSG_TICK_CYCLES;
@@ -128,7 +133,7 @@ void apu_init(Apu *apu, uint64_t time, ApuListener listener) {
     memset(apu, 0, sizeof *apu);
     apu->timers[0].next_overflow = apu->timers[1].next_overflow = APU_NEVER;
     apu->listener = listener;
-    apu->output_on = true;
+    apu->mixer.output_on = true;
     psg_make_noise(&apu->mixer.noise);
     seek(apu, time);
 }
@@ -144,15 +149,33 @@ void apu_restored(Apu *apu, uint64_t time) {
         apu->fifos[index].level %= FIFO_RING_BYTES;
     }
     apu->mixer.pairs = 0;
+    filter_clear(&apu->mixer.filter);
     seek(apu, time);
 }
 
 void apu_set_output(Apu *apu, uint64_t time, bool on) {
     apu_run(apu, time);
     mix_until(apu, time);
-    if (on && !apu->output_on)
-        mixer_seek(&apu->mixer, block_samples(apu, time));
-    apu->output_on = on;
+    if (on && !apu->mixer.output_on)
+        filter_clear(&apu->mixer.filter);
+    apu->mixer.output_on = on;
+    seek_mixer(apu, time);
+}
+
+void apu_set_metering(Apu *apu, uint64_t time, bool on) {
+    apu_run(apu, time);
+    mix_until(apu, time);
+    apu->mixer.meter_on = on;
+    apu->mixer.meter = (Meter){0};
+    seek_mixer(apu, time);
+}
+
+Meter apu_take_meter(Apu *apu, uint64_t time) {
+    apu_run(apu, time);
+    mix_until(apu, time);
+    Meter meter = apu->mixer.meter;
+    apu->mixer.meter = (Meter){0};
+    return meter;
 }
 
 const int16_t *apu_take_sound(Apu *apu, uint64_t time, size_t *pairs) {
@@ -217,6 +240,11 @@ static void write_soundcnt_x(Apu *apu, uint16_t value) {
     psg_power_off(&apu->psg);
 }
 
+static void write_soundbias(Apu *apu, uint64_t time, uint16_t value) {
+    apu->controls.soundbias = value & SOUNDBIAS_BITS;
+    seek_mixer(apu, time);
+}
+
 void apu_write(Apu *apu, uint64_t time, unsigned offset, uint16_t value, uint16_t mask) {
     apu_run(apu, time);
     if (offset <= SOUNDCNT_L && !apu->controls.soundcnt_x)
@@ -232,5 +260,5 @@ void apu_write(Apu *apu, uint64_t time, unsigned offset, uint16_t value, uint16_
     else if (offset == SOUNDCNT_X)
         write_soundcnt_x(apu, merged);
     else if (offset == SOUNDBIAS)
-        apu->controls.soundbias = merged & SOUNDBIAS_BITS;
+        write_soundbias(apu, time, merged);
 }

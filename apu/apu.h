@@ -35,7 +35,6 @@ typedef struct Apu {
 
     // Host hooks and output.
     ApuListener listener;
-    bool output_on;
     Mixer mixer;
 } Apu;
 
@@ -58,6 +57,9 @@ void apu_set_output(Apu *apu, uint64_t time, bool on);
 // The left and right pairs at 32,768 Hz since the last call, valid until the unit next runs. A FIFO at full
 // volume spans the 16 bits. Sound that is left for over half a second is dropped.
 const int16_t *apu_take_sound(Apu *apu, uint64_t time, size_t *pairs);
+// The meter works with the output on or off. Taking it gives what it has measured since it was last taken.
+void apu_set_metering(Apu *apu, uint64_t time, bool on);
+Meter apu_take_meter(Apu *apu, uint64_t time);
 
 // Registers, at even offsets from 0x60 to 0xA6. Those for which apu_readable() is false are open bus.
 static inline bool apu_readable(unsigned offset) {

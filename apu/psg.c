@@ -123,36 +123,48 @@ static void tick_sweep(PsgChannel *channel) {
     sweep_target(channel);
 }
 
+// An envelope that has tried to pass 0 or 15 stays there until a restart, even if its direction changes.
+// This and the next rule are the Game Boy's, and Mesen and mGBA both keep them for the GBA.
 static void tick_envelope(PsgChannel *channel) {
-    if (--channel->envelope_timer)
+    if (!channel->envelope_timer || --channel->envelope_timer)
         return;
+    unsigned volume = channel->volume;
+    if (envelope_time(channel))
+        volume += channel->shape & ENVELOPE_UP ? 1 : -1;
+    if (volume > MAX_VOLUME)
+        return;
+    channel->volume = volume;
     channel->envelope_timer = timer_reload(envelope_time(channel));
-    if (!envelope_time(channel))
-        return;
-    if (channel->shape & ENVELOPE_UP)
-        channel->volume += channel->volume < MAX_VOLUME;
-    else
-        channel->volume -= channel->volume > 0;
+}
+
+// A length counts down whether or not its channel is playing.
+static bool length_is_counting(const PsgChannel *channel) {
+    return channel->control & LENGTH_ON && channel->length;
 }
 
 static void tick_length(PsgChannel *channel) {
-    if (channel->control & LENGTH_ON && channel->length && !--channel->length)
+    if (length_is_counting(channel) && !--channel->length)
         channel->playing = false;
+}
+
+bool psg_is_idle(const Psg *psg) {
+    for (const PsgChannel *channel = psg->channels; channel < psg->channels + PSG_CHANNELS; channel++)
+        if (channel->playing || length_is_counting(channel))
+            return false;
+    return true;
 }
 
 void psg_tick(Psg *psg, uint64_t time) {
     unsigned phase = time / PSG_TICK_CYCLES % 8;
     for (unsigned index = 0; index < PSG_CHANNELS; index++) {
         PsgChannel *channel = &psg->channels[index];
-        if (!channel->playing)
-            continue;
-        if (phase % 4 == 2 && channel->sweep_timer) {
+        if (channel->playing && phase % 4 == 2 && channel->sweep_timer) {
             advance(channel, index, time);
             tick_sweep(channel);
         }
         if (phase % 2 == 0)
             tick_length(channel);
-        if (phase == 7 && index != PSG_WAVE)
+        if (channel->playing && phase == 7 && index != PSG_WAVE)
             tick_envelope(channel);
     }
 }
@@ -229,7 +241,30 @@ static void write_channel(PsgChannel *channel, uint64_t time, unsigned offset, u
         channel->playing = false;
 }
 
+static void rotate_bank(uint8_t bank[PSG_WAVE_BANK_BYTES], unsigned digits) {
+    uint8_t twice[2 * PSG_WAVE_BANK_BYTES];
+    memcpy(twice, bank, PSG_WAVE_BANK_BYTES);
+    memcpy(twice + PSG_WAVE_BANK_BYTES, bank, PSG_WAVE_BANK_BYTES);
+    const uint8_t *from = twice + digits / 2;
+    for (unsigned byte = 0; byte < PSG_WAVE_BANK_BYTES; byte++)
+        bank[byte] = digits % 2 ? from[byte] << 4 | from[byte + 1] >> 4 : from[byte];
+}
+
+// GBATEK: a bank is a shift register that rotates as it plays, so the CPU gets it back rotated, and the other
+// bank begins with its own first digit. We keep a position instead, and rotate the bank as it is handed over.
+// No source settles how two banks rotate as one, or whether a restart undoes the rotation; here it does.
+static void hand_over_bank(Psg *psg, uint64_t time) {
+    PsgChannel *channel = &psg->channels[PSG_WAVE];
+    advance(channel, PSG_WAVE, time);
+    if (channel->mode & WAVE_BOTH_BANKS)
+        return;
+    rotate_bank(psg->wave_ram[playing_bank(psg)], channel->position % WAVE_BANK_STEPS);
+    channel->position = 0;
+}
+
 void psg_write(Psg *psg, uint64_t time, unsigned offset, uint16_t value, uint16_t mask) {
+    if (offset == SOUND3CNT_L && (value ^ psg->channels[PSG_WAVE].mode) & WAVE_BANK)
+        hand_over_bank(psg, time);
     if (offset < WAVE_RAM) {
         write_channel(&psg->channels[register_channel(offset)], time, offset, value, mask);
         return;
@@ -287,20 +322,21 @@ static int gain_in_quarters(const PsgChannel *channel, unsigned index) {
     return channel->shape & WAVE_THREE_QUARTERS ? 3 : wave_gains[channel->shape >> 13 & 3];
 }
 
-static void sample_pattern(PsgChannel channel, unsigned index, const int8_t *pattern, uint64_t time,
-                           int8_t *levels, unsigned count) {
-    advance(&channel, index, time);
+static void sample_pattern(PsgChannel channel, unsigned index, const int8_t *pattern, PsgSampling sampling,
+                           int8_t *levels) {
+    uint32_t stride = sampling.stride;
+    advance(&channel, index, sampling.time);
     uint32_t period = step_cycles(&channel, index);
     unsigned steps = pattern_steps(&channel, index);
     unsigned position = channel.position % steps;
     int gain = gain_in_quarters(&channel, index);
     int8_t level = pattern[position] * gain / 4;
-    uint64_t wait = channel.next_step - time;
-    for (unsigned sample = 0; sample < count; sample++, wait -= PSG_SAMPLE_CYCLES) {
+    uint64_t wait = channel.next_step - sampling.time;
+    for (unsigned sample = 0; sample < sampling.count; sample++, wait -= stride) {
         levels[sample] = level;
-        if (wait > PSG_SAMPLE_CYCLES)
+        if (wait > stride)
             continue;
-        uint32_t moved = period >= PSG_SAMPLE_CYCLES ? 1 : (uint32_t)(PSG_SAMPLE_CYCLES - wait) / period + 1;
+        uint32_t moved = period >= stride ? 1 : (uint32_t)(stride - wait) / period + 1;
         wait += (uint64_t)moved * period;
         for (position += moved; position >= steps;)
             position -= steps;
@@ -308,8 +344,7 @@ static void sample_pattern(PsgChannel channel, unsigned index, const int8_t *pat
     }
 }
 
-bool psg_render(const Psg *psg, const PsgNoise *noise, unsigned index, uint64_t time, int8_t *levels,
-                unsigned count) {
+bool psg_render(const Psg *psg, const PsgNoise *noise, unsigned index, PsgSampling sampling, int8_t *levels) {
     const PsgChannel *channel = &psg->channels[index];
     if (!channel->playing || !gain_in_quarters(channel, index))
         return false;
@@ -318,6 +353,6 @@ bool psg_render(const Psg *psg, const PsgNoise *noise, unsigned index, uint64_t 
                             : index == PSG_WAVE              ? wave_pattern(psg, wave)
                             : channel->control & NOISE_SHORT ? noise->short_pattern
                                                              : noise->long_pattern;
-    sample_pattern(*channel, index, pattern, time, levels, count);
+    sample_pattern(*channel, index, pattern, sampling, levels);
     return true;
 }

@@ -1,7 +1,8 @@
 // The four programmable channels: two squares (the first with a sweep), wave and noise.
 // Each steps through a pattern at a fixed period, so its position at any time is a formula. The state moves
 // only at register writes and at ticks of the 512 Hz sequencer; rendering reads it and changes nothing.
-// Not modelled: wave RAM rotating as it plays, and the Game Boy's length and envelope glitches.
+// Not modelled, because no test of a GBA settles them and emulators disagree: the Game Boy's extra length
+// clock when the length is enabled, and its changes of volume when the envelope is written without a restart.
 #pragma once
 
 #include <stdbool.h>
@@ -25,8 +26,8 @@ typedef struct PsgChannel {
     uint16_t control; // the register with the frequency
     uint16_t length;
     uint16_t sweep_frequency;
-    uint8_t sweep_timer; // 0 while the sweep is off
-    uint8_t envelope_timer;
+    uint8_t sweep_timer;    // 0 while the sweep is off
+    uint8_t envelope_timer; // 0 once the envelope has run out
     uint8_t volume;
     uint8_t playing;
 } PsgChannel;
@@ -61,7 +62,15 @@ static inline unsigned psg_playing(const Psg *psg) {
     return playing;
 }
 
-// A channel's levels, -15 to 15, at `time` and every PSG_SAMPLE_CYCLES after it. No tick or write may fall
-// among them. False, with nothing written, if the channel is silent.
-bool psg_render(const Psg *psg, const PsgNoise *noise, unsigned index, uint64_t time, int8_t *levels,
-                unsigned count);
+// Whether psg_tick() would change nothing.
+bool psg_is_idle(const Psg *psg);
+
+// `count` moments that are `stride` cycles apart, from `time` on.
+typedef struct PsgSampling {
+    uint64_t time;
+    uint32_t stride, count;
+} PsgSampling;
+
+// A channel's levels, -15 to 15, at those moments. No tick or write may fall among them. False, with nothing
+// written, if the channel is silent.
+bool psg_render(const Psg *psg, const PsgNoise *noise, unsigned index, PsgSampling sampling, int8_t *levels);

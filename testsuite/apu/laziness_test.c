@@ -99,12 +99,15 @@ START_TEST(a_restored_unit_sounds_the_same) {
     uint64_t seed = _i, time = 0;
     for (unsigned action = 0; action < ACTIONS; action++)
         time = wait_and_act(&lazy.apu, time, &seed);
-    collect(&lazy, time);
-    lazy.sound_hash = 0;
+    apu_run(&lazy.apu, time);
 #define COPY(field) memcpy(&eager.apu.field, &lazy.apu.field, sizeof lazy.apu.field);
     APU_FIELDS(COPY)
     memcpy(eager.empties, lazy.empties, sizeof lazy.empties);
     apu_restored(&eager.apu, time);
+    time += (uint64_t)(FILTER_TAPS + 1) * PSG_SAMPLE_CYCLES; // the filter's memory is not machine state
+    collect(&lazy, time);
+    collect(&eager, time);
+    lazy.sound_hash = eager.sound_hash = 0;
     time += 1000000;
     collect(&lazy, time);
     collect(&eager, time);

@@ -155,7 +155,50 @@ START_TEST(each_side_has_its_own_routing_and_volume) {
 }
 END_TEST
 
+START_TEST(a_bank_comes_back_rotated_by_what_was_played) {
+    enum { DIGIT_CYCLES = 8 * 100, BANK_1 = 0x40, ON = 0x80 };
+    static const uint16_t first_digits[] = {0x2301, 0x3412, 0x4523, 0x5634};
+    start();
+    store(&apu, 0, SOUND3CNT_L, BANK_1);
+    store(&apu, 0, WAVE_RAM, 0x2301);
+    store(&apu, 0, WAVE_RAM + 2, 0x6745);
+    store(&apu, 0, SOUND3CNT_L, ON);
+    store(&apu, 0, SOUND3CNT_X, RESTART | (2048 - 100));
+    uint64_t time = (uint64_t)(32 + _i) * DIGIT_CYCLES + 1;
+    store(&apu, time, SOUND3CNT_L, ON | BANK_1);
+    ck_assert_uint_eq(apu_read(&apu, time, WAVE_RAM), first_digits[_i]);
+}
+END_TEST
+
+// Four of its six steps pass before the channel starts.
+START_TEST(a_length_counts_down_while_its_channel_is_stopped) {
+    start();
+    apu_set_output(&apu, 0, _i);
+    store(&apu, 0, SOUND2CNT_L, 0xF000 | (64 - 6));
+    store(&apu, 0, SOUND2CNT_H, LENGTH_ON);
+    store(&apu, 4 * SECOND / 256, SOUND2CNT_H, RESTART | LENGTH_ON);
+    ck_assert_uint_eq(status(6 * SECOND / 256 - 1), 2);
+    ck_assert_uint_eq(status(6 * SECOND / 256), 0);
+}
+END_TEST
+
+START_TEST(an_envelope_that_has_run_out_needs_a_restart) {
+    start();
+    store(&apu, 0, SOUND2CNT_L, 0x1100);
+    store(&apu, 0, SOUND2CNT_H, RESTART);
+    store(&apu, SECOND / 8, SOUND2CNT_L, 0x1900); // upwards
+    apu_run(&apu, SECOND / 2);
+    ck_assert_uint_eq(apu.psg.channels[PSG_SQUARE2].volume, 0);
+    store(&apu, SECOND / 2, SOUND2CNT_H, RESTART);
+    apu_run(&apu, SECOND);
+    ck_assert_uint_eq(apu.psg.channels[PSG_SQUARE2].volume, 15);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_bank_comes_back_rotated_by_what_was_played, 0, 4);
+    tcase_add_loop_test(tests, a_length_counts_down_while_its_channel_is_stopped, 0, 2);
+    tcase_add_test(tests, an_envelope_that_has_run_out_needs_a_restart);
     tcase_add_test(tests, registers_read_back_through_their_masks);
     tcase_add_test(tests, master_off_clears_and_locks_the_psg);
     tcase_add_loop_test(tests, a_square_has_its_pitch_and_duty, 0, 4);
