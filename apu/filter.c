@@ -5,7 +5,7 @@
 
 enum {
     POINTS = FILTER_TAPS * FILTER_PHASES,
-    RESIDUAL_BITS = 14,
+    RESIDUAL_BITS = 18,
     // The console's levels have at most 10 bits, at the top of our 16. Dropping the rest keeps sums in range.
     UNUSED_BITS = 6,
     BESSEL_TERMS = 24,
@@ -36,7 +36,7 @@ static void design(Filter *filter) {
         step[point] = sum += impulse(point);
     for (int point = 0; point < POINTS; point++)
         filter->residuals[FILTER_PHASES - 1 - point % FILTER_PHASES][point / FILTER_PHASES] =
-            (int16_t)lround((step[point] / sum - 1) * (1 << RESIDUAL_BITS));
+            (int32_t)lround((step[point] / sum - 1) * (1 << RESIDUAL_BITS));
     filter->designed = true;
 }
 
@@ -45,7 +45,7 @@ void filter_clear(Filter *filter) {
     filter->at = filter->ringing = 0;
 }
 
-static void add_step(int32_t *restrict pending, const int16_t *restrict residual, int16_t height) {
+static void add_step(int32_t *restrict pending, const int32_t *restrict residual, int32_t height) {
     for (unsigned tap = 0; tap < FILTER_TAPS; tap++)
         pending[tap] += residual[tap] * height;
 }
@@ -58,7 +58,7 @@ void filter_step(Filter *filter, unsigned phase, const int16_t pair[2]) {
         if (pair[index] == side->level)
             continue;
         add_step(side->pending + filter->at, filter->residuals[phase],
-                 (int16_t)((pair[index] - side->level) >> UNUSED_BITS));
+                 (pair[index] - side->level) >> UNUSED_BITS);
         side->level = pair[index];
         filter->ringing = FILTER_TAPS;
     }

@@ -23,7 +23,7 @@ typedef struct FilterSide {
 
 typedef struct Filter {
     // A band-limited step less a sharp one, for each phase. It is made when the first step comes.
-    int16_t residuals[FILTER_PHASES][FILTER_TAPS];
+    int32_t residuals[FILTER_PHASES][FILTER_TAPS];
     bool designed;
     FilterSide sides[2];
     unsigned at;      // the next output sample's place in `pending`

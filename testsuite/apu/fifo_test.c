@@ -132,9 +132,9 @@ START_TEST(output_stage) {
         apu_write_fifo(&apu, 0, 1, cases[index].b, ~0u);
         apu_set_timer(&apu, 0, 0, 1, 0);
         size_t pairs;
-        const int16_t *sound = apu_take_sound(&apu, 512, &pairs);
-        ck_assert_int_eq(sound[0], 64 * cases[index].left);
-        ck_assert_int_eq(sound[1], 64 * cases[index].right);
+        const int16_t *sound = apu_take_sound(&apu, UINT64_C(512) * (FILTER_TAPS + 1), &pairs);
+        ck_assert_int_eq(sound[2 * pairs - 2], 64 * cases[index].left);
+        ck_assert_int_eq(sound[2 * pairs - 1], 64 * cases[index].right);
     }
 }
 END_TEST
