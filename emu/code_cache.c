@@ -2,7 +2,6 @@
 #include "emu/console.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 // Past this the cache starts again, so that a ROM that runs through all of its 32 MB stays small.
 enum { MOST_BYTES = 40 << 20 };
@@ -45,7 +44,7 @@ static void drop_page(CodeCache *cache, CodePage *page) {
     for (unsigned variant = 0; variant < CODE_VARIANTS; variant++) {
         if (!page->arrays[variant])
             continue;
-        munmap(page->arrays[variant], array_bytes(page, variant));
+        free(page->arrays[variant]);
         cache->allocated -= array_bytes(page, variant);
         page->arrays[variant] = NULL;
     }
@@ -76,15 +75,14 @@ void code_cache_forget_ram(Gba *gba) {
         gba->marks[i] &= ~MARK_CODE;
 }
 
-// Mapped afresh, so that only the parts in use are ever touched.
+// A block this large comes fresh from the system, so only the parts in use are ever touched.
 CodeArray *code_cache_make_array(Gba *gba, uint32_t address, unsigned variant) {
     CodeCache *cache = &gba->code;
     CodePage *page = &cache->pages[address / CODE_PAGE_SIZE];
     if (cache->allocated > MOST_BYTES)
         code_cache_flush(gba);
-    CodeArray *array =
-        mmap(NULL, array_bytes(page, variant), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (array == MAP_FAILED)
+    CodeArray *array = calloc(1, array_bytes(page, variant));
+    if (!array)
         return NULL;
     cache->allocated += array_bytes(page, variant);
     unsigned size = variant & CODE_THUMB ? 2 : 4;

@@ -3,7 +3,6 @@
 #include "emu/clock.h"
 
 #include <stdbool.h>
-#include <time.h>
 
 // A command byte, sent from its top bit, is 0110, a register, and 1 for a read. Parameters are sent from
 // their bottom bit.
@@ -16,7 +15,7 @@ enum {
     CONTROL_BITS = 0x6A,
     HOUR_AFTERNOON = 0x80,
     DAY_SECONDS = 24 * 60 * 60,
-    UNIX_2000 = 946684800,
+    HOUR_SECONDS = 60 * 60,
     SATURDAY = 6,     // as 1 January 2000 was
     START_DAY = 8766, // 1 January 2024, counted from 2000
 };
@@ -45,29 +44,39 @@ static unsigned weekday(const Rtc *rtc, uint64_t time) {
     return (seconds_at(rtc, time) / DAY_SECONDS + rtc->weekday_shift) % 7;
 }
 
+// Months count from January 2000. To the chip, every fourth year is a leap year.
+static int64_t days_before_month(int months) {
+    static const int16_t days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    if (months < 0)
+        return -31;
+    int year = months / 12, month = months % 12;
+    return year * 365 + (year + 3) / 4 + days_before[month] + (year % 4 == 0 && month >= 2);
+}
+
 static void get_date_time(const Rtc *rtc, uint64_t time, uint8_t *fields) {
-    time_t seconds = UNIX_2000 + seconds_at(rtc, time) % century_seconds;
-    struct tm date;
-    gmtime_r(&seconds, &date);
-    fields[YEAR] = to_bcd(date.tm_year % 100);
-    fields[MONTH] = to_bcd(date.tm_mon + 1);
-    fields[DAY] = to_bcd(date.tm_mday);
+    int64_t seconds = (int64_t)(seconds_at(rtc, time) % century_seconds), days = seconds / DAY_SECONDS;
+    unsigned hour = seconds / HOUR_SECONDS % 24;
+    int months = (int)(days / 31);
+    while (days_before_month(months + 1) <= days)
+        months++;
+    fields[YEAR] = to_bcd(months / 12);
+    fields[MONTH] = to_bcd(months % 12 + 1);
+    fields[DAY] = to_bcd(days - days_before_month(months) + 1);
     fields[WEEKDAY] = weekday(rtc, time);
-    fields[HOUR] = to_bcd(rtc->control & CONTROL_24_HOURS ? date.tm_hour : date.tm_hour % 12) |
-                   (date.tm_hour >= 12 ? HOUR_AFTERNOON : 0);
-    fields[MINUTE] = to_bcd(date.tm_min);
-    fields[SECOND] = to_bcd(date.tm_sec);
+    fields[HOUR] =
+        to_bcd(rtc->control & CONTROL_24_HOURS ? hour : hour % 12) | (hour >= 12 ? HOUR_AFTERNOON : 0);
+    fields[MINUTE] = to_bcd(seconds / 60 % 60);
+    fields[SECOND] = to_bcd(seconds % 60);
 }
 
 static void set_date_time(Rtc *rtc, uint64_t time, const uint8_t *fields) {
     bool add_twelve = !(rtc->control & CONTROL_24_HOURS) && fields[HOUR] & HOUR_AFTERNOON;
-    struct tm date = {.tm_year = 100 + from_bcd(fields[YEAR]),
-                      .tm_mon = from_bcd(fields[MONTH] & 0x1F) - 1,
-                      .tm_mday = from_bcd(fields[DAY] & 0x3F),
-                      .tm_hour = from_bcd(fields[HOUR] & 0x3F) + 12 * add_twelve,
-                      .tm_min = from_bcd(fields[MINUTE] & 0x7F),
-                      .tm_sec = from_bcd(fields[SECOND] & 0x7F)};
-    int64_t at_zero = timegm(&date) - UNIX_2000 - (int64_t)(time / GBA_CYCLES_PER_SECOND);
+    int months = 12 * from_bcd(fields[YEAR]) + from_bcd(fields[MONTH] & 0x1F) - 1;
+    int64_t days = days_before_month(months) + from_bcd(fields[DAY] & 0x3F) - 1;
+    int64_t hours = days * 24 + from_bcd(fields[HOUR] & 0x3F) + (add_twelve ? 12 : 0);
+    int64_t minutes = hours * 60 + from_bcd(fields[MINUTE] & 0x7F);
+    int64_t at_zero =
+        minutes * 60 + from_bcd(fields[SECOND] & 0x7F) - (int64_t)(time / GBA_CYCLES_PER_SECOND);
     rtc->seconds_at_zero = (at_zero % century_seconds + century_seconds) % century_seconds;
     rtc->weekday_shift = (rtc->weekday_shift + (fields[WEEKDAY] & 7) + 7 - weekday(rtc, time)) % 7;
 }

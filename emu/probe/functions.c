@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "bios/bios.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +64,7 @@ static bool is_trampoline_name(const char *name) {
     static const char *const patterns[] = {"*_call_via_??", "__*_veneer",    "__*_from_thumb",
                                            "__*_from_arm",  "__ARM*Thunk_*", "__Thumb*Thunk_*"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        if (!fnmatch(patterns[i], name, 0))
+        if (text_fits(patterns[i], name, strlen(name)))
             return true;
     return false;
 }

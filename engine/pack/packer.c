@@ -1,12 +1,11 @@
 #include "engine/pack/packer.h"
 
 #include "base/memory.h"
+#include "base/set.h"
 #include "base/text.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool node_blame(const Node *node, Error *error) {
     error_prefix(error, "%s:%u: ", node->file, node->line);
@@ -99,24 +98,21 @@ Source *packer_import(Packer *packer, const char *path, Bytes bytes, unsigned vo
         source->sheet = packer->sheet;
         source->voices = voices;
     }
-    Source *kept = done ? *(Source **)memory_check(tsearch(source, &packer->sources, compare_sources)) : NULL;
+    Source *kept = done ? set_add(&packer->sources, source, compare_sources) : NULL;
     if (kept != source)
         destroy_source(source);
     return kept;
 }
 
 static Source *find_source(Packer *packer, char *path, unsigned voices) {
-    Source **found = tfind(&(Source){.path = path}, &packer->sources, compare_sources);
-    if (!found)
-        found = tfind(&(Source){.path = path, .sheet = packer->sheet, .voices = voices}, &packer->sources,
-                      compare_sources);
-    return found ? *found : NULL;
+    Source *found = set_find(&packer->sources, &(Source){.path = path}, compare_sources);
+    Source score = {.path = path, .sheet = packer->sheet, .voices = voices};
+    return found ? found : set_find(&packer->sources, &score, compare_sources);
 }
 
 // A sheet must not make the packer wait on a pipe or a terminal.
 static bool check_regular(const Packer *packer, const char *path, Error *error) {
-    struct stat status;
-    return packer->options.read || stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+    return packer->options.read || !file_exists(path) || file_is_regular(path) ||
            error_set(error, "%s: is not a file", path);
 }
 
@@ -144,7 +140,7 @@ Source *packer_sample(Packer *packer, const Node *file, Error *error) {
 }
 
 void packer_free(Packer *packer) {
-    tdestroy(packer->sources, destroy_source);
+    set_free(&packer->sources, compare_sources, destroy_source);
     builder_free(&packer->builder);
     free(packer->orchestra.instruments);
     free(packer->references);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/document.h"
+#include "base/set.h"
 #include "engine/pack/import.h"
 
 enum { PACKER_DEFAULT_VOICES = 8, PACKER_EFFECT_PRIORITY = 64, PACKER_MUSIC_PRIORITY = 192 };
@@ -20,7 +21,7 @@ typedef struct Packer {
     PackOptions options;
     Pack *pack;
     Builder builder;
-    void *sources; // for tsearch()
+    Set sources;
     unsigned histories;
     // Work that leaves no trace in the bank's size if its results are shared.
     size_t bytes_read;

@@ -16,7 +16,7 @@ static void copy_one(const char **from, char **to) {
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (!strncmp(*from, marks[i].fancy, strlen(marks[i].fancy))) {
             *from += strlen(marks[i].fancy);
-            *to = stpcpy(*to, marks[i].typed);
+            *to = memory_put(*to, marks[i].typed, strlen(marks[i].typed));
             return;
         }
     }

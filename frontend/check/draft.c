@@ -9,7 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     HEADROOM_PERCENT = 10,
@@ -172,14 +171,14 @@ static void write_budget(FILE *out, const char *path, const ReportRun *run) {
 }
 
 static bool create_file(const char *path, const ReportRun *run, Error *error) {
-    FILE *out = output_is_standard(path) ? stdout : fopen(path, "wxe");
+    FILE *out = output_is_standard(path) ? stdout : fopen(path, "wbx");
     if (!out)
         return error_set(error, "%s: cannot write: %s", path, strerror(errno));
     write_budget(out, out == stdout ? "" : path, run);
     if (out == stdout || !fclose(out))
         return true;
     error_format(error, "%s: cannot write: %s", path, strerror(errno));
-    unlink(path);
+    remove(path);
     return false;
 }
 

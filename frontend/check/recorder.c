@@ -2,20 +2,20 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/system/thread.h"
 #include "frontend/load/picture.h"
 
 #include <jansson.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 struct Recorder {
-    pthread_mutex_t lock;
+    Lock *lock;
     json_t *authors; // for the real path of each file written, its scenario's place in the budget
 };
 
 Recorder *recorder_create(void) {
     Recorder *recorder = memory_allocate(1, sizeof *recorder);
-    pthread_mutex_init(&recorder->lock, NULL);
+    recorder->lock = lock_create();
     recorder->authors = memory_check(json_object());
     return recorder;
 }
@@ -23,26 +23,26 @@ Recorder *recorder_create(void) {
 void recorder_destroy(Recorder *recorder) {
     if (!recorder)
         return;
-    pthread_mutex_destroy(&recorder->lock);
+    lock_destroy(recorder->lock);
     json_decref(recorder->authors);
     free(recorder);
 }
 
 // Returns whether the file is this scenario's to write. Every turn must be ended.
 static bool begin_turn(Recorder *recorder, size_t place, const char *path) {
-    pthread_mutex_lock(&recorder->lock);
-    char *real = realpath(path, NULL);
+    lock_take(recorder->lock);
+    char *real = path_real(path);
     json_int_t author = real ? json_integer_value(json_object_get(recorder->authors, real)) : 0;
     free(real);
     return author <= (json_int_t)place;
 }
 
 static void end_turn(Recorder *recorder, size_t place, const char *path, bool written) {
-    char *real = written ? realpath(path, NULL) : NULL;
+    char *real = written ? path_real(path) : NULL;
     if (real)
         json_object_set_new_nocheck(recorder->authors, real, json_integer((json_int_t)place));
     free(real);
-    pthread_mutex_unlock(&recorder->lock);
+    lock_release(recorder->lock);
 }
 
 bool recorder_save_picture(Recorder *recorder, size_t place, const char *path, const uint16_t *pixels,

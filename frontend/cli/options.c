@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +18,6 @@ typedef struct Slots {
     size_t count;
 } Slots;
 
-// What getopt_long() returns, besides letters.
-enum { FOUND_OPERAND = 1, FOUND_SLOT = 256 };
-
 static Slots list_slots(const OptionGroup *groups, void *settings) {
     Slots slots = {0};
     for (const OptionGroup *group = groups; group->title; group++) {
@@ -34,31 +30,26 @@ static Slots list_slots(const OptionGroup *groups, void *settings) {
     return slots;
 }
 
-static struct option *list_long_options(Slots slots) {
-    struct option *options = memory_allocate(slots.count + 2, sizeof *options);
-    for (size_t i = 0; i < slots.count; i++) {
-        const Option *option = slots.list[i].option;
-        options[i] = (struct option){option->name, option->argument != NULL, NULL, FOUND_SLOT + (int)i};
-    }
-    options[slots.count] = (struct option){"help", no_argument, NULL, 'h'};
-    return options;
-}
-
-static char *list_letters(Slots slots) {
-    TextBuilder letters;
-    FILE *out = text_begin(&letters);
-    fputs("-:h", out);
-    for (const Slot *slot = slots.list; slot < slots.list + slots.count; slot++)
-        if (slot->option->letter)
-            fprintf(out, "%c%s", slot->option->letter, slot->option->argument ? ":" : "");
-    return text_end(&letters);
-}
-
-static Slot *find_slot(Slots slots, int found) {
-    for (size_t i = 0; found && i < slots.count; i++)
-        if (found == FOUND_SLOT + (int)i || found == slots.list[i].option->letter)
-            return &slots.list[i];
+static Slot *find_letter(Slots slots, char letter) {
+    for (Slot *slot = slots.list; slot < slots.list + slots.count; slot++)
+        if (slot->option->letter == letter)
+            return slot;
     return NULL;
+}
+
+// A name may be cut short, if no other begins that way.
+static Slot *find_name(Slots slots, const char *name, size_t length) {
+    Slot *found = NULL;
+    size_t count = 0;
+    for (Slot *slot = slots.list; slot < slots.list + slots.count; slot++) {
+        if (strncmp(slot->option->name, name, length) != 0)
+            continue;
+        if (!slot->option->name[length])
+            return slot;
+        found = slot;
+        count++;
+    }
+    return count == 1 ? found : NULL;
 }
 
 static bool fail_without_value(const Option *option, Error *error) {
@@ -118,40 +109,52 @@ static bool fail_unknown(Slots slots, const char *word, Error *error) {
     return false;
 }
 
-static bool take(Slots slots, int found, const char *word, Arguments *arguments, Error *error) {
-    if (found == FOUND_OPERAND)
-        text_list_add(&arguments->operands, optarg);
-    arguments->help = found == 'h';
-    if (found == FOUND_OPERAND || arguments->help)
-        return true;
-    Slot *slot = find_slot(slots, found == ':' || found == '?' ? optopt : found);
-    if (!slot)
-        return fail_unknown(slots, word, error);
-    if (found == '?')
-        return error_set(error, "--%s takes no value", slot->option->name);
-    return found == ':' ? fail_without_value(slot->option, error) : store(slot, optarg, error);
+// The value is `attached` to the option's word, or else is the next word, to which `*word` then moves.
+static bool take(Slot *slot, const char *attached, char ***word, Error *error) {
+    if (!slot->option->argument)
+        return attached ? error_set(error, "--%s takes no value", slot->option->name)
+                        : store(slot, "", error);
+    if (!attached && !(*word)[1])
+        return fail_without_value(slot->option, error);
+    return store(slot, attached ? attached : *++*word, error);
+}
+
+static bool take_name(Slots slots, char ***word, Arguments *arguments, Error *error) {
+    const char *name = **word + 2, *equals = strchr(name, '=');
+    size_t length = strcspn(name, "=");
+    Slot *slot = find_name(slots, name, length);
+    if (slot)
+        return take(slot, equals ? equals + 1 : NULL, word, error);
+    arguments->help = length && !strncmp(name, "help", length);
+    return arguments->help || fail_unknown(slots, **word, error);
+}
+
+// Flags may share a dash, as in -qo FILE, and a value may follow its letter at once, as in -j4.
+static bool take_letters(Slots slots, char ***word, Arguments *arguments, Error *error) {
+    for (const char *letter = **word + 1; *letter && !(arguments->help = *letter == 'h'); letter++) {
+        Slot *slot = find_letter(slots, *letter);
+        if (!slot)
+            return fail_unknown(slots, **word, error);
+        if (slot->option->argument)
+            return take(slot, letter[1] ? letter + 1 : NULL, word, error);
+        store(slot, "", error);
+    }
+    return true;
 }
 
 bool options_parse(const OptionGroup *groups, char **words, void *settings, Arguments *arguments,
                    Error *error) {
     *arguments = (Arguments){0};
     Slots slots = list_slots(groups, settings);
-    struct option *long_options = list_long_options(slots);
-    char *letters = list_letters(slots);
-    int count = 1;
-    while (words[count])
-        count++;
-    bool parsed = true;
-    optind = 0;
-    for (int at = 1, found; parsed && !arguments->help; at = optind) {
-        if ((found = getopt_long(count, words, letters, long_options, NULL)) == -1)
-            break;
-        parsed = take(slots, found, words[at], arguments, error);
+    bool parsed = true, only_operands = false;
+    for (char **word = words + 1; *word && parsed && !arguments->help; word++) {
+        if (only_operands || **word != '-' || !(*word)[1])
+            text_list_add(&arguments->operands, *word);
+        else if (!strcmp(*word, "--"))
+            only_operands = true;
+        else
+            parsed = ((*word)[1] == '-' ? take_name : take_letters)(slots, &word, arguments, error);
     }
-    while (optind < count)
-        text_list_add(&arguments->operands, words[optind++]);
-    free(letters);
-    free(long_options);
     free(slots.list);
     return parsed;
 }

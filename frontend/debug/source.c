@@ -4,17 +4,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { TAB_STOP = 4, LONGEST_LINE = 400 };
 
 // The name comes from the ELF file, and a pipe or device could block for ever.
 static char *read_text(const char *path) {
-    struct stat status;
     Bytes bytes;
     Error ignored;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) ||
-        !file_read(path, SOURCE_MAX_FILE_SIZE, &bytes, &ignored))
+    if (!file_is_regular(path) || !file_read(path, SOURCE_MAX_FILE_SIZE, &bytes, &ignored))
         return NULL;
     char *text = text_decode(bytes.data, bytes.size);
     bytes_free(&bytes);

@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/system/terminal.h"
 #include "frontend/report/evidence.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct Destination {
     const char *path;
@@ -32,7 +32,7 @@ static bool environment_is(const char *name, const char *value) {
 
 static bool wants_colour(FILE *out) {
     const char *refusal = getenv("NO_COLOR");
-    return isatty(fileno(out)) && !(refusal && *refusal) && !environment_is("TERM", "dumb");
+    return terminal_takes_escapes(out) && !(refusal && *refusal);
 }
 
 static void write_for_people(const Report *report, FILE *out) {

@@ -1,6 +1,7 @@
 // Output for a GitHub Actions job: the summary, then an annotation for each failed check and finding.
 #include "frontend/report/formats.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "frontend/report/wording.h"
 
@@ -42,7 +43,7 @@ static void write_place(FILE *out, SourceLine place) {
     if (!place.file || !place.line)
         return;
     const char *root = getenv("GITHUB_WORKSPACE");
-    char *absolute = realpath(place.file, NULL);
+    char *absolute = path_real(place.file);
     size_t length = root ? strlen(root) : 0;
     bool inside = root && absolute && !strncmp(absolute, root, length) && absolute[length] == '/';
     fputs("file=", out);

@@ -5,10 +5,8 @@
 #include "bios/bios.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { CHOSEN_SYMBOLS_MAX = 4096 };
 
@@ -29,7 +27,7 @@ static const char *const KNOWN_MIXERS[] = {
 
 bool is_known_mixer(const Function *function) {
     for (size_t i = 0; function->symbol && i < sizeof KNOWN_MIXERS / sizeof *KNOWN_MIXERS; i++)
-        if (!fnmatch(KNOWN_MIXERS[i], function->name, 0))
+        if (text_fits(KNOWN_MIXERS[i], function->name, strlen(function->name)))
             return true;
     return false;
 }

@@ -3,8 +3,6 @@
 #include "frontend/report/wording.h"
 #include "frontend/window/view/panels.h"
 
-#include <sys/param.h>
-
 enum { BAR_WIDTH = 2, AXIS_WIDTH = 42, MARK_HEIGHT = 4, MEAN_FRAMES = 30, GRID_LINES = 4 };
 
 typedef struct Summary {
