@@ -185,8 +185,9 @@ static uint32_t load(Gba *gba, uint32_t unaligned, unsigned size) {
         return bus_drive(bus, size, load_rom(gba, address, size));
     case REGION_SAVE ... REGIONS - 1:
         gba->spin.valid_until = 0;
-        return bus_drive(bus, size,
-                         bus_lanes(cartridge_read_save(&gba->cartridge, unaligned) * 0x01010101U, 0, size));
+        return bus_drive(
+            bus, size,
+            bus_lanes(cartridge_read_save(&gba->cartridge, gba->now, unaligned) * 0x01010101U, 0, size));
     default:
         break;
     }

@@ -29,6 +29,9 @@ enum {
     // The cartridge counts addresses itself within a page, so a burst cannot cross into the next.
     BUS_ROM_PAGE = 128 << 10,
     BUS_ROM_HEADER = 0xCC, // takes in the GPIO registers
+    // Gba's `marks` has these for each word of RAM.
+    MARK_OWNERS = (1 << GBA_OWNERS) - 1, // a bit for each GbaOwner that watches it
+    MARK_UNDEFINED = 0x40,               // it has undefined bits
     MARK_CODE = 0x80,
 };
 

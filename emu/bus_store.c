@@ -32,6 +32,6 @@ void bus_store(Gba *gba, const BusWrite *write) {
     } else if (bus_is_rom(address)) {
         store_rom(gba, write);
     } else if (bus_is_cartridge(address)) {
-        cartridge_write_save(&gba->cartridge, address, bus_lanes(gba->bus.latch, address, 1));
+        cartridge_write_save(&gba->cartridge, gba->now, address, bus_lanes(gba->bus.latch, address, 1));
     }
 }

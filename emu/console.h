@@ -22,6 +22,7 @@
 #include "emu/spin.h"
 #include "emu/stepper.h"
 #include "emu/timers.h"
+#include "emu/undefined.h"
 #include "ppu/ppu.h"
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -75,6 +76,7 @@ struct Gba {
     bool edited;                     // since the last run; see GbaObserver.resume
     uint64_t break_time;             // of the latest stop at a breakpoint
     uint8_t video_watchers, tracers; // a bit for each GbaOwner
+    bool tracks_undefined;
     GbaJump reported_jump;
     GbaAccess reported_write;
     unsigned observer_count;
@@ -84,12 +86,12 @@ struct Gba {
 
     // The large parts. `ram` is machine state, and each unit fences its own.
     uint8_t ram[BUS_RAM_SIZE] __attribute__((aligned(64)));
-    uint8_t
-        marks[BUS_RAM_SIZE / 4 + 8]; // for each word of `ram`, MARK_CODE and a bit for each watching GbaOwner
+    uint8_t marks[BUS_RAM_SIZE / 4 + 8]; // see MARK_CODE
     Ppu ppu;
     Apu apu;
     Cartridge cartridge;
     DebugPorts debug_ports;
+    uint8_t undefined[BUS_RAM_SIZE]; // for each byte of `ram`, its undefined bits
 };
 
 #define LISTENERS(gba, callback) ((gba)->listeners[offsetof(GbaObserver, callback) / sizeof(void *)])

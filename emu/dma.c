@@ -4,6 +4,7 @@
 enum { START_DELAY = 2, SOUND_START_DELAY = 3 };
 // From the last write until the request for an IRQ (alyosha-tas fifo_dma/fifo_6).
 enum { INTERRUPT_DELAY = 1 };
+enum { JAM_CYCLES = 2 };
 enum { HALTCNT_WORD = 0x04000300 };
 
 // The bits that each channel's registers have, a halfword at a time.
@@ -119,11 +120,21 @@ uint16_t dma_peek(const Gba *gba, uint32_t offset) {
     return gba->dma[offset / DMA_REGISTERS_SIZE].registers[offset % DMA_REGISTERS_SIZE / 2];
 }
 
+// Sound DMA that is turned off in the cycle before it takes the bus, or in that very cycle, never gives the
+// bus back (alyosha-tas unsafe/fifo_dma_disable_jam and _jam_2; fifo_dma/fifo_dma_disable_3 to _5 survive).
+static bool would_jam(const Gba *gba, unsigned index) {
+    const DmaChannel *channel = &gba->dma[index];
+    return index != 0 && dma_control(channel) & DMA_ENABLED && dma_feeds_sound(channel, index) &&
+           channel->start - gba->now < JAM_CYCLES && gba->dma_summary.running_since == GBA_NEVER;
+}
+
 // Only a change from disabled to enabled latches or starts anything (alyosha-tas DMA/DMA_Mode_Change).
 void dma_write(Gba *gba, uint32_t offset, uint16_t value, uint16_t mask) {
     unsigned index = offset / DMA_REGISTERS_SIZE, slot = offset % DMA_REGISTERS_SIZE / 2;
     DmaChannel *channel = &gba->dma[index];
     uint16_t before = dma_control(channel);
+    if (slot == DMA_CONTROL_OFFSET / 2 && mask & ~value & DMA_ENABLED && would_jam(gba, index))
+        console_crash(gba, "turned DMA%u off just as its FIFO called on it, which freezes a console", index);
     channel->registers[slot] = bus_merge(channel->registers[slot], value, mask) & writable[index][slot];
     if (dma_control(channel) == before)
         return;
@@ -168,7 +179,15 @@ void dma_interrupt(Gba *gba, uint64_t time) {
     }
 }
 
+static uint64_t sound_request(const Gba *gba, unsigned index) {
+    unsigned fifo = index - DMA_FIRST_SOUND_CHANNEL;
+    if (index < DMA_FIRST_SOUND_CHANNEL || !dma_feeds_sound(&gba->dma[index], index))
+        return GBA_NEVER;
+    return gba->dma[index].start != GBA_NEVER ? dma_requested_at(gba, index) : gba->due[EVENT_FIFO_A + fifo];
+}
+
 GbaDmaInfo gba_dma_info(const Gba *gba, unsigned channel) {
     const DmaChannel *state = &gba->dma[channel];
-    return (GbaDmaInfo){state->source, state->destination, state->count, dma_control(state)};
+    return (GbaDmaInfo){state->source,      state->destination,          state->count,
+                        dma_control(state), sound_request(gba, channel), would_jam(gba, channel)};
 }

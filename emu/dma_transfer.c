@@ -153,7 +153,7 @@ static uint32_t bulk_source(Gba *gba, const Burst *burst, const uint8_t **bytes)
 
 static uint32_t unmarked_bytes(const Gba *gba, uint32_t offset, uint32_t size) {
     uint32_t word = offset / 4;
-    while (word * 4 < offset + size && !gba->marks[word])
+    while (word * 4 < offset + size && !(gba->marks[word] & ~MARK_UNDEFINED))
         word++;
     return word * 4 > offset ? earlier(word * 4 - offset, size) : 0;
 }
@@ -174,10 +174,12 @@ static uint32_t bulk_destination(Gba *gba, const Burst *burst, uint32_t units, u
 }
 
 static void store_bulk(Gba *gba, uint32_t address, const uint8_t *bytes, uint32_t size) {
-    if (bus_is_ram(address))
-        memcpy(gba->ram + bus_ram_offset(address), bytes, size);
-    else
+    if (!bus_is_ram(address)) {
         ppu_write_block(&gba->ppu, gba->now, address, bytes, size);
+        return;
+    }
+    memcpy(gba->ram + bus_ram_offset(address), bytes, size);
+    undefined_clear(gba, bus_ram_offset(address), size);
 }
 
 static void fill_bulk(Gba *gba, const Burst *burst, const uint8_t *unit, uint32_t size) {

@@ -50,6 +50,8 @@ Gba *gba_create(const GbaConfig *config) {
         gba_destroy(gba);
         return NULL;
     }
+    if (config->dirty_ram)
+        undefined_fill_with_junk(gba, config->dirty_ram);
     if (config->multiboot)
         memcpy(gba->ram + BUS_EWRAM_OFFSET, config->rom, earlier(config->rom_size, GBA_EWRAM_SIZE));
     dma_init(gba);
@@ -77,6 +79,11 @@ GbaConfig gba_config(const Gba *gba) {
     GbaConfig config = gba->config;
     config.bios = gba->builtin_bios ? NULL : config.bios;
     return config;
+}
+
+void gba_set_key_source(Gba *gba, uint16_t (*keys)(void *context, uint32_t frame), void *context) {
+    gba->config.keys = keys;
+    gba->config.keys_context = context;
 }
 
 void console_stop(Gba *gba, GbaStop reason) {

@@ -39,6 +39,7 @@ typedef struct GbaConfig {
     void *keys_context;
     uint32_t boot_lead;       // enter the ROM this many cycles earlier in the frame, up to 150,000
     uint32_t prescaler_phase; // added to the timers' free-running divider
+    uint32_t dirty_ram;       // if not 0, the seed of the junk that EWRAM and IWRAM start with
     bool plain;               // use the plain stepper alone: the oracle for the fast paths
 } GbaConfig;
 
@@ -47,6 +48,8 @@ Gba *gba_create(const GbaConfig *config);
 void gba_destroy(Gba *gba);
 // What it was created with.
 GbaConfig gba_config(const Gba *gba);
+// Replaces the configuration's `keys` and `keys_context`, from the next frame on.
+void gba_set_key_source(Gba *gba, uint16_t (*keys)(void *context, uint32_t frame), void *context);
 
 // Running. Each of these returns between instructions, or during a halt.
 
@@ -142,6 +145,9 @@ typedef struct GbaDmaInfo {
     uint32_t destination;
     uint32_t count;
     uint16_t control;
+    // For sound DMA, the time of the request that it has yet to serve, or else of the next; or GBA_NEVER.
+    uint64_t request;
+    bool jams; // turning it off at this moment freezes the console
 } GbaDmaInfo;
 
 typedef struct GbaTimerInfo {
@@ -172,7 +178,7 @@ void gba_detach(Gba *gba, const void *context);
 // owner asked for goes to every observer, which must expect events that it did not ask for.
 // An owner is any number below GBA_OWNERS that the users of one console agree on.
 typedef unsigned GbaOwner;
-enum { GBA_OWNERS = 7 };
+enum { GBA_OWNERS = 6 };
 
 // Marks the words of EWRAM or IWRAM that overlap a range, for `ram_write`. Other stores cost nothing more.
 void gba_watch_ram(Gba *gba, GbaOwner owner, uint32_t address, uint32_t size, bool on);
@@ -181,6 +187,16 @@ void gba_trace(Gba *gba, GbaOwner owner, bool on);
 // Stops before the instruction at `address`, in either CPU state, without touching guest memory.
 // Call it between runs. False without memory.
 bool gba_set_breakpoint(Gba *gba, uint32_t address, bool on);
+
+// RAM that the program has never written. This is the host's bookkeeping, and is in no snapshot.
+
+// Marks as undefined all of EWRAM and IWRAM that booting left alone. A write makes bytes defined, and
+// restoring a snapshot makes all of them so. Call it before the first run.
+void gba_track_undefined(Gba *gba);
+// A mask of the undefined bits for each byte from `address` to the end of its RAM; null outside RAM.
+const uint8_t *gba_undefined_bits(const Gba *gba, uint32_t address);
+// Replaces the masks of 1, 2 or 4 aligned bytes of RAM, while they are tracked.
+void gba_set_undefined_bits(Gba *gba, uint32_t address, unsigned size, uint32_t bits);
 
 // Saving.
 

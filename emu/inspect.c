@@ -86,7 +86,7 @@ uint32_t gba_peek(Gba *gba, uint32_t address, unsigned size) {
     uint32_t value = 0;
     if (bus_is_cartridge(address) && !bus_is_rom(address)) {
         for (unsigned i = 0; i < size; i++)
-            value |= (uint32_t)cartridge_read_save(&gba->cartridge, address + i) << 8 * i;
+            value |= (uint32_t)cartridge_peek_save(&gba->cartridge, address + i) << 8 * i;
     }
     return value;
 }

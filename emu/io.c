@@ -133,6 +133,11 @@ BUS_INLINE bool is_readable(const Gba *gba, Register name, uint32_t offset) {
     }
 }
 
+bool io_is_readable(const Gba *gba, uint32_t address) {
+    uint32_t offset = (address - GBA_IO) & ~1U;
+    return is_readable(gba, register_at(offset), offset);
+}
+
 // Until when a register keeps its value, if no event comes and nothing is written.
 BUS_INLINE uint64_t steady_until(const Gba *gba, Register name, uint32_t offset) {
     switch (name) {
@@ -157,6 +162,9 @@ BUS_INLINE uint64_t read_register(Gba *gba, Register name, uint32_t offset) {
     if (!is_readable(gba, name, offset))
         return IO_UNANSWERED | bus_lanes(gba->bus.latch, offset, 2);
     gba->spin.valid_until = earlier(gba->spin.valid_until, steady_until(gba, name, offset));
+    if (name == KEYINPUT)
+        for (const GbaObserver *const *observer = LISTENERS(gba, keys_read); *observer; observer++)
+            (*observer)->keys_read((*observer)->context);
     if (name == SOUND)
         return apu_read(&gba->apu, gba->now, offset);
     if (name == DMA && (offset - DMA_BASE) % DMA_REGISTERS_SIZE == DMA_COUNT_OFFSET)

@@ -60,6 +60,17 @@ typedef struct GbaAccess {
     bool write;
 } GbaAccess;
 
+// The ways in which an access can fail to do what the instruction says.
+typedef enum GbaOddity {
+    GBA_ODD_BIOS,       // a write to the BIOS, or a read from outside it, as through a null pointer
+    GBA_ODD_UNMAPPED,   // nothing answers at the address
+    GBA_ODD_UNREADABLE, // a read of an I/O register that is write-only or does not exist
+    GBA_ODD_ROM_WRITE,
+    GBA_ODD_VIDEO_BYTE, // a byte store to palette, VRAM or OAM
+    GBA_ODD_SAVE_WIDTH, // more than a byte on the save chip's 8-bit bus
+    GBA_ODD_MISALIGNED,
+} GbaOddity;
+
 typedef enum GbaDmaTiming { GBA_DMA_IMMEDIATE, GBA_DMA_VBLANK, GBA_DMA_HBLANK, GBA_DMA_SPECIAL } GbaDmaTiming;
 
 // A channel taking the bus. The addresses and count are those of the units still to move.
@@ -112,6 +123,11 @@ typedef struct GbaObserver {
     // A store-free loop that only polls memory or I/O went round unchanged from `from` until `until`,
     // for `cycles` of the CPU's time (DMA left out). How a wait is cut into calls is not defined.
     void (*spin)(void *context, uint64_t from, uint64_t until, uint32_t cycles);
+    // The CPU has reached the head of such a loop, but not by one unbroken turn of it: the loop has just been
+    // entered, or was interrupted. A turn adds `turn` to GbaCycles.executed.
+    void (*spin_begin)(void *context, unsigned turn);
+    // KEYINPUT has been read. A `spin` may stand for further reads in the same frame.
+    void (*keys_read)(void *context);
 
     // A source (its bit number in IF) asked for an interrupt. `merged`: its IF bit was still set.
     void (*irq_raise)(void *context, uint64_t time, unsigned source, bool merged);
@@ -136,6 +152,12 @@ typedef struct GbaObserver {
     void (*ram_write)(void *context, const GbaAccess *access);
     // A write to 0x08000000-0x0DFFFFFF.
     void (*rom_write)(void *context, const GbaAccess *access);
+
+    // An odd access by the CPU: a read once it has its value, a write before it starts. Here the address is
+    // as the instruction gave it, neither aligned nor folded. Writes to unused I/O addresses are left out.
+    void (*odd_access)(void *context, const GbaAccess *access, GbaOddity oddity);
+    // The CPU has read RAM that has undefined bits: see gba_track_undefined().
+    void (*undefined_read)(void *context, const GbaAccess *access);
 
     // `count` overflows of a running timer, the first at `time`, found FIFO 0 (A) or 1 (B) with nothing
     // to play. Sound is computed lazily: this comes late, but always before the next `io_write` to a

@@ -131,6 +131,7 @@ bool gba_restore(Gba *gba, const void *buffer, size_t size) {
     gba->edited = true;
     gba->break_time = GBA_NEVER;
     code_cache_forget_ram(gba);
+    undefined_clear(gba, 0, BUS_RAM_SIZE);
     bus_update_costs(gba);
     dma_summarise(gba);
     events_rescan(gba);

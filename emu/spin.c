@@ -43,6 +43,8 @@ void spin_arrive(Gba *gba, uint32_t address, unsigned loop_cycles, bool may_skip
         if (may_skip && !dma && head == spin->prefetch_head)
             skip_turns(gba, gba->now - spin->time, loop_cycles);
         NOTIFY(gba, spin, spin->time, gba->now, gba->now - spin->time - dma);
+    } else {
+        NOTIFY(gba, spin_begin, loop_cycles);
     }
     // DMA during the refill lets the prefetch buffer run ahead, which shortens the next turn.
     *spin = (Spin){gba->now, gba->totals.executed, gba->totals.dma, dma ? 0 : gba->next_due, branch, head};

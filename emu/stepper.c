@@ -2,6 +2,7 @@
 #include "emu/fast/fast.h"
 #include "emu/faults.h"
 #include "emu/jump.h"
+#include "emu/odd_access.h"
 
 struct CpuPort {
     Gba *gba;
@@ -76,17 +77,32 @@ static void idle(Gba *gba, bool may_yield) {
     gba->now++;
 }
 
+// The wait is made of internal cycles, so that DMA can take the bus meanwhile.
+static inline void wait_for_flash(Gba *gba, uint32_t address) {
+    while (unlikely(address >= GBA_SAVE) && bus_is_cartridge(address) &&
+           cartridge_holds_access(&gba->cartridge, gba->now))
+        idle(gba, true);
+}
+
 static uint32_t read_data(Gba *gba, uint32_t address, unsigned size, bool sequential) {
+    wait_for_flash(gba, address);
     sequential = !begin_access(gba, true) && sequential;
     gba->pipeline.sequential = false;
-    return bus_read(gba, address, size, sequential, GBA_MASTER_CPU);
+    uint32_t value = bus_read(gba, address, size, sequential, GBA_MASTER_CPU);
+    odd_access_check(gba, address, size, value, false);
+    if (unlikely(gba->tracks_undefined))
+        undefined_check_read(gba, address, size, value);
+    return value;
 }
 
 static void write_data(Gba *gba, uint32_t address, unsigned size, uint32_t value, bool sequential,
                        bool may_yield) {
+    if (may_yield)
+        wait_for_flash(gba, address);
     sequential = !begin_access(gba, may_yield) && sequential;
     gba->pipeline.sequential = false;
     BusWrite write = bus_cpu_write(address, size, value);
+    odd_access_check(gba, address, size, write.value, true);
     bus_write(gba, &write, sequential);
 }
 

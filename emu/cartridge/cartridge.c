@@ -90,19 +90,33 @@ static SaveChip chip_of_size(size_t size) {
 
 // SRAM and Flash. Before the first write or load every chip reads as erased, so a read decides nothing.
 
-uint8_t cartridge_read_save(const Cartridge *cartridge, uint32_t address) {
+uint8_t cartridge_peek_save(const Cartridge *cartridge, uint32_t address) {
     if (is_flash(cartridge->chip))
         return flash_read(&cartridge->flash, cartridge->save, cartridge->chip == SAVE_FLASH_128K, address);
     return cartridge->chip == SAVE_SRAM ? cartridge->save[address % SRAM_SIZE] : 0xFF;
 }
 
-void cartridge_write_save(Cartridge *cartridge, uint32_t address, uint8_t value) {
+bool cartridge_holds_access(const Cartridge *cartridge, uint64_t time) {
+    return is_flash(cartridge->chip) && time < cartridge->busy_until &&
+           cartridge->busy_until - time <= FLASH_PROGRAM_CYCLES;
+}
+
+uint8_t cartridge_read_save(Cartridge *cartridge, uint64_t time, uint32_t address) {
+    uint8_t data = cartridge_peek_save(cartridge, address);
+    if (!is_flash(cartridge->chip) || time >= cartridge->busy_until)
+        return data;
+    flash_toggle(&cartridge->flash);
+    return flash_status(&cartridge->flash, data);
+}
+
+void cartridge_write_save(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value) {
     if (decide_chip(cartridge) == SAVE_UNNAMED) {
         bool unlocks_flash = (uint16_t)address == FLASH_COMMAND_ADDRESS && value == FLASH_FIRST_UNLOCK;
         cartridge->chip = unlocks_flash ? SAVE_FLASH_128K : SAVE_SRAM;
     }
-    if (is_flash(cartridge->chip))
-        flash_write(&cartridge->flash, cartridge->save, cartridge->chip == SAVE_FLASH_128K, address, value);
+    if (is_flash(cartridge->chip) && time >= cartridge->busy_until)
+        cartridge->busy_until = time + flash_write(&cartridge->flash, cartridge->save,
+                                                   cartridge->chip == SAVE_FLASH_128K, address, value);
     else if (cartridge->chip == SAVE_SRAM)
         cartridge->save[address % SRAM_SIZE] = value;
 }
@@ -127,13 +141,16 @@ void cartridge_dma_begins(Cartridge *cartridge, uint32_t destination, uint32_t c
 }
 
 uint16_t cartridge_read_eeprom(Cartridge *cartridge, uint64_t time) {
-    return eeprom_read(&cartridge->eeprom, time);
+    return eeprom_read(&cartridge->eeprom, time < cartridge->busy_until);
 }
 
 void cartridge_write_eeprom(Cartridge *cartridge, uint64_t time, uint16_t value) {
     if (cartridge->chip == SAVE_EEPROM_UNSIZED)
         cartridge->chip = SAVE_EEPROM_8K;
-    eeprom_write(&cartridge->eeprom, cartridge->save, cartridge->chip == SAVE_EEPROM_8K, time, value & 1);
+    uint32_t busy =
+        eeprom_write(&cartridge->eeprom, cartridge->save, cartridge->chip == SAVE_EEPROM_8K, value & 1);
+    if (busy)
+        cartridge->busy_until = time + busy;
 }
 
 // GPIO.

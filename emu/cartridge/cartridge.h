@@ -37,6 +37,7 @@ typedef struct Cartridge {
     uint8_t gpio_readable;
     uint32_t loaded_size; // of a loaded image, all of which is saved again
     Flash flash;
+    uint64_t busy_until; // when the Flash or EEPROM chip will have finished writing or erasing
     Eeprom eeprom;
     Rtc rtc;
     uint8_t save[CARTRIDGE_SAVE_MAX];
@@ -47,15 +48,22 @@ typedef struct Cartridge {
 } Cartridge;
 
 #define CARTRIDGE_FIELDS(X) \
-    X(chip) X(gpio_data) X(gpio_direction) X(gpio_readable) X(loaded_size) X(flash) X(eeprom) X(rtc) X(save)
+    X(chip)                 \
+    X(gpio_data)            \
+    X(gpio_direction) X(gpio_readable) X(loaded_size) X(flash) X(busy_until) X(eeprom) X(rtc) X(save)
 
 // The ROM is borrowed.
 void cartridge_init(Cartridge *cartridge, const uint8_t *rom, size_t size);
 void cartridge_restored(Cartridge *cartridge, uint64_t time);
 
-// The 8-bit bus at 0x0E000000-0x0FFFFFFF. A read has no side effect, so it serves as a peek too.
-uint8_t cartridge_read_save(const Cartridge *cartridge, uint32_t address);
-void cartridge_write_save(Cartridge *cartridge, uint32_t address, uint8_t value);
+// The 8-bit bus at 0x0E000000-0x0FFFFFFF. A peek has no side effect, and sees through a busy chip's status.
+uint8_t cartridge_peek_save(const Cartridge *cartridge, uint32_t address);
+uint8_t cartridge_read_save(Cartridge *cartridge, uint64_t time, uint32_t address);
+void cartridge_write_save(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value);
+// Whether the CPU's access must wait, because Flash is programming a byte. A real chip would answer with its
+// status, and the program would poll for just as long. Waiting costs the same time, and also serves programs
+// that do not poll after each byte, such as jsmolka's save/flash64 and flash128.
+bool cartridge_holds_access(const Cartridge *cartridge, uint64_t time);
 
 // Whether an EEPROM answers at this address, which only those at 0x0D000000-0x0DFFFFFF can. Asking may
 // decide the chip, so a peek must not ask.

@@ -28,38 +28,38 @@ static void start_answer(Eeprom *eeprom, const uint8_t *block) {
     eeprom->to_send = ANSWER_BITS;
 }
 
-static void program(Eeprom *eeprom, uint8_t *block, uint64_t time) {
+static void program(Eeprom *eeprom, uint8_t *block) {
     for (unsigned byte = 0; byte < BLOCK_BYTES; byte++)
         block[byte] = eeprom->data >> 8 * (BLOCK_BYTES - 1 - byte);
-    eeprom->busy_until = time + PROGRAM_CYCLES;
 }
 
-void eeprom_write(Eeprom *eeprom, uint8_t *memory, bool large, uint64_t time, unsigned bit) {
+uint32_t eeprom_write(Eeprom *eeprom, uint8_t *memory, bool large, unsigned bit) {
     if (!eeprom->received && !bit)
-        return; // a request starts with a 1
+        return 0; // a request starts with a 1
     eeprom->to_send = 0;
     unsigned header_bits = COMMAND_BITS + address_bits(large);
     if (++eeprom->received <= header_bits) {
         eeprom->header = eeprom->header << 1 | bit;
-        return;
+        return 0;
     }
     bool reading = eeprom->header >> address_bits(large) & 1;
     if (!reading && eeprom->received <= header_bits + BLOCK_BITS) {
         eeprom->data = eeprom->data << 1 | bit;
-        return;
+        return 0;
     }
     uint8_t *block = &memory[eeprom->header * BLOCK_BYTES % (large ? EEPROM_LARGE_SIZE : EEPROM_SMALL_SIZE)];
     if (reading)
         start_answer(eeprom, block);
     else
-        program(eeprom, block, time);
+        program(eeprom, block);
     eeprom->header = eeprom->received = 0;
+    return reading ? 0 : PROGRAM_CYCLES;
 }
 
-unsigned eeprom_read(Eeprom *eeprom, uint64_t time) {
+unsigned eeprom_read(Eeprom *eeprom, bool busy) {
     eeprom->header = eeprom->received = 0;
     if (!eeprom->to_send)
-        return time >= eeprom->busy_until;
+        return !busy;
     eeprom->to_send--;
     return eeprom->to_send < BLOCK_BITS && eeprom->data >> eeprom->to_send & 1;
 }

@@ -7,7 +7,6 @@
 enum { EEPROM_SMALL_SIZE = 512, EEPROM_LARGE_SIZE = 8 << 10 };
 
 typedef struct Eeprom {
-    uint64_t busy_until;
     uint64_t data;
     uint32_t header;   // the request's two command bits and its address
     uint16_t received; // bits of the request so far
@@ -18,5 +17,6 @@ typedef struct Eeprom {
 unsigned eeprom_size_for_request(uint32_t bits);
 
 // `memory` holds each block with its first bit at the top of its first byte, as .sav files do.
-void eeprom_write(Eeprom *eeprom, uint8_t *memory, bool large, uint64_t time, unsigned bit);
-unsigned eeprom_read(Eeprom *eeprom, uint64_t time);
+// Gives the cycles for which the write keeps the chip busy.
+uint32_t eeprom_write(Eeprom *eeprom, uint8_t *memory, bool large, unsigned bit);
+unsigned eeprom_read(Eeprom *eeprom, bool busy);

@@ -4,13 +4,13 @@
 #include "emu/fast/port.h"
 
 // Reads at least eight marks whatever the count; `marks` has room for that.
-CPU_INLINE bool any_marked(const uint8_t *marks, unsigned count) {
-    uint64_t low, high;
+CPU_INLINE bool any_marked(const uint8_t *marks, unsigned count, uint8_t wanted) {
+    uint64_t low, high, mask = wanted * 0x0101010101010101U;
     memcpy(&low, marks, 8);
     if (count <= 8)
-        return low << (64 - 8 * count);
+        return (low & mask) << (64 - 8 * count);
     memcpy(&high, marks + count - 8, 8);
-    return low | high;
+    return (low | high) & mask;
 }
 
 CPU_INLINE bool open_planned_block(CpuPort *port, uint32_t address, unsigned count, bool write) {
@@ -41,10 +41,14 @@ CPU_INLINE bool open_rom_block(CpuPort *port, uint32_t address, unsigned count) 
 // All of a block's time is taken here, except for a planned one.
 CPU_INLINE bool port_open_block(CpuPort *port, uint32_t address, unsigned count, bool write) {
     Gba *gba = port->gba;
-    address &= ~3U;
-    port->block_is_planned = false;
-    port->block_in_iwram = address >> 24 == REGION_IWRAM;
     bool iwram_only = port->memory == FAST_IWRAM;
+    if (!iwram_only) {
+        if (is_reported_as_odd(port, address & 3))
+            return false;
+        address &= ~3U;
+    }
+    port->block_is_planned = false;
+    port->block_in_iwram = is_aligned_in(address, GBA_IWRAM, 4);
     uint32_t offset = address % GBA_IWRAM_SIZE, end = GBA_IWRAM_SIZE, cost = count;
     if (unlikely(!port->block_in_iwram)) {
         if (iwram_only)
@@ -58,8 +62,10 @@ CPU_INLINE bool port_open_block(CpuPort *port, uint32_t address, unsigned count,
     }
     if (unlikely(offset + 4 * count > end))
         return false;
-    if (write && unlikely(any_marked(gba->marks + offset / 4, count)))
+    if (write && unlikely(any_marked(gba->marks + offset / 4, count, UINT8_MAX)))
         return !iwram_only && open_planned_block(port, address, count, true);
+    if (!write && !port->trusts_ram && unlikely(any_marked(gba->marks + offset / 4, count, MARK_UNDEFINED)))
+        return false;
     port->block = gba->ram + offset;
     return end_data_in_time(port, port->now + cost - write, count + !write);
 }

@@ -24,6 +24,7 @@ struct CpuPort {
     uint64_t now;
     uint64_t ready;
     FastMemory memory;  // a constant wherever it is read
+    bool trusts_ram;    // a constant too: undefined RAM is not being tracked, so loads need not look for it
     uint32_t stored_to; // the address of the latest store that was tried
 
     uint8_t *block; // the next word of an LDM or STM

@@ -35,6 +35,12 @@ CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddress
         go(port, outside);
 }
 
+// The commonest loads have a second handler, which saves looking for undefined RAM while none is tracked.
+CPU_INLINE CpuPort *trusting(CpuPort *port) {
+    port->trusts_ram = true;
+    return port;
+}
+
 CPU_INLINE void transfer_only(CpuPort *port, FastMemory memory, CpuTransfer transfer,
                               CpuAddressing addressing, Handler *otherwise) {
     conclude(port, transfer_in(port, memory, transfer, addressing, false), AFTER_NOTHING, otherwise);
@@ -130,9 +136,10 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 #define EACH_ADDRESSING(X, transfer) \
     X(transfer, OFFSET) X(transfer, PRE_INDEXED) X(transfer, POST_INDEXED) X(transfer, LSL) X(transfer, LSR) \
     X(transfer, SHIFTED)
-#define EACH_TRANSFER(X) \
+#define EACH_LOAD(X) \
     EACH_ADDRESSING(X, LDR) EACH_ADDRESSING(X, LDRH) EACH_ADDRESSING(X, LDRB) EACH_ADDRESSING(X, LDRSH) \
-    EACH_ADDRESSING(X, LDRSB) EACH_ADDRESSING(X, STR) EACH_ADDRESSING(X, STRH) EACH_ADDRESSING(X, STRB)
+    EACH_ADDRESSING(X, LDRSB)
+#define EACH_TRANSFER(X) EACH_LOAD(X) EACH_ADDRESSING(X, STR) EACH_ADDRESSING(X, STRH) EACH_ADDRESSING(X, STRB)
 
 // The other kinds: how each is run, and what it may have done when it jumps.
 #define EACH_OTHER(X) \
@@ -166,6 +173,12 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
     HANDLER(run_##transfer##_##addressing) { \
         transfer_plainly(PORT, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_vram, \
                          run_##transfer##_##addressing##_outside); }
+#define DEFINE_TRUSTING_LOAD(transfer, addressing) \
+    HANDLER(trust_##transfer##_##addressing) { \
+        transfer_plainly(trusting(PORT), CPU_##transfer, CPU_ADDRESS_##addressing, NULL, \
+                         run_##transfer##_##addressing##_outside); }
+#define DEFINE_TRUSTING_BLOCK(length, unused) \
+    HANDLER(trust_LDM_##length) { transfer_block(trusting(PORT), FAST_IWRAM, length, false, run_LDM); }
 #define DEFINE_OTHER(kind, call, after) \
     HANDLER(run_##kind) { \
         CpuPort *port = PORT; \
@@ -194,6 +207,8 @@ EACH_OTHER(DEFINE_OTHER)
 FAST_EACH_JUMP(DEFINE_LOAD_JUMP, DEFINE_ALU_JUMP)
 FAST_EACH_LENGTH(DEFINE_SHORT_BLOCK, LDM)
 FAST_EACH_LENGTH(DEFINE_SHORT_BLOCK, STM)
+EACH_LOAD(DEFINE_TRUSTING_LOAD)
+FAST_EACH_LENGTH(DEFINE_TRUSTING_BLOCK, 0)
 EACH_CONDITION(DEFINE_CONDITIONAL, 0)
 FAST_EACH_TEST(DEFINE_TEST)
 // clang-format on
@@ -255,6 +270,9 @@ HANDLER(latching) {
     [CPU_ALU_KIND(CPU_##alu, flags, CPU_OPERAND_##operand)] = run_##alu##_##flags##_##operand,
 #define LIST_TRANSFER(transfer, addressing) \
     [CPU_TRANSFER_KIND(CPU_##transfer, CPU_ADDRESS_##addressing)] = run_##transfer##_##addressing,
+#define LIST_TRUSTING_LOAD(transfer, addressing) \
+    [CPU_TRANSFER_KIND(CPU_##transfer, CPU_ADDRESS_##addressing)] = trust_##transfer##_##addressing,
+#define LIST_TRUSTING_BLOCK(length, unused) trust_LDM_##length,
 #define LIST_OTHER(kind, call, after) [CPU_KIND_##kind] = run_##kind,
 #define LIST_ALU_JUMP(alu, flags, operand) jump_##alu##_##flags##_##operand,
 #define LIST_LOAD_JUMP(transfer, addressing) jump_##transfer##_##addressing,
@@ -264,6 +282,9 @@ HANDLER(latching) {
 
 static Handler *const by_kind[CPU_KINDS] = {
     EACH_ALU(LIST_ALU) EACH_TRANSFER(LIST_TRANSFER) EACH_OTHER(LIST_OTHER)};
+
+static Handler *const trusting_by_kind[CPU_KINDS] = {EACH_LOAD(LIST_TRUSTING_LOAD)};
+static Handler *const trusting_blocks[FAST_LONGEST_LIST] = {FAST_EACH_LENGTH(LIST_TRUSTING_BLOCK, 0)};
 
 static Handler *const conditionals[FAST_BY_STEPPER][CPU_NEVER] = {
     [FAST_BY_KIND]         = {EACH_CONDITION(LIST_CONDITION, if)},
@@ -286,19 +307,22 @@ static Handler *const by_route[FAST_TEST_AND_BRANCH] = {
 static Handler *const tests[FAST_TESTS][CPU_ALWAYS] = {FAST_EACH_TEST(LIST_TEST)};
 // clang-format on
 
-static Handler *choose_handler(const CodeOp *op, FastRoute route) {
+static Handler *choose_handler(const Gba *gba, const CodeOp *op, FastRoute route) {
     if (route >= FAST_TEST_AND_BRANCH)
         return tests[route - FAST_TEST_AND_BRANCH][op[1].decoded.condition];
+    if (route >= FAST_SHORT_LDM && route < FAST_SHORT_STM && !gba->tracks_undefined)
+        return trusting_blocks[route - FAST_SHORT_LDM];
     if (route >= FAST_BY_STEPPER)
         return by_route[route];
-    if (route == FAST_BY_KIND && op->decoded.condition == CPU_ALWAYS)
-        return by_kind[op->decoded.kind];
-    return conditionals[route][op->decoded.condition];
+    if (route != FAST_BY_KIND || op->decoded.condition != CPU_ALWAYS)
+        return conditionals[route][op->decoded.condition];
+    Handler *quicker = gba->tracks_undefined ? NULL : trusting_by_kind[op->decoded.kind];
+    return quicker ? quicker : by_kind[op->decoded.kind];
 }
 
 HANDLER(decode) {
     CpuPort *port = PORT;
-    op->handler = (CodeHandler)choose_handler(op, fast_decode(gba, op, code_at(port, op->address)));
+    op->handler = (CodeHandler)choose_handler(gba, op, fast_decode(gba, op, code_at(port, op->address)));
     run(port);
 }
 

@@ -44,9 +44,20 @@ CPU_INLINE bool is_aligned_in(uint32_t address, uint32_t region, unsigned size) 
     return true;
 }
 
+// The stepper makes the reads of undefined RAM and the odd accesses, since observers must hear of them.
+CPU_INLINE bool reads_undefined(const CpuPort *port, uint32_t offset, unsigned size) {
+    const Gba *gba = port->gba;
+    return !port->trusts_ram && unlikely(gba->marks[offset / 4] & MARK_UNDEFINED) &&
+           bus_get(gba->undefined + offset, size);
+}
+
+CPU_INLINE bool is_reported_as_odd(const CpuPort *port, bool odd) {
+    return unlikely(odd) && HAS_LISTENERS(port->gba, odd_access);
+}
+
 CPU_INLINE bool load_iwram(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
     Gba *gba = port->gba;
-    if (!end_data_in_time(port, port->now + 1, 2))
+    if (reads_undefined(port, address % GBA_IWRAM_SIZE, size) || !end_data_in_time(port, port->now + 1, 2))
         return false;
     *value = bus_get(gba->ram + address % GBA_IWRAM_SIZE, size);
     bus_put(gba->bus.iwram_latch + (address & (4 - size)), size, *value);
@@ -54,7 +65,10 @@ CPU_INLINE bool load_iwram(CpuPort *port, uint32_t address, unsigned size, uint3
 }
 
 CPU_INLINE bool load_ewram(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
-    *value = bus_get(port->gba->ram + BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE, size);
+    uint32_t offset = BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE;
+    if (reads_undefined(port, offset, size))
+        return false;
+    *value = bus_get(port->gba->ram + offset, size);
     return end_data_in_time(port, port->now + ewram_cost(port->gba, size), 2);
 }
 
@@ -80,6 +94,8 @@ CPU_INLINE bool port_load(CpuPort *port, uint32_t address, unsigned size, uint32
     default:
         break;
     }
+    if (is_reported_as_odd(port, address & (size - 1)))
+        return false;
     address &= -size;
     if (likely(address >= GBA_IO && address < GBA_ROM) || address < GBA_EWRAM)
         return load_other(port, address, size, value);
@@ -146,11 +162,13 @@ CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint3
                store_ram(port, BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE, size, value, false);
     case FAST_ROM:
         return false;
-    case FAST_VRAM:
-        return store_unwatched_vram(port, address, size, value);
     default:
-        return store_other(port, address, size, value);
+        break;
     }
+    if (is_reported_as_odd(port, size == 1 ? bus_is_video(address) : address & (size - 1)))
+        return false;
+    return port->memory == FAST_VRAM ? store_unwatched_vram(port, address, size, value)
+                                     : store_other(port, address, size, value);
 }
 
 CPU_INLINE bool port_idle(CpuPort *port, unsigned cycles) {

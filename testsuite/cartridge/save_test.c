@@ -1,4 +1,5 @@
 #include "emu/cartridge/cartridge.h"
+#include "emu/clock.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/suite.h"
 
@@ -25,19 +26,26 @@ static size_t save_size(void) {
     return size;
 }
 
+// Each access comes a second after the last, when no chip is busy any more.
+static uint64_t now;
+
+static void write_at(uint32_t offset, uint8_t value) {
+    cartridge_write_save(&cartridge, now += GBA_CYCLES_PER_SECOND, SAVE + offset, value);
+}
+
 static void flash_command(uint32_t address, uint8_t command) {
-    cartridge_write_save(&cartridge, SAVE + 0x5555, 0xAA);
-    cartridge_write_save(&cartridge, SAVE + 0x2AAA, 0x55);
-    cartridge_write_save(&cartridge, SAVE + address, command);
+    write_at(0x5555, 0xAA);
+    write_at(0x2AAA, 0x55);
+    write_at(address, command);
 }
 
 static void flash_command_then(uint8_t command, uint32_t address, uint8_t value) {
     flash_command(0x5555, command);
-    cartridge_write_save(&cartridge, SAVE + address, value);
+    write_at(address, value);
 }
 
 static unsigned read_at(uint32_t offset) {
-    return cartridge_read_save(&cartridge, SAVE + offset);
+    return cartridge_read_save(&cartridge, now += GBA_CYCLES_PER_SECOND, SAVE + offset);
 }
 
 START_TEST(the_id_string_chooses_the_chip) {
@@ -57,7 +65,7 @@ START_TEST(the_id_string_chooses_the_chip) {
         insert(cases[index].id);
         ck_assert_uint_eq(read_at(0), 0xFF);
         ck_assert_uint_eq(save_size(), 0);
-        cartridge_write_save(&cartridge, SAVE, 1);
+        write_at(0, 1);
         ck_assert_uint_eq(save_size(), cases[index].size);
     }
 }
@@ -66,7 +74,7 @@ END_TEST
 START_TEST(without_an_id_the_first_write_chooses) {
     insert("");
     ck_assert(!cartridge_is_eeprom(&cartridge, EEPROM));
-    cartridge_write_save(&cartridge, SAVE + 5, 42);
+    write_at(5, 42);
     ck_assert_uint_eq(read_at(0x01008005), 42);
     insert("");
     flash_command_then(0xA0, 5, 42);
@@ -85,7 +93,7 @@ START_TEST(flash_identifies_programs_and_erases) {
     flash_command(0x5555, 0x90);
     ck_assert_uint_eq(read_at(1) << 8 | read_at(0), _i ? 0x1362 : 0x1B32);
     flash_command(0x5555, 0xF0);
-    cartridge_write_save(&cartridge, SAVE, 0);
+    write_at(0, 0);
     ck_assert_uint_eq(read_at(0), 0xFF);
 
     flash_command_then(0xA0, 0x1FFF, 0xF0);
@@ -103,6 +111,39 @@ START_TEST(flash_identifies_programs_and_erases) {
     flash_command(0x5555, 0x10);
     flash_command_then(0xB0, 0, 0);
     ck_assert_uint_eq(read_at(0x2000), 0xFF);
+}
+END_TEST
+
+static void expect_busy(uint32_t cycles, uint8_t data) {
+    unsigned first = cartridge_read_save(&cartridge, now + 1, SAVE + 0x1000);
+    unsigned second = cartridge_read_save(&cartridge, now + cycles - 1, SAVE + 0x1000);
+    ck_assert_uint_eq(first & 0x80, ~data & 0x80);
+    ck_assert_uint_eq(first ^ second, 0x40);
+    ck_assert_uint_eq(cartridge_read_save(&cartridge, now + cycles, SAVE + 0x1000), data);
+}
+
+START_TEST(flash_is_busy_while_it_writes_or_erases) {
+    insert("FLASH1M_V");
+    flash_command_then(0xA0, 0x1000, 0x12);
+    expect_busy(234, 0x12); // 14 microseconds
+    flash_command(0x5555, 0x80);
+    flash_command(0x1000, 0x30);
+    expect_busy(301989, 0xFF); // 18 milliseconds
+    flash_command(0x5555, 0x80);
+    flash_command(0x5555, 0x10);
+    expect_busy(1174405, 0xFF); // 70 milliseconds
+}
+END_TEST
+
+START_TEST(busy_flash_ignores_commands) {
+    insert("FLASH_V");
+    flash_command_then(0xA0, 0, 1);
+    cartridge_write_save(&cartridge, now + 10, SAVE + 0x5555, 0xAA);
+    cartridge_write_save(&cartridge, now + 20, SAVE + 0x2AAA, 0x55);
+    cartridge_write_save(&cartridge, now + 30, SAVE + 0x5555, 0xA0);
+    write_at(1, 2);
+    ck_assert_uint_eq(read_at(0), 1);
+    ck_assert_uint_eq(read_at(1), 0xFF);
 }
 END_TEST
 
@@ -209,6 +250,8 @@ START_TEST(any_bytes_are_a_safe_state) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, flash_is_busy_while_it_writes_or_erases);
+    tcase_add_test(tests, busy_flash_ignores_commands);
     tcase_add_test(tests, the_id_string_chooses_the_chip);
     tcase_add_test(tests, without_an_id_the_first_write_chooses);
     tcase_add_loop_test(tests, flash_identifies_programs_and_erases, 0, 2);

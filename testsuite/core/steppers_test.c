@@ -36,6 +36,11 @@ static void on_write(void *context, const GbaAccess *access) {
          gba_cycles(witness->gba).executed);
 }
 
+static void on_odd(void *context, const GbaAccess *access, GbaOddity oddity) {
+    on_write(context, access);
+    note(context, oddity, access->write);
+}
+
 static void on_flag(void *context, uint64_t time, bool flag) {
     note(context, time, flag);
 }
@@ -67,7 +72,7 @@ static bool is_entry(void *context, uint32_t address) {
     return address % 28 == 0;
 }
 
-static void attach(Witness *witness) {
+static void attach(Witness *witness, bool odd) {
     gba_attach(witness->gba, &(GbaObserver){.context = witness,
                                             .jump = on_jump,
                                             .is_entry = is_entry,
@@ -82,7 +87,9 @@ static void attach(Witness *witness) {
                                             .dma_release = on_moment,
                                             .io_write = on_write,
                                             .video_write = on_write,
-                                            .ram_write = on_write});
+                                            .ram_write = on_write,
+                                            .odd_access = odd ? on_odd : NULL,
+                                            .undefined_read = on_write});
 }
 
 static void change_watches(uint64_t *seed, const Twins *twins) {
@@ -90,6 +97,7 @@ static void change_watches(uint64_t *seed, const Twins *twins) {
              choice = random_next(seed);
     for (unsigned i = 0; i < 2; i++) {
         gba_watch_ram(twins->gba[i], 0, data, 16, choice & 1);
+        gba_set_undefined_bits(twins->gba[i], data, 1, choice >> 8);
         gba_watch_video(twins->gba[i], 1, (choice & 6) == 0);
         if ((choice & 0xF8) == 0)
             gba_set_breakpoint(twins->gba[i], code, true);
@@ -151,7 +159,9 @@ START_TEST(the_fast_loop_agrees_with_the_stepper) {
         twins.gba[i] = gba_create(&(GbaConfig){.rom = rom, .rom_size = sizeof rom, .plain = i});
         witnesses[i] = (Witness){.gba = twins.gba[i]};
         if (_i % 4)
-            attach(&witnesses[i]);
+            attach(&witnesses[i], _i % 2);
+        if (_i % 3 == 0)
+            gba_track_undefined(twins.gba[i]);
         snapshots[i] = malloc(gba_snapshot_size(twins.gba[i]));
     }
     generate_memory(&seed, &twins);

@@ -104,3 +104,19 @@
     done
 1:  mov r0, #1
     done
+
+// Programming a byte of Flash takes 234 cycles from the store, and the load then takes five and an internal
+// one. The timer starts two cycles after the store.
+    in_iwram "a load from Flash waits for the byte before it", 234 - 2 + 6
+    ldr r6, =0x0E005555
+    ldr r7, =0x0E002AAA
+    mov r1, #0xAA
+    strb r1, [r6]
+    mov r1, #0x55
+    strb r1, [r7]
+    mov r1, #0xA0
+    strb r1, [r6]
+    strb r1, [r7]
+    start
+    ldrb r1, [r7]
+    stop

@@ -33,6 +33,27 @@
     mov r1, #0
     swi 0x060000
 
+// Timer 0 overflows 2 + period cycles after it is started, and DMA1 may take the bus 3 cycles after that. It is
+// turned off 22 cycles after the start.
+.macro stop_sound period, crash
+    in_iwram "sound DMA turned off, with period \period", crash="\crash"
+    poke 0x04000084, 0x80
+    poke 0x040000BC, 0x02000000
+    poke 0x040000C0, 0x040000A0
+    poke 0x040000C4, 0xB6400000
+    ldr r1, =0x00810000 - \period
+    mov r0, #0
+    str r1, [r3]
+    nops 20
+    str r0, [r4, #0xC4]
+    done
+.endm
+
+    stop_sound 19
+    stop_sound 18, "turned DMA1 off just as its FIFO called on it"
+    stop_sound 17, "turned DMA1 off just as its FIFO called on it"
+    stop_sound 16
+
     in_iwram "endless DMA", crash="never gave the bus back"
     poke 0x04000084, 0x80
     poke 0x040000BC, 0x02000000
