@@ -157,15 +157,19 @@ static void fetch_span(Ppu *ppu, unsigned window_flags, unsigned from, unsigned 
                          ppu_pixels_before(to, 0, PPU_WIDTH));
 }
 
-static void compose_span(Ppu *ppu, int begin, int end) {
+void ppu_arrange_span(Ppu *ppu, PpuScene *scene, int begin, int end) {
     unsigned layers = ppu_shown_layers(ppu, &ppu->raster);
-    PpuScene scene;
-    ppu_begin_scene(&scene, layers & PPU_LAYER_OBJ ? current_sprites(ppu) : NULL, begin, end);
+    ppu_begin_scene(scene, layers & PPU_LAYER_OBJ ? current_sprites(ppu) : NULL, begin, end);
     for (uint32_t order = ppu->layout.order; order; order >>= 8)
         if (order & layers & PPU_LAYER_BGS)
-            ppu_add_background(&scene, order, ppu->canvas.background[__builtin_ctz(order)] + PPU_ROW_MARGIN);
+            ppu_add_background(scene, order, ppu->canvas.background[__builtin_ctz(order)] + PPU_ROW_MARGIN);
     if (layers & PPU_LAYER_BG2 && ppu_has_direct_colour(ppu))
-        scene.direct = ppu->canvas.direct + PPU_ROW_MARGIN;
+        scene->direct = ppu->canvas.direct + PPU_ROW_MARGIN;
+}
+
+static void compose_span(Ppu *ppu, int begin, int end) {
+    PpuScene scene;
+    ppu_arrange_span(ppu, &scene, begin, end);
     compose(ppu, &scene);
 }
 

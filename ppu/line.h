@@ -6,6 +6,8 @@
 // These draw all of the current line, or its cycles [from, to).
 void ppu_draw_line(Ppu *ppu);
 void ppu_draw_span(Ppu *ppu, unsigned from, unsigned to);
+// Begins a scene with the layers that ppu_draw_span() has fetched for columns [begin, end).
+void ppu_arrange_span(Ppu *ppu, PpuScene *scene, int begin, int end);
 
 // The sprite index must be up to date for the answer to cover OAM.
 static inline bool ppu_memory_of_line_changed(const Ppu *ppu, unsigned line) {

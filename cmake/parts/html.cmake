@@ -11,5 +11,6 @@ target_link_libraries(gbascope_frontend PUBLIC resolv)
 
 if(GBASCOPE_TESTS)
   guest_rom(short_calls SOURCES testsuite/html/short_calls.c)
-  add_dependencies(test_roms rom_short_calls)
+  guest_rom(scene SOURCES testsuite/video/scene.c)
+  add_dependencies(test_roms rom_short_calls rom_scene)
 endif()

@@ -27,8 +27,7 @@ static bool list(Call *call) {
     return any || error_set(call->error, "%s: cannot be read; name its folder with --source", centre.file);
 }
 
-// The file's name, which may be in quotes, unless it is one of the run's inputs.
-static const char *output_path(const Call *call) {
+const char *call_output_path(const Call *call) {
     const GameOptions *files = call->shell->config.files;
     const char *const inputs[] = {files->rom, files->elf, files->bios, files->save, files->input};
     char *path = call->text;
@@ -91,7 +90,7 @@ static bool trace(Call *call) {
     if (!strcasecmp(call->text, "off"))
         return shell->trace.stream ? trace_close(shell, call->error)
                                    : error_set(call->error, "no trace is on");
-    const char *path = output_path(call);
+    const char *path = call_output_path(call);
     if (!path || !trace_close(shell, call->error) ||
         !output_open(&shell->trace, path, OUTPUT_INSTRUCTIONS, call->error))
         return false;
@@ -103,7 +102,7 @@ static bool trace(Call *call) {
 // Going to the present with the picture on draws the frame that led to it.
 static bool screenshot(Call *call) {
     Shell *shell = call->shell;
-    const char *path = output_path(call);
+    const char *path = call_output_path(call);
     if (!path)
         return false;
     debugger_set_output(shell->debugger, true, false);

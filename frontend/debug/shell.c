@@ -17,10 +17,9 @@ static const Verb shell_verbs[] = {
 };
 
 const VerbGroup verb_groups[] = {
-    {"Moving", motion_verbs},     {"Breakpoints", breakpoint_verbs},
-    {"Code", code_verbs},         {"State", state_verbs},
-    {"Hardware", hardware_verbs}, {"Files", file_verbs},
-    {"The prompt", shell_verbs},  {0},
+    {"Moving", motion_verbs}, {"Breakpoints", breakpoint_verbs}, {"Code", code_verbs},
+    {"State", state_verbs},   {"Hardware", hardware_verbs},      {"Video", video_verbs},
+    {"Files", file_verbs},    {"The prompt", shell_verbs},       {0},
 };
 
 void shell_init(Shell *shell, const ShellConfig *config, FILE *out) {
@@ -35,6 +34,7 @@ void shell_init(Shell *shell, const ShellConfig *config, FILE *out) {
 
 bool shell_finish(Shell *shell, Error *error) {
     disassembler_destroy(shell->disassembler);
+    drawn_frame_destroy(shell->drawn);
     sources_free(&shell->sources);
     return trace_close(shell, error);
 }
@@ -74,21 +74,24 @@ static void fail_unknown(const char *name, Error *error) {
 }
 
 // A name may be cut short, as long as only one command starts that way.
+// The video commands take only the abbreviations that fit no other, so `m` is `memory` and `ti` is `timers`.
 const Verb *verb_named(const char *name, Error *error) {
-    const Verb *longer = NULL;
-    unsigned longer_count = 0;
+    const Verb *longer[2] = {NULL};
+    unsigned longer_counts[2] = {0};
     for (const VerbGroup *group = verb_groups; group->title; group++) {
+        bool is_video = group->verbs == video_verbs;
         for (const Verb *verb = group->verbs; verb->name; verb++) {
             if (!strcasecmp(verb->name, name) || (verb->alias && !strcasecmp(verb->alias, name)))
                 return verb;
             if (!strncasecmp(verb->name, name, strlen(name))) {
-                longer = verb;
-                longer_count++;
+                longer[is_video] = verb;
+                longer_counts[is_video]++;
             }
         }
     }
-    if (longer_count == 1)
-        return longer;
+    bool video_only = !longer_counts[0];
+    if (longer_counts[video_only] == 1)
+        return longer[video_only];
     fail_unknown(name, error);
     return NULL;
 }

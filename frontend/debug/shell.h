@@ -7,6 +7,7 @@
 
 #include "emu/debug/debugger.h"
 #include "emu/probe/disassembly.h"
+#include "emu/probe/video/history.h"
 
 enum { SHELL_MAX_LINE = 4096, SHELL_MAX_TRACE_STEPS = 5000000 };
 
@@ -42,6 +43,9 @@ typedef struct Shell {
     Errand errand;
     OutputFile trace;
     uint64_t traced_steps;
+    DrawnFrame *drawn; // kept from the last video command, for the console whose hash is `drawn_state`
+    uint64_t drawn_state;
+    bool drawn_with_writers;
     // Asked during long commands; may be null.
     bool (*is_interrupted)(void);
 } Shell;

@@ -33,7 +33,7 @@ typedef struct VerbGroup {
 } VerbGroup;
 
 extern const Verb motion_verbs[], breakpoint_verbs[], code_verbs[], state_verbs[], hardware_verbs[],
-    file_verbs[];
+    video_verbs[], file_verbs[];
 extern const VerbGroup verb_groups[];
 
 // shell.c
@@ -66,6 +66,8 @@ bool call_place(const Call *call, char *text, Breakpoint *breakpoint);
 unsigned call_add_breakpoint(const Call *call, const Breakpoint *breakpoint);
 
 // file_verbs.c
+// The call's text as a file's name, which may be in quotes. Null if it is one of the run's inputs.
+const char *call_output_path(const Call *call);
 // Adds what has run since `from` to the trace file, if there is one.
 void trace_catch_up(Shell *shell, uint64_t from);
 bool trace_close(Shell *shell, Error *error);

@@ -6,6 +6,16 @@
 
 enum { PICTURE_PIXELS = GBA_WIDTH * GBA_HEIGHT, PICTURE_MAX_FILE_SIZE = 4 << 20 };
 
+// A picture of any size. A pixel with bit 15 set is transparent.
+typedef struct Image {
+    unsigned width, height;
+    uint16_t *pixels;
+} Image;
+
+// The caller frees the result.
+Bytes image_encode(Image image);
+bool image_save(const char *path, Image image, Error *error);
+
 // `pixels` is laid out as gba_picture() gives it. The caller frees the result.
 Bytes picture_encode(const uint16_t *pixels);
 bool picture_save(const char *path, const uint16_t *pixels, Error *error);

@@ -1,0 +1,101 @@
+#include "emu/probe/video/writes.h"
+
+#include "base/text.h"
+
+enum {
+    PALETTE_PLACE = PPU_VRAM_SIZE,
+    OAM_PLACE = PALETTE_PLACE + PPU_PALETTE_SIZE,
+    REGISTERS_PLACE = OAM_PLACE + PPU_OAM_SIZE,
+};
+
+size_t video_halfword(uint32_t address) {
+    if (address >= GBA_OAM)
+        return (OAM_PLACE + address - GBA_OAM) / 2;
+    if (address >= GBA_VRAM)
+        return (address - GBA_VRAM) / 2;
+    return (address >= GBA_PALETTE ? PALETTE_PLACE + address - GBA_PALETTE
+                                   : REGISTERS_PLACE + address - GBA_IO) /
+           2;
+}
+
+// An interrupt's calls end at its handler, since what it cut into had no part in the write.
+static VideoWrite write_by_cpu(const CallStack *stack, uint64_t time) {
+    VideoWrite write = {.time = time, .writer = WRITER_CPU};
+    uint32_t base = stack->levels[stack->level].base, pc = gba_pc(stack->gba);
+    for (uint32_t i = stack->depth; i-- > base && write.depth < VIDEO_WRITE_CALLS; write.depth++) {
+        write.functions[write.depth] = stack->frames[i].function;
+        write.addresses[write.depth] = call_stack_address(stack, i, pc);
+    }
+    return write;
+}
+
+void video_writes_note_dma(VideoWrites *writes, const GbaAccess *access) {
+    for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
+        if (written_bits(access, dma_control_address(channel)) & DMACNT_ENABLE)
+            writes->dma_starts[channel] = write_by_cpu(writes->stack, access->time);
+}
+
+// Gives 0 if the store is lost.
+static uint32_t fold_address(const Ppu *ppu, const GbaAccess *access) {
+    uint32_t address = access->address, offset;
+    bool is_byte = access->size == 1;
+    if (address >= GBA_OAM)
+        return is_byte ? 0 : GBA_OAM + address % PPU_OAM_SIZE;
+    if (address >= GBA_VRAM)
+        return ppu_vram_offset(ppu, address, &offset) && !(is_byte && offset >= ppu->obj_vram)
+                   ? GBA_VRAM + offset
+                   : 0;
+    return address >= GBA_PALETTE ? GBA_PALETTE + address % PPU_PALETTE_SIZE : address;
+}
+
+unsigned video_writes_note(VideoWrites *writes, const GbaAccess *access, size_t *first) {
+    uint32_t address = fold_address(gba_ppu(writes->stack->gba), access);
+    if (!address)
+        return 0;
+    VideoWrite write;
+    if (access->master == GBA_MASTER_CPU) {
+        write = write_by_cpu(writes->stack, access->time);
+    } else {
+        write = writes->dma_starts[access->master];
+        write.time = access->time;
+        write.source = access->source;
+        write.writer = WRITER_DMA;
+        write.channel = access->master;
+    }
+    unsigned count = (access->size + 1) / 2;
+    *first = video_halfword(address);
+    for (unsigned i = 0; i < count; i++)
+        writes->last[*first + i] = write;
+    return count;
+}
+
+static void print_dma(FILE *out, const VideoWrite *write, const Functions *functions, bool exactly) {
+    const Symbol *source = symbols_at(functions->symbols, NULL, write->source);
+    fputs(dma_channel_name(write->channel), out);
+    if (source || exactly)
+        fputs(" from", out);
+    if (exactly)
+        fprintf(out, " 0x%08X%s", write->source, source ? " in" : "");
+    if (source)
+        fprintf(out, " %s", symbol_name(functions->symbols, source));
+    if (write->depth)
+        fputs(", started in ", out);
+}
+
+char *video_write_describe(const VideoWrite *write, const Functions *functions, bool exactly) {
+    TextBuilder text;
+    FILE *out = text_begin(&text);
+    if (write->writer == WRITER_DMA)
+        print_dma(out, write, functions, exactly);
+    else if (write->writer == WRITER_DEBUGGER)
+        fputs("the debugger", out);
+    for (unsigned i = 0; i < write->depth; i++) {
+        Location call = functions_locate(functions, write->functions[i], write->addresses[i]);
+        fprintf(out, "%s%s", i ? ", called from " : "", call.function);
+        if (call.source.file) {
+            const char *slash = strrchr(call.source.file, '/');
+            fprintf(out, " (%s:%u)", slash ? slash + 1 : call.source.file, call.source.line);
+        }
+    }
+    return text_end(&text);
+}
