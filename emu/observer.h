@@ -166,6 +166,11 @@ typedef struct GbaObserver {
     // A write to a full FIFO dropped its samples; it follows that write's `io_write`.
     void (*fifo_overflow)(void *context, unsigned fifo, uint64_t time);
 
+    // The fast loop is about to run the instruction at `address` for the first time since it last forgot its
+    // code, which attaching a `jump` observer makes it do. This gives coverage at no cost, but for the few
+    // instructions that only the stepper has run. It is the one event that the stepper does not report.
+    void (*first_run)(void *context, uint32_t address);
+
     // These two are reported only while gba_trace() is on, which runs the plain stepper.
     // The instruction at `address` is about to start.
     void (*instruction)(void *context, uint64_t time, uint32_t address, bool thumb);

@@ -145,6 +145,7 @@ static void prepare_successors(CodeOp *op, bool is_near_branch, unsigned size, C
 FastRoute fast_decode(Gba *gba, CodeOp *op, const uint8_t *code) {
     unsigned size = cpu_opcode_size(&gba->cpu);
     CodeHandler decoder = gba->code.pages[op->address / CODE_PAGE_SIZE].decoder = op->handler;
+    NOTIFY(gba, first_run, op->address);
     CpuOp *decoded = &op->decoded;
     *decoded = cpu_decode(bus_get(code, size), op->address, size == 2);
     code_cache_mark(gba, op->address, cpu_op_stores(decoded) ? 3 * size : size);

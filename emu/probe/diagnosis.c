@@ -7,7 +7,6 @@
 #include "ppu/registers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // One observer serves every probe, so that each event costs one indirect call.
 struct Diagnosis {
@@ -19,9 +18,7 @@ struct Diagnosis {
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     Diagnosis *diagnosis = context;
-    BusLog *bus = &diagnosis->reporter.bus;
-    memcpy(bus->last_frame, bus->this_frame, sizeof bus->last_frame);
-    memset(bus->this_frame, 0, sizeof bus->this_frame);
+    bus_log_end_frame(&diagnosis->reporter.bus);
     raster_frame_end(&diagnosis->raster);
     lag_frame_end(&diagnosis->lag, time);
     audio_frame_end(&diagnosis->audio, frame, time);
@@ -29,6 +26,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 
 static void on_halt(void *context, uint64_t time, bool halted) {
     Diagnosis *diagnosis = context;
+    diagnosis->reporter.bus.halted = halted;
     lag_halt(&diagnosis->lag, time, halted);
 }
 
@@ -75,18 +73,13 @@ static void on_left(void *context, const CallFrame *frame, uint64_t time) {
 }
 
 static void end_bus_hold(Diagnosis *diagnosis, uint64_t time) {
-    BusLog *bus = &diagnosis->reporter.bus;
-    if (bus->master == GBA_MASTER_CPU)
-        return;
-    bus->holds[bus->master].until = time;
-    bus->this_frame[bus->master] += time - bus->holds[bus->master].from;
-    raster_bus_held(&diagnosis->raster, bus->master);
-    bus->master = GBA_MASTER_CPU;
+    int8_t master = bus_log_release(&diagnosis->reporter.bus, time);
+    if (master != GBA_MASTER_CPU)
+        raster_bus_held(&diagnosis->raster, master);
 }
 
 static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
     Diagnosis *diagnosis = context;
-    BusLog *bus = &diagnosis->reporter.bus;
     end_bus_hold(diagnosis, burst->time);
     if (burst->timing == GBA_DMA_HBLANK)
         transfers_begin(&diagnosis->raster, burst);
@@ -94,8 +87,7 @@ static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
         audio_burst(&diagnosis->audio, burst);
     else if (burst->timing == GBA_DMA_IMMEDIATE)
         lag_copy(&diagnosis->lag);
-    bus->master = (int8_t)burst->channel;
-    bus->holds[burst->channel] = (BusHold){burst->time, GBA_NEVER, burst->timing};
+    bus_log_take(&diagnosis->reporter.bus, burst);
 }
 
 static void on_dma_release(void *context, uint64_t time) {
@@ -196,6 +188,10 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                        .access = on_access,
                                    });
     return diagnosis;
+}
+
+const BusLog *diagnosis_bus(const Diagnosis *diagnosis) {
+    return &diagnosis->reporter.bus;
 }
 
 void diagnosis_finish(Diagnosis *diagnosis) {

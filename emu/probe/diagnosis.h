@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emu/probe/findings.h"
+#include "emu/probe/record/bus_log.h"
 #include "emu/probe/record/interrupts.h"
 #include "emu/probe/record/recent.h"
 #include "emu/probe/record/replay.h"
@@ -33,5 +34,6 @@ typedef struct Diagnosis Diagnosis;
 
 // Attaches itself; do that after whatever keeps the stack, the interrupts and the profile up to date.
 Diagnosis *diagnosis_create(const DiagnosisConfig *config);
+const BusLog *diagnosis_bus(const Diagnosis *diagnosis);
 // Gives the verdicts that were still open, detaches and frees.
 void diagnosis_finish(Diagnosis *diagnosis);

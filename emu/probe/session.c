@@ -41,7 +41,8 @@ Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *option
     });
     session->output = debug_output_create(stack, &options->output, &result->log);
     if (options->timeline.count)
-        session->recorder = timeline_record(stack, options->timeline, &result->timeline);
+        session->recorder =
+            timeline_record(stack, session_bus(session), options->timeline, &result->timeline);
     return session;
 }
 
@@ -51,6 +52,10 @@ bool session_ended(const Session *session) {
 
 const CallStack *session_call_stack(const Session *session) {
     return &session->stack;
+}
+
+const BusLog *session_bus(const Session *session) {
+    return diagnosis_bus(session->diagnosis);
 }
 
 bool session_in_mixer(const Session *session) {
@@ -78,13 +83,13 @@ Result *session_finish(Session *session) {
     const GbaCrash *crash = gba_crash(session->stack.gba);
     if (crash)
         describe_crash(&result->crash, &session->stack, crash);
+    if (session->recorder)
+        timeline_finish(session->recorder);
     diagnosis_finish(session->diagnosis);
     clips_cut(&result->findings, session->clips, session->replayer, gba_time(session->stack.gba));
     replayer_destroy(session->replayer);
     if (crash || session_ended(session))
         profiler_end_frame(session->profiler);
-    if (session->recorder)
-        timeline_finish(session->recorder);
     debug_output_finish(session->output);
     interrupts_finish(session->interrupts);
     profiler_finish(session->profiler);

@@ -23,6 +23,7 @@ Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *option
 // Whether the ROM has ended the run, by a fatal message or the chosen SWI.
 bool session_ended(const Session *session);
 const CallStack *session_call_stack(const Session *session);
+const BusLog *session_bus(const Session *session);
 // Whether the code that is running is the mixer's, as far as that is known yet.
 bool session_in_mixer(const Session *session);
 // The result so far. Until the session finishes, only these parts are there: the profile's `frames`,

@@ -16,12 +16,13 @@ typedef enum Activity {
 enum { RASTER_CELL_CYCLES = 4, RASTER_COLUMNS = GBA_LINE_CYCLES / RASTER_CELL_CYCLES };
 
 typedef struct RasterMap {
+    BusListener listener;                      // first, so that the map's address detaches it
     uint8_t cells[GBA_LINES * RASTER_COLUMNS]; // each an Activity
     uint64_t mixer_in_irq;                     // a running total of cycles
     const Session *session;
     uint64_t painted;
-    Activity cpu;
-    bool in_irq, in_dma, halted;
+    Activity activity; // from `painted` on
+    bool in_irq;
 } RasterMap;
 
 // Clears the map, and keeps it until gba_detach(gba, map).

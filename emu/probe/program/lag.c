@@ -48,9 +48,8 @@ static void end_look(Lag *lag) {
 
 // A loop that copies is work, even if it watches a timer or a flag between copies.
 static void begin_look(Lag *lag) {
-    const BusLog *bus = &lag->reporter->bus;
     bool in_main = !lag->reporter->stack->level;
-    if (in_main && bus->master != GBA_MASTER_CPU && bus->holds[bus->master].timing == GBA_DMA_IMMEDIATE)
+    if (in_main && bus_is_copying(&lag->reporter->bus))
         return;
     lag->looking = true;
     polling_begin(&lag->polling);

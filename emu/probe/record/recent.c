@@ -24,6 +24,8 @@ const FrameCosts *recent_present(RecentFrames *recent) {
     for (uint32_t i = 0; i < tree->active_count; i++)
         frame->calls[i] = (CallCost){tree->active[i], tree_node_work(&tree->nodes[tree->active[i]])};
     memcpy(frame->triggered_dma, recent->triggered_dma, sizeof frame->triggered_dma);
+    const TreeNode *irq = &tree->nodes[tree_child(tree, TREE_ROOT, FUNCTION_IRQ)];
+    frame->interrupts = irq->stamp == tree->stamp ? irq->calls : 0;
     frame->unusual = recent->unusual;
     frame->end = GBA_NEVER;
     return frame;

@@ -17,6 +17,7 @@ typedef struct FrameCosts {
     bool unusual;
     CallCost *calls; // every node that ran, parents first
     uint32_t count, room;
+    uint32_t interrupts;
     uint32_t triggered_dma[DMA_CHANNEL_COUNT]; // cycles of transfers that no call waited for
 } FrameCosts;
 

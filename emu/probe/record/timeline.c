@@ -14,6 +14,8 @@ typedef struct OpenCall {
 
 struct TimelineRecorder {
     const CallStack *stack;
+    const BusLog *bus;
+    BusListener listener;
     Timeline *timeline;
     uint64_t from, until;
     Slice dma, halt; // open if they have a name
@@ -56,56 +58,56 @@ static void follow_stack(TimelineRecorder *recorder, uint64_t time) {
         close_slice(recorder, &recorder->calls[--recorder->depth].slice, time);
     for (; recorder->depth < stack->depth; recorder->depth++) {
         const CallFrame *frame = &stack->frames[recorder->depth];
-        recorder->calls[recorder->depth] =
-            (OpenCall){.slice = {.start = time,
-                                 .name = call_stack_function(stack, frame)->name,
-                                 .depth = recorder->depth,
-                                 .level = frame->level,
-                                 .kind = SLICE_CALL},
-                       .entered = frame->entered,
-                       .function = frame->function};
+        recorder->calls[recorder->depth] = (OpenCall){
+            .slice = {.start =
+                          frame->kind == CALL_ROOT && frame->level ? stack->levels[frame->level].began : time,
+                      .name = call_stack_function(stack, frame)->name,
+                      .depth = recorder->depth,
+                      .level = frame->level,
+                      .kind = SLICE_CALL},
+            .entered = frame->entered,
+            .function = frame->function};
     }
     const CallLevel *level = &stack->levels[stack->level];
     if (stack->level)
         recorder->calls[level->base].slice.sources = call_level_sources(level);
 }
 
-static void on_jump(void *context, const GbaJump *jump) {
-    follow_stack(context, jump->began);
+// Unless the wanted slice is already open, ends the open one and begins it. One without a name stays closed.
+static void follow_track(TimelineRecorder *recorder, Slice *open, Slice wanted, uint64_t time) {
+    if (open->name == wanted.name && open->start >= wanted.start)
+        return;
+    close_slice(recorder, open, time);
+    *open = wanted;
+    open->start = time;
 }
 
-static void on_dma_release(void *context, uint64_t time) {
+static void on_change(void *context, uint64_t time) {
     TimelineRecorder *recorder = context;
-    close_slice(recorder, &recorder->dma, time);
+    const BusLog *bus = recorder->bus;
+    Slice dma = {.kind = SLICE_DMA};
+    if (bus->master != GBA_MASTER_CPU)
+        dma = (Slice){
+            .start = bus->holds[bus->master].from, .name = dma_channel_name(bus->master), .kind = SLICE_DMA};
+    follow_stack(recorder, time);
+    follow_track(recorder, &recorder->dma, dma, time);
+    follow_track(recorder, &recorder->halt, (Slice){.name = bus->halted ? "halt" : NULL, .kind = SLICE_HALT},
+                 time);
 }
 
-static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
-    TimelineRecorder *recorder = context;
-    on_dma_release(recorder, burst->time);
-    recorder->dma =
-        (Slice){.start = burst->time, .name = dma_channel_name(burst->channel), .kind = SLICE_DMA};
-}
-
-static void on_halt(void *context, uint64_t time, bool halted) {
-    TimelineRecorder *recorder = context;
-    close_slice(recorder, &recorder->halt, time);
-    if (halted)
-        recorder->halt = (Slice){.start = time, .name = "halt", .kind = SLICE_HALT};
-}
-
-TimelineRecorder *timeline_record(const CallStack *stack, FrameRange frames, Timeline *timeline) {
+TimelineRecorder *timeline_record(const CallStack *stack, const BusLog *bus, FrameRange frames,
+                                  Timeline *timeline) {
     TimelineRecorder *recorder = memory_allocate(1, sizeof *recorder);
     recorder->stack = stack;
+    recorder->bus = bus;
+    recorder->listener = (BusListener){.context = recorder, .changed = on_change};
     recorder->timeline = timeline;
     recorder->from = frames.first ? gba_frame_end(frames.first - 1) : 0;
     recorder->until = gba_frame_end(frames.first) + ((uint64_t)frames.count - 1) * GBA_FRAME_CYCLES;
     timeline->slices = memory_allocate(TIMELINE_MAX_SLICES, sizeof(Slice));
     follow_stack(recorder, gba_time(stack->gba));
-    gba_attach(stack->gba, &(GbaObserver){.context = recorder,
-                                          .jump = on_jump,
-                                          .halt = on_halt,
-                                          .dma_begin = on_dma_begin,
-                                          .dma_release = on_dma_release});
+    GbaObserver observer = bus_listener_observer(&recorder->listener);
+    gba_attach(stack->gba, &observer);
     return recorder;
 }
 
@@ -123,7 +125,7 @@ void timeline_finish(TimelineRecorder *recorder) {
     close_slice(recorder, &recorder->dma, gba_time(gba));
     close_slice(recorder, &recorder->halt, gba_time(gba));
     array_sort(recorder->timeline->slices, recorder->timeline->count, sizeof(Slice), compare_slices);
-    gba_detach(gba, recorder);
+    gba_detach(gba, &recorder->listener);
     free(recorder);
 }
 

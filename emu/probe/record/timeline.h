@@ -3,6 +3,7 @@
 
 #include "emu/probe/call_stack.h"
 #include "emu/probe/profile.h"
+#include "emu/probe/record/bus_log.h"
 
 // When there are more, the shortest are left out.
 enum { TIMELINE_MAX_SLICES = 1 << 18 };
@@ -26,8 +27,9 @@ typedef struct Timeline {
 
 typedef struct TimelineRecorder TimelineRecorder;
 
-// Attaches itself, after whatever keeps `stack` up to date, and fills a zeroed `timeline`.
-TimelineRecorder *timeline_record(const CallStack *stack, FrameRange frames, Timeline *timeline);
+// Attaches itself, after whatever keeps `stack` and `bus` up to date, and fills a zeroed `timeline`.
+TimelineRecorder *timeline_record(const CallStack *stack, const BusLog *bus, FrameRange frames,
+                                  Timeline *timeline);
 // Completes the timeline, detaches and frees.
 void timeline_finish(TimelineRecorder *recorder);
 void timeline_free(Timeline *timeline);

@@ -12,9 +12,10 @@
 
 // Growth of less than a scanline is noise.
 enum { LEAST_GROWTH = GBA_LINE_CYCLES };
-// Interrupts that grow by this much of a frame are to blame, even if the program that they held up took
-// longer.
-enum { CROWDING_GROWTH = GBA_FRAME_CYCLES / 3 };
+// A frame with this many interrupts has a raster effect, whose handler is paid for on every line.
+enum { RASTER_INTERRUPTS = GBA_VISIBLE_LINES / 2 };
+// In an interrupt, the depth of the function that the program's dispatcher calls.
+enum { CALLBACK_DEPTH = 3 };
 
 typedef struct Tally {
     uint32_t samples[USUAL_FRAMES]; // its own work in each usual frame
@@ -31,7 +32,8 @@ typedef struct Comparison {
     const Tree *tree;
     const FrameCosts *frames[RECENT_FRAMES + 1], *usual[USUAL_FRAMES];
     size_t frame_count, usual_count;
-    Tally *nodes; // by node
+    bool raster_effect; // it holds a third of all growth, and so is blamed before the program that it slowed
+    Tally *nodes;       // by node
     Tally channels[DMA_CHANNEL_COUNT];
 } Comparison;
 
@@ -75,6 +77,7 @@ static void add_usual_frames(Comparison *comparison) {
 static void add_frames(Comparison *comparison) {
     for (size_t i = 0; i < comparison->frame_count; i++) {
         const FrameCosts *frame = comparison->frames[i];
+        comparison->raster_effect |= frame->interrupts >= RASTER_INTERRUPTS;
         for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
             add_work(comparison, &comparison->nodes[call->node], call->work);
         for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
@@ -96,9 +99,8 @@ static void add_up_callees(Comparison *comparison) {
             parent->heir = index;
     }
     uint32_t interrupts = tree_child(comparison->tree, TREE_ROOT, FUNCTION_IRQ);
-    if (interrupts != TREE_ROOT &&
-        nodes[interrupts].grown >
-            CROWDING_GROWTH * (comparison->frame_count > 2 ? comparison->frame_count - 1 : 1))
+    comparison->raster_effect &= 3 * (uint64_t)nodes[interrupts].grown > nodes[TREE_ROOT].grown;
+    if (comparison->raster_effect)
         nodes[TREE_ROOT].heir = interrupts;
 }
 
@@ -134,11 +136,19 @@ static uint32_t blame_node(const Comparison *comparison, Blame *blame, uint32_t 
     return index;
 }
 
+static bool is_callback(const Comparison *comparison, uint32_t index) {
+    const TreeNode *node = &comparison->tree->nodes[index];
+    return node->depth >= CALLBACK_DEPTH &&
+           roles_get(comparison->reporter->roles, node->function) == ROLE_ORDINARY;
+}
+
 // `main` and the way into an interrupt are passed through, unless they grew more than any of their callees.
 static uint32_t find_culprit(const Comparison *comparison) {
     const Tally *nodes = comparison->nodes;
     uint32_t index = TREE_ROOT, whole = 0;
     for (uint32_t heir; (heir = nodes[index].heir) != TREE_ROOT; index = heir) {
+        if (comparison->raster_effect && is_callback(comparison, index))
+            break;
         bool passed_through =
             index == TREE_ROOT ||
             (roles_get(comparison->reporter->roles, comparison->tree->nodes[index].function) == ROLE_TOP &&

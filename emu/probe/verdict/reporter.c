@@ -14,7 +14,7 @@ void reporter_init(Reporter *reporter, const DiagnosisConfig *config) {
                            .findings = config->findings,
                            .roles = memory_allocate(1, sizeof(Roles)),
                            .start = config->skip ? gba_frame_end(config->skip - 1) : 0,
-                           .bus.master = GBA_MASTER_CPU};
+                           .bus = {.master = GBA_MASTER_CPU, .halted = gba_halted(config->stack->gba)}};
     reporter->roles->functions = config->stack->functions;
 }
 

@@ -21,22 +21,6 @@ typedef struct Growth {
     uint32_t grown; // the cycles by which everything together grew
 } Growth;
 
-typedef struct BusHold {
-    uint64_t from, until; // GBA_NEVER while it lasts
-    GbaDmaTiming timing;
-} BusHold;
-
-// Who has the bus, and when each DMA channel last had it.
-typedef struct BusLog {
-    int8_t master;
-    BusHold holds[DMA_CHANNEL_COUNT];
-    uint32_t this_frame[DMA_CHANNEL_COUNT], last_frame[DMA_CHANNEL_COUNT]; // cycles
-} BusLog;
-
-static inline uint32_t bus_recent_cycles(const BusLog *bus, unsigned channel) {
-    return bus->this_frame[channel] + bus->last_frame[channel];
-}
-
 // The culprit of the last occurrence of one kind and severity, which the next is likely to share.
 typedef struct LastCause {
     Finding *finding; // null if there is none

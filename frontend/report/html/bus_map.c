@@ -29,15 +29,12 @@ typedef struct Call {
 } Call;
 
 struct BusMap {
+    BusListener listener; // first, so that the map's address detaches it
     const Session *session;
     const CallStack *stack;
     const Profile *finished;
     bool mapping;
-    bool halted;
-    bool entering_irq;
-    bool dma_is_immediate;
-    const char *dma; // the channel that has the bus, or null
-    int64_t start;   // frame 0 would start before time 0
+    int64_t start; // frame 0 would start before time 0
     uint32_t painted;
     Cycle now;
     uint16_t call_count;
@@ -95,12 +92,13 @@ static bool in_mixer(const BusMap *map) {
 }
 
 static Cycle current_cycle(BusMap *map) {
-    if (map->dma)
-        return (Cycle){OWNER_DMA,
-                       callee_of(map, map->dma_is_immediate ? running_call(map) : NO_CALL, map->dma)};
-    if (map->entering_irq)
+    const BusLog *bus = session_bus(map->session);
+    if (bus->master != GBA_MASTER_CPU)
+        return (Cycle){OWNER_DMA, callee_of(map, bus_is_copying(bus) ? running_call(map) : NO_CALL,
+                                            dma_channel_name(bus->master))};
+    if (map->listener.entering_irq)
         return (Cycle){OWNER_IRQ, callee_of(map, NO_CALL, map->stack->functions->list[FUNCTION_IRQ].name)};
-    Owner owner = map->halted         ? OWNER_HALTED
+    Owner owner = bus->halted         ? OWNER_HALTED
                   : in_mixer(map)     ? OWNER_MIXER
                   : map->stack->level ? OWNER_IRQ
                                       : OWNER_PROGRAM;
@@ -113,7 +111,8 @@ static uint32_t position_of(const BusMap *map, uint64_t time) {
 }
 
 // Gives the cycles up to `time` to the last owner, and finds the next.
-static void change(BusMap *map, uint64_t time) {
+static void change(void *context, uint64_t time) {
+    BusMap *map = context;
     if (!map->mapping)
         return;
     for (uint32_t end = position_of(map, time); map->painted < end; map->painted++)
@@ -121,55 +120,17 @@ static void change(BusMap *map, uint64_t time) {
     map->now = current_cycle(map);
 }
 
-static void on_jump(void *context, const GbaJump *jump) {
+static void mark_polling(void *context, uint64_t from, uint64_t until) {
+    (void)until;
     BusMap *map = context;
-    map->entering_irq = false;
-    change(map, jump->time);
-}
-
-static void on_irq_begin(void *context, uint64_t time) {
-    BusMap *map = context;
-    map->entering_irq = true;
-    change(map, time);
-}
-
-static void on_halt(void *context, uint64_t time, bool halted) {
-    BusMap *map = context;
-    map->halted = halted;
-    change(map, time);
-}
-
-static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
-    BusMap *map = context;
-    map->dma = dma_channel_name(burst->channel);
-    map->dma_is_immediate = burst->timing == GBA_DMA_IMMEDIATE;
-    change(map, burst->time);
-}
-
-static void on_dma_release(void *context, uint64_t time) {
-    BusMap *map = context;
-    map->dma = NULL;
-    change(map, time);
-}
-
-static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
-    (void)cycles;
-    BusMap *map = context;
-    change(map, until);
     for (uint32_t i = position_of(map, from); map->mapping && i < map->painted; i++)
         if (map->cycles[i].owner == OWNER_PROGRAM)
             map->cycles[i].owner = OWNER_POLLING;
 }
 
 GbaObserver bus_map_observer(BusMap *map) {
-    map->halted = gba_halted(map->stack->gba);
-    return (GbaObserver){.context = map,
-                         .jump = on_jump,
-                         .irq_begin = on_irq_begin,
-                         .halt = on_halt,
-                         .dma_begin = on_dma_begin,
-                         .dma_release = on_dma_release,
-                         .spin = on_spin};
+    map->listener = (BusListener){.context = map, .changed = change, .polled = mark_polling};
+    return bus_listener_observer(&map->listener);
 }
 
 void bus_map_begin(BusMap *map, uint32_t frame, uint64_t time) {

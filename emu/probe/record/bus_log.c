@@ -1,0 +1,49 @@
+#include "emu/probe/record/bus_log.h"
+
+#include <string.h>
+
+void bus_log_end_frame(BusLog *bus) {
+    memcpy(bus->last_frame, bus->this_frame, sizeof bus->last_frame);
+    memset(bus->this_frame, 0, sizeof bus->this_frame);
+}
+
+static void on_change(void *context, uint64_t time) {
+    const BusListener *listener = context;
+    listener->changed(listener->context, time);
+}
+
+static void on_irq_begin(void *context, uint64_t time) {
+    ((BusListener *)context)->entering_irq = true;
+    on_change(context, time);
+}
+
+static void on_jump(void *context, const GbaJump *jump) {
+    ((BusListener *)context)->entering_irq = false;
+    on_change(context, jump->time);
+}
+
+static void on_halt(void *context, uint64_t time, bool halted) {
+    (void)halted;
+    on_change(context, time);
+}
+
+static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
+    on_change(context, burst->time);
+}
+
+static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
+    (void)cycles;
+    const BusListener *listener = context;
+    on_change(context, until);
+    listener->polled(listener->context, from, until);
+}
+
+GbaObserver bus_listener_observer(BusListener *listener) {
+    return (GbaObserver){.context = listener,
+                         .jump = on_jump,
+                         .irq_begin = on_irq_begin,
+                         .halt = on_halt,
+                         .dma_begin = on_dma_begin,
+                         .dma_release = on_change,
+                         .spin = listener->polled ? on_spin : NULL};
+}

@@ -1,0 +1,51 @@
+// A lag frame is blamed on what grew, and not on what always takes longest.
+#include "testsuite/support/program.h"
+#include "testsuite/support/suite.h"
+
+static const struct {
+    const char *keys, *culprit;
+} CAUSES[] = {
+    {"20-20:A", "draw_text"},         // spread over three callees
+    {"20-20:B", "spin_wheels"},       // real work, whatever its name suggests
+    {"20-20:SELECT", "shake_screen"}, // which chose how long its delay loop runs
+    {"20-30:START", "bend_line"},     // an H-blank handler that slows the main program down
+};
+
+static json_t *lag_of(const char *keys) {
+    ProgramRun run =
+        gbascope("profile", (GUEST_DIR "/blame.elf"), "--frames", "400", "--keys", keys, "--json", "-");
+    json_t *lags = program_json("[]"), *finding;
+    size_t index;
+    json_array_foreach(json_at(program_json(expect_status(run, 0).out), "findings"), index, finding) {
+        if (!strcmp(json_string_value(json_at(finding, "kind")), "lag_frame"))
+            json_array_append(lags, finding);
+    }
+    return lags;
+}
+
+START_TEST(the_culprit_is_what_grew) {
+    json_t *lags = lag_of(CAUSES[_i].keys);
+    ck_assert_uint_eq(json_array_size(lags), 1);
+    ck_assert_str_eq(json_string_value(json_at(lags, "0.culprit")), CAUSES[_i].culprit);
+    expect_text(json_string_value(json_at(lags, "0.message")), "against 0 in a usual frame");
+}
+END_TEST
+
+START_TEST(earlier_lag_does_not_change_a_verdict) {
+    json_t *alone = json_at(lag_of("350-350:A"), "0"), *after = json_at(lag_of("20-330:B,350-350:A"), "1");
+    ck_assert_str_eq(json_string_value(json_at(after, "culprit")), "draw_text");
+    ck_assert_str_eq(json_string_value(json_at(after, "message")),
+                     json_string_value(json_at(alone, "message")));
+}
+END_TEST
+
+START_TEST(steady_work_that_fits_is_no_lag) {
+    ck_assert_uint_eq(json_array_size(lag_of("1:R")), 0);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_culprit_is_what_grew, 0, sizeof CAUSES / sizeof *CAUSES);
+    tcase_add_test(tests, earlier_lag_does_not_change_a_verdict);
+    tcase_add_test(tests, steady_work_that_fits_is_no_lag);
+}
