@@ -54,6 +54,7 @@ foreach(header ${headers})
 endforeach()
 
 install(FILES ${ENGINE_LIBRARY} ${GUEST_RUNTIME}/rom.ld DESTINATION ${INSTALL_LIBRARIES}/gba)
+install(FILES packaging/gbascope.mk DESTINATION ${INSTALL_LIBRARIES})
 install_guest_library(snd_hw ${ENGINE_PROGRAM_OBJECTS})
 install_guest_library(runtime ${GUEST_RUNTIME_OBJECTS})
 

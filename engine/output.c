@@ -73,17 +73,22 @@ static void feed_silence(const Snd *snd) {
     feed(frame_address(snd->mixer, 0) + SND_MAX_FRAME, HW_DMA_FIXED_SOURCE);
 }
 
+static void arm_timer_start(Snd *snd, unsigned starter) {
+    hw_dma_stop(starter);
+    hw_dma_start(starter, hw_share(&snd->timer_start, sizeof snd->timer_start), HW_TM0CNT_L, 1, VBLANK_DMA);
+}
+
+// The guard is the better starter, since DMA 1 can then feed silence until the next call, however late that
+// is.
 __attribute__((noinline)) static void start_at_next_vblank(Snd *snd) {
     for (unsigned i = 0; i < FIFO_WORDS; i++) {
         hw_write32(HW_FIFO_A, 0);
         hw_write32(HW_FIFO_B, 0);
     }
-    unsigned starter = LEFT_DMA;
-    if (guard_is_free(snd)) {
-        starter = snd->guard;
+    bool guarded = guard_is_free(snd);
+    if (guarded)
         feed_silence(snd);
-    }
-    hw_dma_start(starter, hw_share(&snd->timer_start, sizeof snd->timer_start), HW_TM0CNT_L, 1, VBLANK_DMA);
+    arm_timer_start(snd, guarded ? snd->guard : LEFT_DMA);
     snd->output = SND_OUTPUT_ON;
 }
 
@@ -106,10 +111,16 @@ __attribute__((noinline)) static unsigned samples_missed(const Snd *snd) {
 }
 
 void snd_vblank(Snd *snd) {
-    if (snd->output == SND_OUTPUT_WANTED)
-        start_at_next_vblank(snd);
-    if (snd->output == SND_OUTPUT_OFF || !(hw_read16(HW_TM0CNT_H) & HW_TIMER_ON))
+    if (snd->output != SND_OUTPUT_ON) {
+        if (snd->output == SND_OUTPUT_WANTED)
+            start_at_next_vblank(snd);
         return;
+    }
+    if (!(hw_read16(HW_TM0CNT_H) & HW_TIMER_ON)) {
+        // The game took the guard before it had started the timer. DMA 1 is the engine's own.
+        arm_timer_start(snd, LEFT_DMA);
+        return;
+    }
     if (!snd->mixed) {
         feed_silence(snd);
         return;

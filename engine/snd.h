@@ -183,7 +183,13 @@ SndRow snd_song_row(const Snd *snd, unsigned number);
 
 // Meters.
 
-typedef enum SndUse { SND_USE_FREE, SND_USE_SONG, SND_USE_EFFECT, SND_USE_STATE } SndUse;
+// One byte under any compiler: for ARM, gcc makes enums as small as it can, and clang does not.
+typedef enum __attribute__((packed)) SndUse {
+    SND_USE_FREE,
+    SND_USE_SONG,
+    SND_USE_EFFECT,
+    SND_USE_STATE
+} SndUse;
 
 typedef struct SndMeter {
     SndUse use;

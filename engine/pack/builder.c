@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "engine/pack/punctuation.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,8 +41,7 @@ Resource *builder_add(Builder *builder, Resource *draft, const char *name) {
     *resource = *draft;
     *draft = (Resource){0};
     resource->name = text_copy(name);
-    Resource *stored =
-        *(Resource **)memory_check(tsearch(resource, &builder->resource_tree, compare_resources));
+    Resource *stored = set_add(&builder->resource_set, resource, compare_resources);
     if (stored != resource) {
         builder->shared_size += resource->part == PACK_SAMPLES ? resource->bytes.size : 0;
         resource_free(resource);
@@ -83,8 +81,7 @@ static int compare_names(const void *left, const void *right) {
 }
 
 Name *builder_find(const Builder *builder, BankKind kind, const char *text) {
-    Name **found = tfind(&(Name){.kind = kind, .text = (char *)text}, &builder->name_tree, compare_names);
-    return found ? *found : NULL;
+    return set_find(&builder->name_set, &(Name){.kind = kind, .text = (char *)text}, compare_names);
 }
 
 Name *builder_name(Builder *builder, BankKind kind, const char *text, const char *comment,
@@ -92,7 +89,7 @@ Name *builder_name(Builder *builder, BankKind kind, const char *text, const char
     Name *name = memory_allocate(1, sizeof *name);
     *name =
         (Name){kind, text_copy(text), punctuation_straighten(comment), resource, (BankId)builder->name_count};
-    memory_check(tsearch(name, &builder->name_tree, compare_names));
+    set_add(&builder->name_set, name, compare_names);
     builder->names = memory_grow(builder->names, builder->name_count, sizeof(Name *));
     builder->names[builder->name_count++] = name;
     builder->size += OVERHEAD + (comment ? 2 * strlen(comment) : 0);
@@ -170,10 +167,9 @@ static void destroy_name(void *node) {
 }
 
 void builder_free(Builder *builder) {
-    tdestroy(builder->resource_tree, destroy_resource);
-    tdestroy(builder->name_tree, destroy_name);
+    set_free(&builder->resource_set, compare_resources, destroy_resource);
+    set_free(&builder->name_set, compare_names, destroy_name);
     free(builder->resources);
     free(builder->names);
-    free(builder->filter.weights);
     *builder = (Builder){0};
 }

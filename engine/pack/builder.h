@@ -2,9 +2,9 @@
 // are added, and the names that the directory will give them.
 #pragma once
 
+#include "base/set.h"
 #include "engine/pack/buffer.h"
 #include "engine/pack/pack.h"
-#include "engine/pack/resample.h"
 
 typedef struct Resource Resource;
 
@@ -39,12 +39,11 @@ typedef struct Builder {
     size_t resource_count;
     Name **names;
     size_t name_count;
-    void *resource_tree; // for tsearch()
-    void *name_tree;
+    Set resource_set;
+    Set name_set;
     size_t size;
     size_t shared_size;
     size_t visit;
-    Filter filter; // for resampling
 } Builder;
 
 void resource_link(Resource *resource, size_t field, Resource *target);

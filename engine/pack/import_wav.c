@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "engine/pack/resample.h"
 
-#include <endian.h>
 #include <math.h>
 #include <sndfile.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 
 enum {
     RIFF_HEADER_SIZE = 12,
+    ID_SIZE = 4,
     CHUNK_HEADER_SIZE = 8,
     UNKNOWN_LENGTH = 0x7FFFF000, // and above: written by programs that could not seek back
     MIN_RATE = 1000,
@@ -50,30 +50,50 @@ static sf_count_t memory_read(void *buffer, sf_count_t size, void *context) {
     return count;
 }
 
-static uint32_t length_at(const ImportFile *file, size_t chunk) {
+// A chunk of a RIFF file. `body` is as much of it as the file holds.
+typedef struct Chunk {
+    const uint8_t *id;
     uint32_t length;
-    memcpy(&length, file->bytes.data + chunk + 4, sizeof length);
-    return le32toh(length);
+    Bytes body;
+} Chunk;
+
+static uint32_t little_endian(const uint8_t *bytes) {
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static Bytes after(Bytes bytes, size_t skipped) {
+    skipped = skipped < bytes.size ? skipped : bytes.size;
+    return (Bytes){bytes.data + skipped, bytes.size - skipped};
+}
+
+// Takes chunks off the front of `chunks` until one has this id.
+static bool take_chunk(Bytes *chunks, const char *id, Chunk *chunk) {
+    while (chunks->size >= CHUNK_HEADER_SIZE) {
+        *chunk =
+            (Chunk){chunks->data, little_endian(chunks->data + ID_SIZE), after(*chunks, CHUNK_HEADER_SIZE)};
+        *chunks = after(chunk->body, (size_t)chunk->length + chunk->length % 2);
+        if (chunk->body.size > chunk->length)
+            chunk->body.size = chunk->length;
+        if (memcmp(chunk->id, id, ID_SIZE) == 0)
+            return true;
+    }
+    return false;
 }
 
 // libsndfile quietly plays what is left of a file that was cut short.
 static bool check_whole(const ImportFile *file, Error *error) {
-    size_t size = file->bytes.size;
-    bool has_sound = false;
-    for (size_t at = RIFF_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size && !has_sound;) {
-        uint32_t length = length_at(file, at);
-        has_sound = memcmp(file->bytes.data + at, "data", 4) == 0;
-        at += CHUNK_HEADER_SIZE;
-        if (has_sound && length > size - at && length < UNKNOWN_LENGTH)
-            return error_set(error, "%s: is truncated: it has %zu bytes of sound of %u", file->path,
-                             size - at, length);
-        if (has_sound && !length && at < size && length_at(file, 0) <= at - CHUNK_HEADER_SIZE)
-            return error_set(error,
-                             "%s: was never finished: its header counts none of its %zu bytes of sound",
-                             file->path, size - at);
-        at += (size_t)length + length % 2;
-    }
-    return has_sound || error_set(error, "%s: is truncated or damaged: it ends before any sound", file->path);
+    Bytes rest = after(file->bytes, RIFF_HEADER_SIZE);
+    Chunk sound;
+    if (!take_chunk(&rest, "data", &sound))
+        return error_set(error, "%s: is truncated or damaged: it ends before any sound", file->path);
+    if (sound.body.size < sound.length && sound.length < UNKNOWN_LENGTH)
+        return error_set(error, "%s: is truncated: it has %zu bytes of sound of %u", file->path,
+                         sound.body.size, sound.length);
+    if (!sound.length && rest.size &&
+        little_endian(file->bytes.data + ID_SIZE) <= (size_t)(sound.id - file->bytes.data))
+        return error_set(error, "%s: was never finished: its header counts none of its %zu bytes of sound",
+                         file->path, rest.size);
+    return true;
 }
 
 static void read_frames(SNDFILE *sound, const SF_INFO *info, Recording *recording) {
@@ -99,6 +119,8 @@ static bool read_loop(SNDFILE *sound, const char *path, Recording *recording, Er
     if (!sf_command(sound, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) || !instrument.loop_count)
         return true;
     uint32_t start = instrument.loops[0].start, end = instrument.loops[0].end;
+    if (end == start + 1 || (!start && !end)) // editors write a loop from 0 to 0 for none
+        return true;
     if (instrument.loops[0].mode != SF_LOOP_FORWARD)
         return error_set(error, "%s: has a backward or ping-pong loop, and the engine loops forwards", path);
     if (end == recording->length + 1) // some editors store the frame after the loop
@@ -111,14 +133,39 @@ static bool read_loop(SNDFILE *sound, const char *path, Recording *recording, Er
     return true;
 }
 
-static void read_cue_points(SNDFILE *sound, uint32_t frames, double ratio, Import *import) {
+static int compare_ids(const void *left, const void *right) {
+    int32_t a = ((const SF_CUE_POINT *)left)->indx, b = ((const SF_CUE_POINT *)right)->indx;
+    return (a > b) - (a < b);
+}
+
+// libsndfile names a cue point only if its label comes after it, and before any region or note.
+static void read_labels(Bytes file, SF_CUE_POINT *points, size_t count) {
+    qsort(points, count, sizeof *points, compare_ids);
+    Chunk list, label;
+    for (Bytes chunks = after(file, RIFF_HEADER_SIZE); take_chunk(&chunks, "LIST", &list);) {
+        if (list.body.size < ID_SIZE || memcmp(list.body.data, "adtl", ID_SIZE) != 0)
+            continue;
+        for (Bytes labels = after(list.body, ID_SIZE); take_chunk(&labels, "labl", &label);) {
+            if (label.body.size < ID_SIZE)
+                continue;
+            SF_CUE_POINT key = {.indx = (int32_t)little_endian(label.body.data)};
+            SF_CUE_POINT *point = bsearch(&key, points, count, sizeof *points, compare_ids);
+            if (point)
+                snprintf(point->name, sizeof point->name, "%.*s", (int)(label.body.size - ID_SIZE),
+                         (const char *)label.body.data + ID_SIZE);
+        }
+    }
+}
+
+static void read_cue_points(SNDFILE *sound, Bytes file, uint32_t frames, double ratio, Import *import) {
     uint32_t count = 0;
     if (!sf_command(sound, SFC_GET_CUE_COUNT, &count, sizeof count) || !count)
         return;
     size_t size = offsetof(SF_CUES, cue_points) + count * sizeof(SF_CUE_POINT);
     uint8_t *cues = memory_allocate(1, size);
     sf_command(sound, SFC_GET_CUE, cues, (int)size);
-    const SF_CUE_POINT *point = (const SF_CUE_POINT *)(cues + offsetof(SF_CUES, cue_points));
+    SF_CUE_POINT *point = (SF_CUE_POINT *)(cues + offsetof(SF_CUES, cue_points));
+    read_labels(file, point, count);
     for (; count--; point++)
         if (point->sample_offset <= frames)
             import_add_mark(import, (uint32_t)round(point->sample_offset * ratio), CUE_MARKER,
@@ -135,14 +182,14 @@ static bool store(SNDFILE *sound, const ImportFile *file, const Recording *recor
                          SND_MAX_SAMPLE_LENGTH / ratio / recording->rate);
     if (recording->rate * ratio > SND_MAX_SAMPLE_RATE)
         return error_set(error, "%s: has a loop that is too short for its rate", file->path);
-    SndSampleSource source = resample(recording, ratio, &builder->filter);
+    SndSampleSource source = resample(recording, hertz);
     *import = (Import){.kind = CUE_SAMPLE,
                        .resource = builder_add_sample(builder, &source, file->name),
                        .length = source.length,
                        .hertz = recording->rate * ratio,
                        .loops = source.loop_length > 0};
     free((void *)source.pcm);
-    read_cue_points(sound, recording->length, ratio, import);
+    read_cue_points(sound, file->bytes, recording->length, ratio, import);
     return true;
 }
 

@@ -3,65 +3,79 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <samplerate.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-// 8-bit sound has its noise at -50 dB, which a short filter reaches.
-enum { ZERO_CROSSINGS = 8, PHASES = 256, LANES = 4, FULL_SCALE = 128 };
+enum {
+    FULL_SCALE = 128,
+    FILTER_REACH = 32, // output frames: more than the filter looks to either side
+    SEAM_FRAMES = 64,  // the frames on each side of a seam that show how rough the sound is there
+};
 
-typedef float Lanes __attribute__((vector_size(LANES * sizeof(float))));
+// A rate this near to the mixer's, which is one cent, is played at the mixer's. That is much the cleaner,
+// since the mixer then repeats no frame.
+static const double UNHEARD_DETUNING = 0.00058;
+
+// How sharply the sound bends at a frame, if it goes round from its end to its start.
+static float bend_at(const Recording *recording, int64_t frame) {
+    const float *frames = recording->frames;
+    int64_t length = recording->length, at = frame + length * SEAM_FRAMES;
+    return fabsf(frames[(at - 1) % length] - 2 * frames[at % length] + frames[(at + 1) % length]);
+}
+
+static bool is_seamless(const Recording *recording) {
+    if (recording->length < 4)
+        return false;
+    float roughest = 0;
+    for (int64_t i = 1; i < SEAM_FRAMES - 1 && i < recording->length - 1; i++)
+        roughest = fmaxf(roughest, fmaxf(bend_at(recording, i), bend_at(recording, -1 - i)));
+    return fmaxf(bend_at(recording, 0), bend_at(recording, -1)) <= 1.5f * roughest + 1.0f / FULL_SCALE;
+}
+
+// The length of what is heard again after the end, if anything may be.
+static uint32_t cycle_of(const Recording *recording) {
+    return recording->loop_length ? recording->loop_length : is_seamless(recording) ? recording->length : 0;
+}
 
 double resample_ratio(const Recording *recording, unsigned hertz) {
     if (recording->rate <= hertz)
         return 1;
-    double ratio = (double)hertz / recording->rate;
-    return recording->loop_length ? fmax(1, floor(recording->loop_length * ratio)) / recording->loop_length
-                                  : ratio;
+    double ratio = (double)hertz / recording->rate, cycle = cycle_of(recording);
+    if (cycle == 0)
+        return ratio;
+    double frames = cycle * ratio;
+    bool near = fabs(round(frames) / frames - 1) <= UNHEARD_DETUNING;
+    return (near ? round(frames) : fmax(1, floor(frames))) / cycle;
 }
 
-static double hann_sinc(double crossings) {
-    double angle = M_PI * crossings;
-    if (fabs(crossings) >= ZERO_CROSSINGS)
-        return 0;
-    return crossings == 0 ? 1 : sin(angle) / angle * (1 + cos(angle / ZERO_CROSSINGS)) / 2;
-}
-
-static Filter design_filter(double ratio) {
-    const double cutoff = 0.9 * ratio;
-    Filter filter = {.ratio = ratio, .taps = ((size_t)(2 * ZERO_CROSSINGS / cutoff) / LANES + 1) * LANES};
-    filter.weights = memory_allocate(PHASES * filter.taps, sizeof(float));
-    for (size_t phase = 0; phase < PHASES; phase++) {
-        float *weights = filter.weights + phase * filter.taps;
-        double centre = (double)filter.taps / 2 + (double)phase / PHASES, sum = 0;
-        for (size_t tap = 0; tap < filter.taps; tap++)
-            sum += weights[tap] = (float)hann_sinc(((double)tap - centre) * cutoff);
-        for (size_t tap = 0; tap < filter.taps; tap++)
-            weights[tap] /= (float)sum;
-    }
-    return filter;
-}
-
-// `margin` frames on each side hold what would be heard there: silence, or the loop going round.
-static float *add_margins(const Recording *recording, size_t margin) {
-    float *padded = memory_allocate(recording->length + 2 * margin, sizeof *padded);
-    memcpy(padded + margin, recording->frames, recording->length * sizeof *padded);
-    size_t loop = recording->loop_length;
-    for (size_t i = margin + recording->length; loop && i < recording->length + 2 * margin; i++)
-        padded[i] = padded[i - loop];
-    for (size_t i = margin; loop == recording->length && i--;)
-        padded[i] = padded[i + loop];
+// The recording and then `margin` frames of what would be heard after it: silence, or its cycle going round.
+static float *add_margin(const Recording *recording, size_t margin) {
+    size_t cycle = cycle_of(recording);
+    float *padded = memory_allocate(recording->length + margin, sizeof *padded);
+    memcpy(padded, recording->frames, recording->length * sizeof *padded);
+    for (size_t i = recording->length; cycle && i < recording->length + margin; i++)
+        padded[i] = padded[i - cycle];
     return padded;
 }
 
-static float weigh(const float *frames, const float *weights, size_t taps) {
-    Lanes sum = {0};
-    for (size_t tap = 0; tap < taps; tap += LANES) {
-        Lanes frame, weight;
-        memcpy(&frame, frames + tap, sizeof frame);
-        memcpy(&weight, weights + tap, sizeof weight);
-        sum += frame * weight;
-    }
-    return sum[0] + sum[1] + sum[2] + sum[3];
+static float *filter_down(const Recording *recording, double ratio, uint32_t length) {
+    size_t margin = (size_t)(2 * FILTER_REACH / ratio), wanted = (size_t)length + FILTER_REACH;
+    float *padded = add_margin(recording, margin), *filtered = memory_allocate(wanted, sizeof *filtered);
+    SRC_DATA job = {.data_in = padded,
+                    .data_out = filtered,
+                    .input_frames = (long)(recording->length + margin),
+                    .output_frames = (long)wanted,
+                    .src_ratio = ratio};
+    src_simple(&job, SRC_SINC_FASTEST, 1);
+    free(padded);
+    // The filter took silence to come before the first frames. If the whole recording goes round, a later
+    // pass has them right.
+    if (cycle_of(recording) == recording->length)
+        for (size_t i = FILTER_REACH; i--;)
+            filtered[i] = filtered[i + length];
+    return filtered;
 }
 
 static int8_t quantise(float frame) {
@@ -71,37 +85,18 @@ static int8_t quantise(float frame) {
     return level >= 0 ? (int8_t)((int)level - FULL_SCALE) : INT8_MIN;
 }
 
-static void filter_down(const Recording *recording, Filter filter, int8_t *pcm, uint32_t length) {
-    float *padded = add_margins(recording, filter.taps);
-    double stride = PHASES / filter.ratio;
-    for (uint32_t i = 0; i < length; i++) {
-        int64_t at = (int64_t)(i * stride + 0.5);
-        pcm[i] = quantise(weigh(padded + filter.taps / 2 + at / PHASES,
-                                filter.weights + at % PHASES * filter.taps, filter.taps));
-    }
-    free(padded);
-}
-
-static Filter filter_for(double ratio, Filter *last) {
-    if (last->ratio != ratio) {
-        free(last->weights);
-        *last = design_filter(ratio);
-    }
-    return *last;
-}
-
-SndSampleSource resample(const Recording *recording, double ratio, Filter *last) {
-    SndSampleSource source = {.length =
-                                  (uint32_t)fmax(round(recording->length * ratio), recording->length > 0),
-                              .loop_length = (uint32_t)round(recording->loop_length * ratio),
-                              .rate = (uint32_t)round(recording->rate * ratio)};
+SndSampleSource resample(const Recording *recording, unsigned hertz) {
+    double ratio = resample_ratio(recording, hertz), rate = recording->rate * ratio;
+    SndSampleSource source = {
+        .length = (uint32_t)fmax(round(recording->length * ratio), recording->length > 0),
+        .loop_length = (uint32_t)round(recording->loop_length * ratio),
+        .rate = ratio < 1 && fabs(rate / hertz - 1) <= UNHEARD_DETUNING ? hertz : (uint32_t)round(rate)};
     source.loop_start = source.loop_length ? source.length - source.loop_length : 0;
+    float *filtered = ratio < 1 && source.length ? filter_down(recording, ratio, source.length) : NULL;
     int8_t *pcm = memory_allocate(source.length + 1, 1);
-    if (ratio < 1 && source.length)
-        filter_down(recording, filter_for(ratio, last), pcm, source.length);
-    else
-        for (uint32_t i = 0; i < source.length; i++)
-            pcm[i] = quantise(recording->frames[i]);
+    for (uint32_t i = 0; i < source.length; i++)
+        pcm[i] = quantise((filtered ? filtered : recording->frames)[i]);
+    free(filtered);
     source.pcm = pcm;
     return source;
 }

@@ -1,4 +1,4 @@
-// Turns one channel of sound into the engine's 8 bits, lowering its rate through a windowed sinc filter.
+// Turns one channel of sound into the engine's 8 bits, lowering its rate through libsamplerate.
 #pragma once
 
 #include "engine/layout.h"
@@ -10,15 +10,8 @@ typedef struct Recording {
     uint32_t rate;
 } Recording;
 
-// The last one is kept, since most files share a rate. It starts as zeros, and its owner frees `weights`.
-typedef struct Filter {
-    double ratio;
-    float *weights; // a row of `taps` for each phase
-    size_t taps;    // half lie on each side
-} Filter;
-
-// Output frames for each input frame. A loop stays a whole number of frames long, so that it keeps its
-// pitch; the rate then ends up a little under `hertz`.
+// Output frames for each input frame, which bring its rate down to about `hertz`. A loop stays a whole number
+// of frames long, and so does a recording whose end runs smoothly into its start, since it may be looped.
 double resample_ratio(const Recording *recording, unsigned hertz);
 // The caller frees the result's `pcm`.
-SndSampleSource resample(const Recording *recording, double ratio, Filter *last);
+SndSampleSource resample(const Recording *recording, unsigned hertz);

@@ -1,8 +1,10 @@
-// Cartridge header and start-up: fills RAM as rom.ld lays it out, then calls main() on the BIOS's stacks.
+// Cartridge header and start-up: fills RAM as rom.ld lays it out, then calls the constructors and main()
+// on the BIOS's stacks.
     .section .crt0, "ax"
     .arm
     .global _start
     .type _start, %function
+    .weak __init_array_start, __init_array_end // a game's own linker script may have no constructors
 _start:
     b 1f
     .space 156              // the logo, which a real console needs and a header fixer adds
@@ -26,6 +28,14 @@ _start:
     ldr r0, =__sbss_start
     ldr r1, =__sbss_end
     bl clear_words
+    ldr r4, =__init_array_start
+    ldr r5, =__init_array_end
+    b 4f
+3:  ldr r0, [r4], #4
+    mov lr, pc
+    bx r0
+4:  cmp r4, r5
+    blo 3b
     ldr r0, =main
     mov lr, pc
     bx r0

@@ -11,6 +11,11 @@ MEMORY {
 SECTIONS {
     .text : { KEEP(*(.crt0)) *(.text .text.* .glue_7 .glue_7t .v4_bx) . = ALIGN(4); } > rom
     .rodata : { *(.rodata .rodata.*) . = ALIGN(4); } > rom
+    .init_array : {
+        __init_array_start = .;
+        KEEP(*(.preinit_array)) KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
+        __init_array_end = .;
+    } > rom
     .ARM.exidx : { *(.ARM.exidx*) . = ALIGN(4); } > rom
 
     .iwram : { __iwram_start = .; *(.iwram .iwram.*) *(.data .data.*) . = ALIGN(4); __iwram_end = .; } > iwram AT > rom

@@ -200,7 +200,36 @@ START_TEST(the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory) {
 }
 END_TEST
 
+// In every frame with Start, and only in the first with Select. count_foreign_sound() insists on hearing
+// sound.
+START_TEST(the_engine_plays_if_the_game_takes_the_guard_before_it_has_started) {
+    static const uint16_t keys[] = {HW_KEY_START, HW_KEY_SELECT, HW_KEY_START | HW_KEY_A,
+                                    HW_KEY_SELECT | HW_KEY_A};
+    unsigned foreign = count_foreign_sound(keys[_i]);
+    if (keys[_i] == (HW_KEY_SELECT | HW_KEY_A))
+        ck_assert_uint_eq(foreign, 0);
+}
+END_TEST
+
+static const char *sizes_with(const char *enums) {
+    folder_write_text("sizes.c",
+                      "#include \"engine/cue/cue.h\"\n"
+                      "int sizes[] = {sizeof(SndMeter), sizeof(SndEffect), sizeof(SndSongOptions),\n"
+                      "    sizeof(SndRow), sizeof(Snd), sizeof(SndMixer), sizeof(Cues), sizeof(CueCall)};");
+    const char *words[] = {GUEST_CC, "-ffreestanding", "-I", SOURCE_DIR, enums, "-S", "-o",
+                           "-",      "sizes.c",        NULL};
+    return strstr(expect_status(program_spawn("", words), 0).out, "sizes:");
+}
+
+// The first is gcc's default for ARM, and the second clang's.
+START_TEST(structures_do_not_depend_on_the_size_of_enums) {
+    ck_assert_str_eq(sizes_with("-fshort-enums"), sizes_with("-fno-short-enums"));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_engine_plays_if_the_game_takes_the_guard_before_it_has_started, 0, 4);
+    tcase_add_test(tests, structures_do_not_depend_on_the_size_of_enums);
     tcase_add_test(tests, the_arm_mixer_matches_the_c_mixer);
     tcase_add_test(tests, an_amiga_song_takes_the_narrow_path);
     tcase_add_loop_test(tests, the_whole_mixer_is_found_without_symbols, 0, 2);

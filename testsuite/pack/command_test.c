@@ -29,10 +29,10 @@ START_TEST(a_sheet_gives_a_bank_a_header_and_a_report) {
     ck_assert_uint_eq(snd_bank_sample(bank.data, "Café step")->length, 1816);
     const char *header = folder_read_text("sounds.h");
     expect_text(header, "#define SOUNDS_BANK_RATE SND_RATE_18157\n");
-    expect_text(header, "#define SOUNDS_CUE_FOOTSTEP_GRASS \"FootstepGrass\"\n");
+    expect_text(header, "#define SOUNDS_CUE_FOOTSTEP_GRASS_xE822F582 \"FootstepGrass\"\n");
     expect_text(header, "#define SOUNDS_CUE_FOOTSTEP__GRASS \"footstep \\042grass\"\n");
-    expect_text(header, "#define SOUNDS_CUE_FOOTSTEP_GRASS_3 \"footstep grass\"\n");
-    expect_text(header, "#define SOUNDS_SAMPLE_CAF__STEP \"Caf\\303\\251 step\"\n");
+    expect_text(header, "#define SOUNDS_CUE_FOOTSTEP_GRASS_x35CBDF55 \"footstep grass\"\n");
+    expect_text(header, "#define SOUNDS_SAMPLE_CAFu00E9_STEP \"Caf\\303\\251 step\"\n");
     expect_text(header, "#define SOUNDS_GLOBAL_DANGER 8\n");
 }
 END_TEST
@@ -114,7 +114,18 @@ START_TEST(inputs_that_clash_are_refused) {
 }
 END_TEST
 
+START_TEST(a_macro_keeps_its_meaning_when_a_cue_is_added) {
+    static const char *const sheets[] = {"cues: {爆発: {music: true}}",
+                                         "cues: {足音: {music: true}, 爆発: {music: true}}"};
+    folder_write_text("game.yml", sheets[_i]);
+    expect_status(gbascope("pack", "game.yml", "-o", "sounds.xmf"), 0);
+    expect_text(folder_read_text("sounds.h"),
+                "#define SOUNDS_CUE_u7206u767A \"\\347\\210\\206\\347\\231\\272\"\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_macro_keeps_its_meaning_when_a_cue_is_added, 0, 2);
     tcase_add_test(tests, a_sheet_gives_a_bank_a_header_and_a_report);
     tcase_add_test(tests, comments_can_be_stripped_and_the_rate_overridden);
     tcase_add_test(tests, a_song_becomes_a_rom_that_passes_the_check);

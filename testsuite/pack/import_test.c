@@ -1,11 +1,13 @@
 // WAV, MOD and MIDI files on their way into a bank.
 #include "base/memory.h"
+#include "engine/pack/buffer.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
 #include <math.h>
 #include <sndfile.h>
+#include <stdlib.h>
 
 enum { BIAS = 0x80, MOD_SONG = 950, MOD_PATTERNS = 1084, MOD_FIRST_SAMPLE = 42 };
 
@@ -226,7 +228,64 @@ START_TEST(what_the_engine_cannot_play_is_refused) {
 }
 END_TEST
 
+// Half a second of a steady level, and then these chunks.
+static void put_wav_with(const char *const *chunks) {
+    media_wav("x.wav", (MediaWav){.levels = "50x5256"});
+    Buffer file = {0};
+    buffer_append(&file, media_get("x.wav").data, media_get("x.wav").size);
+    for (; *chunks; chunks++)
+        buffer_append(&file, *chunks, 8 + (uint8_t)(*chunks)[4]);
+    memcpy(file.data + 4, &(uint32_t){file.size - 8}, 4);
+    media_put("x.wav", file.data, file.size);
+    buffer_free(&file);
+}
+
+#define CUE_CHUNK "cue \x1C\0\0\0\1\0\0\0\7\0\0\0\x64\0\0\0data\0\0\0\0\0\0\0\0\x64\0\0\0"
+#define LABEL "labl\x09\0\0\0\7\0\0\0Door\0\0"
+
+START_TEST(a_marker_keeps_its_name_wherever_its_label_is) {
+    static const char *const layouts[][4] = {
+        {"LIST\x16\0\0\0adtl" LABEL, CUE_CHUNK},
+        {CUE_CHUNK, "LIST\x32\0\0\0adtlltxt\x14\0\0\0\7\0\0\0\1\0\0\0rgn \0\0\0\0\0\0\0\0" LABEL},
+        {CUE_CHUNK, "LIST\x24\0\0\0adtlnote\6\0\0\0\7\0\0\0x\0" LABEL},
+        {CUE_CHUNK, "LIST\4\0\0\0INFO", "LIST\x16\0\0\0adtl" LABEL},
+    };
+    put_wav_with(layouts[_i]);
+    const Pack *pack = media_pack("cues: {X: x.wav}");
+    ck_assert_ptr_nonnull(bank_find(bank_directory(pack->bank.data), BANK_TAG, "Door"));
+}
+END_TEST
+
+START_TEST(a_loop_from_0_to_0_is_no_loop) {
+    static const char sampler[8 + 60] = {'s', 'm', 'p', 'l', 60, [8 + 28] = 1};
+    put_wav_with((const char *[]){sampler, NULL});
+    const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
+    ck_assert(sample->length == 5256 && !sample->loop_length);
+}
+END_TEST
+
+// The tone has a whole number of cycles, and a length that is no whole number of frames at the bank's rate.
+START_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own) {
+    static const int lengths[] = {100, 1000, 22100};
+    int length = lengths[_i];
+    char *levels = memory_allocate(length, 8), *end = levels;
+    for (int i = 0; i < length; i++)
+        end += sprintf(end, "%ldx1 ", lround(100 * cos(2 * M_PI * i / 100)));
+    end[-1] = 0;
+    media_wav("x.wav", (MediaWav){levels, .rate = 44100});
+    free(levels);
+    const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
+    double cycle = sample->length * 100.0 / length;
+    ck_assert_double_eq_tol(sample->rate / cycle, 441, 0.3);
+    for (uint32_t i = 0; i < sample->length; i++)
+        ck_assert_double_eq_tol(sample->data[i] - BIAS, 100 * cos(2 * M_PI * i / cycle), 1.5);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_marker_keeps_its_name_wherever_its_label_is, 0, 4);
+    tcase_add_test(tests, a_loop_from_0_to_0_is_no_loop);
+    tcase_add_loop_test(tests, a_seamless_file_stays_seamless_without_a_loop_of_its_own, 0, 3);
     tcase_add_loop_test(tests, any_rate_depth_and_channel_count_gives_the_same_sound, 0, COUNT_OF(formats));
     tcase_add_test(tests, what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down);
     tcase_add_test(tests, a_resampled_loop_keeps_its_pitch_and_has_no_seam);

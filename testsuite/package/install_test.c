@@ -1,4 +1,5 @@
 // What `cmake --install` and CPack give, used from outside the build tree.
+#include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
@@ -96,7 +97,26 @@ START_TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
 }
 END_TEST
 
+// The game's constructors read its bank, and it exits with its song's channels.
+START_TEST(a_devkitpro_makefile_finds_its_bank_and_follows_it) {
+    media_mod("4.mod", (MediaMod){"M.K.", 4, 1, {{0}}});
+    media_mod("6.mod", (MediaMod){"6CHN", 6, 1, {{0}}});
+    folder_write("4.mod", media_get("4.mod").data, media_get("4.mod").size);
+    folder_write("6.mod", media_get("6.mod").data, media_get("6.mod").size);
+    const char *output = with_installation(
+        "cp -r \"$source/testsuite/package/make_game\" game; mkdir game/data; ln -s \"$prefix\" installed\n"
+        "build() { make -s -C game PREFIX=$PWD/installed >&2; }\n"
+        "for step in 4:data 6:data 4:.; do\n"
+        "    rm -f game/data/*; gbascope pack ${step%:*}.mod -o game/${step#*:}/sounds.xmf >&2; build\n"
+        "    gbascope check game/build/game.elf --frames 9 -S 3 -R r0 >&2 || printf $?\n"
+        "done\n"
+        "touch built; build; find game/build -newer built");
+    ck_assert_str_eq(output, "464");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_devkitpro_makefile_finds_its_bank_and_follows_it);
     tcase_add_test(tests, the_installed_program_profiles_its_own_rom);
     tcase_add_test(tests, a_game_builds_against_the_package_and_follows_its_media);
     tcase_add_test(tests, the_manual_page_is_clean_and_its_examples_can_be_pasted);

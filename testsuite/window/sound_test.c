@@ -137,28 +137,26 @@ START_TEST(the_pacer_neither_drifts_nor_races) {
 }
 END_TEST
 
-// Against the tone itself, delayed by half the filter.
 START_TEST(the_converter_keeps_a_tone_clean) {
     static const unsigned rates[] = {44100, 48000, 96000}, tones[] = {100, 3000, 10000};
-    static Converter converter;
     unsigned rate = rates[_i % 3], tone = tones[_i / 3];
     double speed = 2 * M_PI * tone, noise = 0;
-    converter_init(&converter, rate);
+    Converter *converter = converter_create(rate);
     size_t taken = 0, made = 0;
     for (int block = 0; block < 20; block++) {
-        int16_t input[2 * BLOCK], output[8 * BLOCK];
+        int16_t input[2 * BLOCK], output[12 * CONVERTER_BLOCK];
         for (int i = 0; i < BLOCK; i++, taken++)
             input[2 * i + 1] =
                 (int16_t) - (input[2 * i] = (int16_t)lround(LEVEL * sin(speed * taken / GBA_SAMPLE_RATE)));
-        size_t pairs = converter_run(&converter, input, BLOCK, rate, output);
+        size_t pairs = converter_run(converter, input, BLOCK, rate, output);
         for (size_t i = 0; i < pairs; i++, made++) {
-            double ideal =
-                LEVEL * sin(speed * ((double)made / rate - (CONVERTER_TAPS / 2.0 + 1) / GBA_SAMPLE_RATE));
+            double ideal = LEVEL * sin(speed * (double)made / rate);
             noise += block ? pow(output[2 * i] - ideal, 2) + pow(output[2 * i + 1] + ideal, 2) : 0;
         }
     }
-    ck_assert_double_eq_tol(made, (double)taken * rate / GBA_SAMPLE_RATE, 1.001);
-    ck_assert_double_lt(10 * log10(noise / made / LEVEL / LEVEL), -65);
+    converter_destroy(converter);
+    ck_assert_double_eq_tol((double)made / rate, (double)taken / GBA_SAMPLE_RATE, 0.0015);
+    ck_assert_double_lt(10 * log10(noise / made / LEVEL / LEVEL), -75);
 }
 END_TEST
 

@@ -31,7 +31,7 @@ struct SoundLink {
     int16_t *ring; // a second of sound
 
     // The pushing thread's own.
-    Converter converter;
+    Converter *converter;
     int16_t *block;
     double silence; // the fraction of a pair that silent frames still owe
     double skew;
@@ -64,10 +64,10 @@ SoundLink *sound_link_create(unsigned rate) {
     SoundLink *link = memory_allocate(1, sizeof *link);
     link->rate = link->status.rate = rate;
     link->ring = memory_allocate(rate, PAIR_SIZE);
-    link->block = memory_allocate((size_t)CONVERTER_BLOCK * 2 * rate / GBA_SAMPLE_RATE, PAIR_SIZE);
+    link->converter = converter_create(rate);
+    link->block = memory_allocate(converter_room(link->converter), PAIR_SIZE);
     link->lateness = FIRST_LATENESS;
     link->usual_burst = INFINITY;
-    converter_init(&link->converter, rate);
     link->lock = lock_create();
     return link;
 }
@@ -76,6 +76,7 @@ void sound_link_destroy(SoundLink *link) {
     lock_destroy(link->lock);
     free(link->ring);
     free(link->block);
+    converter_destroy(link->converter);
     free(link);
 }
 
@@ -165,7 +166,7 @@ static void learn_lateness(SoundLink *link, double lateness) {
 
 void sound_link_push(SoundLink *link, const int16_t *samples, size_t pairs, double due, double now) {
     pairs = !samples ? silent_pairs(link) : pairs < CONVERTER_BLOCK ? pairs : CONVERTER_BLOCK;
-    size_t made = converter_run(&link->converter, samples, pairs, link->rate * (1 + link->status.correction),
+    size_t made = converter_run(link->converter, samples, pairs, link->rate * (1 + link->status.correction),
                                 link->block);
     lock_take(link->lock);
     if (!link->running)

@@ -16,6 +16,14 @@ static SndGuard chosen_guard(void) {
     return hw_keys() & HW_KEY_A ? SND_GUARD_DMA3 : hw_keys() & HW_KEY_B ? SND_NO_GUARD : SND_GUARD_DMA0;
 }
 
+// An H-blank effect on DMA 0, or a copy on DMA 3.
+static void take_guard(const Game *game) {
+    unsigned channel = chosen_guard(), timing = channel ? 0 : AT_HBLANK | HW_DMA_REPEAT;
+    hw_dma_stop(channel);
+    hw_dma_start(channel, (uint32_t)game->sample, HW_BG0HOFS, 1,
+                 timing | HW_DMA_FIXED_SOURCE | HW_DMA_FIXED_DESTINATION);
+}
+
 static void start(void *state) {
     Game *game = state;
     int8_t pcm[LENGTH];
@@ -27,12 +35,13 @@ static void start(void *state) {
     effect.pan = 80;
     snd_play(&game->snd, &effect);
     if (hw_keys() & HW_KEY_R)
-        hw_dma_start(0, (uint32_t)game->sample, HW_BG0HOFS, 1,
-                     AT_HBLANK | HW_DMA_REPEAT | HW_DMA_FIXED_SOURCE | HW_DMA_FIXED_DESTINATION);
+        take_guard(game);
 }
 
 static void frame(void *state) {
     Game *game = state;
+    if (hw_keys() & HW_KEY_START || (hw_keys() & HW_KEY_SELECT && !game->frame))
+        take_guard(game);
     snd_update(&game->snd);
     unsigned turn = ++game->frame / CALM_FRAMES;
     if (game->frame % CALM_FRAMES)
