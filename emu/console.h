@@ -79,6 +79,7 @@ struct Gba {
     bool tracks_undefined;
     GbaJump reported_jump;
     GbaAccess reported_write;
+    GbaBeamReads beam_reads;
     unsigned observer_count;
     Listeners listeners[OBSERVER_SLOTS]; // for each callback, the observers that have it
     Listeners io_listeners[GBA_IO_BLOCKS];

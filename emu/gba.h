@@ -162,6 +162,15 @@ GbaDmaInfo gba_dma_info(const Gba *gba, unsigned channel);
 GbaTimerInfo gba_timer_info(const Gba *gba, unsigned index);
 // The samples that FIFO 0 (A) or 1 (B) has yet to play, those of the playing word included.
 unsigned gba_fifo_level(Gba *gba, unsigned fifo);
+
+// When the program last read DISPSTAT or VCOUNT, and so knew where the beam was. Snapshots do not hold this.
+typedef struct GbaBeamReads {
+    uint64_t latest, before; // the last two reads of either
+    uint64_t vcount;         // the last of VCOUNT
+} GbaBeamReads;
+
+// The pointer lasts as long as the console.
+const GbaBeamReads *gba_beam_reads(const Gba *gba);
 // For the questions that ppu/ppu.h answers about when video state is used.
 struct Ppu *gba_ppu(Gba *gba);
 

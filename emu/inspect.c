@@ -112,3 +112,7 @@ unsigned gba_fifo_level(Gba *gba, unsigned fifo) {
 struct Ppu *gba_ppu(Gba *gba) {
     return &gba->ppu;
 }
+
+const GbaBeamReads *gba_beam_reads(const Gba *gba) {
+    return &gba->beam_reads;
+}

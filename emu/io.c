@@ -158,6 +158,13 @@ BUS_INLINE uint64_t steady_until(const Gba *gba, Register name, uint32_t offset)
     }
 }
 
+BUS_INLINE void note_beam_read(Gba *gba, Register name) {
+    gba->beam_reads.before = gba->beam_reads.latest;
+    gba->beam_reads.latest = gba->now;
+    if (name == VCOUNT)
+        gba->beam_reads.vcount = gba->now;
+}
+
 BUS_INLINE uint64_t read_register(Gba *gba, Register name, uint32_t offset) {
     if (!is_readable(gba, name, offset))
         return IO_UNANSWERED | bus_lanes(gba->bus.latch, offset, 2);
@@ -165,6 +172,8 @@ BUS_INLINE uint64_t read_register(Gba *gba, Register name, uint32_t offset) {
     if (name == KEYINPUT)
         for (const GbaObserver *const *observer = LISTENERS(gba, keys_read); *observer; observer++)
             (*observer)->keys_read((*observer)->context);
+    if (name == STATUS || name == VCOUNT)
+        note_beam_read(gba, name);
     if (name == SOUND)
         return apu_read(&gba->apu, gba->now, offset);
     if (name == DMA && (offset - DMA_BASE) % DMA_REGISTERS_SIZE == DMA_COUNT_OFFSET)

@@ -38,8 +38,8 @@ PPU_INLINE unsigned ppu_text_y(const Ppu *ppu, const PpuRaster *raster, unsigned
     return line + ppu_register(ppu, PPU_BG0VOFS + 4 * bg);
 }
 
-PPU_INLINE PpuTextRow ppu_text_row(const Ppu *ppu, const PpuRaster *raster, unsigned bg) {
-    unsigned bgcnt = ppu_bgcnt(ppu, bg), y = ppu_text_y(ppu, raster, bg);
+PPU_INLINE PpuTextRow ppu_text_row_at(const Ppu *ppu, unsigned bg, unsigned y) {
+    unsigned bgcnt = ppu_bgcnt(ppu, bg);
     uint32_t across = bgcnt & PPU_BGCNT_WIDE ? PPU_MAP_SIZE : 0;
     uint32_t map = ppu_map_base(bgcnt) + y / 8 % 32 * PPU_MAP_COLUMNS * 2;
     if (bgcnt & PPU_BGCNT_TALL && y & 256)
@@ -49,6 +49,10 @@ PPU_INLINE PpuTextRow ppu_text_row(const Ppu *ppu, const PpuRaster *raster, unsi
                         .y = y % 8,
                         .column = ppu_hofs(ppu, bg) / 8,
                         .deep = bgcnt & PPU_BGCNT_8BPP};
+}
+
+PPU_INLINE PpuTextRow ppu_text_row(const Ppu *ppu, const PpuRaster *raster, unsigned bg) {
+    return ppu_text_row_at(ppu, bg, ppu_text_y(ppu, raster, bg));
 }
 
 static inline PpuBitmap ppu_bitmap(const Ppu *ppu) {
