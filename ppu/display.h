@@ -122,15 +122,10 @@ static inline unsigned ppu_reload_bit(uint32_t offset) {
     return bits[offset / 4];
 }
 
-typedef struct PpuRegisterLayout {
-    const char *name;
-    uint16_t bits;
-} PpuRegisterLayout;
-
-// One for each halfword.
-extern const PpuRegisterLayout ppu_register_layouts[PPU_REGISTERS_END / 2];
+// The bits that exist in each halfword.
+extern const uint16_t ppu_register_bits[PPU_REGISTERS_END / 2];
 
 // What a register would hold after a write.
 static inline uint16_t ppu_merge_register(const Ppu *ppu, uint32_t offset, uint16_t value, uint16_t mask) {
-    return ((ppu_register(ppu, offset) & ~mask) | (value & mask)) & ppu_register_layouts[offset / 2].bits;
+    return ((ppu_register(ppu, offset) & ~mask) | (value & mask)) & ppu_register_bits[offset / 2];
 }

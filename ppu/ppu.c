@@ -5,24 +5,19 @@
 #include "ppu/paint/painter.h"
 #include "ppu/raster.h"
 #include "ppu/sprites.h"
-#include "ppu/usage.h"
 
 // DISPCNT's bit 3 can be set only by the BIOS, on the way to Game Boy mode.
-const PpuRegisterLayout ppu_register_layouts[PPU_REGISTERS_END / 2] = {
-    {"DISPCNT", 0xFFF7}, {"GREENSWAP", 0x0001}, {NULL, 0},           {NULL, 0},           {"BG0CNT", 0xDFFF},
-    {"BG1CNT", 0xDFFF},  {"BG2CNT", 0xFFFF},    {"BG3CNT", 0xFFFF},  {"BG0HOFS", 0x01FF}, {"BG0VOFS", 0x01FF},
-    {"BG1HOFS", 0x01FF}, {"BG1VOFS", 0x01FF},   {"BG2HOFS", 0x01FF}, {"BG2VOFS", 0x01FF}, {"BG3HOFS", 0x01FF},
-    {"BG3VOFS", 0x01FF}, {"BG2PA", 0xFFFF},     {"BG2PB", 0xFFFF},   {"BG2PC", 0xFFFF},   {"BG2PD", 0xFFFF},
-    {"BG2X", 0xFFFF},    {"BG2X", 0x0FFF},      {"BG2Y", 0xFFFF},    {"BG2Y", 0x0FFF},    {"BG3PA", 0xFFFF},
-    {"BG3PB", 0xFFFF},   {"BG3PC", 0xFFFF},     {"BG3PD", 0xFFFF},   {"BG3X", 0xFFFF},    {"BG3X", 0x0FFF},
-    {"BG3Y", 0xFFFF},    {"BG3Y", 0x0FFF},      {"WIN0H", 0xFFFF},   {"WIN1H", 0xFFFF},   {"WIN0V", 0xFFFF},
-    {"WIN1V", 0xFFFF},   {"WININ", 0x3F3F},     {"WINOUT", 0x3F3F},  {"MOSAIC", 0xFFFF},  {NULL, 0},
-    {"BLDCNT", 0x3FFF},  {"BLDALPHA", 0x1F1F},  {"BLDY", 0x001F},    {NULL, 0},
+// clang-format off
+const uint16_t ppu_register_bits[PPU_REGISTERS_END / 2] = {
+    0xFFF7, 0x0001, 0, 0,                                           // DISPCNT, GREENSWAP, DISPSTAT, VCOUNT
+    0xDFFF, 0xDFFF, 0xFFFF, 0xFFFF,                                 // BG0CNT to BG3CNT
+    0x01FF, 0x01FF, 0x01FF, 0x01FF, 0x01FF, 0x01FF, 0x01FF, 0x01FF, // BG0HOFS to BG3VOFS
+    0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0x0FFF, 0xFFFF, 0x0FFF, // BG2PA to BG2Y
+    0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0x0FFF, 0xFFFF, 0x0FFF, // BG3PA to BG3Y
+    0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0x3F3F, 0x3F3F, 0xFFFF, 0,      // WIN0H to MOSAIC
+    0x3FFF, 0x1F1F, 0x001F, 0,                                      // BLDCNT, BLDALPHA, BLDY
 };
-
-const char *ppu_register_name(uint32_t offset) {
-    return offset < PPU_REGISTERS_END ? ppu_register_layouts[offset / 2].name : NULL;
-}
+// clang-format on
 
 static void forget_forecasts(Ppu *ppu) {
     for (unsigned port = 0; port < PPU_PORTS; port++)
@@ -95,7 +90,7 @@ void ppu_watch(Ppu *ppu, uint64_t (*write)(void *context, const PpuWrite *write)
 
 void ppu_restored(Ppu *ppu, uint64_t time) {
     for (uint32_t offset = 0; offset < PPU_REGISTERS_END; offset += 2)
-        ppu->registers[offset / 2] &= ppu_register_layouts[offset / 2].bits;
+        ppu->registers[offset / 2] &= ppu_register_bits[offset / 2];
     for (unsigned which = 0; which < 4; which++) {
         int32_t *origin = &ppu->raster.origin[which / 2][which % 2];
         *origin = ppu_wrap_origin(*origin);

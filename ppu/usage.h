@@ -21,6 +21,3 @@ int32_t ppu_first_use(Ppu *ppu, uint64_t time, unsigned line, uint32_t address, 
 // A lower bound of ppu_first_use() for every line, from the registers alone. It takes a few nanoseconds,
 // while the exact answer may paint the line: ask for that only about a write later than this bound.
 int32_t ppu_earliest_use(const Ppu *ppu, uint32_t address, unsigned size, uint32_t value);
-
-// "BG0HOFS" for 0x10 and 0x11, "BG2X" for 0x28 to 0x2B; NULL where the PPU has no register.
-const char *ppu_register_name(uint32_t offset);

@@ -1,7 +1,7 @@
 #include "emu/probe/diagnosis.h"
 
 #include "base/memory.h"
-#include "emu/probe/picture/raster.h"
+#include "emu/probe/picture/picture.h"
 #include "emu/probe/program/lag.h"
 #include "emu/probe/sound/audio.h"
 #include "ppu/registers.h"
@@ -11,7 +11,7 @@
 // One observer serves every probe, so that each event costs one indirect call.
 struct Diagnosis {
     Reporter reporter;
-    Raster raster;
+    Picture picture;
     Lag lag;
     Audio audio;
 };
@@ -19,7 +19,7 @@ struct Diagnosis {
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     Diagnosis *diagnosis = context;
     bus_log_end_frame(&diagnosis->reporter.bus);
-    raster_frame_end(&diagnosis->raster);
+    picture_frame_end(&diagnosis->picture, time);
     lag_frame_end(&diagnosis->lag, time);
     audio_frame_end(&diagnosis->audio, frame, time);
 }
@@ -27,19 +27,20 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 static void on_halt(void *context, uint64_t time, bool halted) {
     Diagnosis *diagnosis = context;
     diagnosis->reporter.bus.halted = halted;
+    picture_waited(&diagnosis->picture, time);
     lag_halt(&diagnosis->lag, time, halted);
 }
 
 static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
     Diagnosis *diagnosis = context;
     (void)cycles;
+    picture_waited(&diagnosis->picture, until);
     lag_wait(&diagnosis->lag, from, until);
 }
 
 static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
     Diagnosis *diagnosis = context;
-    if (source == IRQ_HBLANK)
-        handlers_raise(&diagnosis->raster, time);
+    picture_irq_raise(&diagnosis->picture, time, source, merged);
     for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS;
          stream++) {
         if (stream->supply.feeding_source == (int)source)
@@ -51,38 +52,38 @@ static void on_irq_raise(void *context, uint64_t time, unsigned source, bool mer
 
 static void on_irq_acknowledge(void *context, uint64_t time, uint16_t sources) {
     Diagnosis *diagnosis = context;
-    handlers_acknowledge(&diagnosis->raster, time, sources);
+    handlers_acknowledge(&diagnosis->picture.raster, time, sources);
 }
 
 static void on_irq_enter(void *context, uint64_t began) {
     Diagnosis *diagnosis = context;
-    handlers_enter(&diagnosis->raster, began);
+    picture_irq_enter(&diagnosis->picture, began);
     lag_irq_enter(&diagnosis->lag, began);
 }
 
 static void on_irq_leave(void *context, uint64_t time) {
     Diagnosis *diagnosis = context;
-    handlers_leave(&diagnosis->raster, time);
+    picture_irq_leave(&diagnosis->picture, time);
     lag_irq_leave(&diagnosis->lag, time);
 }
 
 static void on_left(void *context, const CallFrame *frame, uint64_t time) {
     Diagnosis *diagnosis = context;
-    if (handlers_may_end_with(&diagnosis->raster, frame))
-        handlers_return(&diagnosis->raster, frame, time);
+    if (handlers_may_end_with(&diagnosis->picture.raster, frame))
+        handlers_return(&diagnosis->picture.raster, frame, time);
 }
 
 static void end_bus_hold(Diagnosis *diagnosis, uint64_t time) {
     int8_t master = bus_log_release(&diagnosis->reporter.bus, time);
     if (master != GBA_MASTER_CPU)
-        raster_bus_held(&diagnosis->raster, master);
+        raster_bus_held(&diagnosis->picture.raster, master);
 }
 
 static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
     Diagnosis *diagnosis = context;
     end_bus_hold(diagnosis, burst->time);
     if (burst->timing == GBA_DMA_HBLANK)
-        transfers_begin(&diagnosis->raster, burst);
+        transfers_begin(&diagnosis->picture.raster, burst);
     else if (burst->timing == GBA_DMA_SPECIAL)
         audio_burst(&diagnosis->audio, burst);
     else if (burst->timing == GBA_DMA_IMMEDIATE)
@@ -93,12 +94,12 @@ static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
 static void on_dma_release(void *context, uint64_t time) {
     Diagnosis *diagnosis = context;
     end_bus_hold(diagnosis, time);
-    transfers_release(&diagnosis->raster);
+    transfers_release(&diagnosis->picture.raster);
 }
 
 static void on_video_write(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
-    raster_write(&diagnosis->raster, access);
+    picture_write(&diagnosis->picture, access);
 }
 
 static void on_dma_write(Diagnosis *diagnosis, const GbaAccess *access) {
@@ -106,7 +107,8 @@ static void on_dma_write(Diagnosis *diagnosis, const GbaAccess *access) {
     bool control =
         offset % IO_DMA_STRIDE + access->size == IO_DMA_STRIDE; // the enable bit is a channel's last
     bool enable = control && access->value >> (8 * access->size - 1) & 1;
-    diagnosis->raster.transfers[channel].armed |= enable;
+    if (enable)
+        picture_dma_enabled(&diagnosis->picture, channel, access);
     for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS;
          stream++) {
         if (stream->channel == channel)
@@ -119,7 +121,7 @@ static void on_dma_write(Diagnosis *diagnosis, const GbaAccess *access) {
 static void on_io_write(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
     if (access->address < IO_SOUNDCNT_L) {
-        raster_write(&diagnosis->raster, access);
+        picture_write(&diagnosis->picture, access);
     } else if (access->address - IO_FIFO_A < SOUND_FIFOS * FIFO_WORD) {
         audio_fifo_write(&diagnosis->audio, access);
     } else if (access->address - IO_DMA0SAD < DMA_CHANNEL_COUNT * IO_DMA_STRIDE) {
@@ -160,7 +162,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
 Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
     Diagnosis *diagnosis = memory_allocate(1, sizeof *diagnosis);
     reporter_init(&diagnosis->reporter, config);
-    raster_init(&diagnosis->raster, &diagnosis->reporter);
+    picture_init(&diagnosis->picture, &diagnosis->reporter);
     lag_init(&diagnosis->lag, &diagnosis->reporter);
     audio_init(&diagnosis->audio, &diagnosis->reporter);
     call_stack_listen(config->stack, &(CallListener){.context = diagnosis,
@@ -195,7 +197,7 @@ const BusLog *diagnosis_bus(const Diagnosis *diagnosis) {
 }
 
 void diagnosis_finish(Diagnosis *diagnosis) {
-    raster_finish(&diagnosis->raster);
+    picture_finish(&diagnosis->picture);
     lag_finish(&diagnosis->lag);
     audio_finish(&diagnosis->audio);
     gba_detach(diagnosis->reporter.gba, diagnosis);

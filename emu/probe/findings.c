@@ -41,5 +41,6 @@ void findings_free(Findings *findings) {
     }
     free(findings->list);
     free(findings->hblank.per_frame);
+    free(findings->picture.per_frame);
     memset(findings, 0, sizeof *findings);
 }

@@ -69,6 +69,24 @@ typedef struct HblankMargins {
     uint32_t frames;
 } HblankMargins;
 
+// How near one frame came to tearing or to losing sprites, in cycles.
+typedef struct PictureFrame {
+    // From the end of its updates to the start of line 0: negative if they ran into the picture,
+    // MARGIN_UNMEASURED if it had none.
+    int32_t vblank_slack;
+    int32_t sprite_cycles; // that its fullest line asked for
+} PictureFrame;
+
+typedef struct PictureMargins {
+    PictureFrame worst;          // over the whole run
+    GbaMoment least_slack_at;    // when those updates ended
+    char least_slack_target[24]; // what they wrote last, such as "BG0HOFS" or "OAM"
+    GbaMoment fullest_line_at;
+    int32_t sprite_limit;    // the cycles that that line had
+    PictureFrame *per_frame; // `frames` entries; skipped frames are unmeasured, and have no sprites
+    uint32_t frames;
+} PictureMargins;
+
 typedef enum SoundFeed {
     SOUND_FEED_BUFFER, // DMA from RAM
     SOUND_FEED_ROM,    // DMA straight from the cartridge
@@ -119,6 +137,7 @@ typedef struct Findings {
     Finding *list; // in the order of their moments
     size_t count;
     HblankMargins hblank;
+    PictureMargins picture;
     SoundStream streams[SOUND_MAX_STREAMS];
     size_t stream_count;
     SoundCursors cursors[SOUND_FIFOS];

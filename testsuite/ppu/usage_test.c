@@ -85,15 +85,6 @@ START_TEST(forced_blank_uses_nothing) {
 }
 END_TEST
 
-START_TEST(registers_have_their_names) {
-    ck_assert_str_eq(ppu_register_name(0x11), "BG0HOFS");
-    ck_assert_str_eq(ppu_register_name(0x3E), "BG3Y");
-    ck_assert_str_eq(ppu_register_name(PPU_BLDY), "BLDY");
-    ck_assert_ptr_null(ppu_register_name(0x4E));
-    ck_assert_ptr_null(ppu_register_name(0x60));
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, start_rig, stop_rig);
     tcase_add_test(tests, only_shown_layers_use_their_registers);
@@ -102,5 +93,4 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_bitmap_line_uses_its_own_row);
     tcase_add_test(tests, sprites_are_used_on_the_line_before);
     tcase_add_test(tests, forced_blank_uses_nothing);
-    tcase_add_test(tests, registers_have_their_names);
 }

@@ -1,5 +1,6 @@
 #include "emu/probe/picture/work.h"
 
+#include "emu/probe/io_map.h"
 #include "ppu/usage.h"
 
 #include <stdio.h>
@@ -106,9 +107,9 @@ void delays_describe(const Delays *delays, const Reporter *reporter, char *text,
 }
 
 static void name_target(uint32_t address, char *text, size_t size) {
-    const char *name = address < GBA_PALETTE ? ppu_register_name(address - GBA_IO) : NULL;
-    if (name)
-        snprintf(text, size, "%s", name);
+    const IoRegister *io = io_register_at(address);
+    if (io)
+        snprintf(text, size, "%s", io->name);
     else if (address >> 24 == PPU_PALETTE_REGION)
         snprintf(text, size, "palette entry %u", address % PPU_PALETTE_SIZE / 2);
     else if (address >> 24 == PPU_OAM_REGION)
