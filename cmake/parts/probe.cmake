@@ -11,4 +11,12 @@ if(GBASCOPE_TESTS)
   add_custom_target(probe_roms DEPENDS rom_probe_banked rom_probe_calls rom_probe_counted rom_probe_margins
                     rom_probe_output rom_probe_names)
   add_dependencies(test_roms probe_roms)
+  target_compile_definitions(probe_debug_info_test PRIVATE GUEST_CC="${GUEST_CC}" GUEST_OBJCOPY="${GUEST_OBJCOPY}")
+endif()
+
+# Two tests read the BIOS's unwind tables and the host's own structs with elfutils. The product does not use it.
+if(GBASCOPE_TESTS)
+  pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
+  target_link_libraries(bios_image_test PRIVATE PkgConfig::ELFUTILS)
+  target_link_libraries(window_format_test PRIVATE PkgConfig::ELFUTILS)
 endif()

@@ -1,5 +1,7 @@
 // Parsing expressions, by precedence climbing.
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "emu/debug/expression_terms.h"
 #include "emu/probe/io_map.h"
 
@@ -127,7 +129,7 @@ static bool parse_number(Parser *parser) {
 
 // A bank follows an underscore, as in sp_irq.
 static bool find_register(const char *name, Term *term) {
-    const char *underscore = strchrnul(name, '_');
+    const char *underscore = name + strcspn(name, "_");
     const Term *found = look_up(registers, name, underscore - name);
     if (!found)
         return false;
@@ -146,13 +148,67 @@ static bool emit_named(Parser *parser, uint32_t address, uint32_t size, bool loa
     return !load || !fits || emit(parser, (Term){.kind = TERM_LOAD, .number = size});
 }
 
-static const Symbol *find_symbol(const Parser *parser, const char *name) {
-    const Symbol *found[SYMBOL_MATCHES_MAX];
-    size_t count = symbols_find(parser->symbols, name, found, SYMBOL_MATCHES_MAX);
-    for (size_t i = 0; i < count; i++)
-        if (found[i]->global)
-            return found[i];
-    return count ? found[0] : NULL;
+static bool is_only_match(Symbols *symbols, const char *name) {
+    const Symbol *found[2];
+    return symbols_find(symbols, name, found, COUNT_OF(found)) == 1;
+}
+
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    for (;; length++)
+        if (!strncmp(text + length, ANONYMOUS_NAMESPACE, strlen(ANONYMOUS_NAMESPACE)))
+            length += strlen(ANONYMOUS_NAMESPACE) - 1;
+        else if (!isalnum((unsigned char)text[length]) && (unsigned char)text[length] <= 0x7F &&
+                 !(text[length] && strchr("_$.:", text[length])))
+            return length;
+}
+
+// What to type for this symbol and no other. The caller frees it.
+static char *unique_spelling(Symbols *symbols, const Symbol *symbol) {
+    const char *name = symbol_name(symbols, symbol);
+    char *in_file = text_format("%s::%s", symbol->file ? path_name(symbol->file) : "", name);
+    const char *spellings[] = {name, in_file, symbol->raw_name};
+    char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(spellings) && !found; i++)
+        if (!spellings[i][name_length(spellings[i])] && is_only_match(symbols, spellings[i]))
+            found = text_copy(spellings[i]);
+    free(in_file);
+    return found ? found : text_format("0x%08X", symbol->address);
+}
+
+static bool fail_ambiguous(Parser *parser, const char *name, const Symbol **found, size_t count) {
+    enum { ROOM_FOR_REST = 20 };
+    fail(parser, "'%.60s' could mean %zu symbols; give one of", name, count);
+    for (size_t i = 0; i < count; i++) {
+        char *spelling = unique_spelling(parser->symbols, found[i]);
+        size_t used = strlen(parser->error), room = EXPRESSION_ERROR_SIZE - used;
+        bool fits = strlen(spelling) + ROOM_FOR_REST < room;
+        if (fits)
+            snprintf(parser->error + used, room, "%s %s", i ? "," : "", spelling);
+        else
+            snprintf(parser->error + used, room, " and %zu more", count - i);
+        free(spelling);
+        if (!fits)
+            break;
+    }
+    return false;
+}
+
+// As in C, a name that only one global has exactly means that global. Otherwise all its matches must be one
+// object, or this fails.
+static bool find_symbol(Parser *parser, const char *name, const Symbol **symbol) {
+    enum { CANDIDATES_MAX = 1024 };
+    const Symbol *found[CANDIDATES_MAX];
+    size_t count = symbols_find(parser->symbols, name, found, CANDIDATES_MAX), places = 0;
+    for (size_t i = 0; i < count; i++) {
+        *symbol = found[i];
+        if (found[i]->global && !strcmp(found[i]->raw_name, name))
+            return true;
+        if (!places || found[i]->address != found[places - 1]->address)
+            found[places++] = found[i];
+    }
+    *symbol = places ? found[0] : NULL;
+    return places < 2 || fail_ambiguous(parser, name, found, places);
 }
 
 // Registers hide the program's symbols, which hide all other names; a dollar sign leaves the symbols out.
@@ -162,7 +218,9 @@ static bool emit_name(Parser *parser, const char *name, bool load) {
     if (find_register(bare, &term))
         return emit(parser, term);
     const Term *special = parser->use == EXPRESSION_WATCHING ? look_up(accesses, bare, strlen(bare)) : NULL;
-    const Symbol *symbol = special || bare != name ? NULL : find_symbol(parser, name);
+    const Symbol *symbol = NULL;
+    if (!special && bare == name && !find_symbol(parser, name, &symbol))
+        return false;
     if (symbol)
         return emit_named(parser, symbol->address, symbol->size, load && symbol->kind == SYMBOL_DATA);
     special = special ? special : look_up(moments, bare, strlen(bare));
@@ -173,14 +231,6 @@ static bool emit_name(Parser *parser, const char *name, bool load) {
         return emit_named(parser, GBA_IO + io->offset, io->size, load);
     return fail(parser, "'%.100s' is no register or symbol%s", name,
                 symbols_program_count(parser->symbols) ? "" : ", and the ROM has no symbols");
-}
-
-static size_t name_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || (unsigned char)text[length] > 0x7F ||
-           (text[length] && strchr("_$.:", text[length])))
-        length++;
-    return length;
 }
 
 static bool parse_name(Parser *parser, bool load) {
@@ -211,7 +261,7 @@ static bool parse_load(Parser *parser, const Term *load) {
 }
 
 static bool parse_operand(Parser *parser) {
-    if (takes(parser, "("))
+    if (!looks_at(parser, ANONYMOUS_NAMESPACE) && takes(parser, "("))
         return parse_enclosed(parser, ")");
     if (takes(parser, "&"))
         return parse_name(parser, false);

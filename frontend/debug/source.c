@@ -31,9 +31,7 @@ static char *read_under(const char *folder, const char *name) {
 static void load(Sources *sources, const char *file) {
     sources_free(sources);
     sources->name = text_copy(file);
-    char *name = text_copy(file);
-    for (char *slash = name; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    char *name = symbols_source_path(sources->symbols, file);
     sources->text = read_text(name);
     for (size_t i = 0; *name && !sources->text && i < sources->folders.count; i++)
         sources->text = read_under(sources->folders.items[i], name);

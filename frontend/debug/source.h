@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/text.h"
+#include "emu/probe/symbols.h"
 
 enum { SOURCE_MAX_FILE_SIZE = 16 << 20 };
 
-// Keeps the file that was last asked for. Zeroed, it looks only where the debugging information says.
+// Keeps the file that was last asked for. With no folders, it looks only where the debugging information
+// says.
 typedef struct Sources {
+    Symbols *symbols; // borrowed
     TextList folders; // borrowed; each is tried with the path, and with ever fewer of its leading parts
     char *name;
     char *text; // null if that file could not be read

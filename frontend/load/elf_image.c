@@ -1,10 +1,10 @@
 #include "frontend/load/elf_image.h"
 
 #include "base/memory.h"
+#include "frontend/load/debug_file.h"
 
 #include "emu/gba.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ typedef struct Layout {
 } Layout;
 
 bool elf_image_recognise(Bytes file) {
-    return file.size >= SELFMAG && !memcmp(file.data, ELFMAG, SELFMAG);
+    return elf_recognise(file.data, file.size);
 }
 
 static void add_piece(Layout *layout, Piece piece) {
@@ -34,58 +34,53 @@ static bool fail_damaged(const char *name, Error *error) {
     return error_set(error, "%s: the ELF is damaged or cut short", name);
 }
 
-static size_t list_loaded_segments(Elf *elf, size_t segment_count, Piece *loaded) {
+static size_t list_loaded_segments(const ElfFile *elf, Piece *loaded) {
     size_t count = 0;
-    GElf_Phdr segment;
-    for (size_t i = 0; i < segment_count; i++)
-        if (gelf_getphdr(elf, (int)i, &segment) && segment.p_type == PT_LOAD && segment.p_filesz)
-            loaded[count++] = (Piece){segment.p_paddr, segment.p_offset, segment.p_filesz};
+    for (size_t i = 0; i < elf->header.segment_count; i++) {
+        ElfSegment segment = elf_segment(elf, i);
+        if (segment.type == ELF_SEGMENT_LOAD && segment.file_size)
+            loaded[count++] = (Piece){segment.load_address, segment.offset, segment.file_size};
+    }
     return count;
 }
 
-static void add_section(Layout *layout, Elf_Scn *handle, const Piece *segments, size_t count) {
-    GElf_Shdr section;
-    if (!gelf_getshdr(handle, &section) || !(section.sh_flags & SHF_ALLOC) || section.sh_type == SHT_NOBITS ||
-        !section.sh_size)
+static void add_section(Layout *layout, ElfSection section, const Piece *segments, size_t count) {
+    if (!(section.flags & ELF_FLAG_ALLOCATED) || section.type == ELF_SECTION_EMPTY || !section.size)
         return;
     for (const Piece *segment = segments; segment < segments + count; segment++) {
-        uint32_t inside = section.sh_offset - segment->offset;
+        uint32_t inside = section.offset - segment->offset;
         if (inside < segment->size) {
-            add_piece(layout, (Piece){segment->address + inside, section.sh_offset, section.sh_size});
+            add_piece(layout, (Piece){segment->address + inside, section.offset, section.size});
             return;
         }
     }
 }
 
-static bool check_header(const char *name, Elf *elf, GElf_Ehdr *header, Error *error) {
-    if (!gelf_getehdr(elf, header))
-        return fail_damaged(name, error);
-    if (header->e_machine != EM_ARM || header->e_ident[EI_CLASS] != ELFCLASS32 ||
-        header->e_ident[EI_DATA] != ELFDATA2LSB)
+static bool open_linked(const char *name, Bytes file, ElfFile *elf, Error *error) {
+    ElfStatus status = elf_open(elf, file.data, file.size);
+    if (status == ELF_NOT_ELF)
+        return error_set(error, "%s: is not an ELF file", name);
+    if (status == ELF_FOREIGN)
         return error_set(error, "%s: is an ELF for another processor than the GBA's", name);
-    return header->e_type != ET_REL ||
-           error_set(error, "%s: is an object file that has not been linked", name);
+    if (status == ELF_DAMAGED)
+        return fail_damaged(name, error);
+    if (elf->header.type == ELF_OBJECT_FILE)
+        return error_set(error, "%s: is an object file that has not been linked", name);
+    if (elf->header.segment_count > ELF_IMAGE_MAX_SEGMENTS ||
+        elf->header.section_count > ELF_IMAGE_MAX_SECTIONS)
+        return error_set(error, "%s: is over the limit of %d segments or %d sections", name,
+                         ELF_IMAGE_MAX_SEGMENTS, ELF_IMAGE_MAX_SECTIONS);
+    return true;
 }
 
 // Sections come first because a segment may also cover the file's own headers.
-static bool find_pieces(const char *name, Elf *elf, Layout *layout, Error *error) {
-    GElf_Ehdr header;
-    size_t segment_count, section_count;
-    if (!check_header(name, elf, &header, error))
-        return false;
-    if (elf_getphdrnum(elf, &segment_count) || elf_getshdrnum(elf, &section_count) ||
-        (!section_count && header.e_shoff))
-        return fail_damaged(name, error);
-    if (segment_count > ELF_IMAGE_MAX_SEGMENTS || section_count > ELF_IMAGE_MAX_SECTIONS)
-        return error_set(error, "%s: is over the limit of %d segments or %d sections", name,
-                         ELF_IMAGE_MAX_SEGMENTS, ELF_IMAGE_MAX_SECTIONS);
+static void find_pieces(const ElfFile *elf, Layout *layout) {
     Piece segments[ELF_IMAGE_MAX_SEGMENTS];
-    segment_count = list_loaded_segments(elf, segment_count, segments);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-        add_section(layout, section, segments, segment_count);
-    for (size_t i = 0; !section_count && i < segment_count; i++)
+    size_t segment_count = list_loaded_segments(elf, segments);
+    for (size_t i = 1; i < elf->header.section_count; i++)
+        add_section(layout, elf_section(elf, i), segments, segment_count);
+    for (size_t i = 0; !elf->header.section_count && i < segment_count; i++)
         add_piece(layout, segments[i]);
-    return true;
 }
 
 static bool starts_at(const Layout *layout, uint32_t base) {
@@ -126,13 +121,14 @@ static bool place_pieces(const char *name, Bytes file, Layout *layout, Error *er
 }
 
 static bool read_layout(const char *name, Bytes file, Layout *layout, Error *error) {
-    if (!elf_image_recognise(file))
-        return error_set(error, "%s: is not an ELF file", name);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_memory((char *)file.data, file.size);
-    bool found = find_pieces(name, elf, layout, error);
-    elf_end(elf);
-    return found && place_pieces(name, file, layout, error);
+    ElfFile elf;
+    if (!open_linked(name, file, &elf, error))
+        return false;
+    if (debug_file_recognise(&elf))
+        return error_set(error, "%s: has debug information but no code; give the ROM, and this with --elf",
+                         name);
+    find_pieces(&elf, layout);
+    return place_pieces(name, file, layout, error);
 }
 
 bool elf_image_build(const char *name, Bytes file, Rom *rom, Error *error) {
@@ -166,7 +162,13 @@ static bool match_piece(const char *name, const uint8_t *bytes, Piece piece, siz
     return true;
 }
 
-bool elf_image_match(const char *name, Bytes file, Bytes image, bool *multiboot, Error *error) {
+bool elf_image_match(const char *name, Bytes *symbols, Bytes image, bool *multiboot, Error *error) {
+    ElfFile elf;
+    if (!open_linked(name, *symbols, &elf, error))
+        return false;
+    if (debug_file_recognise(&elf))
+        return debug_file_complete(name, symbols, image, multiboot, error);
+    Bytes file = *symbols;
     Layout layout = {0};
     bool matches = read_layout(name, file, &layout, error);
     for (size_t i = 0; matches && i < layout.count; i++) {

@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     HEADER_FIXED_OFFSET = 0xB2,
@@ -77,7 +76,7 @@ static bool adopt_plain(const char *name, const char *inner_name, Bytes *file, R
 // Takes over `elf` if it matches.
 static bool adopt_symbols(const char *name, Bytes *elf, Rom *rom, Error *error) {
     bool multiboot;
-    if (!elf_image_match(name, *elf, rom->image, &multiboot, error))
+    if (!elf_image_match(name, elf, rom->image, &multiboot, error))
         return false;
     bytes_free(&rom->elf);
     rom->elf = take(elf);
@@ -134,9 +133,8 @@ static void load_symbols_beside(const char *path, Rom *rom) {
     char *unpacked = text_ends_with(path, ".gz") ? path_with_extension(path, "") : text_copy(path);
     for (size_t i = 0; i < COUNT_OF(extensions) && !rom->elf.size; i++) {
         char *candidate = path_with_extension(unpacked, extensions[i]);
-        struct stat status;
         Error cause;
-        bool present = !stat(candidate, &status) && S_ISREG(status.st_mode) && !file_same(candidate, path);
+        bool present = file_is_regular(candidate) && !file_same(candidate, path);
         if (present && !load_symbols(candidate, rom, &cause) && *extensions[i])
             warn_of_unused_symbols(rom, &cause);
         free(candidate);
@@ -146,15 +144,13 @@ static void load_symbols_beside(const char *path, Rom *rom) {
 
 // Refuses an oversized image by its first bytes, without reading it all.
 static size_t limit_for_file(const char *path) {
-    struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode))
+    Bytes start;
+    Error ignored;
+    if (!file_is_regular(path) || !file_read_head(path, sizeof(uint32_t), &start, &ignored))
         return ROM_MAX_FILE_SIZE;
-    uint8_t magic[4];
-    FILE *file = fopen(path, "rbe");
-    Bytes start = {magic, file ? fread(magic, 1, sizeof magic, file) : 0};
-    if (file)
-        fclose(file);
-    return elf_image_recognise(start) || archive_recognise(start) ? ROM_MAX_FILE_SIZE : GBA_ROM_MAX;
+    bool may_be_larger = elf_image_recognise(start) || archive_recognise(start);
+    bytes_free(&start);
+    return may_be_larger ? ROM_MAX_FILE_SIZE : GBA_ROM_MAX;
 }
 
 bool rom_load(const char *path, const char *elf_path, RomBoot boot, Rom *rom, Error *error) {

@@ -3,6 +3,7 @@
 
 #include "frontend/load/elf_image.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SYMBOLS_TRIED = 200, LARGEST_IMAGE_RUN = 1 << 20, RUN_ONE_IN = 16 };
@@ -39,6 +40,9 @@ static void try_symbols(const Game *game, Symbols *symbols) {
     for (size_t i = 0; i < count && i < MOST_SYMBOLS_TRIED; i++)
         try_symbol(symbols, gba, &list[i], game->rom.elf);
     symbols_find(symbols, "main", found, SYMBOL_MATCHES_MAX);
+    CodeEntry *entries;
+    symbols_find_entries(symbols, "main", &entries);
+    free(entries);
     gba_destroy(gba);
 }
 
@@ -53,7 +57,9 @@ static bool is_chosen_to_run(const uint8_t *data, size_t size) {
 static void try_elf(const Game *game, bool run) {
     Error error;
     bool multiboot;
-    elf_image_match("input", game->rom.elf, game->rom.image, &multiboot, &error);
+    Bytes elf = bytes_copy(game->rom.elf.data, game->rom.elf.size);
+    elf_image_match("input", &elf, game->rom.image, &multiboot, &error);
+    bytes_free(&elf);
     Symbols *symbols = game_symbols(game, &error);
     if (!symbols)
         return;

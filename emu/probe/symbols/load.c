@@ -3,12 +3,8 @@
 #include "bios/bios.h"
 #include "emu/probe/symbols/table.h"
 
-#include <endian.h>
-#include <libelf.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum { SECTIONS_MAX = 30000, NAME_BYTES_MAX = 256 << 20, EXPANDED_BYTES_MAX = 512 << 20 };
 
@@ -24,7 +20,7 @@ typedef enum Rank {
 } Rank;
 
 typedef struct RawSymbol {
-    const char *name;
+    const char *name, *file;
     uint32_t address, size;
     uint16_t section;
     uint8_t rank;
@@ -35,69 +31,33 @@ typedef struct Loader {
     Symbols *symbols;
     RawSymbol *raw;
     size_t raw_count;
+    const char *file; // the source file of the local symbols that follow
 } Loader;
 
-static void start_libelf(void) {
-    elf_version(EV_CURRENT);
-}
-
-static Elf *open_image(const Image *image, const char **error) {
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_libelf);
-    Elf *elf = elf_memory((char *)image->file, image->size);
-    const Elf32_Ehdr *header = elf ? elf32_getehdr(elf) : NULL;
-    size_t sections = 0;
-    if (!header || header->e_machine != EM_ARM || header->e_ident[EI_DATA] != ELFDATA2LSB)
-        *error = "not a 32-bit little-endian ARM ELF file";
-    else if (elf_getshdrnum(elf, &sections) || sections > SECTIONS_MAX)
-        *error = "its section table is damaged or has over 30,000 entries";
-    else
-        return elf;
-    elf_end(elf);
-    return NULL;
-}
-
-// A section's bytes, or null if the file does not hold them all.
-static const uint8_t *section_bytes(const Image *image, const Elf32_Shdr *header) {
-    bool whole = header && header->sh_type != SHT_NOBITS &&
-                 (uint64_t)header->sh_offset + header->sh_size <= image->size;
-    return whole ? image->file + header->sh_offset : NULL;
-}
-
-// What libdw would expand a section to; 0 if it is not compressed. Older linkers write "ZLIB" and the size.
-static uint64_t expanded_size(const Image *image, const Elf32_Shdr *header) {
-    const uint8_t *bytes = section_bytes(image, header);
-    Elf32_Chdr compression;
-    uint64_t size;
-    if (!bytes || header->sh_size < sizeof compression)
-        return 0;
-    memcpy(&compression, bytes, sizeof compression);
-    if (header->sh_flags & SHF_COMPRESSED)
-        return (uint64_t)compression.ch_size + 1;
-    memcpy(&size, bytes + strlen("ZLIB"), sizeof size);
-    bool old = !memcmp(bytes, "ZLIB", strlen("ZLIB")) && !(header->sh_flags & SHF_ALLOC);
-    return old ? MIN(be64toh(size), UINT32_MAX) + 1 : 0;
-}
-
-static void read_sections(Symbols *symbols, Elf *elf, ImageKind kind) {
-    Image *image = &symbols->images[kind];
-    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section)) {
-        const Elf32_Shdr *header = elf32_getshdr(section);
-        if (!header)
-            continue;
-        image->expanded_size += expanded_size(image, header);
-        bool placed = kind == IMAGE_BIOS ? header->sh_addr < GBA_BIOS_SIZE : header->sh_addr >= GBA_BIOS_SIZE;
-        if (!placed || !(header->sh_flags & SHF_ALLOC) ||
-            header->sh_addr + header->sh_size <= header->sh_addr)
+// Gives an error phrase, or null.
+static const char *read_sections(Symbols *symbols, ImageKind kind) {
+    ElfFile *file = &symbols->images[kind].file;
+    ElfStatus status = elf_open(file, file->data, file->size);
+    if (status == ELF_NOT_ELF || status == ELF_FOREIGN)
+        return "not a 32-bit little-endian ARM ELF file";
+    if (status == ELF_DAMAGED || file->header.section_count > SECTIONS_MAX)
+        return "its section table is damaged or has over 30,000 entries";
+    uint64_t expanded_size = 0;
+    for (size_t i = 1; i < file->header.section_count; i++) {
+        ElfSection header = elf_section(file, i);
+        expanded_size += elf_expanded_size(file, &header);
+        bool placed = kind == IMAGE_BIOS ? header.address < GBA_BIOS_SIZE : header.address >= GBA_BIOS_SIZE;
+        if (!placed || !(header.flags & ELF_FLAG_ALLOCATED) || header.address + header.size <= header.address)
             continue;
         *ARRAY_APPEND(symbols->sections, symbols->section_count) =
-            (Section){.bytes = section_bytes(image, header),
-                      .address = header->sh_addr,
-                      .size = header->sh_size,
-                      .file_index = elf_ndxscn(section),
+            (Section){.bytes = elf_section_bytes(file, &header),
+                      .address = header.address,
+                      .size = header.size,
+                      .file_index = i,
                       .image = kind,
-                      .executable = header->sh_flags & SHF_EXECINSTR};
+                      .executable = header.flags & ELF_FLAG_EXECUTABLE};
     }
+    return expanded_size > EXPANDED_BYTES_MAX ? "its compressed sections expand to over 512 MB" : NULL;
 }
 
 static int compare_sections(const void *left, const void *right) {
@@ -128,19 +88,27 @@ static bool is_boundary(const char *name) {
            (strstr(name, "_start") || strstr(name, "_end") || strstr(name, "_lma"));
 }
 
-static Rank rank_of(const Elf32_Sym *entry, const char *name) {
+static unsigned type_of(const ElfSymbol *entry) {
+    return entry->info % 16;
+}
+
+static bool is_global(const ElfSymbol *entry) {
+    return entry->info / 16 != ELF_BINDING_LOCAL;
+}
+
+static Rank rank_of(const ElfSymbol *entry, const char *name) {
     if (mapping_state(name) != CODE_UNKNOWN)
         return RANK_MAPPING;
-    switch (ELF32_ST_TYPE(entry->st_info)) {
-    case STT_FUNC:
-    case STT_ARM_TFUNC:
-        return entry->st_size ? RANK_SIZED_FUNCTION : RANK_FUNCTION;
-    case STT_OBJECT:
+    switch (type_of(entry)) {
+    case ELF_SYMBOL_FUNCTION:
+    case ELF_SYMBOL_THUMB_FUNCTION:
+        return entry->size ? RANK_SIZED_FUNCTION : RANK_FUNCTION;
+    case ELF_SYMBOL_OBJECT:
         return RANK_OBJECT;
     default:
         if (is_boundary(name))
             return RANK_BOUNDARY;
-        return ELF32_ST_BIND(entry->st_info) == STB_LOCAL ? RANK_LOCAL : RANK_GLOBAL;
+        return is_global(entry) ? RANK_GLOBAL : RANK_LOCAL;
     }
 }
 
@@ -148,15 +116,16 @@ static bool is_function(Rank rank) {
     return rank == RANK_SIZED_FUNCTION || rank == RANK_FUNCTION;
 }
 
-static void add_raw(Loader *loader, const Elf32_Sym *entry, const char *name, uint16_t section_index) {
+static void add_raw(Loader *loader, const ElfSymbol *entry, const char *name, uint16_t section_index) {
     RawSymbol raw = {.name = name,
-                     .address = entry->st_value,
-                     .size = entry->st_size,
+                     .file = is_global(entry) ? NULL : loader->file,
+                     .address = entry->value,
+                     .size = entry->size,
                      .section = NO_SECTION,
                      .rank = rank_of(entry, name),
-                     .global = ELF32_ST_BIND(entry->st_info) != STB_LOCAL};
+                     .global = is_global(entry)};
     if (is_function(raw.rank)) {
-        raw.thumb = raw.address & 1 || ELF32_ST_TYPE(entry->st_info) == STT_ARM_TFUNC;
+        raw.thumb = raw.address & 1 || type_of(entry) == ELF_SYMBOL_THUMB_FUNCTION;
         raw.address &= ~1u;
     }
     if (section_index != NO_SECTION) {
@@ -178,40 +147,36 @@ static uint16_t *section_numbers(const Symbols *symbols, ImageKind kind) {
     return numbers;
 }
 
-static const Elf32_Shdr *find_symbol_table(Elf *elf, Elf_Scn **section) {
-    for (*section = elf_nextscn(elf, NULL); *section; *section = elf_nextscn(elf, *section)) {
-        const Elf32_Shdr *header = elf32_getshdr(*section);
-        if (header && header->sh_type == SHT_SYMTAB)
-            return header;
-    }
-    return NULL;
+// All zero if there is none.
+static ElfSection find_symbol_table(const ElfFile *file) {
+    size_t index = 0;
+    while (index < file->header.section_count && elf_section(file, index).type != ELF_SECTION_SYMBOLS)
+        index++;
+    return elf_section(file, index);
 }
 
 // Gives an error phrase, or null.
-static const char *read_symbols(Loader *loader, Elf *elf, ImageKind kind) {
-    Elf_Scn *section;
-    const Elf32_Shdr *header = find_symbol_table(elf, &section);
-    if (!header)
+static const char *read_symbols(Loader *loader, ImageKind kind) {
+    const ElfFile *file = &loader->symbols->images[kind].file;
+    ElfSection table = find_symbol_table(file), strings = elf_section(file, table.link);
+    if (table.type != ELF_SECTION_SYMBOLS)
         return NULL;
-    const Elf32_Shdr *strings = elf32_getshdr(elf_getscn(elf, header->sh_link));
-    const char *names = (const char *)section_bytes(&loader->symbols->images[kind], strings);
-    const Elf_Data *data = header->sh_flags & SHF_COMPRESSED ? NULL : elf_getdata(section, NULL);
-    if (!data || !names || !strings->sh_size || names[strings->sh_size - 1])
+    const uint8_t *entries = elf_section_bytes(file, &table), *names = elf_section_bytes(file, &strings);
+    if (!entries || table.flags & ELF_FLAG_COMPRESSED || !names || !strings.size || names[strings.size - 1])
         return "its symbol table is damaged";
-    size_t count = data->d_size / sizeof(Elf32_Sym);
+    size_t count = table.size / sizeof(ElfSymbol), name_bytes = 0;
     if (count > SYMBOLS_MAX)
         return "it has over 2,097,152 symbols";
     uint16_t *numbers = section_numbers(loader->symbols, kind);
-    size_t name_bytes = 0;
     for (size_t i = 0; i < count && name_bytes <= NAME_BYTES_MAX; i++) {
-        const Elf32_Sym *entry = (const Elf32_Sym *)data->d_buf + i;
-        unsigned type = ELF32_ST_TYPE(entry->st_info);
-        if (type == STT_FILE || type == STT_SECTION || entry->st_shndx == SHN_UNDEF ||
-            entry->st_name >= strings->sh_size || !names[entry->st_name])
-            continue;
-        name_bytes += strlen(names + entry->st_name);
-        add_raw(loader, entry, names + entry->st_name,
-                entry->st_shndx < SECTIONS_MAX ? numbers[entry->st_shndx] : NO_SECTION);
+        ElfSymbol entry;
+        memcpy(&entry, entries + i * sizeof entry, sizeof entry);
+        const char *name = elf_string(file, &strings, entry.name);
+        name_bytes += strlen(name);
+        if (type_of(&entry) == ELF_SYMBOL_FILE)
+            loader->file = *name ? name : NULL;
+        else if (*name && type_of(&entry) != ELF_SYMBOL_SECTION && entry.section != ELF_SECTION_UNDEFINED)
+            add_raw(loader, &entry, name, entry.section < SECTIONS_MAX ? numbers[entry.section] : NO_SECTION);
     }
     free(numbers);
     return name_bytes > NAME_BYTES_MAX ? "its symbols' names add up to over 256 MB" : NULL;
@@ -287,6 +252,7 @@ static void place(Symbols *symbols, const RawSymbol *raw) {
     }
     Symbol *symbol = &symbols->list[symbols->count++];
     *symbol = (Symbol){.raw_name = raw->name,
+                       .file = raw->file,
                        .address = raw->address,
                        .kind = SYMBOL_LABEL,
                        .thumb = raw->thumb,
@@ -320,6 +286,7 @@ static void build_table(const Loader *loader) {
     SortKey *keys = sort_raw(loader);
     symbols->list = memory_allocate(loader->raw_count, sizeof(Symbol));
     symbols->names = memory_allocate(loader->raw_count, sizeof(char *));
+    symbols->inlines = memory_allocate(loader->raw_count, sizeof(Inlines *));
     for (size_t i = 0; i < loader->raw_count; i++) {
         const RawSymbol *raw = keys[i].raw;
         if (raw->section != NO_SECTION && (!i || keys[i - 1].raw->section != raw->section))
@@ -334,19 +301,13 @@ static void build_table(const Loader *loader) {
 // Gives an error phrase, or null.
 static const char *load(Symbols *symbols) {
     const char *error = NULL;
-    Elf *files[IMAGE_COUNT] = {0};
     for (ImageKind kind = 0; kind < IMAGE_COUNT && !error; kind++)
-        if (symbols->images[kind].file && (files[kind] = open_image(&symbols->images[kind], &error)))
-            read_sections(symbols, files[kind], kind);
-    if (symbols->images[IMAGE_PROGRAM].expanded_size > EXPANDED_BYTES_MAX)
-        error = "its compressed sections expand to over 512 MB";
+        if (symbols->images[kind].file.data)
+            error = read_sections(symbols, kind);
     arrange_sections(symbols);
     Loader loader = {.symbols = symbols};
-    for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++) {
-        if (files[kind] && !error)
-            error = read_symbols(&loader, files[kind], kind);
-        elf_end(files[kind]);
-    }
+    for (ImageKind kind = 0; kind < IMAGE_COUNT && !error; kind++)
+        error = read_symbols(&loader, kind);
     if (!error)
         build_table(&loader);
     free(loader.raw);
@@ -355,9 +316,9 @@ static const char *load(Symbols *symbols) {
 
 Symbols *symbols_create(const uint8_t *elf, size_t size, bool builtin_bios, const char **error) {
     Symbols *symbols = memory_allocate(1, sizeof *symbols);
-    symbols->images[IMAGE_PROGRAM] = (Image){.file = elf, .size = size};
+    symbols->images[IMAGE_PROGRAM] = (Image){.file = {.data = elf, .size = size}};
     if (builtin_bios)
-        symbols->images[IMAGE_BIOS] = (Image){.file = bios_elf, .size = bios_elf_size};
+        symbols->images[IMAGE_BIOS] = (Image){.file = {.data = bios_elf, .size = bios_elf_size}};
     const char *problem = load(symbols);
     if (!problem)
         return symbols;
@@ -371,9 +332,12 @@ void symbols_destroy(Symbols *symbols) {
     if (!symbols)
         return;
     for (ImageKind kind = 0; kind < IMAGE_COUNT; kind++)
-        line_table_destroy(symbols->images[kind].lines);
-    for (size_t i = 0; i < symbols->count; i++)
+        debug_info_destroy(symbols->images[kind].debug_info);
+    for (size_t i = 0; i < symbols->count; i++) {
         free(symbols->names[i]);
+        inlines_destroy(symbols->inlines[i]);
+    }
+    free(symbols->inlines);
     free(symbols->names);
     free(symbols->list);
     free(symbols->covers);

@@ -1,5 +1,6 @@
 // Finds symbols by address, telling overlays apart and recognising copies by the bytes that are resident.
 #include "base/memory.h"
+#include "base/text.h"
 #include "emu/probe/symbols/table.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ size_t symbols_program_count(const Symbols *symbols) {
 }
 
 bool symbols_has_builtin_bios(const Symbols *symbols) {
-    return symbols->images[IMAGE_BIOS].file;
+    return symbols->images[IMAGE_BIOS].file.data;
 }
 
 const Symbol *symbols_list(const Symbols *symbols, size_t *count) {
@@ -110,6 +111,15 @@ static const Symbol *section_symbol_at(const Symbols *symbols, const Section *se
 const Symbol *symbols_at(Symbols *symbols, const Gba *gba, uint32_t address) {
     const Section *section = symbols_section_at(symbols, gba, address);
     return section ? section_symbol_at(symbols, section, address) : NULL;
+}
+
+char *symbols_variable_at(Symbols *symbols, const Gba *gba, uint32_t address) {
+    const Symbol *symbol = symbols_at(symbols, gba, address);
+    if (!symbol || symbol->kind != SYMBOL_DATA)
+        return NULL;
+    const char *name = symbol_name(symbols, symbol);
+    return address == symbol->address ? text_copy(name)
+                                      : text_format("%s+0x%x", name, address - symbol->address);
 }
 
 const Symbol *symbols_label_at(Symbols *symbols, const Gba *gba, uint32_t address) {

@@ -50,7 +50,7 @@ static bool demangle(const char *name, Demangled *out) {
     return cplus_demangle_v3_callback(name, DMGL_NO_OPTS, append_demangled, out) && out->length;
 }
 
-static char *readable_name(const char *raw_name) {
+char *readable_name(const char *raw_name) {
     char name[SYMBOL_NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s", SYMBOL_NAME_MAX, raw_name);
     strip_optimiser_suffix(name);
@@ -65,12 +65,15 @@ const char *symbol_name(Symbols *symbols, const Symbol *symbol) {
     return *name;
 }
 
+// Leaves out template arguments and anonymous namespaces.
 // A '<' that opens the name, as in Rust's "<T as Trait>::method", opens no arguments.
-static void strip_template_arguments(const char *name, char *out) {
+static void simplify(const char *name, char *out) {
     unsigned depth = 0;
     size_t length = 0;
     for (const char *at = name; *at && length < SYMBOL_NAME_MAX; at++) {
-        if (*at == '<' && at > name) {
+        if (*at == '(' && !strncmp(at, ANONYMOUS_NAMESPACE "::", strlen(ANONYMOUS_NAMESPACE "::"))) {
+            at += strlen(ANONYMOUS_NAMESPACE ":");
+        } else if (*at == '<' && at > name) {
             if (!depth++ && length >= 2 && out[length - 1] == ':')
                 length -= 2;
         } else if (*at == '>' && depth) {
@@ -95,9 +98,13 @@ static NameMatch match_name(const char *raw_name, const char *name, const char *
     if (!strcmp(raw_name, wanted))
         return MATCH_WHOLE;
     char plain[SYMBOL_NAME_MAX + 1];
-    strip_template_arguments(name, plain);
+    simplify(name, plain);
     NameMatch with = match_text(name, wanted), without = match_text(plain, wanted);
-    return with > without ? with : without;
+    // GCC numbers a C function's static variables: "count.0".
+    size_t stem = strcspn(name, ".");
+    bool numbered =
+        name[stem] && isdigit((unsigned char)name[stem + 1]) && !strncmp(name, wanted, stem) && !wanted[stem];
+    return with > without ? with : numbered ? MATCH_LAST_PARTS : without;
 }
 
 bool symbol_name_matches(const char *raw_name, const char *name, const char *wanted) {
@@ -120,26 +127,81 @@ static void longest_identifier(const char *name, char *out) {
     out[longest] = '\0';
 }
 
-size_t symbols_find(Symbols *symbols, const char *name, const Symbol **found, size_t capacity) {
-    char part[SYMBOL_NAME_MAX + 1];
-    longest_identifier(name, part);
-    NameMatch best = MATCH_LAST_PARTS;
-    size_t count = 0;
-    // The program's names hide the BIOS's, which come first in the list.
-    bool only_bios = true;
-    for (const Symbol *symbol = symbols->list; symbol < symbols->list + symbols->count; symbol++) {
-        if (!strstr(symbol->raw_name, part))
-            continue;
-        NameMatch match = match_name(symbol->raw_name, symbol_name(symbols, symbol), name);
-        if (match < best)
-            continue;
-        bool bios = symbol->address < GBA_BIOS_SIZE;
-        if (match > best || (only_bios && !bios))
-            count = 0;
-        best = match;
-        only_bios &= bios;
-        if (count < capacity)
-            found[count++] = symbol;
+typedef struct Search {
+    const char *name;
+    char file[SYMBOL_NAME_MAX + 1];       // empty for any
+    char identifier[SYMBOL_NAME_MAX + 1]; // see longest_identifier()
+    NameMatch best;
+    bool only_bios;
+    size_t count; // of the matches that nothing hides
+} Search;
+
+// No scope of C++ or Rust has a dot in its name, so what has one is a file.
+static void start_search(Search *search, const char *name) {
+    *search = (Search){.name = name, .best = MATCH_LAST_PARTS, .only_bios = true};
+    const char *colons = strstr(name, "::");
+    if (colons && name + strcspn(name, ".<(") < colons && name[strcspn(name, ".<(")] == '.') {
+        snprintf(search->file, sizeof search->file, "%.*s", (int)(colons - name), name);
+        search->name = colons + strlen("::");
     }
-    return count;
+    longest_identifier(search->name, search->identifier);
+}
+
+static bool is_in_file(const Search *search, const char *file) {
+    return !*search->file ||
+           (file && (source_path_ends_with(file, search->file) || source_path_ends_with(search->file, file)));
+}
+
+// Whether this is the next match, at index `count`. The program's names hide the BIOS's, which come first.
+static bool admit(Search *search, NameMatch match, bool bios) {
+    if (match < search->best)
+        return false;
+    if (match > search->best || (search->only_bios && !bios))
+        search->count = 0;
+    search->best = match;
+    search->only_bios &= bios;
+    return true;
+}
+
+static bool admit_symbol(Search *search, Symbols *symbols, const Symbol *symbol) {
+    return strstr(symbol->raw_name, search->identifier) && is_in_file(search, symbol->file) &&
+           admit(search, match_name(symbol->raw_name, symbol_name(symbols, symbol), search->name),
+                 symbol->address < GBA_BIOS_SIZE);
+}
+
+size_t symbols_find(Symbols *symbols, const char *name, const Symbol **found, size_t capacity) {
+    Search search;
+    start_search(&search, name);
+    for (const Symbol *symbol = symbols->list; symbol < symbols->list + symbols->count; symbol++)
+        if (admit_symbol(&search, symbols, symbol) && search.count < capacity)
+            found[search.count++] = symbol;
+    return search.count;
+}
+
+static void find_copies(Search *search, const Symbol *holder, const Inlines *inlines, CodeEntry **entries) {
+    for (uint32_t i = 1; inlines && i < inlines->count; i++) {
+        const InlinedCall *call = &inlines->calls[i];
+        const InlinedFunction *function = call->function;
+        if (call->entry < inlines->size && strstr(function->raw_name, search->identifier) &&
+            is_in_file(search, function->source.file) &&
+            admit(search, match_name(function->raw_name, function->name, search->name), false))
+            *ARRAY_APPEND(*entries, search->count) =
+                (CodeEntry){holder->address + call->entry, holder, function};
+    }
+}
+
+size_t symbols_find_entries(Symbols *symbols, const char *name, CodeEntry **entries) {
+    Search search;
+    start_search(&search, name);
+    *entries = NULL;
+    for (const Symbol *symbol = symbols->list; symbol < symbols->list + symbols->count; symbol++)
+        if (symbol->kind != SYMBOL_DATA && admit_symbol(&search, symbols, symbol))
+            *ARRAY_APPEND(*entries, search.count) = (CodeEntry){symbol->address, symbol, NULL};
+    if (!symbols_may_inline(symbols, search.identifier))
+        return search.count;
+    for (size_t i = 0; i < symbols->cover_count; i++) {
+        const Symbol *holder = &symbols->list[symbols->covers[i].value];
+        find_copies(&search, holder, symbols_inlines(symbols, holder), entries);
+    }
+    return search.count;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emu/probe/symbols.h"
+#include "emu/probe/symbols/elf_file.h"
 
 // Symbol.section of a name that lies in no section, such as a linker script's constant.
 enum { NO_SECTION = 0xFFFF };
@@ -9,10 +10,8 @@ enum { NO_SECTION = 0xFFFF };
 typedef enum ImageKind { IMAGE_PROGRAM, IMAGE_BIOS, IMAGE_COUNT } ImageKind;
 
 typedef struct Image {
-    const uint8_t *file; // null if there is none
-    size_t size;
-    uint64_t expanded_size;  // of its compressed sections; 0 if it has none
-    struct LineTable *lines; // null until first used
+    ElfFile file;                 // its data is null if there is none
+    struct DebugInfo *debug_info; // null until first used
 } Image;
 
 // Indices from `first` up to `end`.
@@ -42,8 +41,9 @@ struct Symbols {
     size_t section_count;
     Symbol *list;
     size_t count, program_count;
-    char **names; // readable names beside `list`, made on first use
-    Mark *covers; // the index of the one function or datum that speaks for each address
+    char **names;      // readable names beside `list`, made on first use
+    Inlines **inlines; // the same
+    Mark *covers;      // the index of the one function or datum that speaks for each address
     size_t cover_count;
     Mark *mappings; // a CodeState
     size_t mapping_count;
@@ -55,4 +55,11 @@ struct Symbols {
 // `address`.
 uint32_t upper_bound(const void *items, size_t size, size_t offset, Span span, uint32_t address);
 CodeState section_mapping_at(const Symbols *symbols, const Section *section, uint32_t address);
-void line_table_destroy(struct LineTable *table);
+// What symbol_name() makes of a name in the file. The caller frees it.
+char *readable_name(const char *raw_name);
+// Whether `ending` is the path or its last parts, with either kind of slash.
+bool source_path_ends_with(const char *path, const char *ending);
+// False if no inlined function can have this identifier in its name.
+bool symbols_may_inline(Symbols *symbols, const char *identifier);
+void inlines_destroy(Inlines *inlines);
+void debug_info_destroy(struct DebugInfo *info);

@@ -1,0 +1,197 @@
+// The compilation units of a program: which has the code at an address, and each one's files and lines.
+#include "emu/probe/symbols/debug_info.h"
+
+#include "base/memory.h"
+#include "emu/probe/symbols/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { UNIT_RANGES_MAX = 1 << 21 };
+
+static void branch_free(Branch *branch) {
+    for (size_t i = 0; i < branch->count; i++)
+        branch_free(&branch->children[i]);
+    free(branch->children);
+}
+
+static void unit_free(Unit *unit) {
+    for (size_t i = 0; i < unit->file_count; i++)
+        free(unit->files[i]);
+    free(unit->files);
+    free(unit->shown);
+    free(unit->rows);
+    free(unit->bodies);
+    branch_free(&unit->root);
+}
+
+void debug_info_destroy(DebugInfo *info) {
+    if (!info)
+        return;
+    for (size_t i = 0; i < info->unit_count; i++)
+        unit_free(&info->units[i]);
+    htab_delete(info->paths);
+    if (info->origins) {
+        htab_delete(info->origins);
+        htab_delete(info->inlined_by_name);
+    }
+    dwarf_file_close(info->file);
+    free(info->units);
+    free(info->ranges);
+    free(info->root);
+    free(info);
+}
+
+static void index_unit(DebugInfo *info, Dwarf_Die die) {
+    Unit unit = {.root.offset = die_offset(die), .base = die_address(die, DW_AT_low_pc, 0)};
+    AddressRanges ranges = die_ranges(info->file, die, unit.base);
+    for (size_t i = 0; i < ranges.count && info->range_count < UNIT_RANGES_MAX; i++)
+        if (ranges.list[i].first >= info->lowest)
+            *ARRAY_APPEND(info->ranges, info->range_count) =
+                (UnitRange){.range = ranges.list[i], .unit = info->unit_count};
+    *ARRAY_APPEND(info->units, info->unit_count) = unit;
+}
+
+static int compare_ranges(const void *left, const void *right) {
+    const UnitRange *a = left, *b = right;
+    return a->range.first != b->range.first ? COMPARE(a->range.first, b->range.first)
+                                            : COMPARE(b->unit, a->unit);
+}
+
+static void index_units(DebugInfo *info) {
+    for (Dwarf_Die die; (die = dwarf_file_next_unit(info->file)); die_free(die))
+        index_unit(info, die);
+    array_sort(info->ranges, info->range_count, sizeof(UnitRange), compare_ranges);
+    uint32_t reach = 0;
+    for (size_t i = 0; i < info->range_count; i++) {
+        UnitRange *range = &info->ranges[i];
+        range->reach = reach = range->range.end > reach ? range->range.end : reach;
+    }
+}
+
+// The unit in whose source `main` is written. After link-time optimisation its code is in another.
+static Unit *main_unit(Symbols *symbols, DebugInfo *info) {
+    const Symbol *main_function;
+    Unit *unit = NULL;
+    Dwarf_Off die =
+        symbols_find(symbols, "main", &main_function, 1) ? definition_find(info, main_function, &unit) : 0;
+    if (!die)
+        return info->units;
+    Dwarf_Die body = die_at(info->file, die);
+    Unit *origin = debug_info_unit_of(info, die_reference(body, DW_AT_abstract_origin));
+    die_free(body);
+    return origin ? origin : unit;
+}
+
+static void find_root(DebugInfo *info, const Unit *unit) {
+    Dwarf_Die die = die_at(info->file, unit->root.offset);
+    const char *name = die_text(die, DW_AT_name), *folder = die_text(die, DW_AT_comp_dir);
+    char *build_folder = source_path_join(folder, "."), *file = source_path_join(folder, name ? name : "");
+    info->root = source_path_root(build_folder, file);
+    free(build_folder);
+    free(file);
+    die_free(die);
+}
+
+DebugInfo *debug_info_of(Symbols *symbols, ImageKind kind) {
+    Image *image = &symbols->images[kind];
+    if (image->debug_info)
+        return image->debug_info;
+    DebugInfo *info = image->debug_info = memory_allocate(1, sizeof *info);
+    info->paths = htab_create(0, htab_hash_string, htab_eq_string, free);
+    info->lowest = kind == IMAGE_BIOS ? 0 : GBA_EWRAM;
+    info->file = dwarf_file_open(&image->file);
+    if (info->file)
+        index_units(info);
+    if (info->unit_count)
+        find_root(info, kind == IMAGE_BIOS ? info->units : main_unit(symbols, info));
+    return info;
+}
+
+char *symbols_source_path(Symbols *symbols, const char *file) {
+    return source_path_whole(debug_info_of(symbols, IMAGE_PROGRAM)->root, file);
+}
+
+size_t debug_info_units_at(DebugInfo *info, uint32_t address, Unit **found) {
+    uint32_t after = upper_bound(info->ranges, sizeof(UnitRange), offsetof(UnitRange, range.first),
+                                 (Span){0, info->range_count}, address);
+    size_t count = 0;
+    for (unsigned tried = 0; after && tried < OVERLAPPING_UNITS; tried++) {
+        const UnitRange *range = &info->ranges[--after];
+        if (range->reach <= address)
+            break;
+        if (address < range->range.end)
+            found[count++] = &info->units[range->unit];
+    }
+    return count;
+}
+
+Unit *debug_info_unit_of(DebugInfo *info, Dwarf_Off die) {
+    uint32_t after =
+        upper_bound(info->units, sizeof(Unit), offsetof(Unit, root.offset), (Span){0, info->unit_count}, die);
+    return after ? &info->units[after - 1] : NULL;
+}
+
+// libdwarf has already put the unit's DW_AT_comp_dir before a relative path.
+static const char *show_path(DebugInfo *info, const char *path) {
+    char *joined = source_path_join(NULL, path), *shown = source_path_shown(info->root, joined);
+    free(joined);
+    void **slot = htab_find_slot(info->paths, shown, INSERT);
+    if (*slot)
+        free(shown);
+    else
+        *slot = shown;
+    return *slot;
+}
+
+SourceLine unit_source(DebugInfo *info, Unit *unit, uint64_t file, uint64_t line) {
+    if (!unit->shown) {
+        Dwarf_Die die = die_at(info->file, unit->root.offset);
+        unit->files = dwarf_file_sources(info->file, die, &unit->file_count);
+        unit->shown = memory_allocate(unit->file_count + 1, sizeof *unit->shown);
+        die_free(die);
+    }
+    if (!line || line > INT32_MAX || file >= unit->file_count || !unit->files[file])
+        return (SourceLine){0};
+    if (!unit->shown[file])
+        unit->shown[file] = show_path(info, unit->files[file]);
+    return (SourceLine){unit->shown[file], line};
+}
+
+static void add_row(const DebugInfo *info, Unit *unit, Dwarf_Line line) {
+    Dwarf_Addr address = 0;
+    Dwarf_Unsigned file = 0, number = 0;
+    Dwarf_Bool ends = true, statement = false;
+    dwarf_lineaddr(line, &address, NULL);
+    if (address < info->lowest || address > UINT32_MAX)
+        return;
+    dwarf_line_srcfileno(line, &file, NULL);
+    dwarf_lineno(line, &number, NULL);
+    dwarf_lineendsequence(line, &ends, NULL);
+    dwarf_linebeginstatement(line, &statement, NULL);
+    Row row = {address, ends ? 0 : unit->row_count + 1, file, ends ? 0 : number, statement};
+    *ARRAY_APPEND(unit->rows, unit->row_count) = row;
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const Row *a = left, *b = right;
+    return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->order, b->order);
+}
+
+void unit_read_rows(DebugInfo *info, Unit *unit) {
+    if (unit->has_read_rows)
+        return;
+    unit->has_read_rows = true;
+    Dwarf_Die die = die_at(info->file, unit->root.offset);
+    Dwarf_Line_Context table;
+    if (die && dwarf_srclines_b(die, &(Dwarf_Unsigned){0}, &(Dwarf_Small){0}, &table, NULL) == DW_DLV_OK) {
+        Dwarf_Line *lines;
+        Dwarf_Signed count = 0;
+        dwarf_srclines_from_linecontext(table, &lines, &count, NULL);
+        for (Dwarf_Signed i = 0; i < count; i++)
+            add_row(info, unit, lines[i]);
+        dwarf_srclines_dealloc_b(table);
+    }
+    die_free(die);
+    array_sort(unit->rows, unit->row_count, sizeof(Row), compare_rows);
+}
