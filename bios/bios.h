@@ -12,6 +12,14 @@ enum {
     BIOS_ENTRY_FLAG_ADDRESS = 0x03007FFA,
     // The program's IRQ handler returns to this address.
     BIOS_IRQ_RETURN_ADDRESS = 0x138,
+    // The instructions that call the handler, return from an IRQ and return from an SWI.
+    BIOS_IRQ_CALL_ADDRESS = 0x134,
+    BIOS_IRQ_EXIT_ADDRESS = 0x13C,
+    BIOS_SWI_EXIT_ADDRESS = 0x188,
+    // IRQ mode's SP after boot.
+    BIOS_IRQ_STACK = 0x03007FA0,
+    // VisualBoyAdvance prints the string at r0 for this SWI.
+    BIOS_VBA_PRINT = 0xFF,
 };
 
 // BIOS_SIZE bytes.

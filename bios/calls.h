@@ -46,4 +46,5 @@
     X(0x28, SoundDriverVSyncOff, bios_ignore, UNSUPPORTED)          \
     X(0x29, SoundDriverVSyncOn, bios_ignore, UNSUPPORTED)           \
     X(0x2A, SoundGetJumpList, bios_ignore, UNSUPPORTED)             \
-    X(0xFA, AGBPrintFlush, bios_ignore, APPROXIMATE)
+    X(0xFA, AGBPrintFlush, bios_ignore, APPROXIMATE)                \
+    X(0xFF, VBAPrint, bios_ignore, APPROXIMATE)

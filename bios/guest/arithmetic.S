@@ -53,9 +53,9 @@ routine bios_sqrt
     lsrlo r0, r0, #1
     blo 1b
 2:  mov r0, r1
-    mov r11, r12
+    mov r1, r12
     mov r3, #0
-    divide r11, r0, r3, r2
+    divide r1, r0, r3, r2
     add r1, r0, r3
     lsr r1, r1, #1
     cmp r1, r0

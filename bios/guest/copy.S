@@ -7,12 +7,13 @@
     .equ OUTSIDE_BIOS, 0x0E000000
 
 // Sets Z if the r12 bytes at r0 are none, or begin or end where the BIOS could be. 10 cycles with the call.
+// Changes r4, which every caller saves.
     .text
 routine bios_check_source
-    add r11, r0, r12
+    add r4, r0, r12
     cmp r12, #0
     tstne r0, #OUTSIDE_BIOS
-    tstne r11, #OUTSIDE_BIOS
+    tstne r4, #OUTSIDE_BIOS
     bx lr
 end_routine bios_check_source
 

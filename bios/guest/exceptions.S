@@ -9,7 +9,6 @@
 
     .equ WORD_AFTER_SWI, 0xE3A02004
     .equ CALL_TABLE, 0x200
-    .equ CALL_COUNT, 256
 
     .section .vectors, "ax"
 routine bios_reset_vector
@@ -76,8 +75,8 @@ routine bios_swi
     bx r12
     ldmfd sp!, {r2, lr}
     .cfi_adjust_cfa_offset -8
-    mov r11, #MODE_SUPERVISOR | IRQ_MASKED | FIQ_MASKED
-    msr cpsr_c, r11
+    mov r12, #MODE_SUPERVISOR | IRQ_MASKED | FIQ_MASKED // interrupts are still on, and the stub saves r12
+    msr cpsr_c, r12
     unwind_swi_in_supervisor_mode
     ldr r11, [sp], #4
     msr spsr_fsxc, r11
@@ -99,8 +98,10 @@ end_routine bios_swi
     .type bios_calls, %object
 bios_calls:
     BIOS_CALLS(CALL_ENTRY)
-    call_entry (CALL_COUNT - 1), bios_ignore
 end_table bios_calls
+    .if . - bios_calls != 256 * 4
+    .error "the table needs an entry for every number"
+    .endif
 
     .equ DEBUG_STACK, IWRAM + 0x7FF0
     .equ HEADER_DEBUG_ENABLE, 0x9C

@@ -27,7 +27,7 @@ routine bios_multi_boot
     bx lr
 end_routine bios_multi_boot
 
-// For calls that the host acts on: it stops the run at an unsupported one, and prints AGBPrint's buffer.
+// For calls that the host acts on: it stops the run at an unsupported one, and prints debug output.
 routine bios_ignore
     bx lr
 end_routine bios_ignore

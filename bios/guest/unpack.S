@@ -46,7 +46,7 @@ end_routine \name
     .equ LZ77_FLAGS_SPARE_CYCLES, 1
     .equ LZ77_LITERAL_SPARE_CYCLES, 2
 
-    .macro lz77 name, put, per_call, per_match, per_matched_byte
+    .macro lz77 name, put, distance, per_call, per_match, per_matched_byte
 stream_routine \name, \per_call
 1:  ldrb r3, [r0], #1
     lsl r3, r3, #24
@@ -60,15 +60,15 @@ stream_routine \name, \per_call
     sub r2, r2, #1
     spend LZ77_LITERAL_SPARE_CYCLES
     b 5f
-3:  ldrb r11, [r0], #1
-    orr r11, r11, r12, lsl #8
-    bic r11, r11, #0xF000
-    mvn r11, r11 // minus the distance
+3:  ldrb \distance, [r0], #1
+    orr \distance, \distance, r12, lsl #8
+    bic \distance, \distance, #0xF000
+    mvn \distance, \distance // minus the distance
     lsr r12, r12, #4
     add r12, r12, #LZ77_SHORTEST_MATCH
     sub r2, r2, r12
     spend \per_match
-4:  ldrb lr, [r1, r11]
+4:  ldrb lr, [r1, \distance]
     \put lr
     spend \per_matched_byte
     subs r12, r12, #1
@@ -78,8 +78,8 @@ stream_routine \name, \per_call
 end_stream_routine \name
     .endm
 
-    lz77 bios_lz77_wram, put_wram, per_call=9, per_match=6, per_matched_byte=0
-    lz77 bios_lz77_vram, put_vram, per_call=19, per_match=9, per_matched_byte=10
+    lz77 bios_lz77_wram, put_wram, distance=r4, per_call=9, per_match=6, per_matched_byte=0
+    lz77 bios_lz77_vram, put_vram, distance=r11, per_call=19, per_match=9, per_matched_byte=10
 
     .equ RUN_REPEATS, 0x80
     .equ SHORTEST_REPEAT, 3

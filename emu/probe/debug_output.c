@@ -1,6 +1,7 @@
 #include "emu/probe/debug_output.h"
 
 #include "base/memory.h"
+#include "bios/bios.h"
 #include "emu/probe/registers.h"
 
 #include <inttypes.h>
@@ -135,7 +136,7 @@ static bool nocash_put_parameter(DebugOutput *output, const char *name) {
     return true;
 }
 
-static void nocash_print(DebugOutput *output, uint32_t address, uint32_t limit, bool parameters) {
+static void print_string(DebugOutput *output, uint32_t address, uint32_t limit, bool parameters) {
     char text[NOCASH_STRING_MAX + 1] = "";
     for (uint32_t i = 0; i < limit && (!i || text[i - 1]); i++)
         text[i] = gba_peek(output->gba, address + i, 1);
@@ -168,7 +169,7 @@ static void on_io_write(void *context, const GbaAccess *access) {
     } else if (address == NOCASH_CHARACTER) {
         put_character(output, access->value);
     } else if (address == NOCASH_STRING || address == NOCASH_FORMAT || address == NOCASH_FORMAT_LINE) {
-        nocash_print(output, access->value, NOCASH_STRING_MAX, address != NOCASH_STRING);
+        print_string(output, access->value, NOCASH_STRING_MAX, address != NOCASH_STRING);
         if (address == NOCASH_FORMAT_LINE)
             end_line(output);
     }
@@ -209,7 +210,7 @@ static void on_branch(void *context, const GbaJump *jump) {
     if (!text || text > jump->to)
         return;
     flush_line(output);
-    nocash_print(output, text, jump->to - text, true);
+    print_string(output, text, jump->to - text, true);
     flush_line(output);
 }
 
@@ -234,6 +235,8 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
     (void)time;
     DebugOutput *output = context;
     bool exits = output->options.exit_on_swi && number == output->options.exit_swi;
+    if (!exits && number == BIOS_VBA_PRINT)
+        print_string(output, current_register(output->gba, 0), NOCASH_STRING_MAX, false);
     if (exits || number == AGBPRINT_FLUSH)
         flush_line(output);
     if (!exits)

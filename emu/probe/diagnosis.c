@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "emu/probe/picture/picture.h"
+#include "emu/probe/program/emulator_calls.h"
 #include "emu/probe/program/lag.h"
 #include "emu/probe/sound/audio.h"
 #include "ppu/registers.h"
@@ -36,6 +37,11 @@ static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycle
     (void)cycles;
     picture_waited(&diagnosis->picture, until);
     lag_wait(&diagnosis->lag, from, until);
+}
+
+static void on_swi(void *context, uint64_t time, unsigned number) {
+    Diagnosis *diagnosis = context;
+    emulator_calls_check(&diagnosis->reporter, time, number);
 }
 
 static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
@@ -177,6 +183,7 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                        .frame_end = on_frame_end,
                                        .halt = on_halt,
                                        .spin = on_spin,
+                                       .swi = on_swi,
                                        .irq_raise = on_irq_raise,
                                        .irq_acknowledge = on_irq_acknowledge,
                                        .dma_begin = on_dma_begin,

@@ -52,6 +52,9 @@ typedef enum FindingFamily { FAMILY_PICTURE, FAMILY_SOUND, FAMILY_PROGRAM } Find
     X(FINDING_UNINITIALISED_READ, "uninitialised_read", FAMILY_PROGRAM,                                      \
       "The game depends on what was left in RAM",                                                            \
       "Give the variable a value before it is read, since a console does not start with clear RAM.")         \
+    X(FINDING_EMULATOR_CALL, "emulator_call", FAMILY_PROGRAM, "The game may crash on a console",             \
+      "Leave the debug print out of release builds, or print through mGBA's registers, which a console "     \
+      "ignores.")                                                                                            \
     /* end */
 
 #define FINDING_KIND_CONSTANT(constant, ...) constant,

@@ -1,8 +1,8 @@
 #include "emu/probe/io_map.h"
 
-#include <string.h>
-
 #include "emu/gba.h"
+
+#include <string.h>
 
 #define IRQ_BIT(name) name " "
 #define IRQ_BITS IRQ_SOURCE_NAMES(IRQ_BIT) ":2"

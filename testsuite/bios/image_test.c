@@ -11,11 +11,11 @@ START_TEST(calls_are_described) {
     ck_assert_str_eq(bios_call(0x06)->name, "Div");
     ck_assert(bios_call(0x06)->supported && bios_call(0x06)->exact_timing);
     ck_assert(bios_call(0x11)->supported && !bios_call(0x11)->exact_timing);
-    ck_assert(bios_call(0xFA)->supported);
+    ck_assert(bios_call(0xFA)->supported && bios_call(0xFF)->supported);
     ck_assert_str_eq(bios_call(0x1C)->name, "SoundDriverMain");
     ck_assert(!bios_call(0x1C)->supported);
     for (unsigned number = 0x2B; number < 0x200; number++)
-        if (number != 0xFA)
+        if (number != 0xFA && number != 0xFF)
             ck_assert(!bios_call(number)->supported && !strcmp(bios_call(number)->name, "unknown"));
 }
 END_TEST

@@ -249,6 +249,64 @@ START_TEST(intr_wait_takes_only_its_own_flags) {
 }
 END_TEST
 
+// A careless handler leaves other values in the registers that the IRQ stub does not save. It could come
+// after any instruction at which interrupts are on, so this changes them after every one.
+static void call_while_registers_change(Gba *gba, unsigned number, const uint32_t arguments[4],
+                                        unsigned first) {
+    start_call(gba, number, arguments);
+    for (int step = 0; gba_pc(gba) != CALL_SITE + 4; step++) {
+        ck_assert(step < MOST_STEPS && !gba_crash(gba));
+        for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == SYSTEM_MODE; index++)
+            gba_set_register(gba, SYSTEM_MODE, index, 0);
+        gba_halted(gba) ? (void)gba_run_until(gba, gba_time(gba) + GBA_LINE_CYCLES / 64) : step_once(gba);
+    }
+    ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
+}
+
+START_TEST(calls_survive_a_handler_that_changes_registers) {
+    Gba *gba = boot_console(false);
+    call_while_registers_change(gba, SWI_SQRT, (const uint32_t[4]){144}, 4);
+    ck_assert_uint_eq(get_register(gba, 0), 12);
+    put_bytes(gba, SOURCE,
+              "\x10\x08\0\0\x20"
+              "ab\x30\x01",
+              9);
+    call_while_registers_change(gba, SWI_LZ77_WRAM, (const uint32_t[4]){SOURCE, DESTINATION}, 5);
+    call_while_registers_change(gba, SWI_CPU_SET, (const uint32_t[4]){DESTINATION, DESTINATION + 8, 4}, 5);
+    expect_bytes(gba, DESTINATION, "abababababababab", 16);
+    enable_irqs(gba, VBLANK);
+    for (unsigned frame = 0; frame < 2; frame++) {
+        gba_poke(gba, IRQ_FLAGS, 2, VBLANK);
+        call_while_registers_change(gba, frame ? SWI_HALT : SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0}, 4);
+        ck_assert_uint_eq(gba_frame(gba), frame + 1);
+    }
+    gba_destroy(gba);
+}
+END_TEST
+
+START_TEST(a_jump_from_the_bios_names_what_was_overwritten) {
+    static const struct {
+        uint32_t when, address, value;
+        const char *reason;
+    } cases[] = {
+        {0x18, IRQ_HANDLER, 0, "took an interrupt with no handler"},
+        {0x18, IRQ_HANDLER, 0x01000000, "0x03007FFC held the unmapped address 0x01000000"},
+        {HANDLER, BIOS_IRQ_STACK - 4, 4, "from an interrupt to 0x00000000: the IRQ stack"},
+        {HANDLER, 0x03007FE0 - 4, 0, "from an SWI to 0x00000000: the Supervisor stack"},
+        {HANDLER, 0x03007F00 - 12, 0, "from the BIOS to 0x00000000: a return address"},
+    };
+    Gba *gba = boot_console(false);
+    enable_irqs(gba, VBLANK);
+    start_call(gba, SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0});
+    cycles_to(gba, cases[_i].when);
+    gba_poke(gba, cases[_i].address, 4, cases[_i].value);
+    gba_run_frame(gba);
+    ck_assert_ptr_nonnull(gba_crash(gba));
+    ck_assert_msg(strstr(gba_crash(gba)->reason, cases[_i].reason), "%s", gba_crash(gba)->reason);
+    gba_destroy(gba);
+}
+END_TEST
+
 START_TEST(thumb_code_calls_with_the_documented_stack_use) {
     Gba *gba = boot_console(false);
     start_call(gba, 0, (const uint32_t[4]){144});
@@ -339,6 +397,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, halt_ends_without_ime_and_keeps_all_registers, 0, 2);
     tcase_add_test(tests, stop_outlasts_video_interrupts);
     tcase_add_loop_test(tests, intr_wait_takes_only_its_own_flags, 0, 2);
+    tcase_add_test(tests, calls_survive_a_handler_that_changes_registers);
+    tcase_add_loop_test(tests, a_jump_from_the_bios_names_what_was_overwritten, 0, 5);
     tcase_add_test(tests, thumb_code_calls_with_the_documented_stack_use);
     tcase_add_loop_test(tests, undefined_instructions_reach_the_cartridges_debug_handler, 0, 2);
     tcase_add_test(tests, sound_bias_slides_and_keeps_the_resolution);

@@ -1,6 +1,6 @@
 #include "testsuite/probe/fixture.h"
 
-enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, USUAL_LINES = 6, FLOOD_LINES = 12345 };
+enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, KEY_RIGHT = 16, USUAL_LINES = 6, FLOOD_LINES = 12345 };
 
 static const Result *run_with(uint16_t keys, bool plain) {
     Trial trial = {.rom = "output",
@@ -22,6 +22,14 @@ START_TEST(each_protocol_prints_and_the_chosen_swi_exits) {
     ck_assert(result->log.exited && !result->log.fatal);
     ck_assert_uint_eq(result->log.exit_status, 42);
     ck_assert_uint_eq(result->profile.frames, 1);
+}
+END_TEST
+
+START_TEST(visual_boy_advances_print_is_logged_with_a_warning) {
+    const Result *result = run_with(KEY_RIGHT, false);
+    ck_assert(result->log.exited && !result->crash.happened);
+    ck_assert_str_eq(result->log.lines[USUAL_LINES].text, "100%r0% done");
+    ck_assert_uint_eq(findings_total(&result->findings, FINDING_EMULATOR_CALL, FINDING_WARNING), 2);
 }
 END_TEST
 
@@ -56,6 +64,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_protocol_prints_and_the_chosen_swi_exits, 0, 2);
+    tcase_add_test(tests, visual_boy_advances_print_is_logged_with_a_warning);
     tcase_add_test(tests, a_flood_keeps_its_first_and_last_lines_in_order);
     tcase_add_test(tests, a_fatal_message_ends_the_run);
     tcase_add_loop_test(tests, a_crash_names_the_function_at_fault_and_its_callers, 0, 2);

@@ -21,8 +21,8 @@
     poke 0x04000100, 0x00C0FF00
     done
 
-    in_iwram "a call that only emulators have", crash="called SWI 0xFF, which no console has"
-    swi 0xFF0000
+    in_iwram "a call that no BIOS has", crash="called SWI 0xF0, which no console has"
+    swi 0xF00000
     done
 
     in_iwram "a missing call", crash="called SWI 0x1C (SoundDriverMain), which the built-in BIOS lacks; try --bios"

@@ -7,7 +7,7 @@
 #define AGBPRINT_PROTECT AT(uint16_t, 0x09FE2FFE)
 
 enum { FATAL, ERROR, WARNING, INFO, DEBUG };
-enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, KEY_START = 8 };
+enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, KEY_START = 8, KEY_RIGHT = 16 };
 
 static void mgba(int level, const char *text) {
     for (int i = 0; text[i]; i++)
@@ -52,6 +52,11 @@ __attribute__((noipa)) static void call_nowhere(void) {
     mgba(INFO, "not reached");
 }
 
+__attribute__((noipa)) static void vba_print(const char *text) {
+    register const char *argument __asm__("r0") = text;
+    __asm__ volatile("swi 0xFF" ::"r"(argument) : "memory");
+}
+
 int main(void) {
     unsigned keys = ~AT(uint16_t, 0x04000130);
     mgba(INFO, "not enabled");
@@ -62,6 +67,10 @@ int main(void) {
     agbprint("one\ntwo");
     for (int i = 0; keys & KEY_A && i < 12345; i++)
         mgba(INFO, (char[]){'0' + (i >> 12), '0' + (i >> 6 & 63), '0' + (i & 63), 0});
+    if (keys & KEY_RIGHT) {
+        vba_print("100%r0% ");
+        vba_print("done\n");
+    }
     if (keys & KEY_B)
         mgba(FATAL, "panic");
     if (keys & KEY_SELECT)
