@@ -92,9 +92,9 @@ START_TEST(the_command_in_a_report_opens_on_its_finding) {
         const char *command = json_string_value(json_at(finding, "command"));
         char *line = text_format("'%s'%s", GBASCOPE_PROGRAM, command + strlen("gbascope"));
         const char *out = expect_status(program_spawn("", (const char *[]){"sh", "-c", line, NULL}), 0).out;
-        GbaMoment wanted = {json_integer_value(json_at(finding, "frame")),
-                            json_integer_value(json_at(finding, "line")),
-                            json_integer_value(json_at(finding, "cycle"))};
+        GbaMoment wanted = {json_integer_value(json_at(finding, "worst.frame")),
+                            json_integer_value(json_at(finding, "worst.line")),
+                            json_integer_value(json_at(finding, "worst.cycle"))};
         EXPECT_IN_ORDER(out, json_string_value(json_at(finding, "kind")), "\nframe ");
         ck_assert_uint_lt(time_shown(out) - gba_moment_time(wanted), LONGEST_INSTRUCTION);
         free(line);
