@@ -1,4 +1,5 @@
 // The user's changes to registers and memory.
+#include "emu/debug/expression.h"
 #include "emu/debug/state.h"
 #include "emu/probe/registers.h"
 
@@ -21,17 +22,7 @@ static void begin_edit(Debugger *debugger) {
 }
 
 uint32_t debugger_register(const Debugger *debugger, unsigned mode, unsigned index) {
-    const Gba *gba = debugger->gba;
-    switch (index) {
-    case DEBUGGER_PC:
-        return gba_pc(gba);
-    case DEBUGGER_CPSR:
-        return gba_cpsr(gba);
-    case DEBUGGER_SPSR:
-        return gba_spsr(gba, mode);
-    default:
-        return gba_register(gba, mode, index);
-    }
+    return expression_register(debugger->gba, mode, index);
 }
 
 bool debugger_set_register(Debugger *debugger, unsigned mode, unsigned index, uint32_t value) {

@@ -8,15 +8,28 @@ void expression_destroy(Expression *expression) {
     free(expression);
 }
 
-static unsigned bank_of(const Term *term, const Debugger *debugger) {
-    return term->mode ? term->mode : gba_cpsr(debugger_console(debugger)) & CPSR_MODE;
+uint32_t expression_register(const Gba *gba, unsigned mode, unsigned index) {
+    switch (index) {
+    case DEBUGGER_PC:
+        return gba_pc(gba);
+    case DEBUGGER_CPSR:
+        return gba_cpsr(gba);
+    case DEBUGGER_SPSR:
+        return gba_spsr(gba, mode);
+    default:
+        return gba_register(gba, mode, index);
+    }
 }
 
-static int64_t operand(const Term *term, const Debugger *debugger, const GbaAccess *access) {
-    GbaMoment moment = gba_moment(access ? access->time : gba_time(debugger_console(debugger)));
+static unsigned bank_of(const Term *term, const CallStack *stack) {
+    return term->mode ? term->mode : gba_cpsr(stack->gba) & CPSR_MODE;
+}
+
+static int64_t operand(const Term *term, const CallStack *stack, const GbaAccess *access) {
+    GbaMoment moment = gba_moment(access ? access->time : gba_time(stack->gba));
     switch (term->kind) {
     case TERM_REGISTER:
-        return debugger_register(debugger, bank_of(term, debugger), term->number);
+        return expression_register(stack->gba, bank_of(term, stack), term->number);
     case TERM_FRAME:
         return moment.frame;
     case TERM_LINE:
@@ -24,7 +37,7 @@ static int64_t operand(const Term *term, const Debugger *debugger, const GbaAcce
     case TERM_CYCLE:
         return moment.cycle;
     case TERM_LEVEL:
-        return debugger_call_stack(debugger)->level;
+        return stack->level;
     case TERM_VALUE:
         return access ? access->value : 0;
     case TERM_ADDRESS:
@@ -34,17 +47,17 @@ static int64_t operand(const Term *term, const Debugger *debugger, const GbaAcce
     }
 }
 
-static int64_t load(const Term *term, const Debugger *debugger, uint32_t address) {
+static int64_t load(const Term *term, const CallStack *stack, uint32_t address) {
     int64_t value = 0, range = 1LL << 8 * term->number;
     for (unsigned i = 0; i < term->number; i++)
-        value |= (int64_t)gba_peek(debugger_console(debugger), address + i, 1) << 8 * i;
+        value |= (int64_t)gba_peek(stack->gba, address + i, 1) << 8 * i;
     return term->is_signed && value >= range / 2 ? value - range : value;
 }
 
-static int64_t unary(const Term *term, const Debugger *debugger, int64_t value) {
+static int64_t unary(const Term *term, const CallStack *stack, int64_t value) {
     switch (term->kind) {
     case TERM_LOAD:
-        return load(term, debugger, value);
+        return load(term, stack, value);
     case TERM_NEGATE:
         return (int64_t)(0 - (uint64_t)value);
     case TERM_NOT:
@@ -103,15 +116,14 @@ static int64_t binary(TermKind kind, int64_t a, int64_t b) {
     }
 }
 
-static int64_t evaluate(const Term *terms, unsigned count, const Debugger *debugger,
-                        const GbaAccess *access) {
+static int64_t evaluate(const Term *terms, unsigned count, const CallStack *stack, const GbaAccess *access) {
     int64_t values[EXPRESSION_MAX_TERMS + 2] = {0};
     unsigned top = 1;
     for (const Term *term = terms; term < terms + count; term++) {
         if (term->kind < TERM_LOAD) {
-            values[++top] = operand(term, debugger, access);
+            values[++top] = operand(term, stack, access);
         } else if (term->kind < TERM_MULTIPLY) {
-            values[top] = unary(term, debugger, values[top]);
+            values[top] = unary(term, stack, values[top]);
         } else if (top > 1) {
             top--;
             values[top] = binary(term->kind, values[top], values[top + 1]);
@@ -120,8 +132,13 @@ static int64_t evaluate(const Term *terms, unsigned count, const Debugger *debug
     return values[top];
 }
 
+int64_t expression_evaluate_on(const Expression *expression, const CallStack *stack,
+                               const GbaAccess *access) {
+    return evaluate(expression->terms, expression->count, stack, access);
+}
+
 int64_t expression_evaluate(const Expression *expression, const Debugger *debugger, const GbaAccess *access) {
-    return evaluate(expression->terms, expression->count, debugger, access);
+    return expression_evaluate_on(expression, debugger_call_stack(debugger), access);
 }
 
 bool expression_uses_access(const Expression *expression) {
@@ -136,13 +153,14 @@ uint32_t expression_named_size(const Expression *expression) {
 }
 
 ExpressionTarget expression_target(const Expression *expression, const Debugger *debugger) {
+    const CallStack *stack = debugger_call_stack(debugger);
     const Term *last = &expression->terms[expression->count - 1];
     if (last->kind == TERM_REGISTER)
         return (ExpressionTarget){
-            .kind = TARGET_REGISTER, .mode = bank_of(last, debugger), .index = last->number};
+            .kind = TARGET_REGISTER, .mode = bank_of(last, stack), .index = last->number};
     if (last->kind != TERM_LOAD)
         return (ExpressionTarget){.kind = TARGET_NONE};
     return (ExpressionTarget){.kind = TARGET_MEMORY,
-                              .address = evaluate(expression->terms, expression->count - 1, debugger, NULL),
+                              .address = evaluate(expression->terms, expression->count - 1, stack, NULL),
                               .size = last->number};
 }

@@ -58,11 +58,30 @@ static bool read_keys(const Node *node, Scenario *scenario, Error *error) {
     return read && check_key_script(keys, scenario->keys, error);
 }
 
+static bool read_conditions(const Node *node, ConditionOptions *conditions, Error *error) {
+    int64_t length = 0;
+    bool read = node_text(node_find(node, "from"), "from", &conditions->from, error) &&
+                node_text(node_find(node, "until"), "until", &conditions->until, error) &&
+                node_integer(node_find(node, "for"), "for", 1, RUN_MAX_FRAMES, &length, error) &&
+                read_texts(node_find(node, "reach"), "reach", &conditions->reach, error) &&
+                read_texts(node_find(node, "never"), "never", &conditions->never, error);
+    conditions->length = length;
+    return read;
+}
+
+// The most frames that a scenario can take, as far as that is known without running it.
+static uint32_t most_frames(const Scenario *scenario) {
+    const ConditionOptions *conditions = &scenario->conditions;
+    if (scenario->frames)
+        return scenario->frames;
+    return conditions->from || conditions->until || conditions->length ? RUN_MAX_FRAMES : RUN_DEFAULT_FRAMES;
+}
+
 static bool read_length(const Node *node, Scenario *scenario, Error *error) {
-    int64_t frames = RUN_DEFAULT_FRAMES, skip = 0;
-    bool read = node_integer(node_find(node, "frames"), "frames", 1, RUN_MAX_FRAMES, &frames, error) &&
-                node_integer(node_find(node, "skip"), "skip", 0, frames - 1, &skip, error);
+    int64_t frames = 0, skip = 0;
+    bool read = node_integer(node_find(node, "frames"), "frames", 1, RUN_MAX_FRAMES, &frames, error);
     scenario->frames = frames;
+    read = read && node_integer(node_find(node, "skip"), "skip", 0, most_frames(scenario) - 1, &skip, error);
     scenario->probes.skip = skip;
     return read;
 }
@@ -120,7 +139,7 @@ static bool read_screenshots(const Node *map, Scenario *scenario, Error *error) 
     for (const NodeEntry *entry = map->entries; entry < map->entries + map->count; entry++) {
         Golden *golden = &scenario->screenshots[scenario->screenshot_count++];
         int64_t frames = 0;
-        if (!node_integer(entry->key, "a screenshot's frame", 1, scenario->frames, &frames, error) ||
+        if (!node_integer(entry->key, "a screenshot's frame", 1, most_frames(scenario), &frames, error) ||
             !read_golden(entry->value, "a screenshot", ".png", golden, error))
             return false;
         golden->frames = frames;
@@ -137,13 +156,16 @@ static bool read_expectations(const Node *node, Scenario *scenario, Error *error
 }
 
 static bool read_scenario(const Node *node, const Node *root, Scenario *scenario, Error *error) {
-    static const char *const keys[] = {"name",  "frames", "keys",    "input",  "save", "skip",
-                                       "mixer", "exit",   "budgets", "expect", NULL};
+    static const char *const keys[] = {"name",  "frames", "keys",    "input",    "save", "skip",
+                                       "mixer", "exit",   "budgets", "expect",   "from", "until",
+                                       "for",   "reach",  "never",   "snapshot", NULL};
     const Node *mixer = node_find(node, "mixer");
     scenario->line = node->line;
     return node_check_keys(node, "a scenario", keys, error) && node_require(node, "name", error) &&
            node_text(node_find(node, "name"), "name", &scenario->name, error) &&
-           read_length(node, scenario, error) && read_keys(node, scenario, error) &&
+           read_conditions(node, &scenario->conditions, error) && read_length(node, scenario, error) &&
+           node_path(node_find(node, "snapshot"), "snapshot", &scenario->snapshot, error) &&
+           read_keys(node, scenario, error) &&
            node_path(node_find(node, "save"), "save", &scenario->save, error) &&
            read_mixers(mixer ? mixer : node_find(root, "mixer"), scenario, error) &&
            read_exit(node_find(node, "exit"), &scenario->exit, error) &&
@@ -212,7 +234,7 @@ bool budget_parse(const char *path, const uint8_t *data, size_t size, Budget *bu
 Budget budget_for_rom(const char *name) {
     Budget budget = {
         .rom = text_copy(name), .scenarios = memory_allocate(1, sizeof(Scenario)), .scenario_count = 1};
-    budget.scenarios[0] = (Scenario){.name = name, .frames = RUN_DEFAULT_FRAMES};
+    budget.scenarios[0] = (Scenario){.name = name};
     return budget;
 }
 
@@ -229,6 +251,7 @@ TextList budget_files(const Budget *budget) {
     for (const Scenario *s = budget->scenarios; s < budget->scenarios + budget->scenario_count; s++) {
         add_file(&files, s->input);
         add_file(&files, s->save);
+        add_file(&files, s->snapshot);
         add_file(&files, s->audio.path);
         for (size_t i = 0; i < s->screenshot_count; i++)
             add_file(&files, s->screenshots[i].path);
@@ -249,6 +272,9 @@ static void scenario_free(Scenario *scenario) {
     free(scenario->keys);
     free(scenario->input);
     free(scenario->save);
+    free(scenario->snapshot);
+    free(scenario->conditions.reach.items);
+    free(scenario->conditions.never.items);
 }
 
 void budget_free(Budget *budget) {

@@ -25,9 +25,10 @@ typedef struct Golden {
 typedef struct Scenario {
     const char *name;
     uint32_t line;
-    uint32_t frames;
+    uint32_t frames; // 0 if it is not given
+    ConditionOptions conditions;
     ProbeOptions probes;
-    char *keys, *input, *save; // each may be null
+    char *keys, *input, *save, *snapshot; // each may be null
     DebugOutputOptions exit;
     Limit *limits;
     size_t limit_count;

@@ -5,6 +5,7 @@
 #include "frontend/check/judge.h"
 #include "frontend/report/wording.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,11 @@ bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, co
     return !verdict->at_least;
 }
 
+// No single frame accounts for a mean.
+static double excess_to_explain(const Verdict *verdict, const Limit *limit) {
+    return limit->statistic == STATISTIC_MEAN ? INFINITY : verdict->value - verdict->limit;
+}
+
 static void judge_figure(Verdict *verdict, const Limit *limit, const ReportRun *run) {
     const Profile *profile = &run->result->profile;
     FrameFigure figure = limit->key->figure;
@@ -47,7 +53,8 @@ static void judge_figure(Verdict *verdict, const Limit *limit, const ReportRun *
                                         ? "the named mixer never ran"
                                         : "no mixer was found; name it with the scenario's 'mixer' key");
     else if (judge_series(verdict, limit, run, profile->per_frame[figure]))
-        verdict->cause = growth_of_figure(profile, figure, verdict->moment.frame);
+        verdict->cause =
+            growth_of_figure(profile, figure, verdict->moment.frame, excess_to_explain(verdict, limit));
 }
 
 static void judge_function(Verdict *verdict, const Limit *limit, const ReportRun *run) {
@@ -60,7 +67,8 @@ static void judge_function(Verdict *verdict, const Limit *limit, const ReportRun
     else if (!function->ran)
         verdict_unmeasured(verdict, "the function never ran");
     else if (judge_series(verdict, limit, run, function->per_frame))
-        verdict->cause = growth_of_function(profile, function->name, verdict->moment.frame);
+        verdict->cause = growth_of_function(profile, function->name, verdict->moment.frame,
+                                            excess_to_explain(verdict, limit));
 }
 
 // Masking is blamed only if it could account for half of the worst case's delay.

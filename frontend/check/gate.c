@@ -12,8 +12,9 @@
 // A chosen scenario, ready to run.
 typedef struct Case {
     const Scenario *scenario;
-    Game game; // borrows the gate's ROM and BIOS
-    RunPlan plan;
+    Game game;        // borrows the gate's ROM and BIOS
+    RunPlan plan;     // with the frames as the user gave them
+    Game played;      // a copy of `game` that owns only its keys and course, as the first phase found them
     Verdicts *phases; // of the sweep's runs
 } Case;
 
@@ -62,6 +63,17 @@ static bool load_game(Gate *gate, Error *error) {
     return game_load(&options, &gate->game, error) && (gate->symbols = game_symbols(&gate->game, error));
 }
 
+static ConditionOptions choose_conditions(const ConditionOptions *given, ConditionOptions conditions) {
+    conditions.from = either(given->from, conditions.from);
+    if (given->until || given->length) {
+        conditions.until = given->until;
+        conditions.length = given->length;
+    }
+    conditions.reach = given->reach.count ? given->reach : conditions.reach;
+    conditions.never = given->never.count ? given->never : conditions.never;
+    return conditions;
+}
+
 // A gate never writes save data, so a file that is not there is a mistake.
 static bool load_inputs(const Gate *gate, Case *ready, Error *error) {
     const GameOptions *given = &gate->options->game;
@@ -72,6 +84,11 @@ static bool load_inputs(const Gate *gate, Case *ready, Error *error) {
     options->keys = keys_given ? given->keys : scenario->keys;
     options->input = keys_given ? given->input : scenario->input;
     options->save = either(given->save, scenario->save);
+    options->snapshot = either(given->snapshot, scenario->snapshot);
+    options->conditions = choose_conditions(&given->conditions, scenario->conditions);
+    if (options->snapshot && gate->options->phases)
+        return error_set(error, "%s: a snapshot has one boot phase, so --sweep cannot vary it",
+                         options->snapshot);
     if (options->save && !file_exists(options->save))
         return error_set(error, "%s: does not exist, and check only reads save data", options->save);
     return game_load_inputs(&ready->game, error);
@@ -142,10 +159,26 @@ static bool add_cases(Gate *gate, Error *error) {
            error_set(error, "--screenshot and --wav take one scenario; choose it with --only");
 }
 
-static ReportRun begin_run(const Worker *worker, const Case *ready) {
-    ReportRun run = {.name = ready->scenario->name, .plan = ready->plan};
-    run.plan.symbols = worker->symbols;
-    return run;
+static uint32_t expected_frames(const Case *ready) {
+    return ready->plan.frames ? ready->plan.frames : RUN_DEFAULT_FRAMES;
+}
+
+// Conditions may hold at other frames in each phase, so each finds its own course.
+static bool begin_run(Worker *worker, const Case *ready, uint32_t phase, Game *game, ReportRun *run) {
+    *game = ready->game;
+    game->keys = (KeyScript){0};
+    sweep_shift(&game->options, phase);
+    *run = (ReportRun){.name = ready->scenario->name, .plan = ready->plan};
+    run->plan.symbols = worker->symbols;
+    if (!run_find_course(&run->plan, game, false, &worker->error))
+        return false;
+    progress_revise(&worker->gate->progress, expected_frames(ready), run->plan.frames);
+    return true;
+}
+
+static void forget_course(Game *game) {
+    keys_free(&game->keys);
+    course_free(&game->course);
 }
 
 static bool execute(Worker *worker, const Case *ready, RunOutputs *outputs, ReportRun *run) {
@@ -159,9 +192,10 @@ static bool execute(Worker *worker, const Case *ready, RunOutputs *outputs, Repo
     return true;
 }
 
-static bool run_case(Worker *worker, const Case *ready, ReportRun *run) {
+static bool run_case(Worker *worker, Case *ready, ReportRun *run) {
     const Gate *gate = worker->gate;
-    *run = begin_run(worker, ready);
+    if (!begin_run(worker, ready, 0, &ready->played, run))
+        return false;
     RunOutputs outputs = {.capture = &gate->options->capture};
     Goldens *goldens =
         goldens_begin(ready->scenario, ready - gate->cases, gate->recorder, run, &outputs.watcher);
@@ -170,16 +204,15 @@ static bool run_case(Worker *worker, const Case *ready, ReportRun *run) {
 }
 
 static bool run_phase(Worker *worker, Case *ready, uint32_t phase) {
-    Game game = ready->game;
-    sweep_shift(&game.options, phase);
-    ReportRun run = begin_run(worker, ready);
-    run.plan.game = &game;
+    Game game;
+    ReportRun run;
+    bool begun = begin_run(worker, ready, phase, &game, &run);
     run.plan.session.clips = CLIPS_OF_NONE;
-    if (!execute(worker, ready, &(RunOutputs){0}, &run))
-        return false;
+    bool executed = begun && execute(worker, ready, &(RunOutputs){0}, &run);
     result_destroy(run.result);
     ready->phases[phase - 1] = run.verdicts;
-    return true;
+    forget_course(&game);
+    return executed;
 }
 
 static size_t job_count(const Gate *gate) {
@@ -222,7 +255,7 @@ static bool add_workers(Gate *gate, Error *error) {
 static uint64_t count_frames(const Gate *gate) {
     uint64_t frames = 0;
     for (size_t i = 0; i < gate->case_count; i++)
-        frames += gate->cases[i].plan.frames;
+        frames += expected_frames(&gate->cases[i]);
     return frames * (gate->options->phases + 1);
 }
 
@@ -286,6 +319,7 @@ void gate_free(Gate *gate) {
         for (uint32_t phase = 0; phase < gate->options->phases; phase++)
             verdicts_free(&gate->cases[i].phases[phase]);
         free(gate->cases[i].phases);
+        forget_course(&gate->cases[i].played);
         game_free_inputs(&gate->cases[i].game);
     }
     for (size_t i = 1; i < gate->worker_count; i++)

@@ -18,6 +18,7 @@ struct Goldens {
     const Scenario *scenario;
     const ReportRun *run;
     size_t place;
+    uint32_t origin;    // the frame from which pictures are counted and sound is kept
     Recorder *recorder; // null when comparing
     Verdict *pictures;  // one for each screenshot, then one for the sound
     uint32_t *pictures_after;
@@ -37,10 +38,8 @@ static void fail_unreadable(Verdict *verdict, const char *path, const Error *cau
 
 static void save_picture(Goldens *goldens, const char *path, const uint16_t *pixels) {
     Error *error = &goldens->error;
-    goldens->broken =
-        goldens->broken || !path_make_folders(path, error) ||
-        !(goldens->recorder ? recorder_save_picture(goldens->recorder, goldens->place, path, pixels, error)
-                            : picture_save(path, pixels, error));
+    goldens->broken = goldens->broken || !path_make_folders(path, error) ||
+                      !recorder_save_picture(goldens->recorder, goldens->place, path, pixels, error);
 }
 
 // Turns `expected` into the difference picture. Returns how many pixels differ, and the first.
@@ -62,15 +61,16 @@ static void compare_picture(Goldens *goldens, const Golden *golden, uint16_t *ex
         return;
     char *actual = path_with_extension(golden->path, ".actual.png");
     char *difference = path_with_extension(golden->path, ".diff.png");
-    save_picture(goldens, actual, pixels);
-    save_picture(goldens, difference, expected);
+    Error problem;
+    bool saved = picture_save(actual, pixels, &problem) && picture_save(difference, expected, &problem);
     verdict_fail(verdict, text_format("differs from %s in %s, the first at x %zu, y %zu", golden->path,
                                       phrase_count((double)count, "pixel").text, first % GBA_WIDTH,
                                       first / GBA_WIDTH));
     verdict->cause =
-        text_format("See %s and %s; if the change is right, --update records it.", difference, actual);
+        saved ? text_format("See %s and %s; if the change is right, --update records it.", difference, actual)
+              : text_format("The pictures of the difference could not be kept: %s", problem.message);
     verdict_locate(verdict, goldens->run,
-                   (GbaMoment){.frame = golden->frames - 1, .line = first / GBA_WIDTH});
+                   (GbaMoment){.frame = goldens->origin + golden->frames - 1, .line = first / GBA_WIDTH});
     free(actual);
     free(difference);
 }
@@ -117,6 +117,8 @@ static void compare_sound(Goldens *goldens, uint32_t frame, const int16_t *sampl
 
 static void take_sound(void *context, uint32_t frame, const int16_t *samples, size_t pairs) {
     Goldens *goldens = context;
+    if (frame < goldens->origin)
+        return;
     if (goldens->recording)
         wav_write(goldens->recording, samples, pairs);
     else if (goldens->sound->passed)
@@ -126,7 +128,6 @@ static void take_sound(void *context, uint32_t frame, const int16_t *samples, si
 
 static void open_sound(Goldens *goldens) {
     const Golden *golden = &goldens->scenario->audio;
-    *goldens->sound = (Verdict){.name = text_copy("audio"), .passed = true, .line = golden->line};
     Error cause;
     if (goldens->recorder)
         goldens->broken = !path_make_folders(golden->path, &goldens->error) ||
@@ -142,15 +143,22 @@ Goldens *goldens_begin(const Scenario *scenario, size_t place, Recorder *recorde
     *goldens = (Goldens){.scenario = scenario,
                          .run = run,
                          .place = place,
+                         .origin = run->plan.game->course.origin,
                          .recorder = recorder,
                          .pictures = memory_allocate(count + 1, sizeof(Verdict)),
                          .pictures_after = memory_allocate(count, sizeof(uint32_t))};
     goldens->sound = &goldens->pictures[count];
+    if (scenario->audio.path)
+        *goldens->sound = (Verdict){.name = text_copy("audio"), .passed = true, .line = scenario->audio.line};
     for (size_t i = 0; i < count; i++) {
         const Golden *golden = &scenario->screenshots[i];
-        goldens->pictures_after[i] = golden->frames;
+        goldens->pictures_after[i] = goldens->origin + golden->frames;
         goldens->pictures[i] = (Verdict){
             .name = text_format("screenshots.%u", golden->frames), .passed = true, .line = golden->line};
+    }
+    if (course_is_lost(&run->plan.game->course)) {
+        *watcher = (Watcher){0};
+        return goldens;
     }
     if (scenario->audio.path)
         open_sound(goldens);
@@ -182,11 +190,15 @@ static void finish_sound(Goldens *goldens, const Result *result) {
 
 bool goldens_finish(Goldens *goldens, ReportRun *run, Error *error) {
     const Scenario *scenario = goldens->scenario;
-    for (size_t i = goldens->pictures_seen; i < scenario->screenshot_count; i++)
+    size_t count = scenario->screenshot_count + (scenario->audio.path != NULL);
+    bool lost = course_is_lost(&run->plan.game->course);
+    for (size_t i = 0; lost && i < count; i++)
+        verdict_off_course(&goldens->pictures[i]);
+    for (size_t i = goldens->pictures_seen; !lost && i < scenario->screenshot_count; i++)
         verdict_fail(&goldens->pictures[i], text_copy("the run ended before this frame"));
     if (run->result)
         finish_sound(goldens, run->result);
-    for (size_t i = 0; i < scenario->screenshot_count + (scenario->audio.path != NULL); i++)
+    for (size_t i = 0; i < count; i++)
         *verdicts_add(&run->verdicts, NULL) = goldens->pictures[i];
     bool written = !goldens->broken;
     if (!written)

@@ -79,7 +79,7 @@ static double *cycles_in_scope(const Scope *scope, const CallTree *tree) {
     return cycles;
 }
 
-static char *explain(const Scope *scope, uint32_t frame) {
+static char *explain(const Scope *scope, uint32_t frame, double excess) {
     const Profile *profile = scope->profile;
     CallTree tree = profile_frame_tree(profile, frame);
     double *in_frame = cycles_in_scope(scope, &tree), *in_run = cycles_in_scope(scope, &profile->tree);
@@ -90,12 +90,12 @@ static char *explain(const Scope *scope, uint32_t frame) {
         before += changes[i].before;
         after += changes[i].after;
     }
-    bool stands_out = after > before * (1 + noticeable);
+    bool stands_out = after - before > fmax(before * noticeable, excess / 2);
     for (size_t i = 0; i < profile->function_count; i++)
         changes[i].before = stands_out ? fmin(changes[i].before, changes[i].after) : 0;
-    char *sentence = describe(
-        stands_out ? "What grew in that frame, against the average:" : "The dearest in that frame:", changes,
-        profile->function_count, stands_out);
+    char *sentence = describe(stands_out ? "What grew in that frame, against the average:"
+                                         : "The most expensive in that frame:",
+                              changes, profile->function_count, stands_out);
     free(changes);
     free(in_run);
     free(in_frame);
@@ -103,10 +103,10 @@ static char *explain(const Scope *scope, uint32_t frame) {
     return sentence;
 }
 
-char *growth_of_figure(const Profile *profile, FrameFigure figure, uint32_t frame) {
-    return explain(&(Scope){.profile = profile, .figure = figure}, frame);
+char *growth_of_figure(const Profile *profile, FrameFigure figure, uint32_t frame, double excess) {
+    return explain(&(Scope){.profile = profile, .figure = figure}, frame, excess);
 }
 
-char *growth_of_function(const Profile *profile, const char *function, uint32_t frame) {
-    return explain(&(Scope){.profile = profile, .function = function}, frame);
+char *growth_of_function(const Profile *profile, const char *function, uint32_t frame, double excess) {
+    return explain(&(Scope){.profile = profile, .function = function}, frame, excess);
 }

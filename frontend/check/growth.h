@@ -12,6 +12,8 @@ typedef struct Change {
 // "LEAD mix +1,200 (20,000 to 21,200), ...", with the greatest changes first. Reorders `changes`.
 char *growth_describe(const char *lead, Change *changes, size_t count);
 
-// These compare a frame with the average frame or, if it is no dearer, list the dearest functions in it.
-char *growth_of_figure(const Profile *profile, FrameFigure figure, uint32_t frame);
-char *growth_of_function(const Profile *profile, const char *function, uint32_t frame);
+// These explain a frame that is `excess` cycles over its limit. If it is that much above the average frame,
+// they list what grew in it; otherwise the trouble is in every frame, and they list the most expensive
+// functions.
+char *growth_of_figure(const Profile *profile, FrameFigure figure, uint32_t frame, double excess);
+char *growth_of_function(const Profile *profile, const char *function, uint32_t frame, double excess);

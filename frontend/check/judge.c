@@ -57,6 +57,11 @@ void verdict_unmeasured(Verdict *verdict, const char *reason) {
     verdict_fail(verdict, text_format("cannot be measured: %s", reason));
 }
 
+void verdict_off_course(Verdict *verdict) {
+    verdict_unmeasured(verdict, "the run did not get where it was meant to");
+    verdict->follows = true;
+}
+
 static void point_at_finding(Verdict *verdict, const ReportRun *run, size_t index, const char *which) {
     const Finding *finding = &run->result->findings.list[index];
     char *description = describe_finding(finding);
@@ -127,7 +132,9 @@ Verdict judge_limit(const Limit *limit, const ReportRun *run) {
                        .unit = limit->key->unit,
                        .limit = (double)limit->amount,
                        .at_least = limit->statistic == STATISTIC_MIN};
-    if (measured_frames(&run->result->profile))
+    if (course_is_lost(&run->plan.game->course))
+        verdict_off_course(&verdict);
+    else if (measured_frames(&run->result->profile))
         limit->key->judge(&verdict, limit, run);
     else
         verdict_unmeasured(&verdict, "the run ended in the skipped frames");
@@ -176,9 +183,28 @@ static void judge_ending(const Scenario *scenario, ReportRun *run) {
     }
 }
 
+static void judge_course(const Scenario *scenario, ReportRun *run) {
+    const Course *course = &run->plan.game->course;
+    uint32_t frames = run->result->profile.frames;
+    for (size_t i = 0; i < course->count; i++) {
+        const Milestone *milestone = &course->milestones[i];
+        Verdict *verdict = verdicts_add(
+            &run->verdicts, text_format("%s %s", milestone_role_name(milestone->role), milestone->condition));
+        verdict->line = scenario->line;
+        if (milestone->failure)
+            verdict_fail(verdict, text_copy(milestone->failure));
+        else if (!milestone->held && milestone->role == MILESTONE_WAIT)
+            verdict_off_course(verdict);
+        if (milestone->held || milestone->failure)
+            verdict_locate(verdict, run,
+                           frame_start(milestone->held ? milestone->frame : frames - (frames > 0)));
+    }
+}
+
 void judge_run(const Scenario *scenario, ReportRun *run) {
     judge_ending(scenario, run);
     judge_other_errors(scenario, run);
+    judge_course(scenario, run);
     for (size_t i = 0; i < scenario->limit_count; i++)
         *verdicts_add(&run->verdicts, NULL) = judge_limit(&scenario->limits[i], run);
 }

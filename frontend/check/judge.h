@@ -4,8 +4,8 @@
 #include "frontend/check/budget.h"
 #include "frontend/report/report.h"
 
-// Adds a verdict for each of the scenario's limits, one on the errors that no limit allows, and one on how
-// the run ended. Their number and order depend on the scenario alone.
+// Adds a verdict for each of the scenario's limits, one for each condition, one on the errors that no limit
+// allows, and one on how the run ended. Their number and order depend on the scenario alone.
 void judge_run(const Scenario *scenario, ReportRun *run);
 
 // The caller frees it with verdict_free().
@@ -18,6 +18,8 @@ bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, co
 void judge_finding_limit(Verdict *verdict, const Limit *limit, const ReportRun *run);
 // Fails a verdict because its figure cannot be measured.
 void verdict_unmeasured(Verdict *verdict, const char *reason);
+// Fails a verdict because a condition before it never held.
+void verdict_off_course(Verdict *verdict);
 // Adds to a failed verdict's message, and takes over `addition`.
 void verdict_extend(Verdict *verdict, char *addition);
 // Takes over `message`.

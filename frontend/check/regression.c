@@ -105,7 +105,7 @@ static Verdict *judge_figure(const BudgetKey *key, const char *statistic, double
 
 // A spike barely moves the means that `changes` compares, so its own frame is explained too.
 static char *explain_spike(const char *changes, const Profile *profile, FrameFigure figure) {
-    char *growth = growth_of_figure(profile, figure, profile->statistics[figure].worst_frame);
+    char *growth = growth_of_figure(profile, figure, profile->statistics[figure].worst_frame, 0);
     if (!growth || !changes)
         return growth ? growth : text_copy(changes);
     char *both = text_format("%s %s", changes, growth);

@@ -90,8 +90,10 @@ static ExitStatus run_gate(CheckSettings *settings, const Budget *budget, Error 
     baseline_free(baseline);
     if (!gate)
         return STATUS_BAD_INPUT;
-    bool published = report_publish(gate_report(gate), &settings->reports, &settings->gate.capture, error);
-    ExitStatus status = published ? status_of(gate) : STATUS_BAD_INPUT;
+    bool published = report_publish(gate_report(gate), &settings->reports, &settings->gate.capture);
+    ExitStatus status = status_of(gate);
+    if (status == STATUS_FINE && !published)
+        status = STATUS_BAD_INPUT;
     gate_free(gate);
     return status;
 }
@@ -171,6 +173,9 @@ const Command check_command = {
                                     {"The run", capture_options, offsetof(CheckSettings, gate.capture)},
                                     {"The run", probe_options, offsetof(CheckSettings, gate.probes)},
                                     {REPORT_OPTIONS_TITLE, report_options, offsetof(CheckSettings, reports)},
+                                    {CONDITION_OPTIONS_TITLE, condition_options,
+                                     offsetof(CheckSettings, gate.game)},
+                                    {"The console", snapshot_options, offsetof(CheckSettings, gate.game)},
                                     {"The console", game_options, offsetof(CheckSettings, gate.game)},
                                     {0}},
     .settings_size = sizeof(CheckSettings),

@@ -80,8 +80,8 @@ int command_main(char **words) {
     Error error = {""};
     ExitStatus status = dispatch(words[0] ? words + 1 : words, &error);
     if ((fflush(stdout) || ferror(stdout)) && !*error.message) {
-        error_format(&error, "standard output: cannot write: %s", strerror(errno));
-        status = STATUS_BAD_INPUT;
+        error_print("standard output: cannot write: %s", strerror(errno));
+        status = status == STATUS_FINE ? STATUS_BAD_INPUT : status; // a failed check stays one
     }
     if (status == STATUS_BAD_INPUT && *error.message)
         error_print("%s", error.message);

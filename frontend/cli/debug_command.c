@@ -27,16 +27,19 @@ typedef struct Subject {
     Gba *gba;
     Debugger *debugger;
     Bytes boot_sound; // made before history begins
-    Errand opening;   // the way to --at
+    Errand opening;   // the way to --at, --from or --snapshot
+    bool failed;      // a condition was not met
 } Subject;
 
 static bool plan_opening(Subject *subject, Error *error) {
     Errand *opening = &subject->opening;
-    if (!subject->settings->at)
+    uint32_t origin = subject->game.course.origin;
+    if (!subject->settings->at && !origin)
         return true;
-    *opening = (Errand){.motion.kind = MOTION_GOTO, .repeats = 1};
-    if (moment_parse(subject->settings->at, &subject->findings, &opening->motion.time, &opening->finding,
-                     error))
+    *opening = (Errand){.motion = {.kind = MOTION_GOTO, .time = origin ? gba_frame_end(origin - 1) : 0},
+                        .repeats = 1};
+    if (!subject->settings->at || moment_parse(subject->settings->at, &subject->findings,
+                                               &opening->motion.time, &opening->finding, error))
         return true;
     error_prefix(error, "--at: ");
     return false;
@@ -44,13 +47,15 @@ static bool plan_opening(Subject *subject, Error *error) {
 
 static bool start(Subject *subject, Error *error) {
     const DebugSettings *settings = subject->settings;
-    uint32_t frames = capture_frames(&settings->capture);
     subject->symbols = game_symbols(&subject->game, error);
     if (!subject->symbols ||
-        !run_plan(&subject->findings.plan, &subject->game, subject->symbols, frames, &settings->probes,
-                  error) ||
+        !run_plan(&subject->findings.plan, &subject->game, subject->symbols, settings->capture.frames,
+                  &settings->probes, error) ||
+        !run_find_course(&subject->findings.plan, &subject->game, true, error) ||
         !plan_opening(subject, error))
         return false;
+    subject->failed = course_print_failures(&subject->game.course);
+    course_print_notes(&subject->game.course);
     subject->gba = game_start(&subject->game, NULL, error);
     if (!subject->gba)
         return false;
@@ -95,7 +100,10 @@ static ExitStatus with_subject(DebugSettings *settings, const TextList *operands
     if (!game_load(&settings->game, &subject.game, error))
         return STATUS_BAD_INPUT;
     bool succeeded = start(&subject, error) && use(&subject, error) && capture_run(&subject, error);
-    ExitStatus status = !succeeded ? STATUS_BAD_INPUT : gba_crash(subject.gba) ? STATUS_CRASHED : STATUS_FINE;
+    ExitStatus status = !succeeded               ? STATUS_BAD_INPUT
+                        : gba_crash(subject.gba) ? STATUS_CRASHED
+                        : subject.failed         ? STATUS_FAILED
+                                                 : STATUS_FINE;
     debugger_destroy(subject.debugger);
     gba_destroy(subject.gba);
     bytes_free(&subject.boot_sound);
@@ -199,13 +207,15 @@ static const Option server_options[] = {
     {0},
 };
 
-#define DEBUGGER_GROUPS(own_options)                                           \
-    (const OptionGroup[]) {                                                    \
-        {"The debugger", common_options, 0}, {"The debugger", own_options, 0}, \
-            {"Findings", probe_options, offsetof(DebugSettings, probes)},      \
-            {"The console", game_options, offsetof(DebugSettings, game)}, {    \
-            0                                                                  \
-        }                                                                      \
+#define DEBUGGER_GROUPS(own_options)                                                     \
+    (const OptionGroup[]) {                                                              \
+        {"The debugger", common_options, 0}, {"The debugger", own_options, 0},           \
+            {"Findings", probe_options, offsetof(DebugSettings, probes)},                \
+            {CONDITION_OPTIONS_TITLE, condition_options, offsetof(DebugSettings, game)}, \
+            {"The console", snapshot_options, offsetof(DebugSettings, game)},            \
+            {"The console", game_options, offsetof(DebugSettings, game)}, {              \
+            0                                                                            \
+        }                                                                                \
     }
 
 const Command debug_command = {

@@ -14,17 +14,19 @@ typedef struct ProfileSettings {
     TextList annotated;
 } ProfileSettings;
 
-static bool plan_profile(const ProfileSettings *settings, const Game *game, Symbols *symbols, RunPlan *plan,
+static bool plan_profile(const ProfileSettings *settings, Game *game, Symbols *symbols, RunPlan *plan,
                          Error *error) {
-    if (!run_plan(plan, game, symbols, capture_frames(&settings->capture), &settings->probes, error))
+    if (!run_plan(plan, game, symbols, settings->capture.frames, &settings->probes, error))
         return false;
     for (size_t i = 0; i < settings->annotated.count; i++)
         if (!profile_knows_function(symbols, settings->annotated.items[i]))
             return error_set(error, "%s: has no function '%.200s' to annotate", game_name(game),
                              settings->annotated.items[i]);
+    if (!run_find_course(plan, game, false, error))
+        return false;
+    uint32_t skip = plan->session.profile.skip;
     if (settings->detail || settings->annotated.count)
-        plan->session.profile.detail =
-            (FrameRange){settings->probes.skip, plan->frames - settings->probes.skip};
+        plan->session.profile.detail = (FrameRange){skip, plan->frames - skip};
     plan->session.clips = report_clips(&settings->reports, false);
     if (settings->reports.trace)
         report_plan_trace(plan);
@@ -40,19 +42,19 @@ static bool measure(const ProfileSettings *settings, ReportRun *run, Error *erro
     return run->result;
 }
 
-static ExitStatus profile_game(const ProfileSettings *settings, const Game *game, Symbols *symbols,
-                               Error *error) {
+static ExitStatus profile_game(const ProfileSettings *settings, Game *game, Symbols *symbols, Error *error) {
     ReportRun run = {.name = game_name(game)};
     if (!plan_profile(settings, game, symbols, &run.plan, error) || !measure(settings, &run, error))
         return STATUS_BAD_INPUT;
     judge_run(&(Scenario){0}, &run);
     Report report = {.runs = &run, .run_count = 1, .top = settings->top, .annotated = &settings->annotated};
-    bool published = report_publish(&report, &settings->reports, &settings->capture, error);
+    bool published = report_publish(&report, &settings->reports, &settings->capture);
     bool crashed = run.result->crash.happened;
     if (crashed)
         report_crash(game, &run.result->crash);
     report_run_free(&run);
-    return !published ? STATUS_BAD_INPUT : crashed ? STATUS_CRASHED : STATUS_FINE;
+    bool failed = course_print_failures(&game->course);
+    return crashed ? STATUS_CRASHED : failed ? STATUS_FAILED : published ? STATUS_FINE : STATUS_BAD_INPUT;
 }
 
 static ExitStatus profile(void *context, const TextList *operands, Error *error) {
@@ -87,10 +89,12 @@ const Command profile_command = {
     .description =
         "Runs a ROM without a window and reports the cycles spent in the mixer and in each function, the "
         "margins of interrupts, H-blank work and sound, and every overrun, underrun or other fault. It exits "
-        "with 0 whatever it finds; 'gbascope check' is the gate. Without a ROM, it profiles the built-in "
+        "with 0 whatever it finds, so long as its conditions are met; 'gbascope check' is the gate. Without "
+        "a ROM, it profiles the built-in "
         "engine ROM.",
     .examples = "gbascope profile game.elf\n"
                 "gbascope profile game.gba --frames 1800 --skip 60 --keys 60:START,120-400:RIGHT\n"
+                "gbascope profile game.elf --keys 'wait title_update,10:START' --from race_update --for 600\n"
                 "gbascope profile game.elf --mixer my_mixer --annotate my_mixer\n"
                 "gbascope profile game.elf --json - | jq .mixer.cycles\n",
     .groups =
@@ -98,6 +102,8 @@ const Command profile_command = {
                               {"The run", probe_options, offsetof(ProfileSettings, probes)},
                               {"The summary", profile_options, 0},
                               {REPORT_OPTIONS_TITLE, report_options, offsetof(ProfileSettings, reports)},
+                              {CONDITION_OPTIONS_TITLE, condition_options, offsetof(ProfileSettings, game)},
+                              {"The console", snapshot_options, offsetof(ProfileSettings, game)},
                               {"The console", game_options, offsetof(ProfileSettings, game)},
                               {0}},
     .settings_size = sizeof(ProfileSettings),

@@ -2,6 +2,7 @@
 
 #include "frontend/cli/shared_options.h"
 #include "frontend/report/formats.h"
+#include "frontend/run/pilot.h"
 #include "frontend/window/window.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ static ExitStatus play_headless(const Game *game, Gba *gba, const CaptureOptions
     Capture capture;
     if (!capture_begin(&capture, options, error))
         return STATUS_BAD_INPUT;
-    uint32_t frames = capture_frames(options);
+    uint32_t frames = game->course.frames;
     Progress progress;
     progress_begin(&progress, frames);
     Watcher watcher = {
@@ -52,12 +53,25 @@ static ExitStatus play_headless(const Game *game, Gba *gba, const CaptureOptions
     return game_store_save(game, gba, error) ? STATUS_FINE : STATUS_BAD_INPUT;
 }
 
+// Symbols are read only if a condition needs them.
+static bool find_course(Game *game, uint32_t frames, Error *error) {
+    Symbols *symbols = pilot_is_needed(game) ? game_symbols(game, error) : NULL;
+    bool found = (symbols || !pilot_is_needed(game)) &&
+                 pilot_find_course(game, symbols, &(PilotOptions){.frames = frames}, error);
+    if (symbols)
+        symbols_destroy(symbols);
+    return found;
+}
+
 static ExitStatus run_headless(const RunSettings *settings, uint64_t *hash, Error *error) {
     Game game;
     if (!game_load(&settings->game, &game, error))
         return STATUS_BAD_INPUT;
-    Gba *gba = game_start(&game, NULL, error);
+    Gba *gba = find_course(&game, settings->capture.frames, error) ? game_start(&game, NULL, error) : NULL;
     ExitStatus status = gba ? play_headless(&game, gba, &settings->capture, error) : STATUS_BAD_INPUT;
+    course_print_notes(&game.course);
+    if (course_print_failures(&game.course) && status == STATUS_FINE)
+        status = STATUS_FAILED;
     if (gba && settings->hash)
         *hash = gba_state_hash(gba);
     gba_destroy(gba);
@@ -114,6 +128,7 @@ static ExitStatus run_native(const RunSettings *settings, Error *error) {
     }
     if (!refuse(run_options, settings, "native", "--native", error) ||
         !refuse(window_options, &window, "controls", "--native", error) ||
+        !refuse(condition_options, &settings->game, "", "--native", error) ||
         !refuse(game_options, &settings->game, "", "--native", error))
         return STATUS_BAD_INPUT;
     return window_run_native(settings->native, &settings->capture, window.controls, error);
@@ -149,6 +164,7 @@ const Command run_command = {
     .groups = (const OptionGroup[]){{"The run", run_options, 0},
                                     {"The run", capture_options, offsetof(RunSettings, capture)},
                                     {"The window", window_options, offsetof(RunSettings, window)},
+                                    {CONDITION_OPTIONS_TITLE, condition_options, offsetof(RunSettings, game)},
                                     {"The console", game_options, offsetof(RunSettings, game)},
                                     {0}},
     .settings_size = sizeof(RunSettings),

@@ -4,9 +4,10 @@
 #include "frontend/report/formats.h"
 
 const Option game_options[] = {
-    OPTION(
-        "keys", "SCRIPT", OPTION_TEXT, GameOptions, keys,
-        "Hold keys: 20:DOWN for three frames from frame 20, 26-31:A+B through frame 31; commas part entries"),
+    OPTION("keys", "SCRIPT", OPTION_TEXT, GameOptions, keys,
+           "Hold keys: 20:DOWN for three frames from frame 20, 26-31:A+B through frame 31; 'wait CONDITION' "
+           "starts "
+           "the count again, and 'clock game' leaves lag frames out of it; commas separate entries"),
     OPTION("input", "FILE", OPTION_INPUT, GameOptions, input, "Read the key script from a file"),
     OPTION("elf", "FILE", OPTION_INPUT, GameOptions, elf,
            "Take symbols from FILE (default: the .elf beside the ROM, if its bytes match)"),
@@ -25,6 +26,25 @@ const Option game_options[] = {
     OPTION("timer-phase", "CYCLES", OPTION_NUMBER, GameOptions, timer_phase,
            "Advance the timers' divider this much, as a run of check --sweep does",
            .max = GAME_MAX_TIMER_PHASE),
+    {0},
+};
+
+const Option snapshot_options[] = {
+    OPTION("snapshot", "FILE", OPTION_INPUT, GameOptions, snapshot,
+           "Start where a snapshot was taken; keys, --frames and --skip count from there"),
+    {0},
+};
+
+const Option condition_options[] = {
+    OPTION("from", "CONDITION", OPTION_TEXT, GameOptions, conditions.from,
+           "Measure from the frame in which this first holds; --skip then counts from there"),
+    OPTION("until", "CONDITION", OPTION_TEXT, GameOptions, conditions.until, "Stop when this holds"),
+    OPTION("for", "N", OPTION_NUMBER, GameOptions, conditions.length,
+           "Stop after N measured frames; --frames caps the whole run", .min = 1, .max = RUN_MAX_FRAMES),
+    OPTION("reach", "CONDITION", OPTION_LIST, GameOptions, conditions.reach,
+           "Fail unless this holds at some time; may be repeated"),
+    OPTION("never", "CONDITION", OPTION_LIST, GameOptions, conditions.never,
+           "Fail if this ever holds; may be repeated"),
     {0},
 };
 

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "frontend/load/snapshot_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 extern const uint8_t engine_demo_elf[];
@@ -33,14 +35,31 @@ static bool load_bios(Game *game, Error *error) {
            error_set(error, "%s: has %zu bytes, and a GBA BIOS has %d", path, game->bios.size, GBA_BIOS_SIZE);
 }
 
+static bool load_snapshot(Game *game, Error *error) {
+    GameOptions *options = &game->options;
+    if (options->save || options->boot_lead || options->timer_phase)
+        return error_set(error, "%s: a snapshot brings its own save data and boot phase, so give no others",
+                         options->snapshot);
+    game->snapshot = memory_allocate(1, sizeof *game->snapshot);
+    if (!snapshot_load(options->snapshot, game, game->snapshot, error))
+        return false;
+    game->save = bytes_copy(game->snapshot->save.data, game->snapshot->save.size);
+    options->boot_lead = game->snapshot->boot_lead;
+    options->timer_phase = game->snapshot->timer_phase;
+    return true;
+}
+
 bool game_load_inputs(Game *game, Error *error) {
     const GameOptions *options = &game->options;
     if (options->keys && options->input)
         return error_set(error, "give --keys or --input, not both");
-    if (options->keys && !keys_parse("--keys", options->keys, &game->keys, error))
+    if (options->keys && !keys_parse("--keys", options->keys, &game->script, error))
         return false;
-    if (options->input && !keys_load(options->input, &game->keys, error))
+    if (options->input && !keys_load(options->input, &game->script, error))
         return false;
+    keys_overlay(&game->keys, 0, &game->script, 0);
+    if (options->snapshot)
+        return load_snapshot(game, error);
     return !options->save || !file_exists(options->save) ||
            file_read(options->save, GAME_MAX_SAVE_SIZE, &game->save, error);
 }
@@ -59,7 +78,13 @@ bool game_load(const GameOptions *options, Game *game, Error *error) {
 
 void game_free_inputs(Game *game) {
     bytes_free(&game->save);
+    keys_free(&game->script);
     keys_free(&game->keys);
+    course_free(&game->course);
+    if (game->snapshot)
+        snapshot_free(game->snapshot);
+    free(game->snapshot);
+    game->snapshot = NULL;
 }
 
 void game_free(Game *game) {

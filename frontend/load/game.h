@@ -2,6 +2,7 @@
 // by running, so game_start() begins the same run each time, on any thread. That is how reports replay.
 #pragma once
 
+#include "frontend/load/course.h"
 #include "frontend/load/keys.h"
 #include "frontend/load/rom.h"
 
@@ -22,6 +23,8 @@ typedef struct GameOptions {
     const char *save; // need not exist yet
     const char *keys;
     const char *input;
+    const char *snapshot; // it brings its own save data and boot phase
+    ConditionOptions conditions;
     bool multiboot;
     bool cartridge;
     uint32_t boot_lead;
@@ -31,16 +34,21 @@ typedef struct GameOptions {
 typedef struct Game {
     GameOptions options; // its strings are borrowed
     Rom rom;
-    Bytes bios; // empty for the built-in one
-    Bytes save; // as it was when loaded
+    Bytes bios;                // empty for the built-in one
+    Bytes save;                // as it was when loaded
+    KeyScript script;          // as it was written
+    struct Snapshot *snapshot; // may be null
+    // pilot_find_course() works these two out. Until then, the keys are the script's plain entries.
     KeyScript keys;
+    Course course;
 } Game;
 
 // Prints the ROM's warning, if it has one, on standard error.
 bool game_load(const GameOptions *options, Game *game, Error *error);
 // The part of game_load() that reads the ROM and its symbols.
 bool game_load_rom(const GameOptions *options, Rom *rom, Error *error);
-// The part of game_load() that reads `keys`, `input` and `save`: for a Game that borrows another's ROM.
+// The part of game_load() that reads `keys`, `input`, `save` and `snapshot`: for a Game that borrows
+// another's ROM.
 bool game_load_inputs(Game *game, Error *error);
 void game_free_inputs(Game *game);
 void game_free(Game *game);

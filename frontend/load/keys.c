@@ -29,6 +29,7 @@ typedef struct Parser {
     size_t line;
     Edge *edges;
     size_t count;
+    KeyScript *script;
     Error *error;
 } Parser;
 
@@ -91,7 +92,6 @@ static void add_edge(Parser *parser, Edge edge) {
 }
 
 static bool parse_entry(Parser *parser) {
-    parser->entry = parser->at;
     uint32_t first = 0;
     if (!parse_frame(parser, &first))
         return false;
@@ -109,21 +109,6 @@ static bool parse_entry(Parser *parser) {
     } while (accept(parser, '+'));
     add_edge(parser, (Edge){first, keys, 1});
     add_edge(parser, (Edge){last + 1, keys, -1});
-    return true;
-}
-
-static bool parse_entries(Parser *parser) {
-    for (skip_blanks(parser); *parser->at; skip_blanks(parser)) {
-        char next = *parser->at;
-        if (next == '#') {
-            parser->at += strcspn(parser->at, "\r\n");
-        } else if (strchr(",;\r\n", next)) {
-            parser->at++;
-            parser->line += next == '\n' || (next == '\r' && *parser->at != '\n');
-        } else if (!parse_entry(parser)) {
-            return false;
-        }
-    }
     return true;
 }
 
@@ -146,13 +131,108 @@ static void play_edges(Edge *edges, size_t count, KeyScript *script) {
     }
 }
 
+static KeyStage *last_stage(const KeyScript *script) {
+    return script->stage_count ? &script->stages[script->stage_count - 1] : NULL;
+}
+
+static void end_stage(Parser *parser) {
+    KeyStage *stage = last_stage(parser->script);
+    play_edges(parser->edges, parser->count, stage ? &stage->keys : parser->script);
+    free(parser->edges);
+    parser->edges = NULL;
+    parser->count = 0;
+}
+
+// The new stage keeps the clock of the one before it.
+static bool begin_stage(Parser *parser) {
+    KeyScript *script = parser->script;
+    bool game_clock = script->stage_count && last_stage(script)->game_clock;
+    end_stage(parser);
+    ARRAY_APPEND(script->stages, script->stage_count)->game_clock = game_clock;
+    return script->stage_count <= KEYS_MAX_STAGES ||
+           fail(parser, "the script is over the limit of 1000 waits and changes of clock");
+}
+
+static bool accept_word(Parser *parser, const char *word) {
+    skip_blanks(parser);
+    size_t length = strlen(word);
+    bool found = !strncasecmp(parser->at, word, length) && !isalnum((uint8_t)parser->at[length]) &&
+                 parser->at[length] != '_';
+    parser->at += found ? length : 0;
+    return found;
+}
+
+static bool begins_item(const char *at) {
+    Parser ahead = {.at = at};
+    skip_blanks(&ahead);
+    size_t digits = strspn(ahead.at, "0123456789- ");
+    return strchr("\r\n#", *ahead.at) || (digits && ahead.at[digits] == ':') || accept_word(&ahead, "wait") ||
+           accept_word(&ahead, "clock");
+}
+
+// A log line's text may hold commas and number signs, so a comma ends a condition only if an entry follows
+// it, and a comment needs a space on both sides of its sign.
+static bool ends_condition(const char *at) {
+    return strchr("\r\n", *at) || (strchr(",;", *at) && begins_item(at + 1)) ||
+           (*at == '#' && isblank((uint8_t)at[-1]) && (!at[1] || isspace((uint8_t)at[1])));
+}
+
+static bool parse_wait(Parser *parser) {
+    skip_blanks(parser);
+    const char *start = parser->at;
+    bool is_log = accept_word(parser, "log");
+    while (!ends_condition(parser->at) && (is_log || *parser->at != '#'))
+        parser->at++;
+    const char *end = parser->at;
+    while (end > start && isblank((uint8_t)end[-1]))
+        end--;
+    if (end == start)
+        return fail(parser, "expected a function, 'log TEXT' or an expression to wait for");
+    if (!begin_stage(parser))
+        return false;
+    last_stage(parser->script)->wait = text_format("%.*s", (int)(end - start), start);
+    return true;
+}
+
+static bool parse_clock(Parser *parser) {
+    bool game = accept_word(parser, "game");
+    if (!game && !accept_word(parser, "video"))
+        return fail(parser, "expected 'clock game' or 'clock video'");
+    if ((parser->count || !parser->script->stage_count) && !begin_stage(parser))
+        return false;
+    last_stage(parser->script)->game_clock = game;
+    return true;
+}
+
+static bool parse_item(Parser *parser) {
+    parser->entry = parser->at;
+    if (accept_word(parser, "wait"))
+        return parse_wait(parser);
+    return accept_word(parser, "clock") ? parse_clock(parser) : parse_entry(parser);
+}
+
+static bool parse_items(Parser *parser) {
+    for (skip_blanks(parser); *parser->at; skip_blanks(parser)) {
+        char next = *parser->at;
+        if (next == '#') {
+            parser->at += strcspn(parser->at, "\r\n");
+        } else if (strchr(",;\r\n", next)) {
+            parser->at++;
+            parser->line += next == '\n' || (next == '\r' && *parser->at != '\n');
+        } else if (!parse_item(parser)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Returns 0, or the line of the error.
 static size_t parse_text(const char *text, KeyScript *script, Error *error) {
-    Parser parser = {.at = text, .line = 1, .error = error};
-    bool parsed = parse_entries(&parser);
-    if (parsed)
-        play_edges(parser.edges, parser.count, script);
-    free(parser.edges);
+    Parser parser = {.at = text, .line = 1, .script = script, .error = error};
+    bool parsed = parse_items(&parser);
+    end_stage(&parser);
+    if (!parsed)
+        keys_free(script);
     return parsed ? 0 : parser.line;
 }
 
@@ -187,6 +267,11 @@ bool keys_load(const char *path, KeyScript *script, Error *error) {
 }
 
 void keys_free(KeyScript *script) {
+    for (size_t i = 0; i < script->stage_count; i++) {
+        free(script->stages[i].wait);
+        free(script->stages[i].keys.changes);
+    }
+    free(script->stages);
     free(script->changes);
     *script = (KeyScript){0};
 }
@@ -210,6 +295,33 @@ void keys_record(KeyScript *script, uint32_t frame, uint16_t held) {
     script->changes[script->count++] = (KeyChange){frame, held};
 }
 
+// The first frame after `frame` in which the keys change, or UINT32_MAX.
+static uint32_t next_change(const KeyScript *script, uint32_t frame) {
+    size_t past = count_until(script->changes, script->count, change_frame, frame);
+    return past < script->count ? script->changes[past].frame : UINT32_MAX;
+}
+
+void keys_overlay(KeyScript *script, uint32_t at, const KeyScript *part, uint32_t from) {
+    KeyScript both = {0};
+    for (uint32_t frame = 0, next; frame != UINT32_MAX; frame = MIN(next, next_change(script, frame))) {
+        uint16_t added = frame < at ? 0 : keys_held((void *)part, frame - at + from);
+        keys_record(&both, frame, keys_held(script, frame) | added);
+        next = frame < at ? from : next_change(part, frame - at + from);
+        next = next == UINT32_MAX ? next : next - from + at;
+    }
+    free(script->changes);
+    script->changes = both.changes;
+    script->count = both.count;
+}
+
+uint32_t keys_next_press(const KeyScript *script, uint32_t frame) {
+    for (size_t i = count_until(script->changes, script->count, change_frame, frame - 1); i < script->count;
+         i++)
+        if (script->changes[i].held & ~(i ? script->changes[i - 1].held : 0))
+            return script->changes[i].frame;
+    return 0;
+}
+
 static void print_entry(FILE *out, KeyChange change, uint32_t end) {
     fprintf(out, "%u-%u", change.frame, end - 1);
     char joiner = ':';
@@ -221,18 +333,32 @@ static void print_entry(FILE *out, KeyChange change, uint32_t end) {
     }
 }
 
-char *keys_format(const KeyScript *script, uint32_t frames, char separator) {
-    TextBuilder text;
-    FILE *out = text_begin(&text);
+// Each item ends with the separator.
+static void print_entries(FILE *out, const KeyScript *script, uint32_t frames, char separator) {
     for (size_t i = 0; i < script->count && script->changes[i].frame < frames; i++) {
         if (!script->changes[i].held)
             continue;
-        if (i)
-            fputc(separator, out);
         bool ends = i + 1 < script->count && script->changes[i + 1].frame < frames;
         print_entry(out, script->changes[i], ends ? script->changes[i + 1].frame : frames);
+        fputc(separator, out);
     }
-    return text_end(&text);
+}
+
+char *keys_format(const KeyScript *script, uint32_t frames, char separator) {
+    TextBuilder text;
+    FILE *out = text_begin(&text);
+    print_entries(out, script, frames, separator);
+    for (size_t i = 0; i < script->stage_count; i++) {
+        const KeyStage *stage = &script->stages[i];
+        if (stage->wait)
+            fprintf(out, "wait %s%c", stage->wait, separator);
+        if (!stage->wait || stage->game_clock != (i && stage[-1].game_clock))
+            fprintf(out, "clock %s%c", stage->game_clock ? "game" : "video", separator);
+        print_entries(out, &stage->keys, KEYS_MAX_FRAME + 1, separator);
+    }
+    char *items = text_end(&text);
+    items[*items ? strlen(items) - 1 : 0] = '\0';
+    return items;
 }
 
 bool keys_save(const char *path, const KeyScript *script, uint32_t frames, Error *error) {

@@ -1,6 +1,9 @@
 // Key scripts: which keys are held in which frames. `20:DOWN` holds a key for three frames from frame 20,
 // and `26-31:A+B` holds two through frame 31. Commas or new lines part the entries, which may overlap and
 // come in any order; `#` starts a comment.
+//
+// `wait CONDITION` and `clock game` (or `clock video`) each begin a stage, whose entries count frames from
+// the latest wait. frontend/run/pilot.h turns a script that has stages into one that has none.
 #pragma once
 
 #include "base/error.h"
@@ -23,7 +26,7 @@ enum {
     KEYS_COUNT = 10,
 };
 
-enum { KEYS_MAX_SIZE = 16 << 20, KEYS_MAX_FRAME = 1000000000 };
+enum { KEYS_MAX_SIZE = 16 << 20, KEYS_MAX_FRAME = 1000000000, KEYS_MAX_STAGES = 1000 };
 
 typedef struct KeyChange {
     uint32_t frame;
@@ -32,9 +35,17 @@ typedef struct KeyChange {
 
 // A zeroed script holds no key.
 typedef struct KeyScript {
-    KeyChange *changes;
+    KeyChange *changes; // those before the first stage
     size_t count;
+    struct KeyStage *stages;
+    size_t stage_count;
 } KeyScript;
+
+typedef struct KeyStage {
+    char *wait;      // null if the stage only changes the clock, and so starts along with the one before it
+    bool game_clock; // it counts only frames in which the ROM reads the keys
+    KeyScript keys;
+} KeyStage;
 
 // For text from an option or a YAML value: errors begin with `name`.
 bool keys_parse(const char *name, const char *text, KeyScript *script, Error *error);
@@ -47,6 +58,10 @@ void keys_free(KeyScript *script);
 uint16_t keys_held(void *script, uint32_t frame);
 // Says that `held` is held from `frame` on, and forgets anything later, as a rewind must.
 void keys_record(KeyScript *script, uint32_t frame, uint16_t held);
-// The first `frames` frames as text that parses to the same keys. The caller frees it.
+// Adds what `part` holds from its frame `from` on to what `script` holds from its frame `at` on.
+void keys_overlay(KeyScript *script, uint32_t at, const KeyScript *part, uint32_t from);
+// The first frame from `frame` on, which must not be 0, in which a key goes down; or 0 if there is none.
+uint32_t keys_next_press(const KeyScript *script, uint32_t frame);
+// The first `frames` frames, and all the stages, as text that parses to the same keys. The caller frees it.
 char *keys_format(const KeyScript *script, uint32_t frames, char separator);
 bool keys_save(const char *path, const KeyScript *script, uint32_t frames, Error *error);

@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/system/signals.h"
 #include "base/system/terminal.h"
 #include "frontend/report/evidence.h"
 #include "frontend/report/wording.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,16 +15,37 @@ typedef struct Destination {
     const char *path;
     OutputKind kind;
     bool (*write)(const Report *report, FILE *out, Error *error);
+    const Report *report;
 } Destination;
 
-static bool write_format(const Report *report, Destination destination, Error *error) {
+// A reader that has closed its pipe, as `head` does, has had all that it wants.
+static bool forgive_closed_pipe(FILE *out) {
+    bool closed = (fflush(out) || ferror(out)) && errno == EPIPE;
+    if (closed)
+        clearerr(out);
+    return closed;
+}
+
+bool report_write_file(const char *path, OutputKind kind,
+                       bool (*write)(const void *subject, FILE *out, Error *error), const void *subject) {
     OutputFile output;
-    if (!output_open(&output, destination.path, destination.kind, error))
-        return false;
-    if (destination.write(report, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    Error error;
+    bool written = output_open(&output, path, kind, &error);
+    if (written) {
+        written = write(subject, output.stream, &error);
+        if (written && !forgive_closed_pipe(output.stream))
+            written = output_commit(&output, &error);
+        else
+            output_discard(&output);
+    }
+    if (!written)
+        error_print("%s", error.message);
+    return written;
+}
+
+static bool write_destination(const void *context, FILE *out, Error *error) {
+    const Destination *destination = context;
+    return destination->write(destination->report, out, error);
 }
 
 static bool environment_is(const char *name, const char *value) {
@@ -40,7 +63,7 @@ static void write_for_people(const Report *report, FILE *out) {
         report_write_github(report, out);
     else
         report_write_summary(report, out, wants_colour(out));
-    fflush(out);
+    forgive_closed_pipe(out);
 }
 
 ClipChoice report_clips(const ReportOptions *options, bool gate) {
@@ -48,14 +71,15 @@ ClipChoice report_clips(const ReportOptions *options, bool gate) {
 }
 
 // A failed check leaves the evidence of its errors unasked, and then a failure to write it is only mentioned.
-static bool publish_evidence(const Report *report, const char *asked, FILE *out, Error *error) {
+static bool publish_evidence(const Report *report, const char *asked, FILE *out) {
     if (!asked && !(report->gate && report_failed(report)))
         return true;
     size_t count = 0;
+    Error error;
     const char *folder = asked ? asked : EVIDENCE_FOLDER;
-    bool written = evidence_write(report, folder, asked ? FINDING_WARNING : FINDING_ERROR, &count, error);
-    if (!written && !asked)
-        error_print("%s", error->message);
+    bool written = evidence_write(report, folder, asked ? FINDING_WARNING : FINDING_ERROR, &count, &error);
+    if (!written)
+        error_print("%s", error.message);
     if (count) {
         char *name = text_harmless(folder);
         fprintf(out, "The evidence for %s is in %s.\n", phrase_count((double)count, "finding").text, name);
@@ -64,19 +88,21 @@ static bool publish_evidence(const Report *report, const char *asked, FILE *out,
     return written || !asked;
 }
 
-bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture,
-                    Error *error) {
-#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name},
+bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture) {
+#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name, report},
     const Destination destinations[] = {REPORT_FORMATS(DESTINATION)};
     bool taken = output_is_standard(capture->screenshot) || output_is_standard(capture->wav);
     for (size_t i = 0; i < COUNT_OF(destinations); i++)
         taken |= output_is_standard(destinations[i].path);
+    signals_survive_closed_pipes();
     if (!taken || report->gate)
         write_for_people(report, taken ? stderr : stdout);
-    for (size_t i = 0; i < COUNT_OF(destinations); i++)
-        if (destinations[i].path && !write_format(report, destinations[i], error))
-            return false;
-    return publish_evidence(report, options->evidence, taken ? stderr : stdout, error);
+    bool written = true;
+    for (const Destination *to = destinations; to < destinations + COUNT_OF(destinations); to++)
+        written &= !to->path || report_write_file(to->path, to->kind, write_destination, to);
+    written &= publish_evidence(report, options->evidence, taken ? stderr : stdout);
+    forgive_closed_pipe(stdout);
+    return written;
 }
 
 void report_crash(const Game *game, const Crash *crash) {

@@ -1,6 +1,7 @@
 // The report formats. Each has one line in REPORT_FORMATS, which gives it its option, and one function.
 #pragma once
 
+#include "base/output.h"
 #include "frontend/report/report.h"
 
 #define REPORT_FORMATS(X)                                                                            \
@@ -28,9 +29,12 @@ typedef struct ReportOptions {
 } ReportOptions;
 
 // Writes the formats that were asked for, and the summary for the terminal. If a format or a capture takes
-// standard output, a gate's summary goes to standard error and a profile's is left out.
-bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture,
-                    Error *error);
+// standard output, a gate's summary goes to standard error and a profile's is left out. Each format is
+// tried whatever becomes of the others; returns false, having said why on standard error, if any failed.
+bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture);
+// Writes one report's file, or says on standard error why it could not.
+bool report_write_file(const char *path, OutputKind kind,
+                       bool (*write)(const void *subject, FILE *out, Error *error), const void *subject);
 
 // The sound clips that a run must cut for these reports.
 ClipChoice report_clips(const ReportOptions *options, bool gate);

@@ -96,19 +96,24 @@ static void write_finding(FILE *out, const ReportRun *run, size_t index) {
     free(command);
 }
 
+static void write_failed_checks(FILE *out, const Report *report, const ReportRun *run) {
+    for (size_t i = 0; i < run->verdicts.count; i++) {
+        const Verdict *verdict = &run->verdicts.list[i];
+        if (!verdict->passed && !verdict->follows)
+            write_annotation(out, run,
+                             &(Annotation){"error",
+                                           {report->budget, verdict->line},
+                                           verdict->name,
+                                           {verdict->message, verdict->cause, verdict->command}});
+    }
+}
+
+// GitHub keeps only the first ten errors of a step, so the failed checks of all scenarios come first.
 void report_write_github(const Report *report, FILE *out) {
     write_inert_summary(report, out);
-    for (const ReportRun *run = report->runs; run < report->runs + report->run_count; run++) {
-        for (size_t i = 0; i < run->verdicts.count; i++) {
-            const Verdict *verdict = &run->verdicts.list[i];
-            if (!verdict->passed)
-                write_annotation(out, run,
-                                 &(Annotation){"error",
-                                               {report->budget, verdict->line},
-                                               verdict->name,
-                                               {verdict->message, verdict->cause, verdict->command}});
-        }
+    for (size_t i = 0; i < report->run_count; i++)
+        write_failed_checks(out, report, &report->runs[i]);
+    for (const ReportRun *run = report->runs; run < report->runs + report->run_count; run++)
         for (size_t i = 0; i < run->result->findings.count; i++)
             write_finding(out, run, i);
-    }
 }

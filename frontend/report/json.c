@@ -118,6 +118,24 @@ static json_t *of_verdicts(const Verdicts *verdicts) {
     return list;
 }
 
+static void add_course(json_t *object, const Game *game) {
+    const Course *course = &game->course;
+    json_t *conditions = json_array(), *notes = json_array();
+    for (size_t i = 0; i < course->count; i++) {
+        const Milestone *milestone = &course->milestones[i];
+        json_array_append_new(conditions,
+                              json_pack("{ss so so so}", "role", milestone_role_name(milestone->role),
+                                        "condition", json_of_text(milestone->condition), "frame",
+                                        of_figure(milestone->held, milestone->frame), "message",
+                                        json_of_text(milestone->failure)));
+    }
+    for (size_t i = 0; i < course->note_count; i++)
+        json_array_append_new(notes, json_of_text(course->notes[i]));
+    char *script = game->script.stage_count ? keys_format(&game->script, KEYS_MAX_FRAME, ',') : NULL;
+    json_object_update_new(object, json_pack("{so so so}", "script", json_of_owned_text(script), "conditions",
+                                             conditions, "notes", notes));
+}
+
 void json_add_outline(json_t *object, const Report *report, const ReportRun *run) {
     const Result *result = run->result;
     if (report->gate)
@@ -127,6 +145,7 @@ void json_add_outline(json_t *object, const Report *report, const ReportRun *run
         object, json_pack("{so sI sI so}", "rom", json_of_text(game_name(run->plan.game)), "frames",
                           WHOLE(result->profile.frames), "skip", WHOLE(result->profile.skip), "keys",
                           json_of_owned_text(keys_format(&run->plan.game->keys, run->plan.frames, ','))));
+    add_course(object, run->plan.game);
     json_add_overview(object, &result->profile);
     json_add_margins(object, result);
     json_object_set_new(object, "findings", of_findings(run));

@@ -1,4 +1,5 @@
-// JUnit XML: a suite for each run and a case for each verdict. It holds no times, so it is reproducible.
+// JUnit XML: a suite for each run and a case for each verdict. Its times are the console's, so it is
+// reproducible.
 #include "frontend/report/formats.h"
 
 #include "frontend/report/wording.h"
@@ -30,10 +31,16 @@ static void write_line(FILE *out, const char *text) {
     }
 }
 
+static double seconds_of(const ReportRun *run) {
+    return (double)run->result->profile.frames * GBA_FRAME_CYCLES / GBA_CYCLES_PER_SECOND;
+}
+
+// Viewers add up the cases' times, so the first case, which is the run itself, has them all.
 static void write_case(FILE *out, const Report *report, const ReportRun *run, const Verdict *verdict) {
     fputs("    <testcase", out);
     write_attribute(out, "classname", run->name);
     write_attribute(out, "name", verdict->name);
+    fprintf(out, " time=\"%.3f\"", verdict == run->verdicts.list ? seconds_of(run) : 0);
     if (report->budget && verdict->line) {
         write_attribute(out, "file", report->budget);
         fprintf(out, " line=\"%u\"", verdict->line);
@@ -68,8 +75,8 @@ static void write_findings(FILE *out, const Findings *findings) {
 static void write_suite(FILE *out, const Report *report, const ReportRun *run) {
     fputs("  <testsuite", out);
     write_attribute(out, "name", run->name);
-    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", run->verdicts.count,
-            verdicts_failed(&run->verdicts));
+    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"%.3f\">\n", run->verdicts.count,
+            verdicts_failed(&run->verdicts), seconds_of(run));
     for (size_t i = 0; i < run->verdicts.count; i++)
         write_case(out, report, run, &run->verdicts.list[i]);
     write_findings(out, &run->result->findings);
@@ -78,10 +85,13 @@ static void write_suite(FILE *out, const Report *report, const ReportRun *run) {
 
 bool report_write_junit(const Report *report, FILE *out, Error *error) {
     (void)error;
+    double seconds = 0;
+    for (size_t i = 0; i < report->run_count; i++)
+        seconds += seconds_of(&report->runs[i]);
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gbascope\" tests=\"%zu\" "
-            "failures=\"%zu\" errors=\"0\">\n",
-            report_checks(report), report_failed(report));
+            "failures=\"%zu\" errors=\"0\" time=\"%.3f\">\n",
+            report_checks(report), report_failed(report), seconds);
     for (size_t i = 0; i < report->run_count; i++)
         write_suite(out, report, &report->runs[i]);
     fputs("</testsuites>\n", out);

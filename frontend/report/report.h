@@ -29,6 +29,7 @@ typedef struct Verdict {
     char *command;       // opens the debugger there; may be null
     uint32_t *per_frame; // if it failed on a figure that every frame has, that figure; otherwise null
     uint32_t phase;      // the boot phase that it comes from; only phase 0 is the run's own
+    bool follows;        // it failed only because another did, so people are not told of it separately
     bool in_result;      // the run's findings or crash say all that `cause` and `command` do
 } Verdict;
 

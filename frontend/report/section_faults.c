@@ -114,7 +114,9 @@ static void put_verdict_row(Page *page, const Verdict *verdict) {
     else
         page_cell(page, TONE_NORMAL, "%s%s", verdict->at_least ? "at least " : "",
                   phrase_number(verdict->limit).text);
-    if (verdict->passed && verdict->message)
+    if (verdict->follows)
+        page_cell(page, TONE_NORMAL, "not measured");
+    else if (verdict->passed && verdict->message)
         page_cell(page, TONE_NORMAL, "%s", verdict->message);
     else if (verdict->has_moment)
         page_cell(page, TONE_NORMAL, "frame %u", verdict->moment.frame);
@@ -146,7 +148,7 @@ void section_verdicts(Page *page, const Verdicts *verdicts) {
         page_heading(page, 2, "Failures");
     const Verdict *previous = &(Verdict){0};
     for (const Verdict *verdict = verdicts->list; verdict < verdicts->list + verdicts->count; verdict++) {
-        if (!verdict->passed) {
+        if (!verdict->passed && !verdict->follows) {
             put_failure(page, verdict, previous);
             previous = verdict;
         }

@@ -19,6 +19,9 @@ static void put_title(Page *page, const Report *report, const ReportRun *run) {
                                 : "Profile of",
                  run->name, phrase_count(profile->frames, "frame").text,
                  (double)profile->frames * GBA_FRAME_CYCLES / GBA_CYCLES_PER_SECOND, skipped.text);
+    const Course *course = &run->plan.game->course;
+    for (size_t i = 0; i < course->note_count; i++)
+        page_paragraph(page, TONE_WARNING, "Note: %s.", course->notes[i]);
 }
 
 static void put_finding_totals(Page *page, const Result *result) {

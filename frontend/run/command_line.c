@@ -1,6 +1,8 @@
 // Spelling a plan as the command line that repeats it.
 #include "frontend/run/run.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 // A path that begins with a dash would be taken for an option.
@@ -24,12 +26,13 @@ static void print_game(FILE *out, const Game *game, uint32_t frames) {
     print_word(out, " --bios", options->bios);
     print_word(out, " --save", game->save.size ? options->save : NULL);
     print_word(out, " --input", options->input);
-    char *keys = keys_format(&game->keys, frames, ',');
+    char *keys = keys_format(&game->script, frames, ',');
     print_word(out, " --keys", *keys && !options->input ? keys : NULL);
     free(keys);
     fputs(options->multiboot ? " --multiboot" : options->cartridge ? " --cartridge" : "", out);
-    print_number(out, " --boot-lead", options->boot_lead);
-    print_number(out, " --timer-phase", options->timer_phase);
+    print_word(out, " --snapshot", options->snapshot);
+    print_number(out, " --boot-lead", options->snapshot ? 0 : options->boot_lead);
+    print_number(out, " --timer-phase", options->snapshot ? 0 : options->timer_phase);
 }
 
 char *run_command_line(const char *name, const RunPlan *plan, const char *place) {
@@ -38,8 +41,9 @@ char *run_command_line(const char *name, const RunPlan *plan, const char *place)
     fprintf(out, "gbascope %s", name);
     print_game(out, plan->game, plan->frames);
     const ProfileOptions *profile = &plan->session.profile;
-    print_number(out, " --frames", plan->frames == RUN_DEFAULT_FRAMES ? 0 : plan->frames);
-    print_number(out, " --skip", profile->skip);
+    uint32_t start = plan->game->course.start, frames = plan->frames - start;
+    print_number(out, " --frames", frames == RUN_DEFAULT_FRAMES ? 0 : frames);
+    print_number(out, " --skip", MIN(profile->skip - start, frames - 1));
     for (size_t i = 0; i < profile->mixer_count; i++)
         print_word(out, " --mixer", profile->mixers[i]);
     print_word(out, " --at", place);

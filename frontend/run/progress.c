@@ -42,6 +42,10 @@ void progress_advance(Progress *progress, uint32_t frames) {
     lock_release(progress->drawing);
 }
 
+void progress_revise(Progress *progress, uint32_t expected, uint32_t frames) {
+    progress->total += (uint64_t)frames - expected;
+}
+
 void progress_end(Progress *progress) {
     if (progress->shown)
         fputs("\r\033[K", stderr);

@@ -1,8 +1,13 @@
 #include "frontend/run/run.h"
 
 #include "base/memory.h"
+#include "frontend/run/pilot.h"
 
 #include <stdlib.h>
+
+static bool check_skip(uint32_t skip, uint32_t frames, Error *error) {
+    return skip < frames || error_set(error, "skipping %u frames leaves none of the run's %u", skip, frames);
+}
 
 bool run_plan(RunPlan *plan, const Game *game, Symbols *symbols, uint32_t frames, const ProbeOptions *probes,
               Error *error) {
@@ -17,8 +22,21 @@ bool run_plan(RunPlan *plan, const Game *game, Symbols *symbols, uint32_t frames
             return error_set(error, "%s: has no function '%.200s' to be the mixer%s", game_name(game),
                              mixers->items[i],
                              game->rom.elf.size ? "" : "; without symbols, give its address");
-    return probes->skip < frames ||
-           error_set(error, "skipping %u frames leaves none of the run's %u", probes->skip, frames);
+    return (!frames || check_skip(probes->skip, frames, error)) && pilot_check(game, symbols, error);
+}
+
+bool run_find_course(RunPlan *plan, Game *game, bool open_ended, Error *error) {
+    uint32_t *skip = &plan->session.profile.skip;
+    PilotOptions options = {plan->frames, *skip, plan->session.output, open_ended};
+    if (!pilot_find_course(game, plan->symbols, &options, error))
+        return false;
+    const Course *course = &game->course;
+    if (!course->count && !check_skip(*skip, course->frames - course->start, error))
+        return false;
+    plan->game = game;
+    plan->frames = course->frames;
+    *skip = MIN(course->origin + *skip, course->frames);
+    return true;
 }
 
 // Adds a capture to what the caller watches.

@@ -19,6 +19,11 @@ typedef struct RunPlan {
 bool run_plan(RunPlan *plan, const Game *game, Symbols *symbols, uint32_t frames, const ProbeOptions *probes,
               Error *error);
 
+// Completes a plan whose `frames` and `skip` are as the user gave them, with 0 frames if they did not:
+// settles the game's conditions and snapshot, and puts in the numbers that follow from them. Set the plan's
+// way of exiting first. `open_ended` is as in PilotOptions.
+bool run_find_course(RunPlan *plan, Game *game, bool open_ended, Error *error);
+
 // What a run leaves behind besides its result. All zero is nothing.
 typedef struct RunOutputs {
     Watcher watcher;

@@ -132,10 +132,10 @@ END_TEST
 
 START_TEST(a_crashed_run_does_not_replace_golden_audio) {
     write_budget("  keys: 9:" CRASH "\n  expect: {screenshots: {20: a.png}, audio: a.wav}\n");
-    folder_write_text("a.wav", "old");
+    folder_write_text("a.wav", "RIFF oldWAVE");
     expect_text(expect_status(gbascope("check", "budget.yml", "--update"), 3).out,
                 "the run ended before this frame");
-    ck_assert_str_eq(folder_read_text("a.wav"), "old");
+    ck_assert_str_eq(folder_read_text("a.wav"), "RIFF oldWAVE");
 }
 END_TEST
 

@@ -8,7 +8,7 @@
 #include "testsuite/support/suite.h"
 
 #include "base/memory.h"
-#include "frontend/window/play/snapshot_file.h"
+#include "frontend/load/snapshot_file.h"
 
 #include <stdlib.h>
 #include <zip.h>

@@ -5,7 +5,7 @@
 #include "testsuite/fuzz/script.h"
 
 #include "base/memory.h"
-#include "frontend/window/play/snapshot_file.h"
+#include "frontend/load/snapshot_file.h"
 
 #include <stdlib.h>
 #include <string.h>

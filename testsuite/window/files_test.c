@@ -1,6 +1,6 @@
 // Snapshots and cartridge saves: what a user must never lose.
 #include "base/output.h"
-#include "frontend/window/play/snapshot_file.h"
+#include "frontend/load/snapshot_file.h"
 #include "testsuite/support/random.h"
 #include "testsuite/window/rig.h"
 

@@ -3,7 +3,7 @@
 //
 // 1. Raise SNAPSHOT_VERSION, unless that version has never been released or only names have changed.
 // 2. Run `WRITE_FORMAT=1 build/test/tests/window_format_test`, which writes that version's two files.
-#include "frontend/window/play/snapshot_file.h"
+#include "frontend/load/snapshot_file.h"
 #include "testsuite/window/layout.h"
 #include "testsuite/window/rig.h"
 

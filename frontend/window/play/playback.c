@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "frontend/load/snapshot_file.h"
 #include "frontend/run/run.h"
-#include "frontend/window/play/snapshot_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "frontend/window/play/snapshot_file.h"
+#include "frontend/load/snapshot_file.h"
 
 #include "base/memory.h"
 #include "bios/bios.h"

@@ -1,0 +1,16 @@
+# The builds of one small game that the tests of conditions, budgets and `compare` run.
+function(racer name)
+  guest_rom(${name} SOURCES testsuite/check/roms/racer.c FLAGS ${ARGN})
+  add_dependencies(test_roms rom_${name})
+endfunction()
+
+if(GBASCOPE_TESTS)
+  racer(racer)
+  racer(racer_loads_30 -DLOADING_FRAMES=35)
+  racer(racer_loads_200 -DLOADING_FRAMES=205)
+  racer(racer_slow_cars -DLOADING_FRAMES=35 -DCAR_WORK=400)
+  racer(racer_new_menu -DHELP_NEEDS_START)
+  racer(racer_panics -DRUNS_OUT_OF_MEMORY)
+  racer(racer_lags -DROAD_ROWS=9000)
+  racer(racer_in_iwram -DROAD_ROWS=9000 -DROAD_IN_IWRAM)
+endif()

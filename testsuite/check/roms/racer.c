@@ -1,0 +1,156 @@
+// A small game with scenes, for testing gates and comparisons. It loads, shows a title until START and a page
+// of help until A, loads again, races for a fixed distance with RIGHT held, and shows the results. Each macro
+// below stands for a change that its developer might make.
+#include <stdint.h>
+
+#ifndef LOADING_FRAMES
+#define LOADING_FRAMES 5
+#endif
+#ifndef CAR_WORK
+#define CAR_WORK 100
+#endif
+#ifndef ROAD_ROWS
+#define ROAD_ROWS 500
+#endif
+
+#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
+#define BACKDROP (*(volatile uint16_t *)0x05000000)
+#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
+#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
+#define KEPT __attribute__((noinline, used))
+#define IN_IWRAM __attribute__((section(".iwram"), long_call))
+
+enum { DISPCNT = 0, DISPSTAT = 4, KEYINPUT = 0x130, IE = 0x200, IF = 0x202, IME = 0x208 };
+enum { LOG_TEXT = 0xFFF600, LOG_SEND = 0xFFF700, LOG_ENABLE = 0xFFF780, LOG_INFO = 0x103 };
+enum { KEY_A = 1 << 0, KEY_START = 1 << 3, KEY_RIGHT = 1 << 4 };
+enum { TITLE = 1, HELP, RACE, RESULTS };
+enum { RACE_DISTANCE = 100, MENU_WORK = 60, SOUND_WORK = 80 };
+
+volatile uint32_t scene, distance;
+static volatile uint32_t held, pressed, road;
+
+static inline __attribute__((always_inline)) void spend(uint32_t turns) {
+    for (volatile uint32_t turn = turns; turn; turn--) {
+    }
+}
+
+KEPT static void say(const char *text) {
+    volatile char *to = (volatile char *)&IO16(LOG_TEXT);
+    while ((*to++ = *text++)) {
+    }
+    IO16(LOG_SEND) = LOG_INFO;
+}
+
+KEPT static void wait_for_vblank(void) {
+    __asm__ volatile("swi 5" : : : "r0", "r1", "r2", "r3", "memory");
+}
+
+KEPT static void load(void) {
+    for (uint32_t frame = 0; frame < LOADING_FRAMES; frame++)
+        wait_for_vblank();
+}
+
+_Noreturn void abort(void);
+
+KEPT _Noreturn void abort(void) {
+    say("out of memory");
+    for (;;)
+        wait_for_vblank();
+}
+
+KEPT static void read_keys(void) {
+    uint32_t now = ~IO16(KEYINPUT);
+    pressed = now & ~held;
+    held = now;
+}
+
+KEPT static void mix(void) {
+    spend(SOUND_WORK);
+}
+
+KEPT static void animate_logo(void) {
+    spend(MENU_WORK);
+}
+
+KEPT static void title_update(void) {
+    animate_logo();
+    if (pressed & KEY_START)
+        scene = HELP;
+}
+
+KEPT static void load_track(void) {
+#ifdef RUNS_OUT_OF_MEMORY
+    abort();
+#endif
+    load();
+    say("track loaded, 3 cars #1");
+}
+
+KEPT static void help_update(void) {
+    spend(2 * MENU_WORK);
+#ifdef HELP_NEEDS_START
+    uint32_t key = KEY_START;
+#else
+    uint32_t key = KEY_A;
+#endif
+    if (pressed & key) {
+        load_track();
+        scene = RACE;
+    }
+}
+
+static inline __attribute__((always_inline)) void steer(void) {
+    if (held & KEY_RIGHT)
+        distance++;
+}
+
+KEPT static void move_cars(void) {
+    steer();
+    spend(CAR_WORK);
+}
+
+#ifdef ROAD_IN_IWRAM
+IN_IWRAM
+#endif
+KEPT static void draw_road(void) {
+    spend(ROAD_ROWS);
+    road++;
+}
+
+KEPT static void race_update(void) {
+    move_cars();
+    draw_road();
+    BACKDROP = distance;
+    if (distance == RACE_DISTANCE) {
+        say("race finished");
+        scene = RESULTS;
+    }
+}
+
+KEPT static void results_update(void) {
+    spend(MENU_WORK);
+}
+
+__attribute__((section(".iwram"), target("arm"))) static void on_irq(void) {
+    uint16_t sources = IO16(IF);
+    IO16(IF) = sources;
+    BIOS_IF |= sources;
+}
+
+int main(void) {
+    static void (*const updates[])(void) = {
+        [TITLE] = title_update, [HELP] = help_update, [RACE] = race_update, [RESULTS] = results_update};
+    IO16(LOG_ENABLE) = 0xC0DE;
+    IRQ_VECTOR = on_irq;
+    IO16(DISPCNT) = 0;
+    IO16(DISPSTAT) = 1 << 3;
+    IO16(IE) = 1;
+    IO16(IME) = 1;
+    load();
+    for (scene = TITLE;;) {
+        wait_for_vblank();
+        read_keys();
+        mix();
+        updates[scene]();
+    }
+}
