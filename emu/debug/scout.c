@@ -94,6 +94,7 @@ Scout *scout_create(const DebuggerConfig *config, const Snapshots *history) {
     restore(scout, 0);
     gba_set_output(scout->gba, false, false);
     SessionOptions options = config->probes;
+    options.for_debugger = true;
     options.on_finding = note_occurrence;
     options.finding_context = scout;
     scout->session = session_create(scout->gba, config->symbols, &options);

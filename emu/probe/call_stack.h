@@ -56,6 +56,10 @@ typedef struct CallListener {
     void (*left)(void *context, const CallFrame *frame, uint64_t time);
     // A GBA_JUMP_BRANCH, for those who would rather not be called on every jump.
     void (*branch)(void *context, const GbaJump *jump);
+    // The function on top has been entered for the first time from this chain of calls, or with less stack
+    // left than ever before. Its prologue will take SP down to `lowest`. Only a profiler's stack reports
+    // this.
+    void (*deepen)(void *context, const GbaJump *jump, uint32_t lowest);
 } CallListener;
 
 typedef struct ParkedStack {

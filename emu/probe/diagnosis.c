@@ -4,6 +4,7 @@
 #include "emu/probe/picture/picture.h"
 #include "emu/probe/program/emulator_calls.h"
 #include "emu/probe/program/lag.h"
+#include "emu/probe/program/watch.h"
 #include "emu/probe/sound/audio.h"
 #include "ppu/registers.h"
 
@@ -15,6 +16,7 @@ struct Diagnosis {
     Picture picture;
     Lag lag;
     Audio audio;
+    ProgramWatch *program; // has an observer of its own
 };
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
@@ -196,6 +198,7 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                        .instruction = on_instruction,
                                        .access = on_access,
                                    });
+    diagnosis->program = program_watch_create(&diagnosis->reporter);
     return diagnosis;
 }
 
@@ -207,6 +210,7 @@ void diagnosis_finish(Diagnosis *diagnosis) {
     picture_finish(&diagnosis->picture);
     lag_finish(&diagnosis->lag);
     audio_finish(&diagnosis->audio);
+    program_watch_finish(diagnosis->program);
     gba_detach(diagnosis->reporter.gba, diagnosis);
     reporter_finish(&diagnosis->reporter);
     free(diagnosis);

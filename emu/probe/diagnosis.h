@@ -21,6 +21,7 @@ typedef struct DiagnosisConfig {
     RecentFrames *recent;
     Findings *findings; // zeroed
     uint32_t skip;
+    bool for_debugger;       // see SessionOptions
     FindingHook *on_finding; // may be null
     void *finding_context;
 

@@ -12,6 +12,9 @@ typedef struct SessionOptions {
     DebugOutputOptions output;
     FrameRange timeline;
     ClipChoice clips;
+    // Findings come without delay, and one that is an instruction's fault is timed to the start of that
+    // instruction rather than to its access. Both take replays that a report has no need of.
+    bool for_debugger;
     FindingHook *on_finding; // may be null
     void *finding_context;
 } SessionOptions;

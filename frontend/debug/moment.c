@@ -12,6 +12,7 @@ const Findings *finding_source_findings(FindingSource *source, Error *error) {
         error_format(error, "findings are numbered only for a run with scripted keys");
         return NULL;
     }
+    source->plan.session.for_debugger = true;
     if (!source->result)
         source->result = run_execute(&source->plan, NULL, error);
     return source->result ? &source->result->findings : NULL;

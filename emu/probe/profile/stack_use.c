@@ -85,6 +85,10 @@ void stack_meter_note(StackMeter *meter, const CallStack *stack, const GbaJump *
     unsigned mode = jump->mode;
     bool user = (mode == CPSR_MODE_USER || mode == CPSR_MODE_SYSTEM) && !in_coroutine(stack);
     uint32_t lowest = jump->sp - entry_bytes(stack->gba, jump);
+    for (const CallListener *listener = stack->listeners; listener < stack->listeners + stack->listener_count;
+         listener++)
+        if (listener->deepen)
+            listener->deepen(listener->context, jump, lowest);
     if ((!user && mode != CPSR_MODE_IRQ) || lowest < GBA_EWRAM || jump->sp > GBA_IO || lowest > jump->sp)
         return;
     StackUse *use = use_of(meter, user ? STACK_USER : STACK_IRQ, jump->sp);

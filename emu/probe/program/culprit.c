@@ -1,0 +1,69 @@
+#include "emu/probe/program/culprit.h"
+
+#include "base/memory.h"
+#include "emu/probe/io_map.h"
+
+#include <stdio.h>
+
+// No instruction lasts longer, unless DMA or the PPU holds it up.
+enum { LONGEST_INSTRUCTION = 320 };
+// Functions keep little below SP, and the stacks lie close together.
+enum { STACK_REACH = 256 };
+
+static bool is_on_stack(const Gba *gba, uint32_t address) {
+    uint32_t sp = gba_register(gba, CPSR_MODE_SYSTEM, REGISTER_SP);
+    return sp >= GBA_IWRAM && address + STACK_REACH >= sp && address < GBA_IWRAM + GBA_IWRAM_SIZE;
+}
+
+PlaceName place_name(const Reporter *reporter, uint32_t address) {
+    PlaceName name;
+    Symbols *symbols = reporter->stack->functions->symbols;
+    const Symbol *symbol = address >= GBA_EWRAM ? symbols_at(symbols, reporter->gba, address) : NULL;
+    const IoRegister *io = address >> 24 == GBA_IO >> 24 ? io_register_at(address) : NULL;
+    if (io)
+        snprintf(name.text, sizeof name.text, "%s", io->name);
+    else if (symbol && symbol->address == address)
+        snprintf(name.text, sizeof name.text, "%.*s (0x%08X)", FINDING_NAME_SIZE,
+                 symbol_name(symbols, symbol), address);
+    else if (symbol)
+        snprintf(name.text, sizeof name.text, "%.*s+0x%X (0x%08X)", FINDING_NAME_SIZE,
+                 symbol_name(symbols, symbol), address - symbol->address, address);
+    else
+        snprintf(name.text, sizeof name.text,
+                 is_on_stack(reporter->gba, address) ? "the stack (0x%08X)" : "0x%08X", address);
+    return name;
+}
+
+CpuOp decode_at(Gba *gba, uint32_t address, bool thumb) {
+    return cpu_decode(gba_peek(gba, address, thumb ? 2 : 4), address, thumb);
+}
+
+// The first pass does not know when an instruction began, so a replay steps up to the present.
+static uint64_t start_of_instruction(Reporter *reporter) {
+    uint64_t now = gba_time(reporter->gba), start = now;
+    uint32_t pc = gba_pc(reporter->gba);
+    Replayer *replayer = reporter->config.replayer;
+    Replay replay = replay_open(replayer, now - MIN(now, LONGEST_INSTRUCTION), REPLAY_PLAIN);
+    while (gba_time(replay.gba) < now && !gba_crash(replay.gba)) {
+        if (gba_pc(replay.gba) == pc && gba_starts_instruction(replay.gba))
+            start = gba_time(replay.gba);
+        gba_run_until(replay.gba, gba_time(replay.gba) + 1);
+    }
+    replay_close(replayer, replay, false);
+    return start;
+}
+
+Occurrence occurrence_here(Reporter *reporter, FindingKind kind, Blame *blame) {
+    blame_running(reporter, blame);
+    uint64_t time = reporter->config.for_debugger ? start_of_instruction(reporter) : gba_time(reporter->gba);
+    return (Occurrence){.kind = kind, .severity = FINDING_ERROR, .time = time, .count = 1, .blame = blame};
+}
+
+Occurrence lasting_occurrence(const Reporter *reporter, FindingKind kind, uint64_t time, const Blame *blame) {
+    return (Occurrence){.kind = kind,
+                        .severity = FINDING_ERROR,
+                        .time = time,
+                        .last_time = MAX(time, reporter->start),
+                        .count = 1,
+                        .blame = blame};
+}

@@ -1,0 +1,213 @@
+#include "emu/probe/program/outlook.h"
+
+#include "base/memory.h"
+#include "emu/probe/owners.h"
+#include "ppu/registers.h"
+
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    KEY_COUNT = 10,
+    ALL_KEYS = (1 << KEY_COUNT) - 1,
+    MOST_KEYS_AT_ONCE = 3, // four are often a soft reset, which would pass for life
+    PRESS_FRAMES = 3,
+    IO_KEYCNT = GBA_IO + 0x132,
+
+    // Pictures are compared at intervals that a blinking cursor is unlikely to share.
+    SETTLING_FRAMES = 120,
+    EARLY_FRAMES = 600,
+    EARLY_PICTURE_INTERVAL = 13,
+    PICTURE_INTERVAL = 127,
+    DRAWING_FRAMES = 2,
+    PAINTER_FRAMES = 8,
+
+    WORK_INSTRUCTIONS = 4096,
+    WORK_CYCLES = 3 * GBA_FRAME_CYCLES,
+    STACK_REACH = 256,
+    BIOS_FLAGS = GBA_IWRAM + 0x7FF8,
+    IRQ_VECTOR = GBA_IWRAM + 0x7FFC,
+    SPARE_IWRAM = GBA_IWRAM + 0x7FE0, // reserved, and unused
+    DISPSTAT_VBLANK_IRQ = 1 << 3,
+};
+
+// Lets a replay run on with keys of our choosing.
+typedef struct Keyboard {
+    uint32_t first_frame;
+    size_t count;
+    uint16_t chords[1 << KEY_COUNT];
+} Keyboard;
+
+typedef struct Onlooker {
+    Replay replay;
+    Vitals vitals;
+    Outlook *outlook;
+    uint32_t instructions;
+    bool works;
+} Onlooker;
+
+static uint16_t press_keys(void *context, uint32_t frame) {
+    const Keyboard *keyboard = context;
+    uint32_t step = (frame - keyboard->first_frame) / PRESS_FRAMES;
+    return step % 2 ? keyboard->chords[step / 2 % keyboard->count] : 0;
+}
+
+// A console that sleeps wakes on the keys in KEYCNT, however many they are.
+static void list_chords(Keyboard *keyboard, Gba *gba) {
+    *keyboard = (Keyboard){.first_frame = gba_frame(gba)};
+    if (gba_halted(gba))
+        keyboard->chords[keyboard->count++] = gba_peek(gba, IO_KEYCNT, 2) & ALL_KEYS;
+    for (int size = 1; size <= MOST_KEYS_AT_ONCE; size++)
+        for (unsigned chord = 1; chord <= ALL_KEYS; chord++)
+            if (__builtin_popcount(chord) == size)
+                keyboard->chords[keyboard->count++] = chord;
+}
+
+static void on_paint(void *context, const GbaAccess *access) {
+    Onlooker *onlooker = context;
+    uint64_t *bits = onlooker->outlook->painters.bits;
+    uint32_t hash = gba_pc(onlooker->replay.gba) * 0x9E3779B1 >> 20;
+    if (access->master == GBA_MASTER_CPU)
+        bits[hash / 64] |= 1ULL << hash % 64;
+}
+
+static void watch_painters(Onlooker *onlooker, bool on) {
+    Gba *gba = onlooker->replay.gba;
+    uint64_t blocks = gba_io_blocks(IO_DISPCNT, IO_DISPCNT + PPU_REGISTERS_END) |
+                      gba_io_blocks(IO_DMA0SAD, dma_control_address(DMA_CHANNEL_COUNT - 1));
+    gba_watch_video(gba, OWNER_PROGRAM, on);
+    if (on)
+        gba_attach(gba, &(GbaObserver){.context = onlooker,
+                                       .io_blocks = blocks,
+                                       .io_write = on_paint,
+                                       .video_write = on_paint});
+    else
+        gba_detach(gba, onlooker);
+}
+
+static uint32_t picture_hash(Gba *gba) {
+    return crc32(0, (const uint8_t *)gba_picture(gba), GBA_WIDTH * GBA_HEIGHT * sizeof(uint16_t));
+}
+
+static bool shows_life(const Vitals *vitals, const Vitals *before) {
+    return vitals_starved(before) ? vitals->ran_at != before->ran_at : vitals->alive_at != before->alive_at;
+}
+
+// Gives the frames until the next picture that is compared, counting this one.
+static uint32_t frames_to_picture(uint32_t frame) {
+    uint32_t interval = frame < EARLY_FRAMES ? EARLY_PICTURE_INTERVAL : PICTURE_INTERVAL;
+    return frame < SETTLING_FRAMES ? UINT32_MAX : interval - frame % interval;
+}
+
+static void look_on(Onlooker *onlooker, const Vitals *before, uint32_t frames) {
+    Gba *gba = onlooker->replay.gba;
+    Outlook *outlook = onlooker->outlook;
+    uint32_t pictures = 0, last_hash = 0;
+    for (uint32_t frame = 0; frame < frames && !outlook->goes_on; frame++) {
+        uint32_t due = outlook->picture_changes ? UINT32_MAX : frames_to_picture(frame);
+        gba_set_output(gba, due <= DRAWING_FRAMES, false);
+        outlook->goes_on = gba_run_frame(gba) == GBA_STOP_CRASH || shows_life(&onlooker->vitals, before);
+        if (due == 1) {
+            uint32_t hash = picture_hash(gba);
+            outlook->picture_changes = pictures++ > 1 && hash != last_hash; // the first may be half drawn
+            last_hash = hash;
+        }
+    }
+    outlook->reads_keys = onlooker->vitals.handler_key_frames != before->handler_key_frames;
+}
+
+void outlook_run(Outlook *outlook, Reporter *reporter, const Vitals *vitals, uint32_t frames) {
+    Replay replay = replay_open(reporter->config.replayer, gba_time(reporter->gba), REPLAY_CALLS);
+    GbaConfig config = gba_config(replay.gba);
+    Keyboard keyboard;
+    list_chords(&keyboard, replay.gba);
+    gba_set_key_source(replay.gba, press_keys, &keyboard);
+    *outlook = (Outlook){0};
+    Onlooker onlooker = {.replay = replay, .vitals = *vitals, .outlook = outlook};
+    vitals_attach(&onlooker.vitals, replay.stack);
+    watch_painters(&onlooker, true);
+    look_on(&onlooker, vitals, frames);
+    watch_painters(&onlooker, false);
+    gba_detach(replay.gba, &onlooker.vitals);
+    gba_set_key_source(replay.gba, config.keys, config.keys_context);
+    replay_close(reporter->config.replayer, replay, true);
+}
+
+bool outlook_has_new_painter(Reporter *reporter, const Outlook *outlook, uint64_t time) {
+    Outlook before = {0};
+    uint64_t from = time - MIN(time, (uint64_t)PAINTER_FRAMES * GBA_FRAME_CYCLES);
+    Onlooker onlooker = {.replay = replay_open(reporter->config.replayer, from, REPLAY_PLAIN),
+                         .outlook = &before};
+    watch_painters(&onlooker, true);
+    gba_run_until(onlooker.replay.gba, time);
+    watch_painters(&onlooker, false);
+    replay_close(reporter->config.replayer, onlooker.replay, false);
+    for (size_t i = 0; i < COUNT_OF(before.painters.bits); i++)
+        if (outlook->painters.bits[i] & ~before.painters.bits[i])
+            return true;
+    return false;
+}
+
+// Has V-blank call a handler that acknowledges every interrupt, to IF and to the BIOS, and does nothing else.
+static void install_ideal_handler(Gba *gba) {
+    static const uint32_t HANDLER[] = {
+        0xE3E01000, // mvn r1, #0
+        0xE14010B8, // strh r1, [r0, #-8]      the BIOS leaves the address of the I/O registers in r0
+        0xE2800C02, // add r0, r0, #0x200
+        0xE1C010B2, // strh r1, [r0, #2]
+        0xE12FFF1E, // bx lr
+    };
+    for (size_t i = 0; i < COUNT_OF(HANDLER); i++)
+        gba_poke(gba, SPARE_IWRAM + 4 * i, 4, HANDLER[i]);
+    gba_poke(gba, IRQ_VECTOR, 4, SPARE_IWRAM);
+    gba_poke(gba, BIOS_FLAGS, 2, UINT16_MAX);
+    gba_poke(gba, IO_DISPSTAT, 2, DISPSTAT_VBLANK_IRQ);
+    gba_poke(gba, IO_IE, 2, 1 << IRQ_VBLANK);
+}
+
+static void count_instruction(void *context, uint64_t time, uint32_t address, bool thumb) {
+    (void)time, (void)address, (void)thumb;
+    Onlooker *onlooker = context;
+    if (onlooker->replay.stack->level == onlooker->vitals.resident &&
+        ++onlooker->instructions == WORK_INSTRUCTIONS)
+        gba_request_stop(onlooker->replay.gba);
+}
+
+// Work is to read the keys, or to store anywhere but on the stack and in the registers that waiting needs.
+static void look_for_work(void *context, const GbaAccess *access) {
+    Onlooker *onlooker = context;
+    const Gba *gba = onlooker->replay.gba;
+    uint32_t address = access->address;
+    if (onlooker->replay.stack->level > onlooker->vitals.resident || access->master != GBA_MASTER_CPU ||
+        gba_pc(gba) < GBA_BIOS_SIZE)
+        return;
+    bool on_stack = address + STACK_REACH - current_register(gba, REGISTER_SP) < 2 * STACK_REACH;
+    bool for_waiting = address >= IO_IE && address < GBA_PALETTE;
+    onlooker->works |= access->write ? !on_stack && !for_waiting : address == IO_KEYINPUT;
+}
+
+bool outlook_has_work(Reporter *reporter, const Vitals *vitals) {
+    Replay replay = replay_open(reporter->config.replayer, gba_time(reporter->gba), REPLAY_CALLS);
+    Onlooker onlooker = {.replay = replay, .vitals = *vitals};
+    install_ideal_handler(replay.gba);
+    gba_attach(
+        replay.gba,
+        &(GbaObserver){.context = &onlooker, .instruction = count_instruction, .access = look_for_work});
+    gba_trace(replay.gba, OWNER_PROGRAM, true);
+    gba_run_until(replay.gba, gba_time(replay.gba) + WORK_CYCLES);
+    gba_trace(replay.gba, OWNER_PROGRAM, false);
+    gba_detach(replay.gba, &onlooker);
+    replay_close(reporter->config.replayer, replay, true);
+    return onlooker.works;
+}
+
+bool outlook_is_blank(Reporter *reporter) {
+    Replay replay = replay_open(reporter->config.replayer, gba_time(reporter->gba), REPLAY_PLAIN);
+    gba_set_output(replay.gba, true, false);
+    for (unsigned frame = 0; frame <= DRAWING_FRAMES; frame++)
+        gba_run_frame(replay.gba);
+    const uint16_t *pixels = gba_picture(replay.gba);
+    bool blank = !memcmp(pixels, pixels + 1, (GBA_WIDTH * GBA_HEIGHT - 1) * sizeof *pixels);
+    replay_close(reporter->config.replayer, replay, true);
+    return blank;
+}

@@ -1,0 +1,181 @@
+#include "emu/probe/program/vitals.h"
+
+#include "emu/probe/registers.h"
+
+enum {
+    SWI_HALT = 0x02,
+    SWI_STOP = 0x03,
+    SWI_INTR_WAIT = 0x04,
+    SWI_VBLANK_INTR_WAIT = 0x05,
+    SWI_CUSTOM_HALT = 0x27,
+
+    // A one-screen demo waits for V-blank once or twice as it sets its picture up.
+    FRAMES_OF_A_LOOP = 4,
+    RESIDENT_CYCLES = 2 * GBA_FRAME_CYCLES,
+    // A halt that ends sooner found its interrupt waiting, and the code between two interrupts that gets no
+    // more than this has run one instruction at most.
+    INSTANT_CYCLES = 40,
+    // GbaCycles.executed grows by this much between an interrupt's `began` and the call stack's notice of it.
+    IRQ_ENTRY_CYCLES = 3,
+};
+
+BiosWait bios_wait_of(int number) {
+    if (number == SWI_INTR_WAIT || number == SWI_VBLANK_INTR_WAIT)
+        return BIOS_WAIT_FLAG;
+    return number == SWI_HALT || number == SWI_STOP || number == SWI_CUSTOM_HALT ? BIOS_WAIT_HALT
+                                                                                 : BIOS_WAIT_NONE;
+}
+
+static uint64_t now(const Vitals *vitals) {
+    return gba_time(vitals->stack->gba);
+}
+
+static uint64_t executed(const Vitals *vitals) {
+    return gba_cycles(vitals->stack->gba).executed;
+}
+
+static bool is_resident(const Vitals *vitals) {
+    return vitals->stack->level <= vitals->resident;
+}
+
+static void count_frame(const Vitals *vitals, uint32_t *count, uint32_t *last) {
+    uint32_t frame = gba_frame(vitals->stack->gba);
+    *count += !*count || frame != *last;
+    *last = frame;
+}
+
+static void finish_wait(Vitals *vitals) {
+    vitals->alive_at = now(vitals);
+    count_frame(vitals, &vitals->waiting_frames, &vitals->last_waiting_frame);
+}
+
+static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
+    (void)frame;
+    Vitals *vitals = context;
+    const CallStack *stack = vitals->stack;
+    uint32_t level = stack->level;
+    while (level && stack->levels[level].began + RESIDENT_CYCLES > time)
+        level--;
+    vitals->resident = level;
+}
+
+static void on_swi(void *context, uint64_t time, unsigned number) {
+    (void)time;
+    Vitals *vitals = context;
+    if (bios_wait_of((int)number) == BIOS_WAIT_NONE)
+        return;
+    vitals->wait_is_new = true;
+    vitals->awaited = number == SWI_INTR_WAIT ? gba_registers(vitals->stack->gba)[1] : 1 << IRQ_VBLANK;
+}
+
+// IntrWait halts again after each interrupt that is not its own, so only its first halt is a sign of life.
+static void on_halt(void *context, uint64_t time, bool halted) {
+    Vitals *vitals = context;
+    if (!is_resident(vitals))
+        return;
+    if (halted) {
+        vitals->halted_at = time;
+        vitals->loop = 0;
+    } else if (time > vitals->halted_at + INSTANT_CYCLES) {
+        vitals->idle_at = time;
+        if (vitals->wait_is_new)
+            finish_wait(vitals);
+        vitals->wait_is_new = false;
+    }
+}
+
+static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
+    (void)from, (void)cycles;
+    Vitals *vitals = context;
+    if (!is_resident(vitals))
+        return;
+    vitals->idle_at = until;
+    vitals->loop_executed = executed(vitals);
+}
+
+// If the loop has executed just one turn since it was last at its head, it was only interrupted. Otherwise
+// the program has left a loop, and has come to wait again.
+static void on_spin_begin(void *context, unsigned turn) {
+    Vitals *vitals = context;
+    if (!is_resident(vitals))
+        return;
+    uint32_t head = gba_pc(vitals->stack->gba);
+    bool one_turn = vitals->lost_count || executed(vitals) - vitals->loop_executed == turn;
+    vitals->lost_count = false;
+    if (head != vitals->loop || !one_turn) {
+        if (vitals->loop && vitals->idle_at > vitals->loop_entered)
+            finish_wait(vitals);
+        vitals->loop = head;
+        vitals->loop_entered = now(vitals);
+    }
+    vitals->loop_executed = executed(vitals);
+}
+
+// Once the main program has had a frame loop, keys that only its interrupts read no longer vouch for it.
+static void on_keys_read(void *context) {
+    Vitals *vitals = context;
+    if (!is_resident(vitals))
+        count_frame(vitals, &vitals->handler_key_frames, &vitals->last_handler_key_frame);
+    if (is_resident(vitals) || vitals->waiting_frames < FRAMES_OF_A_LOOP)
+        vitals->alive_at = now(vitals);
+}
+
+static void on_irq_enter(void *context, uint64_t began) {
+    Vitals *vitals = context;
+    if (vitals->stack->level != vitals->resident + 1)
+        return;
+    if (began > vitals->irq_left_at + INSTANT_CYCLES)
+        vitals->ran_at = began;
+    if (vitals->loop)
+        vitals->executed_before_irq = executed(vitals) - IRQ_ENTRY_CYCLES;
+}
+
+static void on_irq_leave(void *context, uint64_t time) {
+    Vitals *vitals = context;
+    uint32_t level = vitals->stack->level;
+    if (level > vitals->resident + 1)
+        return;
+    vitals->irq_left_at = time;
+    if (level <= vitals->resident) { // a handler that seemed stuck has returned after all
+        vitals->resident = level - 1;
+        vitals->alive_at = vitals->ran_at = time;
+    } else if (vitals->loop) {
+        vitals->loop_executed += executed(vitals) - vitals->executed_before_irq;
+    }
+}
+
+void vitals_attach(Vitals *vitals, CallStack *stack) {
+    if (!vitals->stack)
+        vitals->alive_at = vitals->ran_at = gba_time(stack->gba);
+    vitals->lost_count = vitals->stack != NULL;
+    vitals->stack = stack;
+    call_stack_listen(
+        stack, &(CallListener){.context = vitals, .irq_enter = on_irq_enter, .irq_leave = on_irq_leave});
+    gba_attach(stack->gba, &(GbaObserver){.context = vitals,
+                                          .frame_end = on_frame_end,
+                                          .swi = on_swi,
+                                          .halt = on_halt,
+                                          .spin = on_spin,
+                                          .spin_begin = on_spin_begin,
+                                          .keys_read = on_keys_read});
+}
+
+bool vitals_had_frame_loop(const Vitals *vitals) {
+    return vitals->waiting_frames >= FRAMES_OF_A_LOOP || vitals->handler_key_frames >= FRAMES_OF_A_LOOP;
+}
+
+bool vitals_starved(const Vitals *vitals) {
+    bool in_interrupt = !is_resident(vitals) || now(vitals) <= vitals->irq_left_at + INSTANT_CYCLES;
+    return in_interrupt && vitals->irq_left_at > vitals->ran_at &&
+           now(vitals) > vitals->ran_at + RESIDENT_CYCLES &&
+           vitals->stack->levels[vitals->resident + 1].began <= vitals->irq_left_at + INSTANT_CYCLES;
+}
+
+bool vitals_idle(const Vitals *vitals) {
+    return gba_halted(vitals->stack->gba) || vitals->idle_at + RESIDENT_CYCLES > now(vitals);
+}
+
+uint32_t vitals_resident_frame(const Vitals *vitals) {
+    const CallStack *stack = vitals->stack;
+    return (is_resident(vitals) ? stack->depth : stack->levels[vitals->resident + 1].base) - 1;
+}
