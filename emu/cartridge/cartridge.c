@@ -88,12 +88,44 @@ static SaveChip chip_of_size(size_t size) {
     return SAVE_UNNAMED;
 }
 
-// SRAM and Flash. Before the first write or load every chip reads as erased, so a read decides nothing.
+static size_t size_without_trailer(size_t size) {
+    return size % EEPROM_SMALL_SIZE == CARTRIDGE_CLOCK_TRAILER ? size - CARTRIDGE_CLOCK_TRAILER : size;
+}
+
+// The chip that a loaded image is the size of, or SAVE_UNNAMED.
+static SaveChip chip_of_image(const Cartridge *cartridge) {
+    return chip_of_size(size_without_trailer(cartridge->loaded_size));
+}
+
+static bool is_blank(const uint8_t *data, size_t size) {
+    return (data[0] == 0 || data[0] == 0xFF) && !memcmp(data, data + 1, size - 1);
+}
+
+// Whether an image was loaded that such a chip has written. Flash carts and other emulators leave blank files
+// of any size, so the size alone says nothing.
+static bool has_data_from(const Cartridge *cartridge, SaveChip chip) {
+    return chip_of_image(cartridge) == chip && !is_blank(cartridge->save, chip_sizes[chip]);
+}
+
+// A chip that is larger than the loaded image is erased past the end of that.
+static void fit_chip(Cartridge *cartridge, SaveChip chip) {
+    size_t size = size_without_trailer(cartridge->loaded_size);
+    cartridge->chip = chip;
+    if (chip_sizes[chip] <= size)
+        return;
+    memset(cartridge->save + size, 0xFF, cartridge->loaded_size - size);
+    cartridge->loaded_size = size;
+}
+
+// SRAM and Flash. Both read alike until the first write, so a read decides nothing.
 
 uint8_t cartridge_peek_save(const Cartridge *cartridge, uint32_t address) {
     if (is_flash(cartridge->chip))
         return flash_read(&cartridge->flash, cartridge->save, cartridge->chip == SAVE_FLASH_128K, address);
-    return cartridge->chip == SAVE_SRAM ? cartridge->save[address % SRAM_SIZE] : 0xFF;
+    SaveChip chip = cartridge->chip == SAVE_UNNAMED ? chip_of_image(cartridge) : cartridge->chip;
+    if (is_flash(chip))
+        return cartridge->save[address % FLASH_BANK_SIZE];
+    return chip == SAVE_SRAM ? cartridge->save[address % SRAM_SIZE] : 0xFF;
 }
 
 bool cartridge_holds_access(const Cartridge *cartridge, uint64_t time) {
@@ -109,14 +141,39 @@ uint8_t cartridge_read_save(Cartridge *cartridge, uint64_t time, uint32_t addres
     return flash_status(&cartridge->flash, data);
 }
 
+// A program may check the chip's ID, so one that has saved to a small Flash chip finds that again.
+static SaveChip chip_for_first_write(const Cartridge *cartridge, uint32_t address, uint8_t value) {
+    if ((uint16_t)address != FLASH_COMMAND_ADDRESS || value != FLASH_FIRST_UNLOCK)
+        return SAVE_SRAM;
+    return has_data_from(cartridge, SAVE_FLASH_64K) ? SAVE_FLASH_64K : SAVE_FLASH_128K;
+}
+
+// A program that can drive any chip may ask for a Flash ID before it tries SRAM. If it has saved to SRAM
+// before, it must find no Flash, or it would not find its data.
+static bool is_probe_before_sram(const Cartridge *cartridge) {
+    return cartridge->flash.identifying && !cartridge->flash.unlocked &&
+           has_data_from(cartridge, SAVE_SRAM) && named_chip(cartridge) == SAVE_UNNAMED;
+}
+
+static void write_flash(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value) {
+    bool large = cartridge->chip == SAVE_FLASH_128K;
+    cartridge->busy_until = time + flash_write(&cartridge->flash, cartridge->save, large, address, value);
+    if (is_probe_before_sram(cartridge))
+        cartridge->chip = SAVE_SRAM;
+    if (large || !cartridge->flash.bank)
+        return;
+    // Only the large chip has a second bank, so asking for it settles the size unless the ID string has.
+    if (named_chip(cartridge) == SAVE_UNNAMED)
+        fit_chip(cartridge, SAVE_FLASH_128K);
+    else
+        cartridge->flash.bank = 0;
+}
+
 void cartridge_write_save(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value) {
-    if (decide_chip(cartridge) == SAVE_UNNAMED) {
-        bool unlocks_flash = (uint16_t)address == FLASH_COMMAND_ADDRESS && value == FLASH_FIRST_UNLOCK;
-        cartridge->chip = unlocks_flash ? SAVE_FLASH_128K : SAVE_SRAM;
-    }
+    if (decide_chip(cartridge) == SAVE_UNNAMED)
+        fit_chip(cartridge, chip_for_first_write(cartridge, address, value));
     if (is_flash(cartridge->chip) && time >= cartridge->busy_until)
-        cartridge->busy_until = time + flash_write(&cartridge->flash, cartridge->save,
-                                                   cartridge->chip == SAVE_FLASH_128K, address, value);
+        write_flash(cartridge, time, address, value);
     else if (cartridge->chip == SAVE_SRAM)
         cartridge->save[address % SRAM_SIZE] = value;
 }
@@ -129,7 +186,10 @@ static bool can_reach_eeprom(const Cartridge *cartridge, uint32_t address) {
 }
 
 bool cartridge_is_eeprom(Cartridge *cartridge, uint32_t address) {
-    return can_reach_eeprom(cartridge, address) && is_eeprom(decide_chip(cartridge));
+    if (!can_reach_eeprom(cartridge, address))
+        return false;
+    SaveChip chip = decide_chip(cartridge);
+    return is_eeprom(chip == SAVE_UNNAMED ? chip_of_image(cartridge) : chip);
 }
 
 void cartridge_dma_begins(Cartridge *cartridge, uint32_t destination, uint32_t count) {
@@ -137,7 +197,7 @@ void cartridge_dma_begins(Cartridge *cartridge, uint32_t destination, uint32_t c
         return;
     SaveChip chip = decide_chip(cartridge);
     if (chip == SAVE_UNNAMED || chip == SAVE_EEPROM_UNSIZED)
-        cartridge->chip = chip_of_size(eeprom_size_for_request(count));
+        fit_chip(cartridge, chip_of_size(eeprom_size_for_request(count)));
 }
 
 uint16_t cartridge_read_eeprom(Cartridge *cartridge, uint64_t time) {
@@ -145,8 +205,8 @@ uint16_t cartridge_read_eeprom(Cartridge *cartridge, uint64_t time) {
 }
 
 void cartridge_write_eeprom(Cartridge *cartridge, uint64_t time, uint16_t value) {
-    if (cartridge->chip == SAVE_EEPROM_UNSIZED)
-        cartridge->chip = SAVE_EEPROM_8K;
+    if (cartridge->chip == SAVE_EEPROM_UNSIZED || cartridge->chip == SAVE_UNNAMED)
+        fit_chip(cartridge, SAVE_EEPROM_8K);
     uint32_t busy =
         eeprom_write(&cartridge->eeprom, cartridge->save, cartridge->chip == SAVE_EEPROM_8K, value & 1);
     if (busy)
@@ -187,22 +247,15 @@ const uint8_t *cartridge_save_data(const Cartridge *cartridge, size_t *size) {
     return cartridge->save;
 }
 
-// The chip to use when the ROM names one and an image is the size of another; SAVE_UNNAMED if they clash.
-// Some emulators pad SRAM to 64 KB and a small EEPROM to 8 KB, so the ROM's requests still size an EEPROM.
-static SaveChip chip_for_image(SaveChip named, SaveChip sized) {
-    if (named == SAVE_UNNAMED || is_eeprom(named))
-        return is_eeprom(sized) ? SAVE_EEPROM_UNSIZED : named == SAVE_UNNAMED ? sized : SAVE_UNNAMED;
-    return named == sized || is_flash(sized) ? named : SAVE_UNNAMED;
-}
-
+// Data from an EEPROM is another game's if this one names SRAM or Flash.
 bool cartridge_load_save_data(Cartridge *cartridge, const uint8_t *data, size_t size) {
-    size_t trailer = size % EEPROM_SMALL_SIZE == CARTRIDGE_CLOCK_TRAILER ? CARTRIDGE_CLOCK_TRAILER : 0;
-    SaveChip chip = chip_for_image(named_chip(cartridge), chip_of_size(size - trailer));
-    if (chip == SAVE_UNNAMED)
+    SaveChip named = named_chip(cartridge), sized = chip_of_size(size_without_trailer(size));
+    bool is_foreign = is_eeprom(sized) && named != SAVE_UNNAMED && !is_eeprom(named);
+    if (sized == SAVE_UNNAMED || (is_foreign && !is_blank(data, chip_sizes[sized])))
         return false;
-    cartridge->chip = chip;
     cartridge->loaded_size = size;
     memmove(cartridge->save, data, size);
     memset(cartridge->save + size, 0xFF, sizeof cartridge->save - size);
+    fit_chip(cartridge, named);
     return true;
 }

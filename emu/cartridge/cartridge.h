@@ -1,6 +1,7 @@
 // What a cartridge holds besides its ROM: a save chip, and a GPIO port with a real-time clock.
 // The chip is chosen when it is first used, so start-up never reads the whole ROM. The ROM's ID string
-// decides; without one the first write does, and until then the save area reads as 0xFF.
+// decides; without one the first write does, and until then the save area reads as the loaded image,
+// or as 0xFF. An image never chooses between SRAM, Flash and EEPROM, and grows if the chip is larger.
 #pragma once
 
 #include "emu/cartridge/eeprom.h"
@@ -92,5 +93,5 @@ void cartridge_write_gpio(Cartridge *cartridge, uint64_t time, uint32_t address,
 
 // The raw .sav image, in the sizes that mGBA uses. `size` is 0 until something is written or loaded.
 const uint8_t *cartridge_save_data(const Cartridge *cartridge, size_t *size);
-// False, with nothing changed, if the size fits no chip that this cartridge can have.
+// False, with nothing changed, if the size is that of no chip or the data is plainly another game's.
 bool cartridge_load_save_data(Cartridge *cartridge, const uint8_t *data, size_t size);

@@ -36,7 +36,7 @@ static bool plan_profile(const ProfileSettings *settings, Game *game, Symbols *s
 static bool measure(const ProfileSettings *settings, ReportRun *run, Error *error) {
     Progress progress;
     progress_begin(&progress, run->plan.frames);
-    RunOutputs outputs = {.watcher.progress = &progress, .capture = &settings->capture, .store_save = true};
+    RunOutputs outputs = {.watcher.progress = &progress, .capture = &settings->capture};
     run->result = run_execute(&run->plan, &outputs, error);
     progress_end(&progress);
     return run->result;

@@ -14,7 +14,7 @@ const Option game_options[] = {
     OPTION("bios", "FILE", OPTION_INPUT, GameOptions, bios,
            "Use your own BIOS dump instead of the built-in one"),
     OPTION("save", "FILE", OPTION_INPUT, GameOptions, save,
-           "Cartridge save data, read and (except by check) written back; without a window there is none "
+           "Cartridge save data, which only run writes back; without a window there is none "
            "unless named"),
     OPTION("multiboot", NULL, OPTION_FLAG, GameOptions, multiboot,
            "Start the image in EWRAM, whatever it looks like"),

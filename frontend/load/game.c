@@ -1,7 +1,7 @@
 #include "frontend/load/game.h"
 
 #include "base/memory.h"
-#include "base/output.h"
+#include "frontend/load/save_file.h"
 #include "frontend/load/snapshot_file.h"
 
 #include <stdlib.h>
@@ -60,8 +60,12 @@ bool game_load_inputs(Game *game, Error *error) {
     keys_overlay(&game->keys, 0, &game->script, 0);
     if (options->snapshot)
         return load_snapshot(game, error);
-    return !options->save || !file_exists(options->save) ||
-           file_read(options->save, GAME_MAX_SAVE_SIZE, &game->save, error);
+    const char *const others[] = {options->rom, options->elf, options->bios, options->input};
+    for (size_t i = 0; options->save && i < COUNT_OF(others); i++)
+        if (others[i] && file_same(others[i], options->save))
+            return error_set(error, "%s: is %s, and cannot also be its save file", options->save,
+                             i ? "another input" : "the ROM");
+    return !options->save || save_file_read(options->save, &game->save, error);
 }
 
 bool game_load(const GameOptions *options, Game *game, Error *error) {
@@ -133,5 +137,11 @@ bool game_store_save(const Game *game, const Gba *gba, Error *error) {
     const uint8_t *data = gba_save_data(gba, &size);
     if (!game->options.save || !size || (size == game->save.size && !memcmp(data, game->save.data, size)))
         return true;
-    return output_write_durably(game->options.save, OUTPUT_UNGUARDED, data, size, error);
+    char *kept;
+    bool written =
+        save_file_write(game->options.save, game->save, (Bytes){(uint8_t *)data, size}, &kept, error);
+    if (kept)
+        error_print("%s", kept);
+    free(kept);
+    return written;
 }

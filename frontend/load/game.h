@@ -10,7 +10,6 @@
 #include "emu/probe/symbols.h"
 
 enum {
-    GAME_MAX_SAVE_SIZE = 256 << 10,
     GAME_MAX_BOOT_LEAD = 150000,
     GAME_MAX_TIMER_PHASE = 1023,
 };

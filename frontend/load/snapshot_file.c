@@ -2,12 +2,15 @@
 
 #include "base/memory.h"
 #include "bios/bios.h"
+#include "cpu/cpu.h"
+#include "frontend/load/save_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 static const char MAGIC[] = "gbascope snap\r\n\x1A";
+static const uint32_t FIRST_BIOS_CRC = 0x6457E853; // of the built-in BIOS in 0.1.0
 
 typedef struct Identity {
     uint32_t rom_size, rom_crc, multiboot;
@@ -90,7 +93,7 @@ static bool is_whole(const uint8_t *data, size_t size) {
 static bool is_within_limits(const SnapshotHeader *header) {
     return header->time && header->time < gba_frame_end(KEYS_MAX_FRAME) &&
            header->boot_lead <= GAME_MAX_BOOT_LEAD && header->timer_phase <= GAME_MAX_TIMER_PHASE &&
-           header->state_size <= SNAPSHOT_MAX_STATE_SIZE && header->save_size <= GAME_MAX_SAVE_SIZE &&
+           header->state_size <= SNAPSHOT_MAX_STATE_SIZE && header->save_size <= SAVE_FILE_MAX_SIZE &&
            header->key_changes <= SNAPSHOT_MAX_KEY_CHANGES;
 }
 
@@ -127,8 +130,7 @@ static void read_keys(const uint8_t *at, size_t count, KeyScript *keys) {
     }
 }
 
-// The state may hold addresses in the built-in BIOS, so it is no use once that has changed.
-static void read_body(const SnapshotHeader *header, const uint8_t *body, Identity ours, Snapshot *snapshot) {
+static void read_body(const SnapshotHeader *header, const uint8_t *body, Snapshot *snapshot) {
     const uint8_t *picture = body;
     body += PICTURE_SIZE;
     *snapshot = (Snapshot){.time = header->time,
@@ -136,9 +138,27 @@ static void read_body(const SnapshotHeader *header, const uint8_t *body, Identit
                            .boot_lead = header->boot_lead,
                            .timer_phase = header->timer_phase};
     memcpy(snapshot->picture, picture, PICTURE_SIZE);
-    if (header->version == SNAPSHOT_VERSION && header->identity.bios_crc == ours.bios_crc)
+    if (header->version == SNAPSHOT_VERSION)
         snapshot->state = bytes_copy(body, header->state_size);
     read_keys(body + header->state_size + header->save_size, header->key_changes, &snapshot->keys);
+}
+
+// The state may hold addresses in the built-in BIOS and values in its registers, so it is no use once that
+// has changed. The BIOS of 0.1.0 differs from this one only in which registers it uses, and a halt in it
+// keeps nothing in those. Its states therefore serve unless they were taken in the middle of a call or an
+// interrupt.
+static bool suits_our_bios(const Game *game, Identity stored, Bytes state) {
+    GbaConfig config = game_config(game);
+    Gba *gba = stored.bios_crc == FIRST_BIOS_CRC ? gba_create(&config) : NULL;
+    if (!gba)
+        return false;
+    bool suits = state.size == gba_snapshot_size(gba);
+    if (suits)
+        gba_restore(gba, state.data, state.size);
+    suits = suits && (gba_halted(gba) || gba_pc(gba) >= GBA_BIOS_SIZE) &&
+            gba_register(gba, CPU_MODE_IRQ, CPU_SP) == BIOS_IRQ_STACK;
+    gba_destroy(gba);
+    return suits;
 }
 
 bool snapshot_parse(const char *name, const uint8_t *data, size_t size, const Game *game, Snapshot *snapshot,
@@ -154,7 +174,9 @@ bool snapshot_parse(const char *name, const uint8_t *data, size_t size, const Ga
         uncompress(body.data, &made, data + sizeof header, size - sizeof header - CRC_SIZE) == Z_OK &&
         made == body.size;
     if (unpacked)
-        read_body(&header, body.data, ours, snapshot);
+        read_body(&header, body.data, snapshot);
+    if (header.identity.bios_crc != ours.bios_crc && !suits_our_bios(game, header.identity, snapshot->state))
+        bytes_free(&snapshot->state);
     bytes_free(&body);
     return unpacked || damaged(name, error);
 }

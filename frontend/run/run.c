@@ -93,8 +93,7 @@ static Result *execute_on(Gba *gba, const RunPlan *plan, const RunOutputs *outpu
     bool complete = play_frames(gba, session, plan->frames, &watcher);
     Result *result = session_finish(session);
     free(tee.pictures_after);
-    if (finish_capture(plan->game, &tee.capture, gba, complete, error) &&
-        (!outputs->store_save || result->crash.happened || game_store_save(plan->game, gba, error)))
+    if (finish_capture(plan->game, &tee.capture, gba, complete, error))
         return result;
     result_destroy(result);
     return NULL;

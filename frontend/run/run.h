@@ -28,7 +28,6 @@ bool run_find_course(RunPlan *plan, Game *game, bool open_ended, Error *error);
 typedef struct RunOutputs {
     Watcher watcher;
     const CaptureOptions *capture; // its screenshot and WAV file; may be null
-    bool store_save;               // unless the ROM crashes
 } RunOutputs;
 
 // Null on failure. `outputs` may be null.

@@ -47,5 +47,5 @@ void desktop_set_title(Desktop *desktop, const char *title);
 // Shows a console's picture, unless it is null, in an area given in pixels, and the canvas's layers over it.
 void desktop_show(Desktop *desktop, const uint16_t *picture, Area area, const Canvas *canvas);
 
-// Null without a sound device.
+// Null without a sound device. It lasts until the next desktop_poll(), which replaces a device that is lost.
 SoundLink *desktop_sound(const Desktop *desktop);

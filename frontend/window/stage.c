@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/system/signals.h"
 #include "base/text.h"
 #include "emu/gba.h"
 #include "frontend/window/view/panels.h"
@@ -40,6 +41,8 @@ static bool load_controls(Controls *controls, const char *named, Error *error) {
 
 bool stage_open(Stage *stage, const char *controls, int width, int height, Error *error) {
     *stage = (Stage){.offered = action_range(ACTION_A, ACTION_L) | action_range(ACTION_HELP, ACTION_QUIT)};
+    signals_catch_endings();
+    signals_survive_closed_pipes();
     if (load_controls(&stage->controls, controls, error))
         stage->desktop = desktop_open(width, height, error);
     if (!stage->desktop)
@@ -70,6 +73,7 @@ static Action take_input(Stage *stage, const DesktopEvent *event) {
 }
 
 bool stage_poll(Stage *stage, StageEvent *event) {
+    stage->quit |= signals_want_ending();
     if (!desktop_poll(stage->desktop, &event->desktop))
         return false;
     DesktopEventKind kind = event->desktop.kind;

@@ -203,10 +203,10 @@ START_TEST(an_image_is_kept_whole_or_refused) {
                  {"", 1000, false},
                  {"SRAM_V", 64 * KB, true},
                  {"SRAM_V", 8 * KB, false},
-                 {"FLASH_V", 32 * KB, false},
+                 {"FLASH_V", 128 * KB, true},
                  {"FLASH1M_V", 128 * KB + 16, true},
                  {"EEPROM_V", 8 * KB, true},
-                 {"EEPROM_V", 32 * KB, false}};
+                 {"EEPROM_V", 64 * KB, true}};
     uint64_t seed = 1;
     random_fill(&seed, image, sizeof image);
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
@@ -216,8 +216,55 @@ START_TEST(an_image_is_kept_whole_or_refused) {
         const uint8_t *data = cartridge_save_data(&cartridge, &size);
         ck_assert_uint_eq(size, cases[index].fits ? cases[index].size : 0);
         ck_assert(!memcmp(data, image, size));
-        if (size >= 32 * KB)
+        if (size >= 32 * KB && *cases[index].id != 'E')
             ck_assert_uint_eq(read_at(77), image[77]);
+    }
+}
+END_TEST
+
+static void insert_with_image(const char *id, size_t size, uint8_t filling) {
+    insert(id);
+    memset(image, filling, size);
+    ck_assert(cartridge_load_save_data(&cartridge, image, size));
+}
+
+START_TEST(the_rom_and_not_the_image_chooses_the_chip) {
+    static const size_t sizes[] = {512, 8 * KB, 32 * KB, 64 * KB, 64 * KB + 16, 128 * KB};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        size_t size = sizes[i];
+        insert_with_image(_i ? "SRAM_V" : "", size, 0xFF);
+        write_at(0x7000, 42);
+        ck_assert_uint_eq(read_at(0x7000), 42);
+        ck_assert_uint_eq(save_size(), size > 32 * KB ? size : 32 * KB);
+
+        insert_with_image(_i ? "FLASH1M_V" : "", size, _i ? 0xFF : 0x7F);
+        flash_command_then(0xA0, 5, 1);
+        flash_command_then(0xB0, 0, 1);
+        flash_command_then(0xA0, 5, 2);
+        ck_assert_uint_eq(save_size(), 128 * KB);
+        ck_assert(cartridge.save[5] == 1 && cartridge.save[64 * KB + 5] == 2);
+
+        insert_with_image(_i ? "EEPROM_V" : "", size, 0x11);
+        ck_assert_uint_eq(read_block(1, 14), 0x1111111111111111);
+        ck_assert_uint_eq(save_size(), size > 8 * KB ? size : 8 * KB);
+    }
+}
+END_TEST
+
+static unsigned flash_id(void) {
+    flash_command(0x5555, 0x90);
+    return read_at(1) << 8 | read_at(0);
+}
+
+START_TEST(a_probe_finds_the_chip_that_the_rom_saved_to) {
+    insert_with_image("", 32 * KB, 0x33);
+    ck_assert_uint_eq(flash_id(), 0x3333);
+    ck_assert_uint_eq(save_size(), 32 * KB);
+    insert_with_image("", 64 * KB, 0x33);
+    ck_assert_uint_eq(flash_id(), 0x1B32);
+    for (size_t size = 32 * KB; size <= 64 * KB; size *= 2) {
+        insert_with_image("", size, 0);
+        ck_assert_uint_eq(flash_id(), 0x1362);
     }
 }
 END_TEST
@@ -257,6 +304,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, flash_identifies_programs_and_erases, 0, 2);
     tcase_add_loop_test(tests, eeprom_is_sized_by_its_first_request, 0, 2);
     tcase_add_test(tests, eeprom_leaves_room_for_a_large_rom);
+    tcase_add_loop_test(tests, the_rom_and_not_the_image_chooses_the_chip, 0, 2);
+    tcase_add_test(tests, a_probe_finds_the_chip_that_the_rom_saved_to);
     tcase_add_test(tests, an_image_is_kept_whole_or_refused);
     tcase_add_test(tests, a_padded_image_serves_a_small_eeprom);
     tcase_add_loop_test(tests, any_bytes_are_a_safe_state, 0, 24);

@@ -56,7 +56,11 @@ START_TEST(save_data_is_kept_only_when_named) {
     ck_assert_uint_eq(folder_read("game.sav").data[0], (0xFF + 3) & 0xFF);
     expect_status(gbascope("profile", "game.gba", "--frames", "9", "--keys", keys, "--save", "game.sav"), 0);
     expect_status(gbascope("check", "game.gba", "--frames", "9", "--keys", keys, "--save", "game.sav"), 0);
-    ck_assert_uint_eq(folder_read("game.sav").data[0], (0xFF + 6) & 0xFF);
+    ck_assert_uint_eq(folder_read("game.sav").data[0], (0xFF + 3) & 0xFF);
+    folder_write("small.gba", (uint8_t[32 << 10]){0x2E, 0, 0, 0xEA}, 32 << 10);
+    expect_refusal(gbascope("run", "--headless", "small.gba", "--save", "small.gba"),
+                   "small.gba: is the ROM");
+    expect_refusal(gbascope("run", "--headless", "game.gba", "--save", "small.gba"), "small.gba: is a ROM");
     folder_write_text("notes.sav", "not a save");
     expect_refusal(gbascope("run", "--headless", "game.gba", "--save", "notes.sav"),
                    "notes.sav: has 10 bytes");

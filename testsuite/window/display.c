@@ -122,6 +122,11 @@ void window_signal(int number) {
     kill(the.program, number);
 }
 
+void window_lose_display(void) {
+    XCloseDisplay(the.display);
+    kill(the.server, SIGTERM);
+}
+
 void window_point(int x, int y) {
     XWarpPointer(the.display, None, the.window, 0, 0, 0, 0, x, y);
     XSync(the.display, False);

@@ -13,6 +13,8 @@ void window_open_with(const char *const *words);
 int window_close(void);
 int window_wait_for_exit(void);
 void window_signal(int number);
+// Ends the display under the program.
+void window_lose_display(void);
 
 // xdotool("key", "p").
 #define xdotool(...) expect_status(program_spawn("", (const char *[]){"xdotool", __VA_ARGS__, NULL}), 0)

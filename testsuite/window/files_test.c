@@ -68,6 +68,36 @@ START_TEST(a_snapshot_opens_as_it_is_or_by_replay) {
 }
 END_TEST
 
+// Release 0.1.0 had another BIOS. Its snapshots are nearly always taken in the halt of VBlankIntrWait, which
+// must therefore stay at its address and need nothing from r11 and r12.
+START_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on) {
+    enum { BIOS_CRC_OFFSET = 36, AFTER_HALT = 0x1C78, SYSTEM_MODE = 0x1F };
+    const uint32_t first_bios_crc = 0x6457E853;
+    uint16_t held = 0;
+    Playback *straight = rig_open(GUEST_DIR "/demo.elf", &held), *loaded = rig_open(NULL, &held);
+    rig_play(straight, 10);
+    ck_assert(gba_halted(straight->gba));
+    ck_assert_uint_eq(gba_pc(straight->gba), AFTER_HALT);
+    gba_set_register(straight->gba, SYSTEM_MODE, 11, GBA_IO);
+    gba_set_register(straight->gba, SYSTEM_MODE, 12, 1);
+    if (_i) // into the interrupt, from where only a replay is safe
+        gba_run_until(straight->gba, gba_time(straight->gba) + 30);
+    Bytes file = take_snapshot(straight);
+    memcpy(file.data + BIOS_CRC_OFFSET, &first_bios_crc, sizeof first_bios_crc);
+    seal(file);
+    folder_write("game.snapshot", file.data, file.size);
+    ck_assert(playback_load_snapshot(loaded, "game.snapshot", &(Error){""}));
+    ck_assert_int_eq(playback_is_replaying(loaded), _i);
+    rig_finish_motion(loaded);
+    rig_play(straight, 3);
+    rig_play(loaded, 3);
+    ck_assert(!gba_crash(loaded->gba) && gba_halted(loaded->gba) && !loaded->strayed);
+    ck_assert(!memcmp(playback_picture(loaded), playback_picture(straight), sizeof loaded->still));
+    rig_close(straight);
+    rig_close(loaded);
+}
+END_TEST
+
 START_TEST(a_replay_that_ends_elsewhere_says_so) {
     uint16_t held = KEYS_UP;
     Playback *playback = rig_open(subject, &held);
@@ -274,6 +304,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_snapshot_opens_as_it_is_or_by_replay, 0, 2);
+    tcase_add_loop_test(tests, a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2);
     tcase_add_test(tests, a_replay_that_ends_elsewhere_says_so);
     tcase_add_test(tests, a_wrong_snapshot_is_refused);
     tcase_add_test(tests, a_forged_snapshot_does_no_harm);

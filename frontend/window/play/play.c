@@ -124,6 +124,10 @@ static void move(Play *play) {
     Error error;
     if (!playback_is_replaying(playback) && !save_keeper_update(&playback->saves, playback->gba, &error))
         stage_complain(&play->stage, &error);
+    if (playback->saves.notice)
+        stage_say(&play->stage, "%s", playback->saves.notice);
+    free(playback->saves.notice);
+    playback->saves.notice = NULL;
 }
 
 // Empty during ordinary play.
@@ -243,6 +247,18 @@ static bool finish_files(Play *play, Error *error) {
     return capture_finish(&play->capture, playback->gba, error) && recorded;
 }
 
+// When the display goes away, Xlib calls exit() from inside SDL, so this is the only chance to write the
+// files.
+static Play *unfinished;
+
+static void finish_at_exit(void) {
+    Error error;
+    if (unfinished && !finish_files(unfinished, &error))
+        error_print("%s", error.message);
+    if (unfinished && !save_keeper_finish(&unfinished->playback->saves, &error))
+        error_print("%s", error.message);
+}
+
 static bool run_in_window(Play *play, Error *error) {
     Area extra = layout_extra(play->panels);
     if (!stage_open(&play->stage, play->options.controls, STAGE_WIDTH + extra.width,
@@ -253,10 +269,15 @@ static bool run_in_window(Play *play, Error *error) {
     if (fine) {
         watching_start(play);
         stage_hint(&play->stage);
+        unfinished = play;
+        atexit(finish_at_exit);
         loop(play);
+        unfinished = NULL;
         fine = finish_files(play, error);
     }
     gdb_server_close(play->gdb);
+    save_keeper_flush(&play->playback->saves,
+                      &(Error){""}); // the display may be gone; a failure is told later
     file_watch_free(&play->watching.files);
     stage_close(&play->stage);
     return fine;

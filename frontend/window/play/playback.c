@@ -69,8 +69,6 @@ static bool load_game(Playback *playback, Error *error) {
         playback->saves.path =
             options->save ? text_copy(options->save) : path_with_extension(options->rom, ".sav");
     options->save = playback->saves.path;
-    if (options->rom && file_same(options->rom, options->save))
-        return error_set(error, "%s: is the ROM, and cannot also be its save file", options->save);
     if (!game_load(options, &playback->game, error))
         return false;
     playback->symbols = game_symbols(&playback->game, error);
@@ -293,11 +291,21 @@ bool playback_load_snapshot(Playback *playback, const char *path, Error *error) 
     return loaded;
 }
 
+// A recording's save data is FILE.sav. That may be a game's own save file, as with `--record game`, so it is
+// replaced only beside an earlier recording. Once the other name has been needed, it is used from then on.
+static char *name_tapes_save(const Playback *playback, const char *path) {
+    char *usual = text_format("%s.sav", path), *other = text_format("%s.start.sav", path);
+    bool is_taken = file_exists(other) || (file_exists(usual) && !file_size(path)) ||
+                    (playback->saves.path && file_same(usual, playback->saves.path));
+    free(is_taken ? usual : other);
+    return is_taken ? other : usual;
+}
+
 char *playback_write_tape(const Playback *playback, const char *path, Error *error) {
     Game game = playback->game;
     uint32_t frames = playback->target ? gba_moment(playback->target).frame
                                        : gba_frame(playback->gba) + (gba_crash(playback->gba) != NULL);
-    char *save_path = text_format("%s.sav", path), *command = NULL;
+    char *save_path = name_tapes_save(playback, path), *command = NULL;
     game.options.input = path;
     game.options.save = save_path;
     const TextList *mixers = &playback->options.probes.mixers;

@@ -1,28 +1,45 @@
 #include "frontend/window/play/save_keeper.h"
 
-#include "base/output.h"
+#include "frontend/load/save_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void write_outgoing(void *context) {
     SaveKeeper *keeper = context;
-    output_write_durably(keeper->path, OUTPUT_UNGUARDED, keeper->outgoing.data, keeper->outgoing.size,
-                         &keeper->failure);
+    save_file_write(keeper->path, keeper->outgoing_origin, keeper->outgoing, &keeper->kept, &keeper->failure);
     keeper->done = true;
+}
+
+static void print_notice(SaveKeeper *keeper) {
+    if (keeper->notice)
+        error_print("%s", keeper->notice);
+    free(keeper->notice);
+    keeper->notice = NULL;
+}
+
+static void replace(Bytes *bytes, const uint8_t *data, size_t size) {
+    bytes_free(bytes);
+    *bytes = bytes_copy(data, size);
 }
 
 static void join(SaveKeeper *keeper) {
     if (keeper->writing)
         thread_join(keeper->thread);
     keeper->writing = false;
+    if (!keeper->kept)
+        return;
+    print_notice(keeper);
+    keeper->notice = keeper->kept;
+    keeper->kept = NULL;
 }
 
 static void begin_write(SaveKeeper *keeper) {
     join(keeper);
     if (keeper->unwritten) {
-        bytes_free(&keeper->outgoing);
-        keeper->outgoing = bytes_copy(keeper->seen.data, keeper->seen.size);
+        replace(&keeper->outgoing_origin, keeper->origin.data, keeper->origin.size);
+        replace(&keeper->outgoing, keeper->seen.data, keeper->seen.size);
+        replace(&keeper->origin, keeper->seen.data, keeper->seen.size);
     }
     keeper->unwritten = false;
     keeper->done = false;
@@ -44,8 +61,7 @@ static bool look(SaveKeeper *keeper, const Gba *gba) {
     bool resized = size != keeper->seen.size;
     if (!size || (!resized && !memcmp(data, keeper->seen.data, size)))
         return false;
-    bytes_free(&keeper->seen);
-    keeper->seen = bytes_copy(data, size);
+    replace(&keeper->seen, data, size);
     return !resized || !is_blank(data, size);
 }
 
@@ -53,6 +69,9 @@ void save_keeper_settle(SaveKeeper *keeper, const Gba *gba) {
     if (keeper->unwritten)
         begin_write(keeper);
     look(keeper, gba);
+    size_t size;
+    const uint8_t *data = gba_save_data(gba, &size);
+    replace(&keeper->origin, data, size);
 }
 
 static bool has_failed(const SaveKeeper *keeper) {
@@ -91,7 +110,10 @@ bool save_keeper_flush(SaveKeeper *keeper, Error *error) {
 bool save_keeper_finish(SaveKeeper *keeper, Error *error) {
     bool stored = save_keeper_flush(keeper, error);
     bytes_free(&keeper->seen);
+    print_notice(keeper);
+    bytes_free(&keeper->origin);
     bytes_free(&keeper->outgoing);
+    bytes_free(&keeper->outgoing_origin);
     free(keeper->path);
     return stored;
 }

@@ -17,13 +17,16 @@ enum {
 typedef struct SaveKeeper {
     char *path;
     Bytes seen;
+    Bytes origin; // what the file holds, unless writing it would lose progress: see save_file.h
+    char *notice; // where such progress was kept; the caller shows it, frees it and clears this
     bool unwritten;
     unsigned quiet_frames, waited_frames;
 
     bool writing; // until the thread is joined, it alone touches the rest
     atomic_bool done;
     Thread *thread;
-    Bytes outgoing;
+    Bytes outgoing, outgoing_origin;
+    char *kept;
     Error failure;
 } SaveKeeper;
 
@@ -34,5 +37,5 @@ void save_keeper_settle(SaveKeeper *keeper, const Gba *gba);
 bool save_keeper_update(SaveKeeper *keeper, const Gba *gba, Error *error);
 // Writes what is left, and waits for that.
 bool save_keeper_flush(SaveKeeper *keeper, Error *error);
-// The same, and frees.
+// The same, prints any notice, and frees.
 bool save_keeper_finish(SaveKeeper *keeper, Error *error);

@@ -10,6 +10,8 @@
 
 enum { WANTED_RATE = 48000, WANTED_BLOCK = 512, PAIR_SIZE = 4, DISPLAY_ROWS_PER_UNIT = 1000 };
 
+static const double REOPEN_SECONDS = 1;
+
 struct Desktop {
     SDL_Window *window;
     SDL_Renderer *renderer;
@@ -17,6 +19,7 @@ struct Desktop {
     SDL_Texture *layers;
     SDL_AudioDeviceID speaker;
     SoundLink *sound;
+    double reopen_at; // when to try for a sound device again; 0 unless one has been lost
     Input input;
 };
 
@@ -25,7 +28,7 @@ static void fill_block(void *context, uint8_t *block, int size) {
     sound_link_pull(desktop->sound, (int16_t *)block, size / PAIR_SIZE, host_time());
 }
 
-static void open_speaker(Desktop *desktop) {
+static bool open_speaker(Desktop *desktop) {
     SDL_AudioSpec got = {0};
     SDL_AudioSpec wanted = {.freq = WANTED_RATE,
                             .format = AUDIO_S16SYS,
@@ -36,12 +39,37 @@ static void open_speaker(Desktop *desktop) {
     int changes = SDL_AUDIO_ALLOW_FREQUENCY_CHANGE | SDL_AUDIO_ALLOW_SAMPLES_CHANGE;
     if (!SDL_InitSubSystem(SDL_INIT_AUDIO))
         desktop->speaker = SDL_OpenAudioDevice(NULL, false, &wanted, &got, changes);
-    if (!desktop->speaker) {
-        error_print("warning: playing without sound: %s", SDL_GetError());
-        return;
-    }
+    if (!desktop->speaker)
+        return false;
     desktop->sound = sound_link_create(got.freq);
     SDL_PauseAudioDevice(desktop->speaker, false);
+    return true;
+}
+
+// The whole subsystem is ended, so that the next device may come from a sound server that has restarted.
+static void close_speaker(Desktop *desktop) {
+    if (desktop->speaker) {
+        SDL_CloseAudioDevice(desktop->speaker);
+        sound_link_destroy(desktop->sound);
+    }
+    desktop->speaker = 0;
+    desktop->sound = NULL;
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
+// SDL stops a device that has been unplugged or has failed, and never starts it again.
+static void watch_speaker(Desktop *desktop) {
+    if (desktop->speaker && SDL_GetAudioDeviceStatus(desktop->speaker) == SDL_AUDIO_STOPPED) {
+        error_print("warning: the sound device was lost; playing on while waiting for one");
+    } else if (!desktop->reopen_at || host_time() < desktop->reopen_at) {
+        return;
+    } else if (open_speaker(desktop)) {
+        error_print("The sound is back");
+        desktop->reopen_at = 0;
+        return;
+    }
+    close_speaker(desktop);
+    desktop->reopen_at = host_time() + REOPEN_SECONDS;
 }
 
 // Without a display SDL falls back on drivers that show nothing.
@@ -97,15 +125,13 @@ Desktop *desktop_open(int width, int height, Error *error) {
         desktop_close(desktop);
         return NULL;
     }
-    open_speaker(desktop);
+    if (!open_speaker(desktop))
+        error_print("warning: playing without sound: %s", SDL_GetError());
     return desktop;
 }
 
 void desktop_close(Desktop *desktop) {
-    if (desktop->speaker) {
-        SDL_CloseAudioDevice(desktop->speaker);
-        sound_link_destroy(desktop->sound);
-    }
+    close_speaker(desktop);
     if (desktop->renderer)
         SDL_DestroyRenderer(desktop->renderer);
     SDL_Quit();
@@ -122,6 +148,7 @@ DesktopSize desktop_size(const Desktop *desktop) {
 }
 
 bool desktop_poll(Desktop *desktop, DesktopEvent *event) {
+    watch_speaker(desktop);
     if (!input_poll(&desktop->input, event))
         return false;
     if (event->kind == DESKTOP_POINTER) {
