@@ -77,6 +77,8 @@ struct Gba {
     uint64_t break_time;             // of the latest stop at a breakpoint
     uint8_t video_watchers, tracers; // a bit for each GbaOwner
     bool tracks_undefined;
+    uint64_t data_waits, data_waits_at_spin; // see GbaCycles; and as it was at `spin.time`
+    Stopwatch stopwatch;
     GbaJump reported_jump;
     GbaAccess reported_write;
     GbaBeamReads beam_reads;

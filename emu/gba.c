@@ -155,7 +155,8 @@ GbaCycles gba_cycles(const Gba *gba) {
     GbaCycles cycles = {.executed = totals->executed,
                         .stalled = totals->stalled,
                         .dma = totals->dma + (running_since == GBA_NEVER ? 0 : gba->now - running_since),
-                        .halted = totals->halted};
+                        .halted = totals->halted,
+                        .data_waits = gba->data_waits};
     cycles.waited = gba->now - totals->origin - cycles.executed - cycles.stalled - cycles.dma - cycles.halted;
     return cycles;
 }

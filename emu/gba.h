@@ -4,6 +4,7 @@
 
 #include "emu/clock.h"
 #include "emu/observer.h"
+#include "emu/stopwatch.h"
 
 #include <stddef.h>
 
@@ -193,6 +194,9 @@ enum { GBA_OWNERS = 6 };
 void gba_watch_ram(Gba *gba, GbaOwner owner, uint32_t address, uint32_t size, bool on);
 void gba_watch_video(Gba *gba, GbaOwner owner, bool on);
 void gba_trace(Gba *gba, GbaOwner owner, bool on);
+// The console's one stopwatch, which is off until its owner sets it, and the stopwatch's reading now.
+Stopwatch *gba_stopwatch(Gba *gba);
+uint64_t gba_stopwatch_reading(const Gba *gba);
 // Stops before the instruction at `address`, in either CPU state, without touching guest memory.
 // Call it between runs. False without memory.
 bool gba_set_breakpoint(Gba *gba, uint32_t address, bool on);

@@ -28,6 +28,7 @@ CPU_INLINE void jump_report(Gba *gba) {
     jump->time = gba->now;
     jump->executed = gba->totals.executed;
     jump->stalled = gba->totals.stalled;
+    jump->data_waits = gba->data_waits;
     jump->to = cpu->pc;
     jump->lr = cpu->r[CPU_LR];
     jump->sp = cpu->r[CPU_SP];

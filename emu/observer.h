@@ -14,6 +14,9 @@ typedef struct GbaCycles {
     uint64_t stalled;  // the CPU waiting for the PPU to let go of video memory
     uint64_t dma;      // DMA had the bus; internal cycles that ran meanwhile move to `executed` afterwards
     uint64_t halted;
+    // The part of `waited` and `stalled` that code in ROM or EWRAM spent on data other than its own literals,
+    // and so would spend in IWRAM too. Snapshots do not hold it, so only its growth means anything.
+    uint64_t data_waits;
 } GbaCycles;
 
 typedef enum GbaJumpKind {
@@ -33,6 +36,7 @@ typedef struct GbaJump {
     uint64_t began;    // for GBA_JUMP_IRQ, when the CPU left the interrupted code; otherwise equal to `time`
     uint64_t executed; // GbaCycles' running totals at `time`
     uint64_t stalled;
+    uint64_t data_waits;
     uint32_t from; // addresses are without the Thumb bit
     uint32_t to;
     uint32_t lr; // registers after the jump, in the new mode

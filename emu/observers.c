@@ -78,3 +78,14 @@ void gba_trace(Gba *gba, GbaOwner owner, bool on) {
     gba->tracers = with_owner(gba->tracers, owner, on);
     console_update_deadline(gba);
 }
+
+Stopwatch *gba_stopwatch(Gba *gba) {
+    return &gba->stopwatch;
+}
+
+uint64_t gba_stopwatch_reading(const Gba *gba) {
+    const Totals *totals = &gba->totals;
+    uint64_t cpu_time = earlier(gba->now, gba->dma_summary.running_since);
+    return stopwatch_pack(cpu_time - totals->dma - totals->halted, totals->executed * STOPWATCH_STEPS_A_CYCLE,
+                          totals->stalled);
+}

@@ -31,6 +31,7 @@ static void skip_turns(Gba *gba, uint64_t period, unsigned loop_cycles) {
     uint64_t turns = (until - 1 - gba->now) / period;
     gba->now += turns * period;
     gba->totals.executed += turns * loop_cycles;
+    gba->data_waits += turns * (gba->data_waits - gba->data_waits_at_spin);
 }
 
 void spin_arrive(Gba *gba, uint32_t address, unsigned loop_cycles, bool may_skip) {
@@ -46,6 +47,7 @@ void spin_arrive(Gba *gba, uint32_t address, unsigned loop_cycles, bool may_skip
     } else {
         NOTIFY(gba, spin_begin, loop_cycles);
     }
+    gba->data_waits_at_spin = gba->data_waits;
     // DMA during the refill lets the prefetch buffer run ahead, which shortens the next turn.
     *spin = (Spin){gba->now, gba->totals.executed, gba->totals.dma, dma ? 0 : gba->next_due, branch, head};
 }

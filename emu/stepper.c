@@ -8,6 +8,7 @@ struct CpuPort {
     Gba *gba;
     uint32_t block_address;
     bool block_begun;
+    bool loads_literal;
 };
 
 #include "cpu/unusual.h"
@@ -84,11 +85,21 @@ static inline void wait_for_flash(Gba *gba, uint32_t address) {
         idle(gba, true);
 }
 
+// A cycle that is lost in taking the cartridge from the prefetch buffer belongs to the fetches.
+static void count_data_waits(Gba *gba, uint32_t address, unsigned size, bool sequential, uint64_t began) {
+    unsigned cycles =
+        bus_is_rom(address) ? gba->costs.cycles[address >> 24][size == 4][sequential] : gba->now - began;
+    if (gba->cpu.pc >= GBA_ROM || gba->cpu.pc >> 24 == REGION_EWRAM)
+        gba->data_waits += cycles - 1;
+}
+
 static uint32_t read_data(Gba *gba, uint32_t address, unsigned size, bool sequential) {
     wait_for_flash(gba, address);
     sequential = !begin_access(gba, true) && sequential;
     gba->pipeline.sequential = false;
+    uint64_t began = gba->now;
     uint32_t value = bus_read(gba, address, size, sequential, GBA_MASTER_CPU);
+    count_data_waits(gba, address, size, sequential, began);
     odd_access_check(gba, address, size, value, false);
     if (unlikely(gba->tracks_undefined))
         undefined_check_read(gba, address, size, value);
@@ -103,7 +114,9 @@ static void write_data(Gba *gba, uint32_t address, unsigned size, uint32_t value
     gba->pipeline.sequential = false;
     BusWrite write = bus_cpu_write(address, size, value);
     odd_access_check(gba, address, size, write.value, true);
+    uint64_t began = gba->now;
     bus_write(gba, &write, sequential);
+    count_data_waits(gba, address, size, sequential, began);
 }
 
 static void fetch(Gba *gba, uint32_t address, unsigned size) {
@@ -128,7 +141,10 @@ CPU_INLINE uint32_t port_register(CpuPort *port, unsigned index) {
 }
 
 CPU_INLINE bool port_load(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
+    uint64_t data_waits = port->gba->data_waits;
     *value = read_data(port->gba, address, size, false);
+    if (port->loads_literal)
+        port->gba->data_waits = data_waits;
     idle(port->gba, true);
     return true;
 }
@@ -282,7 +298,7 @@ static void announce_swi(Gba *gba, unsigned number) {
 }
 
 static CpuOutcome execute(Gba *gba, const CpuOp *op) {
-    CpuPort port = {.gba = gba};
+    CpuPort port = {.gba = gba, .loads_literal = op->rn == CPU_ZERO};
     if (!cpu_condition_holds(&gba->cpu, op->condition))
         return CPU_NEXT;
     if (op->kind == CPU_KIND_SWI)
@@ -396,6 +412,8 @@ void stepper_step(Gba *gba) {
             enter_irq(gba);
             return;
         }
+        if (stopwatch_begins_stretch(&gba->stopwatch, cpu->pc))
+            stopwatch_enter(&gba->stopwatch, cpu->pc, gba_stopwatch_reading(gba));
         if (unlikely(gba->tracers)) {
             console_catch_up(gba);
             NOTIFY(gba, instruction, gba->now, cpu->pc, cpu_is_thumb(cpu));

@@ -153,6 +153,7 @@ CPU_INLINE void fetch(CpuPort *port) {
         port->now++;
         return;
     }
+    state(port)->op_began = port->now;
     port->now = TIMING == FAST_WAITED ? port->ready : later(port->now + 1, port->ready);
     SETTLE(port->now);
     port->ready += fetching(port)->step;
@@ -160,6 +161,8 @@ CPU_INLINE void fetch(CpuPort *port) {
 
 // The buffer has only just started again, so it cannot be ahead.
 CPU_INLINE void fetch_after_refill(CpuPort *port) {
+    if (TIMING != FAST_ZERO_WAIT)
+        state(port)->op_began = port->now;
     port->now = TIMING == FAST_ZERO_WAIT ? port->now + 1 : port->ready;
     port->ready += fetching(port)->step;
 }
@@ -176,6 +179,7 @@ CPU_INLINE void forget_full_buffer(CpuPort *port) {
 }
 
 CPU_INLINE void fetch_from_full_buffer(CpuPort *port) {
+    state(port)->op_began = port->now;
     if (state(port)->halfwords_left) {
         state(port)->halfwords_left -= opcode_size(port) / 2;
         port->now++;
@@ -186,8 +190,27 @@ CPU_INLINE void fetch_from_full_buffer(CpuPort *port) {
     forget_full_buffer(port);
 }
 
+// gba_stopwatch_reading() as it was before the running operation's fetch.
+CPU_INLINE uint64_t reading_before_fetch(const CpuPort *port) {
+    _Static_assert(TIMING == FAST_ZERO_WAIT || (int)PROGRESS_A_CYCLE == STOPWATCH_STEPS_A_CYCLE,
+                   "the stopwatch's unit is ours");
+    const Totals *totals = &port->gba->totals;
+    uint64_t began = TIMING == FAST_ZERO_WAIT ? port->now - 1 : state(port)->op_began;
+    uint64_t steps = state(port)->executed + progress(port);
+    return stopwatch_pack(began - totals->dma - totals->halted,
+                          TIMING == FAST_ZERO_WAIT ? (steps - 1) * STOPWATCH_STEPS_A_CYCLE : steps,
+                          totals->stalled);
+}
+
+// For IWRAM `waits` is the constant 0, and this compiles to nothing.
+CPU_INLINE void count_data_waits(CpuPort *port, uint64_t waits) {
+    if (TIMING != FAST_ZERO_WAIT && waits && port->op->decoded.rn != CPU_ZERO)
+        port->gba->data_waits += waits;
+}
+
 // Ends `cycles` data accesses and internal cycles that have left the cartridge alone.
 CPU_INLINE void end_data(CpuPort *port, uint64_t end, unsigned cycles) {
+    count_data_waits(port, end - port->now - cycles);
     spend(port, end, cycles);
     if (TIMING != FAST_ZERO_WAIT)
         state(port)->data_end = end;
@@ -226,11 +249,14 @@ CPU_INLINE bool read_cartridge(CpuPort *port, unsigned cost, unsigned cycles) {
             if (port->memory != FAST_ANY_MEMORY)
                 return false;
             port->gba->now = port->now;
-            end += prefetch_discard(port->gba);
+            uint64_t lost = prefetch_discard(port->gba);
+            count_data_waits(port, -lost);
+            end += lost;
         }
         end_data(port, end + 1, cycles);
         return true;
     }
+    count_data_waits(port, cost + 1 - cycles);
     spend(port, end + 1, cycles);
     state(port)->data_end = port->now;
     restart_fetching(port, port->now + fetching(port)->first_step);

@@ -124,7 +124,8 @@ static FastRoute route_pair(Gba *gba, const CpuOp *op, CodeOp *second, const uin
     unsigned size = cpu_opcode_size(&gba->cpu);
     bool may_call =
         size == 2 && op->kind == CPU_ALU_KIND(CPU_MOV, 0, CPU_OPERAND_IMMEDIATE) && op->rd == CPU_LR;
-    if (!may_call && route_test(op) == FAST_BY_KIND)
+    if ((!may_call && route_test(op) == FAST_BY_KIND) ||
+        stopwatch_begins_stretch(&gba->stopwatch, second->address))
         return FAST_BY_KIND;
     CpuOp next = cpu_decode(bus_get(code, size), second->address, size == 2);
     code_cache_mark(gba, second->address, size);

@@ -35,7 +35,10 @@ HANDLER(at_limit) {
     run(port);
 }
 
+// The handler starts again, and the stopwatch must not count that as another run.
 HANDLER(settle_carry) {
+    if (stopwatch_begins_stretch(&gba->stopwatch, op->address))
+        gba->stopwatch.current->runs--;
     fast_settle_carry(&gba->cpu, &gba->fast);
     run(PORT);
 }

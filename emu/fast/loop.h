@@ -307,7 +307,7 @@ static Handler *const by_route[FAST_TEST_AND_BRANCH] = {
 static Handler *const tests[FAST_TESTS][CPU_ALWAYS] = {FAST_EACH_TEST(LIST_TEST)};
 // clang-format on
 
-static Handler *choose_handler(const Gba *gba, const CodeOp *op, FastRoute route) {
+CPU_INLINE Handler *choose_handler(const Gba *gba, const CodeOp *op, FastRoute route) {
     if (route >= FAST_TEST_AND_BRANCH)
         return tests[route - FAST_TEST_AND_BRANCH][op[1].decoded.condition];
     if (route >= FAST_SHORT_LDM && route < FAST_SHORT_STM && !gba->tracks_undefined)
@@ -320,9 +320,32 @@ static Handler *choose_handler(const Gba *gba, const CodeOp *op, FastRoute route
     return quicker ? quicker : by_kind[op->decoded.kind];
 }
 
+// An operation that begins one of the stopwatch's stretches has no room for its own handler as well. So it
+// gets the timing handler of its route, which finds the other again.
+CPU_INLINE void run_timed(CpuPort *port, FastRoute route) {
+    Stopwatch *stopwatch = &port->gba->stopwatch;
+    if (likely(stopwatch_covers(stopwatch, port->op->address)))
+        stopwatch_enter(stopwatch, port->op->address, reading_before_fetch(port));
+    go(port, choose_handler(port->gba, port->op, route));
+}
+
+// clang-format off
+#define EACH_OF_SIX(X, sixes) X(sixes, 0) X(sixes, 1) X(sixes, 2) X(sixes, 3) X(sixes, 4) X(sixes, 5)
+#define EACH_ROUTE(X) \
+    EACH_OF_SIX(X, 0) EACH_OF_SIX(X, 1) EACH_OF_SIX(X, 2) EACH_OF_SIX(X, 3) EACH_OF_SIX(X, 4) EACH_OF_SIX(X, 5)
+#define DEFINE_TIMED(sixes, ones) HANDLER(timed_##sixes##_##ones) { run_timed(PORT, 6 * (sixes) + (ones)); }
+#define LIST_TIMED(sixes, ones) timed_##sixes##_##ones,
+
+EACH_ROUTE(DEFINE_TIMED)
+static Handler *const timed[] = {EACH_ROUTE(LIST_TIMED)};
+_Static_assert(sizeof timed / sizeof *timed == FAST_ROUTES, "each route has a timing handler");
+// clang-format on
+
 HANDLER(decode) {
     CpuPort *port = PORT;
-    op->handler = (CodeHandler)choose_handler(gba, op, fast_decode(gba, op, code_at(port, op->address)));
+    FastRoute route = fast_decode(gba, op, code_at(port, op->address));
+    bool is_timed = stopwatch_begins_stretch(&gba->stopwatch, op->address);
+    op->handler = (CodeHandler)(is_timed ? timed[route] : choose_handler(gba, op, route));
     run(port);
 }
 

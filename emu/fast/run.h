@@ -46,6 +46,7 @@ typedef enum FastRoute {
     FAST_SHORT_STM = FAST_SHORT_LDM + FAST_LONGEST_LIST,
     // And so on, for each of FAST_EACH_TEST followed by a near branch.
     FAST_TEST_AND_BRANCH = FAST_SHORT_STM + FAST_LONGEST_LIST,
+    FAST_ROUTES = FAST_TEST_AND_BRANCH + FAST_TESTS,
 } FastRoute;
 
 // Each enters at the PC, in the state's window. False means that the stepper must go first.

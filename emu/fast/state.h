@@ -28,6 +28,7 @@ typedef struct FastState {
     uint64_t executed; // totals.executed in the units of progress(), less that
 
     BusFetching fetching;
+    uint64_t op_began; // before the running operation's fetch, for the stopwatch
     uint64_t data_end; // of the latest data access or internal cycle
 
     uint64_t restarted_at;   // when the prefetch buffer was last emptied
