@@ -1,6 +1,6 @@
 #include "cpu/booth.h"
 
-enum { DIGITS_PER_CYCLE = 4, ADDER_BITS = 33 };
+enum { DIGITS_PER_CYCLE = 4, ADDER_BITS = 33, LAST_ROW_WEIGHT = 31 };
 
 // Digit n is made of the multiplier's bits 2n to 2n + 2 and weighs 2^(2n + 1). Bit 0 has a row of its own,
 // which starts the carry vector. A negative row is inverted, and its +1 enters the carry vector's free bit.
@@ -35,21 +35,19 @@ uint8_t cpu_booth_low_carry(CpuFactors factors) {
     return carries >> 31;
 }
 
-// The adders are 33 bits wide and move up by two bits a row. The two bits that come in at the top stand in
-// for sign extension: they add the accumulator's next bits to the inverted signs of the row and the carries.
+// Every bit is kept at its own weight, and the carry vector is a signed number. A row's adders cover 33
+// columns from the row's weight, and the vector's sign lies two columns above them, where it is the inverse
+// of the accumulator's bit. The sum vector need not be followed: a carry-save adder loses nothing, so it is
+// always the total so far less the carries. C is the carry from column 62 in the last row.
 uint8_t cpu_booth_high_carry(uint64_t multiplicand, uint64_t multiplier, uint64_t accumulator) {
-    const uint64_t width = (1ULL << ADDER_BITS) - 1;
-    uint64_t sum = accumulator >> 1 & width, carries = (multiplier & 1 ? ~multiplicand : 0) >> 1 & width;
-    accumulator >>= ADDER_BITS + 1;
-    for (unsigned i = 0; i < CPU_BOOTH_MAX_CYCLES * DIGITS_PER_CYCLE; i++, accumulator >>= 2) {
-        uint64_t addend = row(multiplicand, multiplier >> 2 * i & 7);
-        uint64_t top_sum =
-            (accumulator & 1) + (~carries >> (ADDER_BITS - 1) & 1) + (~addend >> ADDER_BITS & 1);
-        uint64_t top_carry = ~accumulator >> 1 & 1;
-        uint64_t next_carries = majority(sum, carries, addend & width) >> 1 | top_carry << (ADDER_BITS - 1);
-        sum = (sum ^ carries ^ (addend & width)) >> 2 | top_sum << (ADDER_BITS - 2);
-        carries = next_carries;
+    uint64_t carries = multiplier & 1 ? ~multiplicand : 0, total = accumulator + carries;
+    for (unsigned weight = 1;; weight += 2) {
+        uint64_t addend = row(multiplicand, multiplier >> (weight - 1) & 7) << weight;
+        uint64_t made = majority(total - carries, carries, addend) << 1;
+        if (weight == LAST_ROW_WEIGHT)
+            return made >> 63;
+        uint64_t sign = 2ULL << (weight + ADDER_BITS);
+        carries = (made & (sign - 1)) - (~accumulator & sign);
+        total += addend;
     }
-    // The adders' lowest bit now weighs 2^33.
-    return carries >> (63 - ADDER_BITS) & 1;
 }

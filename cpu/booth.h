@@ -2,7 +2,8 @@
 //
 // It takes eight bits of the multiplier a cycle, as four radix-4 Booth digits, and stops early once the
 // rest is only sign. Partial products go through carry-save adders, and C is left holding the top bit of
-// their carry vector (the mGBA suite's "Multiply long" cases).
+// their carry vector (the mGBA suite's "Multiply long" cases). That the array is built so is a finding of
+// zaydlang and calc84maniac, published at https://github.com/zaydlang/multiplication-algorithm.
 #pragma once
 
 #include "cpu/cpu.h"
