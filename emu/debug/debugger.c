@@ -3,6 +3,7 @@
 #include "emu/debug/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Debugger *debugger_create(const DebuggerConfig *config) {
     Debugger *debugger = memory_allocate(1, sizeof *debugger);
@@ -16,6 +17,7 @@ Debugger *debugger_create(const DebuggerConfig *config) {
     gba_set_output(config->gba, false, false);
     tracking_attach(debugger);
     travel_start_history(debugger);
+    debugger->origin = memcpy(memory_allocate(size, 1), debugger->snapshot, size);
     return debugger;
 }
 
@@ -27,6 +29,7 @@ void debugger_destroy(Debugger *debugger) {
     tracking_detach(debugger);
     snapshots_destroy(debugger->history);
     free(debugger->snapshot);
+    free(debugger->origin);
     free(debugger);
 }
 

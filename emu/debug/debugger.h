@@ -117,6 +117,8 @@ HistoryExtent debugger_history(const Debugger *debugger);
 bool debugger_in_past(const Debugger *debugger);
 // Makes the present the end of history, as before playing on from a rewind with other keys.
 void debugger_forget_future(Debugger *debugger);
+// Puts the console back as debugger_create() found it, and forgets history and changes. Breakpoints stay.
+void debugger_restart(Debugger *debugger);
 
 // One instruction, IRQ entry or stretch of a halt.
 typedef struct TraceStep {
@@ -182,5 +184,8 @@ const char *debugger_mode_name(unsigned mode);
 uint32_t debugger_register(const Debugger *debugger, unsigned mode, unsigned index);
 // False, with nothing changed, for a CPSR that has no valid mode.
 bool debugger_set_register(Debugger *debugger, unsigned mode, unsigned index, uint32_t value);
-// RAM, I/O and video memory. False, with nothing changed, if a byte anywhere else would have to change.
+// Whether the bytes are all in an I/O register that ignores writes.
+bool debugger_is_read_only(uint32_t address, size_t size);
+// RAM, I/O and video memory. False, with nothing changed, if a byte anywhere else would have to change, or if
+// the bytes are read-only.
 bool debugger_write(Debugger *debugger, uint32_t address, const uint8_t *bytes, size_t size);

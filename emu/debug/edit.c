@@ -1,6 +1,7 @@
 // The user's changes to registers and memory.
 #include "emu/debug/expression.h"
 #include "emu/debug/state.h"
+#include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 
 const NamedMode debugger_modes[DEBUGGER_MODES] = {{"usr", CPSR_MODE_USER},  {"fiq", CPSR_MODE_FIQ},
@@ -60,7 +61,15 @@ static unsigned write_unit(Gba *gba, uint32_t address, const uint8_t *bytes, siz
     return 1;
 }
 
+bool debugger_is_read_only(uint32_t address, size_t size) {
+    const IoRegister *found = io_register_at(address);
+    return found && found == io_register_at(address + size - 1) &&
+           (found == io_register_named("KEYINPUT") || found == io_register_named("VCOUNT"));
+}
+
 bool debugger_write(Debugger *debugger, uint32_t address, const uint8_t *bytes, size_t size) {
+    if (debugger_is_read_only(address, size))
+        return false;
     Gba *gba = debugger->gba;
     bool changes = false;
     for (size_t i = 0; i < size; i++) {

@@ -73,6 +73,7 @@ struct Debugger {
 
     Snapshots *history;
     uint8_t *snapshot; // the console's, and then `tracked`
+    uint8_t *origin;   // the same, as the debugger found them
     size_t console_size;
     uint64_t last_time; // the end of history
     uint64_t next_edit;

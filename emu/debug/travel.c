@@ -20,11 +20,15 @@ static void announce_travel(const Debugger *debugger) {
         debugger->config.before_travel(debugger->config.context);
 }
 
-static void restore(Debugger *debugger, uint64_t time) {
+static void adopt(Debugger *debugger, const uint8_t *snapshot) {
     announce_travel(debugger);
+    gba_restore(debugger->gba, snapshot, debugger->console_size);
+    memcpy(&debugger->tracked, snapshot + debugger->console_size, sizeof(Tracked));
+}
+
+static void restore(Debugger *debugger, uint64_t time) {
     snapshots_load(debugger->history, time, debugger->snapshot, debugger->console_size + sizeof(Tracked));
-    gba_restore(debugger->gba, debugger->snapshot, debugger->console_size);
-    memcpy(&debugger->tracked, debugger->snapshot + debugger->console_size, sizeof(Tracked));
+    adopt(debugger, debugger->snapshot);
     debugger->next_edit = snapshots_next_edit(debugger->history, gba_time(debugger->gba));
 }
 
@@ -33,6 +37,13 @@ void travel_start_history(Debugger *debugger) {
     travel_end_history(debugger);
     debugger->edited = false;
     save(debugger, false);
+}
+
+void debugger_restart(Debugger *debugger) {
+    debugger_interrupt(debugger);
+    breakpoints_listen(debugger, false);
+    adopt(debugger, debugger->origin);
+    travel_start_history(debugger);
 }
 
 void travel_save_edit(Debugger *debugger) {

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_EXIT_SWI = 3 }; // as in mgba-rom-test
+
 typedef struct CheckSettings {
     GateOptions gate;
     ReportOptions reports;
@@ -20,10 +22,11 @@ static bool is_budget_file(const char *path) {
 }
 
 static bool read_exit_options(const CheckSettings *settings, DebugOutputOptions *exit, Error *error) {
-    uint64_t swi = 0;
+    uint64_t swi = USUAL_EXIT_SWI;
     if (settings->exit_swi && !text_to_number(settings->exit_swi, UINT8_MAX, &swi))
         return error_set(error, "-S must be an SWI number from 0 to 0xFF, not '%.80s'", settings->exit_swi);
-    *exit = (DebugOutputOptions){.exit_on_swi = settings->exit_swi, .exit_swi = swi};
+    *exit =
+        (DebugOutputOptions){.exit_on_swi = settings->exit_swi || settings->exit_register, .exit_swi = swi};
     return !settings->exit_register || exit_register_named(settings->exit_register, &exit->exit_register) ||
            error_set(error, "-R must be a register from r0 to r14, not '%.80s'", settings->exit_register);
 }
@@ -46,9 +49,8 @@ static bool check_usage(const CheckSettings *settings, bool budget_file, Error *
         return error_set(error, "-o names the file that --init writes, and needs it");
     if (settings->output && !is_budget_file(settings->output) && !output_is_standard(settings->output))
         return error_set(error, "%s: a budget file's name must end in .yml or .yaml", settings->output);
-    if (settings->tolerances.count && !settings->baseline)
-        return error_set(error, "--tolerance needs --baseline");
-    return !settings->exit_register || settings->exit_swi || error_set(error, "-R needs -S");
+    return !settings->tolerances.count || settings->baseline ||
+           error_set(error, "--tolerance needs --baseline");
 }
 
 static ExitStatus initialise(CheckSettings *settings, const char *rom, Error *error) {
@@ -150,7 +152,8 @@ static const Option check_options[] = {
     OPTION("exit-swi", "N", OPTION_TEXT, CheckSettings, exit_swi,
            "For a test ROM: stop at this SWI, and fail if it does not come within --frames", .letter = 'S'),
     OPTION("exit-register", "REG", OPTION_TEXT, CheckSettings, exit_register,
-           "The register that holds the exit status at that SWI (default: r0)", .letter = 'R'),
+           "The register that holds the exit status at that SWI (default: r0); alone, it means SWI 3",
+           .letter = 'R'),
     {0},
 };
 

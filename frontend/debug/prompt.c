@@ -52,14 +52,19 @@ static void converse(Shell *shell) {
 }
 
 // Keeps one character more than a command may have, and stands a control character in for a zero byte.
-static bool read_line(FILE *in, char line[SHELL_MAX_LINE + 2]) {
+// A line ends with LF, CR or both. `last` is the character before it, which spares waiting for the one after.
+static bool read_line(FILE *in, char line[SHELL_MAX_LINE + 2], int *last) {
     size_t length = 0;
-    int character = 0;
-    while (length <= SHELL_MAX_LINE && (character = getc(in)) != EOF && character != '\n')
+    int character = getc(in);
+    if (*last == '\r' && character == '\n')
+        character = getc(in);
+    for (; length <= SHELL_MAX_LINE && character != EOF && character != '\n' && character != '\r';
+         character = getc(in))
         line[length++] = character ? (char)character : '\x7F';
-    while (length && length <= SHELL_MAX_LINE && strchr(" \t\r", line[length - 1]))
+    while (length && length <= SHELL_MAX_LINE && strchr(" \t", line[length - 1]))
         length--;
     line[length] = '\0';
+    *last = character;
     return character != EOF || length;
 }
 
@@ -80,7 +85,8 @@ static bool run_scripted(Shell *shell, const char *line, unsigned number) {
 // What follows a command that failed would run at the wrong moment, so the script ends there.
 static bool run_script(Shell *shell, FILE *in) {
     char line[SHELL_MAX_LINE + 2] = "";
-    for (unsigned number = 1; !shell->quits && !ferror(shell->out) && read_line(in, line); number++) {
+    int last = 0;
+    for (unsigned number = 1; !shell->quits && !ferror(shell->out) && read_line(in, line, &last); number++) {
         size_t mark = number == 1 && !strncmp(line, UTF8_MARK, strlen(UTF8_MARK)) ? strlen(UTF8_MARK) : 0;
         if (!run_scripted(shell, line + mark, number))
             return false;

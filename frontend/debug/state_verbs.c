@@ -1,6 +1,7 @@
 // The commands that show and change registers and memory, and those about the run as a whole.
 #include "frontend/debug/verbs.h"
 
+#include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 
 #include <inttypes.h>
@@ -112,6 +113,10 @@ static bool assign(const Call *call, const ExpressionTarget *target, uint32_t va
     if (target->kind == TARGET_REGISTER)
         return debugger_set_register(debugger, target->mode, target->index, value) ||
                error_set(call->error, "0x%08X has no valid mode in its low five bits", value);
+    if (target->kind == TARGET_MEMORY && debugger_is_read_only(target->address, target->size))
+        return error_set(call->error,
+                         "%s is read-only; keys are pressed by --keys or --input, and 'goto' moves the beam",
+                         io_register_at(target->address)->name);
     if (target->kind == TARGET_MEMORY)
         return debugger_write(debugger, target->address, bytes, target->size) ||
                error_set(call->error, "0x%08X is not in RAM, I/O or video memory", target->address);

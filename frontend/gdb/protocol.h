@@ -44,7 +44,10 @@ struct GdbSession {
     Gba *gba;
     Framing framing;
     GdbEnding ending;
-    uint32_t thread; // whose registers are meant
+    // In extended mode the client stays connected after it has killed the program or detached from it.
+    bool extended, parts_on_detach;
+    GdbEnding release; // which of those it has done since it last began or attached to the program
+    uint32_t thread;   // whose registers are meant
 
     GdbPoint points[BREAKPOINTS_MAX];
     size_t point_count;
@@ -86,6 +89,8 @@ bool request_is_over(const Request *request);
 
 // session.c
 void session_dispatch(GdbSession *session, const char *packet, size_t size);
+// Begins the program again, stopped at its first instruction.
+void session_restart(GdbSession *session);
 // Answers the "OFFSET,LENGTH" of a qXfer read from a document, and frees that.
 void answer_transfer(Request *request, TextBuilder *document);
 

@@ -171,6 +171,11 @@ static void run_command(Shell *shell, const char *line) {
         shell_say(shell, "GDB's next 'continue' does this.");
 }
 
+// Editors that were made for hardware probes send the longer forms.
+static bool is_reset(const char *line) {
+    return !strcasecmp(line, "reset") || !strcasecmp(line, "reset halt") || !strcasecmp(line, "reset init");
+}
+
 void answer_monitor(Request *request) {
     GdbSession *session = request->session;
     char line[GDB_MAX_PACKET / 2 + 1] = "";
@@ -180,7 +185,13 @@ void answer_monitor(Request *request) {
     }
     TextBuilder text;
     session->shell->out = text_begin(&text);
-    run_command(session->shell, line);
+    if (is_reset(line)) {
+        session_restart(session);
+        shell_say(session->shell, "Back at the start. GDB sees that when it next stops, or after "
+                                  "'maintenance flush register-cache'.");
+    } else {
+        run_command(session->shell, line);
+    }
     reply_console(session, &text);
     reply_outcome(session, true);
 }

@@ -16,6 +16,7 @@ struct GdbServer {
     Listener *listener; // null when serving standard input and output
     Channel *client;
     GdbSession *session; // null without a client
+    bool parts_on_detach;
     bool ended;
 };
 
@@ -27,6 +28,8 @@ uint16_t gdb_server_port(const GdbServer *server) {
 static void begin_session(GdbServer *server, Channel *client) {
     server->client = client;
     server->session = client ? gdb_session_create(&server->shell) : NULL;
+    if (client && server->parts_on_detach)
+        gdb_session_part_on_detach(server->session);
 }
 
 static bool open_port(GdbServer *server, const char *port, Error *error) {
@@ -63,8 +66,12 @@ void gdb_server_pause_every(GdbServer *server, uint32_t frames) {
     server->shell.config.pause_frames = frames;
 }
 
+void gdb_server_part_on_detach(GdbServer *server) {
+    server->parts_on_detach = true;
+}
+
 static void end_session(GdbServer *server) {
-    server->ended = !server->listener || gdb_session_ending(server->session) == GDB_KILLED;
+    server->ended = !server->listener || gdb_session_has_killed(server->session);
     gdb_session_destroy(server->session);
     server->session = NULL;
     channel_close(server->client);

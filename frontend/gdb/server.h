@@ -27,6 +27,8 @@ void gdb_server_close(GdbServer *server);
 void gdb_server_change_debugger(GdbServer *server, Debugger *debugger);
 // Makes the client's motions pause at each multiple of this many frames; 0, as at first, is never.
 void gdb_server_pause_every(GdbServer *server, uint32_t frames);
+// For a caller that plays on without a client: one that detaches is disconnected, even in extended mode.
+void gdb_server_part_on_detach(GdbServer *server);
 
 // Answers the client, and carries out its steps and backward motions, for up to `milliseconds`. It returns
 // sooner if a forward MOTION_CONTINUE is under way, which is the caller's to advance.

@@ -5,22 +5,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void take_hold(GdbSession *session) {
+    debugger_interrupt(session->debugger);
+    shell_drop_errand(session->shell);
+    session->release = GDB_GOING_ON;
+    session->thread = GDB_CPU_THREAD;
+    session->after_watch = false;
+    snprintf(session->stop_reply, sizeof session->stop_reply, "T05thread:%x;", GDB_CPU_THREAD);
+}
+
 GdbSession *gdb_session_create(Shell *shell) {
     GdbSession *session = memory_allocate(1, sizeof *session);
     session->shell = shell;
     session->debugger = shell->debugger;
     session->gba = shell->gba;
     session->framing.acknowledges = true;
-    session->thread = GDB_CPU_THREAD;
-    snprintf(session->stop_reply, sizeof session->stop_reply, "T05thread:%x;", GDB_CPU_THREAD);
     size_t count;
     const Breakpoint *list = debugger_breakpoints(session->debugger, &count);
     session->last_foreign_id = count ? list[count - 1].id : 0;
-    debugger_interrupt(session->debugger);
+    take_hold(session);
     return session;
 }
 
-void gdb_session_destroy(GdbSession *session) {
+void session_restart(GdbSession *session) {
+    take_hold(session);
+    debugger_restart(session->debugger);
+}
+
+static void let_go(GdbSession *session) {
     debugger_interrupt(session->debugger);
     shell_drop_errand(session->shell);
     size_t count;
@@ -28,6 +40,11 @@ void gdb_session_destroy(GdbSession *session) {
     while (count--)
         if (list[count].id > session->last_foreign_id)
             debugger_remove_breakpoint(session->debugger, list[count].id);
+    session->point_count = 0;
+}
+
+void gdb_session_destroy(GdbSession *session) {
+    let_go(session);
     free(session->framing.output);
     free(session->framing.last_reply);
     free(session);
@@ -35,6 +52,14 @@ void gdb_session_destroy(GdbSession *session) {
 
 GdbEnding gdb_session_ending(const GdbSession *session) {
     return session->ending;
+}
+
+bool gdb_session_has_killed(const GdbSession *session) {
+    return session->release == GDB_KILLED;
+}
+
+void gdb_session_part_on_detach(GdbSession *session) {
+    session->parts_on_detach = true;
 }
 
 void answer_transfer(Request *request, TextBuilder *document) {
@@ -66,13 +91,41 @@ static void answer_stop_reason(Request *request) {
     reply(request->session, "%s", request->session->stop_reply);
 }
 
+static void release(GdbSession *session, GdbEnding how) {
+    let_go(session);
+    session->release = how;
+    snprintf(session->stop_reply, sizeof session->stop_reply, "W00");
+    if (!session->extended || (how == GDB_DETACHED && session->parts_on_detach))
+        session->ending = how;
+}
+
+static void answer_extended(Request *request) {
+    request->session->extended = true;
+    reply_outcome(request->session, true);
+}
+
+static void answer_restart(Request *request) {
+    session_restart(request->session);
+}
+
+// There is one program, so its name and arguments are ignored.
+static void answer_run(Request *request) {
+    answer_restart(request);
+    answer_stop_reason(request);
+}
+
+static void answer_attach(Request *request) {
+    take_hold(request->session);
+    answer_stop_reason(request);
+}
+
 static void answer_detach(Request *request) {
-    request->session->ending = GDB_DETACHED;
+    release(request->session, GDB_DETACHED);
     reply_outcome(request->session, true);
 }
 
 static void answer_kill(Request *request) {
-    request->session->ending = GDB_KILLED;
+    release(request->session, GDB_KILLED);
 }
 
 static void answer_kill_with_reply(Request *request) {
@@ -126,7 +179,10 @@ static const PacketKind packet_kinds[] = {
     {"vKill", .answer = answer_kill_with_reply},
     {"k", .answer = answer_kill},
     {"D", .answer = answer_detach},
-    {"!", .fixed_reply = "OK"},
+    {"!", .answer = answer_extended},
+    {"vRun", .answer = answer_run},
+    {"R", .answer = answer_restart},
+    {"vAttach;", .answer = answer_attach},
     {"", .fixed_reply = ""},
 };
 

@@ -25,3 +25,7 @@ void gdb_session_sent(GdbSession *session, size_t size);
 typedef enum GdbEnding { GDB_GOING_ON, GDB_DETACHED, GDB_KILLED } GdbEnding;
 // Whether the client has said that it is done, or has turned out not to speak the protocol.
 GdbEnding gdb_session_ending(const GdbSession *session);
+// Whether the program is to end with the session, as the client has killed it and not run it again.
+bool gdb_session_has_killed(const GdbSession *session);
+// Makes `detach` end the session even in extended mode, for a program that runs on by itself.
+void gdb_session_part_on_detach(GdbSession *session);

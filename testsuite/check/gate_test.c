@@ -207,6 +207,7 @@ END_TEST
 
 START_TEST(a_test_rom_gives_its_own_status) {
     expect_status(gbascope("check", subject, "-S", "3", "-R", "r0", "--keys", ("9:" PASS)), 0);
+    expect_status(gbascope("check", subject, "-R", "r0", "--keys", ("9:" FAIL)), 7);
     expect_status(gbascope("check", subject, "-S", "0x03", "-R", "0", "--keys", ("9:" FAIL)), 7);
     expect_text(
         expect_status(gbascope("check", subject, "-S", "3", "-R", "r1", "--keys", ("9:" PASS)), 1).out,

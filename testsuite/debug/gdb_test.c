@@ -2,14 +2,20 @@
 #include "testsuite/debug/patient.h"
 
 // GDB's two streams are merged, and any error ends its script with a status.
-static const char *under_gdb(const char *rom, const char *options, const char *script) {
-    char *connect = text_format("target remote | '%s' gdb '%s' --port - %s", GBASCOPE_PROGRAM, rom, options);
+static const char *under_target(const char *target, const char *rom, const char *options,
+                                const char *script) {
+    char *connect =
+        text_format("target %s | '%s' gdb '%s' --port - %s", target, GBASCOPE_PROGRAM, rom, options);
     folder_write_text("script.gdb", script);
     const char *words[] = {
         "sh", "-c", "exec gdb-multiarch -nx -batch -ex \"$0\" -x script.gdb \"$1\" 2>&1", connect, rom, NULL};
     ProgramRun run = expect_status(program_spawn("", words), 0);
     free(connect);
     return run.out;
+}
+
+static const char *under_gdb(const char *rom, const char *options, const char *script) {
+    return under_target("remote", rom, options, script);
 }
 
 static unsigned count_of(const char *text, const char *part) {
@@ -43,6 +49,21 @@ START_TEST(a_backtrace_reaches_the_interrupted_function_and_main) {
     }
     ck_assert_uint_eq(count_of(out, "@stop"), 12);
     EXPECT_IN_ORDER(out, "$1 = 1000", "$2 = 1");
+}
+END_TEST
+
+// Each way of starting again must reach the same cycle, and undo a change that was made at the very start.
+START_TEST(extended_mode_and_monitor_reset_start_again) {
+    const char *out =
+        under_target("extended-remote", patient_rom(0), "",
+                     "define state\nprintf \"@%d:%d:%d\\n\", $frame, $line, $cycle\nend\n"
+                     "set {int}0x02030000 = 7\nbreak work\ncontinue\nstate\ncontinue\n"
+                     "run\nstate\nprint {int}0x02030000\nkill\nrun\nstate\ndetach\nattach 1\nstate\n"
+                     "continue\nmonitor reset\ncontinue\nstate\n");
+    char *first = text_format("%.*s", (int)strcspn(strchr(out, '@'), "\n") + 1, strchr(out, '@'));
+    ck_assert_msg(count_of(out, first) == 5, "%s", out);
+    expect_text(out, "$1 = 0");
+    free(first);
 }
 END_TEST
 
@@ -190,6 +211,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_backtrace_reaches_the_interrupted_function_and_main, 0, PATIENTS);
+    tcase_add_test(tests, extended_mode_and_monitor_reset_start_again);
     tcase_add_test(tests, nested_interrupts_show_as_frames_and_as_threads);
     tcase_add_loop_test(tests, next_stays_in_its_function_through_irqs_and_swis, 0, PATIENTS);
     tcase_add_loop_test(tests, reverse_steps_come_back_to_the_same_registers, 0, PATIENTS);

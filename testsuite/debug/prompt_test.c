@@ -134,6 +134,7 @@ END_TEST
 START_TEST(scripts_are_read_as_editors_save_them) {
     const char *clean = transcript(IRQ_MODE_ROM, "until work\nnext 2\nhash\n");
     ck_assert_str_eq(transcript(IRQ_MODE_ROM, "\xEF\xBB\xBFuntil work \r\n\r\nnext 2\t\r\nhash"), clean);
+    ck_assert_str_eq(transcript(IRQ_MODE_ROM, "until work\rnext 2\r\rhash\r"), clean);
     expect_text(transcript(IRQ_MODE_ROM, "# first\n  UNTIL work # there\nN 2\nhash\nquit\nnonsense\n"),
                 strstr(clean, "State hash"));
     folder_write("script",
@@ -157,6 +158,8 @@ START_TEST(a_script_ends_at_its_first_mistake) {
         {"goto 1:2:3:4", "is no moment"},
         {"finish-irq", "not in an interrupt"},
         {"set u8[0x08000000] = 1", "not in RAM"},
+        {"set KEYINPUT = 0", "KEYINPUT is read-only; keys are pressed by --keys"},
+        {"set u8[0x04000006] = 0", "VCOUNT is read-only"},
         {"set cpsr = 0", "no valid mode"},
         {"delete 9", "no breakpoint 9"},
         {"trace rom.elf", "is an input of this run"},
