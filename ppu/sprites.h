@@ -46,6 +46,18 @@ static inline int ppu_sprite_fetches(const PpuSpriteBox *box) {
     return (box->width - box->hidden_columns) / (box->affine ? 1 : 2);
 }
 
+// What a sprite adds to its line's pass, in slots, beyond the one that every OAM entry takes.
+static inline int ppu_sprite_slots(const PpuSpriteBox *box) {
+    enum { MATRIX_READS = 4 };
+    return ppu_max(ppu_sprite_fetches(box) + box->affine - 1, 1) + box->affine * MATRIX_READS;
+}
+
+// The slots that a pass needs if its sprites add `sum` and the last of them is OAM entry `last_entry`. The
+// sprites are all drawn if this is less than ppu_pass_slots().
+static inline unsigned ppu_line_slots(unsigned sum, unsigned last_entry) {
+    return sum + last_entry + 3;
+}
+
 // The visible lines for which the pipeline fetches the sprite whose entry this is.
 PpuLineRange ppu_sprite_lines(const uint8_t *entry);
 

@@ -80,10 +80,12 @@ START_TEST(another_handler_is_blamed_unless_it_lets_hblank_in) {
 }
 END_TEST
 
-// The timer's handler comes second, and its own late write is no H-blank work. A nesting dispatcher
-// lets it cut in instead.
+// The timer's handler comes second, and its own late write is no H-blank work but a tear. A nesting
+// dispatcher lets it cut in instead.
 START_TEST(a_handler_that_shares_the_interrupt_is_not_hblank_work) {
-    expect_nothing(scroll(FAULT_TIMER_WITH_HBLANK, 600, _i));
+    expect_only(
+        scroll(FAULT_TIMER_WITH_HBLANK, 600, _i),
+        (Expected){FINDING_TEAR, FINDING_ERROR, PLANT_FRAME, PLANT_LINE + 1, 1, "on_timer", "BG0HOFS"});
 }
 END_TEST
 
@@ -120,7 +122,7 @@ START_TEST(a_handler_of_several_lines_loses_the_next_ones) {
 }
 END_TEST
 
-// The colour first shows at pixel 160. The picture is the oracle: an error exactly when it is spoilt.
+// The colour first shows at pixel 160. The picture is the oracle: there is damage exactly when it is spoilt.
 START_TEST(a_colour_is_late_only_once_a_pixel_has_shown_it) {
     static uint16_t right[GBA_WIDTH * GBA_HEIGHT], picture[GBA_WIDTH * GBA_HEIGHT];
     Trial trial = {.plant.scene = SCENE_HBLANK_PALETTE, .frames = PLANT_FRAME + 1, .picture = right};
@@ -132,8 +134,9 @@ START_TEST(a_colour_is_late_only_once_a_pixel_has_shown_it) {
         trial.plant.amount = (in_time + late) / 2;
         const Findings *findings = &planted_run(trial)->findings;
         bool spoilt = memcmp(picture, right, sizeof right) != 0;
-        ck_assert_uint_eq(findings_total(findings, FINDING_HBLANK_OVERRUN, FINDING_ERROR), spoilt);
-        ck_assert_uint_eq(findings_total(findings, FINDING_HBLANK_OVERRUN, FINDING_WARNING), !spoilt);
+        ck_assert_uint_eq(findings->count, 1);
+        ck_assert_uint_eq(findings->list[0].damage.score,
+                          damage_between(picture, right, 0, GBA_HEIGHT - 1).score);
         *(spoilt ? &late : &in_time) = trial.plant.amount;
     }
     ck_assert_uint_gt(in_time, 160 * 4);
@@ -148,7 +151,7 @@ START_TEST(slack_is_exact_down_to_the_last_cycle) {
     ck_assert_uint_eq(last->hblank.least_slack_at.line, PLANT_LINE);
     ck_assert_uint_eq(findings_total(last, FINDING_HBLANK_OVERRUN, FINDING_ERROR), 0);
     expect_only(scroll(FAULT_LATE_WRITE, 41 + slack, DISPATCH_IRQ_MODE),
-                overrun(FINDING_ERROR, "on_hblank", "written 1 cycle late"));
+                overrun(FINDING_WARNING, "on_hblank", "written 1 cycle late"));
 }
 END_TEST
 
@@ -170,10 +173,14 @@ START_TEST(a_long_transfer_is_late_on_every_line) {
 }
 END_TEST
 
-START_TEST(sound_dma_is_blamed_for_a_shaky_affine_line) {
-    expect_finding(
-        PLANTED(.scene = SCENE_AFFINE_DMA, .fault = FAULT_SOUND_DMA),
-        (Expected){FINDING_HBLANK_OVERRUN, FINDING_ERROR, PLANT_FRAME, ANY, ANY, "DMA1", "BG2X written"});
+START_TEST(a_transfer_with_no_room_for_sound_dma_is_blamed_itself) {
+    const Findings *findings = &PLANTED(.scene = SCENE_AFFINE_DMA, .fault = FAULT_SOUND_DMA)->findings;
+    ck_assert_uint_gt(findings_total(findings, FINDING_HBLANK_OVERRUN, FINDING_ERROR), 0);
+    for (const Finding *finding = findings->list; finding < findings->list + findings->count; finding++) {
+        ck_assert_str_eq(finding->culprit, "DMA3");
+        ck_assert_ptr_nonnull(strstr(finding->message, "no room for sound DMA"));
+        ck_assert_str_eq(finding->stack[0].name, "restart_transfer");
+    }
 }
 END_TEST
 
@@ -202,6 +209,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, slack_is_exact_down_to_the_last_cycle);
     tcase_add_test(tests, prompt_transfers_raise_nothing);
     tcase_add_test(tests, a_long_transfer_is_late_on_every_line);
-    tcase_add_test(tests, sound_dma_is_blamed_for_a_shaky_affine_line);
+    tcase_add_test(tests, a_transfer_with_no_room_for_sound_dma_is_blamed_itself);
     tcase_add_test(tests, a_lag_frame_that_misses_the_restart_of_hblank_dma_is_an_error);
 }

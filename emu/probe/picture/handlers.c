@@ -2,13 +2,15 @@
 // served it only if it also acknowledges it, before or after the work.
 #include "emu/probe/picture/raster.h"
 
+#include <stdio.h>
+
 enum {
     HBLANK_BIT = 1 << IRQ_HBLANK,
     // A dispatcher has read IF and acknowledged what it found within this time of its start.
     DISPATCH_CYCLES = 200,
     // From the handler's return into the BIOS until the interrupted code goes on.
     BIOS_EXIT_CYCLES = 11,
-    // A handler that changed video state this recently is one that writes it.
+    // A handler that wrote video state this recently may have meant to on a line that it missed.
     RECENT_CYCLES = 2 * GBA_FRAME_CYCLES,
 };
 
@@ -23,7 +25,8 @@ static Service *current_service(Raster *raster) {
 
 // Requests that are never served
 
-static void lose(Handlers *handlers, const Work *work, bool cleared) {
+static void lose(Raster *raster, const Work *work, bool cleared) {
+    Handlers *handlers = &raster->handlers;
     Losses *losses = &handlers->losses;
     if (!work->visible || !handlers->last_served ||
         (hblank_line(work->hblank) == LAST_LINE && handlers->line_0_independent))
@@ -36,27 +39,43 @@ static void lose(Handlers *handlers, const Work *work, bool cleared) {
     losses->last = work->hblank;
     if (work->delays.longest > losses->delays.longest)
         losses->delays = work->delays;
+    if (handlers->last_wrote && handlers->last_wrote + RECENT_CYCLES > work->hblank)
+        stand_in_for_loss(&handlers->stand_in, &raster->log, work->hblank);
 }
 
-static void report_losses(Raster *raster, bool changed) {
-    Losses *losses = &raster->handlers.losses;
-    uint64_t last_changed = raster->handlers.last_changed;
-    bool writes = changed || (last_changed && last_changed + RECENT_CYCLES > losses->first);
-    Occurrence occurrence = {.kind = FINDING_HBLANK_MISSED,
-                             writes ? FINDING_ERROR : FINDING_WARNING,
-                             losses->first,
-                             losses->last,
-                             losses->count,
-                             &losses->delays.blame};
+static void forget_losses(Losses *losses) {
     losses->count = 0;
-    if (reporter_add_repeat(raster->reporter, &occurrence))
-        return;
+    proof_drop(&losses->held);
+}
+
+static void describe_losses(const Incident *incident, const Reporter *reporter, char *text, size_t size) {
     char cause[CLAUSE_SIZE];
-    delays_describe(&losses->delays, raster->reporter, cause, sizeof cause);
-    reporter_add(raster->reporter, occurrence,
-                 "line %u: no handler ran for %llu H-blank%s from here, because %s%s",
-                 hblank_line(losses->first), (unsigned long long)occurrence.count, plural(occurrence.count),
-                 cause, losses->cleared ? " and then cleared the request from IF" : "");
+    incident_describe_delay(incident, reporter, cause, sizeof cause);
+    snprintf(text, size, "line %u: no handler ran for %llu H-blank%s from here, because %s%s",
+             hblank_line(incident->time), (unsigned long long)incident->count, plural(incident->count), cause,
+             incident->address == IO_IF ? " and then cleared the request from IF" : "");
+}
+
+static void add_losses(Raster *raster, HeldProof *held_in) {
+    Losses *losses = &raster->handlers.losses;
+    Incident *incident = incidents_add(raster->log.incidents, FINDING_HBLANK_MISSED, losses->first);
+    incident->last_time = losses->last;
+    incident->count = losses->count;
+    incident->line = work_line_after(&raster->log, losses->first);
+    incident->held_in = held_in;
+    incident->blame = losses->delays.blame;
+    incident->delay_kind = losses->delays.kind;
+    incident->fix = delay_fix(losses->delays.kind);
+    incident->describe = describe_losses;
+    incident->address = losses->cleared ? IO_IF : 0;
+    incident->late = losses->count * GBA_LINE_CYCLES;
+    losses->count = 0;
+}
+
+void handlers_add_incidents(Raster *raster) {
+    if (raster->handlers.losses.count)
+        add_losses(raster, &raster->handlers.losses.held);
+    stand_in_end_frame(&raster->handlers.stand_in);
 }
 
 // What holds a waiting request up
@@ -100,12 +119,12 @@ static void lose_request(Raster *raster, uint64_t time, bool cleared) {
     if (bus->master != GBA_MASTER_CPU && bus->holds[bus->master].from + GBA_LINE_CYCLES / 2 < time) {
         Blame *blame = work_delay(request, DELAY_DMA, GBA_LINE_CYCLES / 2);
         if (blame)
-            blame_channel(raster->reporter, blame, bus->master);
+            work_blame_channel(&raster->log, blame, bus->master);
     } else {
         charge_wait(raster, time);
     }
     if (request->delays.longest)
-        lose(&raster->handlers, request, cleared);
+        lose(raster, request, cleared);
     request->open = false;
 }
 
@@ -126,13 +145,15 @@ void handlers_raise(Raster *raster, uint64_t time) {
     bool enabled = is_enabled(raster, time);
     if (!enabled || (request->open && time - request->hblank >= 2 * GBA_LINE_CYCLES)) {
         request->open = false;
-        handlers->losses.count = 0;
+        forget_losses(&handlers->losses);
     }
     if (!enabled)
         return;
     if (request->open)
         lose_request(raster, time, false);
-    work_open(request, reporter, GBA_MASTER_CPU, time);
+    work_open(request, &raster->log, GBA_MASTER_CPU, time);
+    if (handlers->stand_in.from && request->visible)
+        stand_in_go_on(&handlers->stand_in, &raster->log, request->hblank);
     handlers->request_masked =
         !reporter->stack->level && blame_mask(reporter, &handlers->masker, IRQ_HBLANK, time, 0);
 }
@@ -143,6 +164,7 @@ static void take_request(Raster *raster, uint16_t sources) {
     Service *service = current_service(raster);
     Work *request = &raster->handlers.request;
     work_move(&service->work, request);
+    service->work.first_change = raster->log.journal->count;
     service->acknowledged = service->wrote_directly = false;
     service->shared = sources != HBLANK_BIT;
     request->open = false;
@@ -163,9 +185,11 @@ static void give_back(Raster *raster, unsigned level) {
     if (!handlers->request.open) {
         handlers->request = *work;
         handlers->request.slack = MARGIN_UNMEASURED;
-        handlers->request.changed = handlers->request_masked = false;
+        handlers->request.checksum = 0;
+        handlers->request.changed = handlers->request.suspect = handlers->request.turned_on = false;
+        handlers->request_masked = false;
     } else if (work->delays.longest) {
-        lose(handlers, work, false);
+        lose(raster, work, false);
     }
     end_service(raster, level);
 }
@@ -197,7 +221,7 @@ void handlers_acknowledge(Raster *raster, uint64_t time, uint16_t sources) {
     if (!level) { // the main program throws the request away on purpose or, if it does so again, polls IF
         handlers->request.open = false;
         if (handlers->cleared_by_main)
-            handlers->losses.count = 0;
+            forget_losses(&handlers->losses);
         handlers->cleared_by_main = true;
         return;
     }
@@ -229,12 +253,12 @@ static bool in_callback(const Raster *raster, const Service *service) {
     return false;
 }
 
-void handlers_write(Raster *raster, const GbaAccess *access) {
+Work *handlers_work(Raster *raster) {
     Service *service = current_service(raster);
     if (!service->work.open || !in_callback(raster, service))
-        return;
+        return NULL;
     service->wrote_directly |= reporter_running(raster->reporter) == current_level(raster)->handler;
-    work_write(&service->work, raster->reporter, access, raster->frame.least_slack);
+    return &service->work;
 }
 
 void handlers_bus_held(Raster *raster, unsigned channel) {
@@ -246,9 +270,9 @@ void handlers_bus_held(Raster *raster, unsigned channel) {
     if (hold->timing == GBA_DMA_IMMEDIATE && work->open && hold->from > current_level(raster)->handler_began)
         return;
     if (work->open)
-        work_delay_by_dma(work, reporter, channel);
+        work_delay_by_dma(work, &raster->log, channel);
     if (handlers->request.open)
-        work_delay_by_dma(&handlers->request, reporter, channel);
+        work_delay_by_dma(&handlers->request, &raster->log, channel);
 }
 
 static void close_service(Raster *raster, uint64_t end) {
@@ -256,15 +280,19 @@ static void close_service(Raster *raster, uint64_t end) {
     Service *service = current_service(raster);
     Work *work = &service->work;
     if (handlers->losses.count)
-        report_losses(raster, work->changed);
+        add_losses(raster, NULL);
+    if (handlers->losses.held.occurrence.count)
+        proof_release(&handlers->losses.held, raster->reporter);
+    uint64_t read_at = handlers->reads->vcount > current_level(raster)->began ? handlers->reads->vcount : 0;
+    stand_in_check(&handlers->stand_in, &raster->log, work, read_at);
     handlers->last_served = work->hblank;
     handlers->cleared_by_main = false;
-    if (work->changed)
-        handlers->last_changed = work->hblank;
+    if (work->checksum)
+        handlers->last_wrote = work->hblank;
     if (hblank_line(work->hblank) == LAST_LINE)
         handlers->line_0_independent = !work->changed;
     service->held_up = work_was_held_up(work, end) && 2 * work->delays.total > end - work->hblank;
-    work_close(work, raster->reporter, &raster->frame, end);
+    work_close(work, &raster->log, end);
     end_service(raster, raster->reporter->stack->level);
 }
 

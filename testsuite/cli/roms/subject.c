@@ -17,7 +17,7 @@ enum { SAMPLES = 304, SAMPLE_CYCLES = 924, EXIT_STATUS = 7 };
 
 enum {
     KEY_SPIKE = 1 << 0,   // A: update_enemies is slow
-    KEY_OVERRUN = 1 << 1, // B: the H-blank handler is late
+    KEY_OVERRUN = 1 << 1, // B: the H-blank handler draws a white line, and is late with it
     KEY_CRASH = 1 << 2,   // SELECT
     KEY_FATAL = 1 << 3,   // START
     KEY_PASS = 1 << 4,    // RIGHT: SWI 3 with r0 = 0 and r1 = 256
@@ -70,9 +70,12 @@ __attribute__((section(".iwram"), target("arm"))) static void on_irq(void) {
     BIOS_IF |= sources;
     uint32_t line = IO16(VCOUNT);
     if (sources & IRQ_HBLANK && line < 159) {
-        if (keys & KEY_OVERRUN && line == 80)
+        uint32_t colour = line / 8 + (keys & KEY_CHANGE && line == 99 ? 0x3E0 : 0);
+        if (keys & KEY_OVERRUN && line == 80) {
             spend(40);
-        BACKDROP = line / 8 + (keys & KEY_CHANGE && line == 99 ? 0x3E0 : 0);
+            colour = 0x7FFF;
+        }
+        BACKDROP = colour;
     }
     if (sources & IRQ_VBLANK && ++playing % 2 == 0) {
         IO16(DMA1CNT_H) = 0;

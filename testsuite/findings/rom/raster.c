@@ -18,6 +18,8 @@ enum {
     FORCED_BLANK = 1 << 7,
     BG2X = 0x04000028,
     RIGHT_COLOUR = 9,
+    WHITE_COLOUR = 15,
+    AFFINE_WRAPS = 1 << 13,
     RIGHT_COLUMN = 20,
     VBLANK_LINE = 200,
     TIMER_IRQ_AT_ONCE = 0xC0FFFF,
@@ -33,17 +35,23 @@ static struct {
 
 static uint32_t table[2 * VISIBLE_LINES];
 
-// Tile 0 has a colour for each column, and tile 1 is all RIGHT_COLOUR.
+// Tile 0 has a colour for each column, tile 1 is all RIGHT_COLOUR and tile 2 is white. Every other column of
+// the map is white, so a line that has its neighbour's scroll is plain to see.
 static void draw_background(void) {
     for (unsigned row = 0; row < 8; row++) {
         TILES[row] = 0x87654321;
         TILES[8 + row] = RIGHT_COLOUR * 0x11111111u;
+        TILES[16 + row] = WHITE_COLOUR * 0x11111111u;
     }
-    for (unsigned row = 0; row < 32; row++)
+    for (unsigned row = 0; row < 32; row++) {
+        for (unsigned column = 1; column < 32; column += 2)
+            MAP[row * 32 + column] = 2;
         MAP[row * 32 + RIGHT_COLUMN] = 1;
+    }
     for (unsigned colour = 1; colour < 16; colour++)
         PALETTE[colour] = colour * 0x0843;
-    BG0CNT = BG2CNT = MAP_BLOCK << 8;
+    PALETTE[WHITE_COLOUR] = PALETTE[WHITE_COLOUR * 0x11] = 0x7FFF;
+    BG0CNT = BG2CNT = MAP_BLOCK << 8 | AFFINE_WRAPS;
     DISPCNT = settings.scene == SCENE_AFFINE_DMA ? SHOW_AFFINE_BG2 : SHOW_BG0;
 }
 

@@ -1,0 +1,275 @@
+#include "emu/probe/picture/effects.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    // An effect's writes follow its wait, and each other, more closely than this, and last no longer than
+    // that.
+    LONGEST_GAP = 8 * GBA_LINE_CYCLES,
+    LONGEST_EFFECT = 16 * GBA_LINE_CYCLES,
+    // A loop that polls the beam goes round in less than this.
+    LONGEST_POLL = GBA_LINE_CYCLES / 4,
+    TIMED_SOURCES = 1 << IRQ_VCOUNT | ((1 << TIMER_COUNT) - 1) << IRQ_TIMER_0,
+    MAX_SYNCS = 4 * GBA_VISIBLE_LINES,
+    NO_SYNC = UINT16_MAX,
+};
+
+void effects_init(Effects *effects, Journal *journal) {
+    *effects = (Effects){.journal = journal,
+                         .reads = gba_beam_reads(journal->reporter->gba),
+                         .syncs = memory_allocate(MAX_SYNCS, sizeof(Sync)),
+                         .last_syncs = memory_allocate(MAX_SYNCS, sizeof(Sync))};
+}
+
+void effects_free(Effects *effects) {
+    free(effects->syncs);
+    free(effects->last_syncs);
+    free(effects->places);
+}
+
+void effects_vcount_raised(Effects *effects, uint64_t time) {
+    const Reporter *reporter = effects->journal->reporter;
+    effects->vcount_raised = time;
+    Blame *blame = &effects->vcount_delayer;
+    if (reporter->bus.master != GBA_MASTER_CPU &&
+        reporter->bus.holds[reporter->bus.master].timing != GBA_DMA_SPECIAL) {
+        effects->vcount_delay_kind = DELAY_DMA;
+        blame_channel(reporter, blame, reporter->bus.master);
+    } else if (reporter->stack->level) {
+        effects->vcount_delay_kind = DELAY_INTERRUPT;
+        blame_worker(reporter, blame, time);
+    } else {
+        effects->vcount_delay_kind =
+            blame_mask(reporter, blame, IRQ_VCOUNT, time, 0) ? DELAY_MASK : DELAY_NONE;
+    }
+}
+
+// A handler that goes on to read VCOUNT on a later line is choosing its line itself, however late it began.
+static uint32_t vcount_delay(const Effects *effects, const CallLevel *level) {
+    bool chooses_line = effects->reads->vcount / GBA_LINE_CYCLES > level->began / GBA_LINE_CYCLES;
+    bool delayed = level->pending & 1 << IRQ_VCOUNT && effects->vcount_delay_kind != DELAY_NONE &&
+                   level->began > effects->vcount_raised;
+    return delayed && !chooses_line && level->began - effects->vcount_raised < GBA_FIRST_VBLANK
+               ? level->began - effects->vcount_raised
+               : 0;
+}
+
+static bool in_timed_interrupt(const CallStack *stack) {
+    uint16_t pending = stack->levels[stack->level].pending;
+    return stack->level && pending & TIMED_SOURCES && !(pending & 1 << IRQ_VBLANK);
+}
+
+// The journal's time at which the running code last knew where the beam was, if that was in this picture or
+// in the H-blank before it; else 0.
+static uint32_t last_sync(const Effects *effects) {
+    const CallStack *stack = effects->journal->reporter->stack;
+    const LevelWaits *waits = &effects->levels[stack->level];
+    uint64_t looked =
+        effects->reads->latest > effects->reads_count_from ? effects->reads->latest : waits->looked;
+    uint64_t latest = MAX(looked, waits->waited), began = stack->levels[stack->level].began;
+    if (stack->level && latest < began)
+        latest = in_timed_interrupt(stack) ? began : 0;
+    uint64_t at = journal_time(effects->journal, latest);
+    return latest && at >= JOURNAL_LINE_0 - HBLANK_CYCLES && at < GBA_FRAME_CYCLES ? at : 0;
+}
+
+bool effects_follows_beam(const Effects *effects, uint64_t time) {
+    uint32_t at = last_sync(effects);
+    return at && (in_timed_interrupt(effects->journal->reporter->stack) ||
+                  journal_time(effects->journal, time) - at <= LONGEST_GAP);
+}
+
+static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, const Change *change) {
+    const CallStack *stack = effects->journal->reporter->stack;
+    const GbaBeamReads *reads = effects->reads;
+    bool by_interrupt = in_timed_interrupt(stack);
+    bool waited = waits->waited + LONGEST_POLL >= effects->journal->base + at ||
+                  reads->latest - reads->before < LONGEST_POLL;
+    Sync *sync = &effects->syncs[effects->count++];
+    *sync = (Sync){.at = at,
+                   .first_write = change->time,
+                   .address = change->address,
+                   .delay = by_interrupt ? vcount_delay(effects, &stack->levels[stack->level]) : 0,
+                   .waited = by_interrupt || waited,
+                   .by_interrupt = by_interrupt};
+    waits->sync = effects->count;
+}
+
+void effects_classify(Effects *effects, Change *change) {
+    uint32_t at = last_sync(effects);
+    if (!at)
+        return;
+    LevelWaits *waits = &effects->levels[effects->journal->reporter->stack->level];
+    if (waits->sync && effects->syncs[waits->sync - 1].at == at) {
+        if (change->time - effects->syncs[waits->sync - 1].last_write > LONGEST_GAP)
+            return;
+    } else if (effects->count < MAX_SYNCS &&
+               effects_follows_beam(effects, effects->journal->base + change->time)) {
+        begin_sync(effects, waits, at, change);
+    } else {
+        return;
+    }
+    Sync *sync = &effects->syncs[waits->sync - 1];
+    sync->last_write = change->time;
+    change->kind = CHANGE_SYNCED;
+    change->sync = sync - effects->syncs;
+}
+
+// Telling effects from updates
+
+static bool is_brief(const Sync *sync) {
+    return sync->last_write - sync->first_write <= LONGEST_EFFECT;
+}
+
+static uint32_t frame_stamp(const Effects *effects) {
+    return gba_moment(effects->journal->base + JOURNAL_LINE_0).frame + 1;
+}
+
+// Memory is not journalled in V-blank, but was set back there if it is not as the last frame left it.
+static void note_change(Effects *effects, const Change *change, uint32_t stamp) {
+    PlaceHistory *place = &effects->places[change_place(change)];
+    uint16_t sync = change->kind == CHANGE_SYNCED ? change->sync : NO_SYNC;
+    if (place->frame == stamp) {
+        place->set_back |= place->sync != sync;
+    } else {
+        place->frame = stamp;
+        place->sync = sync;
+        place->is_new = place->synced + 1 != stamp;
+        place->set_back = change_is_to_register(change)
+                              ? effects->journal->written_registers & register_bit(change->address - GBA_IO)
+                              : !place->is_new && place->left != change->before;
+    }
+    place->synced = sync != NO_SYNC ? stamp : place->synced;
+    place->left = change->after;
+}
+
+// A wait that found the beam already past says nothing of its line, so it keeps that of the frame before.
+static void choose_line(const Effects *effects, Sync *sync) {
+    enum { MID_LINE = (PPU_COMPOSE_CYCLE + PPU_DRAW_END) / 2 };
+    sync->line = journal_line(sync->first_write + GBA_LINE_CYCLES - MID_LINE) - sync->delay / GBA_LINE_CYCLES;
+    const Sync *last = &effects->last_syncs[sync - effects->syncs];
+    if (sync->waited || effects->count != effects->last_count || !last->waited ||
+        last->address != sync->address || last->line >= sync->line)
+        return;
+    sync->delay = (sync->line - last->line) * GBA_LINE_CYCLES;
+    sync->line = last->line;
+    sync->waited = true;
+}
+
+// These are read once a line, so a write to them always acts between two lines.
+static bool is_read_once_a_line(uint32_t address) {
+    uint32_t offset = address - GBA_IO;
+    bool is_affine = offset >= PPU_BG2PA && offset < PPU_WIN0H;
+    return is_affine ? offset % 4 || ppu_reload_bit(offset) : offset >= PPU_WIN0V && offset < PPU_WININ;
+}
+
+static uint32_t due_time(const Sync *sync, const Change *change) {
+    uint32_t lost = sync->delay - sync->delay % GBA_LINE_CYCLES, start = journal_line_start(sync->line);
+    int time = change->time - lost;
+    if (is_sprite_memory(change->address)) {
+        int next_pass =
+            journal_line_start(journal_line(sync->first_write - lost - PPU_PASS_CYCLE) + 1) + PPU_PASS_CYCLE;
+        return ppu_min(time, next_pass);
+    }
+    return is_read_once_a_line(change->address)
+               ? time
+               : ppu_min(ppu_max(time, start - HBLANK_CYCLES - 1), start - 1);
+}
+
+static void make_timed(const Sync *sync, Change *change) {
+    change->kind = CHANGE_TIMED;
+    change->due = due_time(sync, change);
+    int grace = change->address >> 24 == PPU_PALETTE_REGION ? PPU_COMPOSE_CYCLE : 0;
+    change->suspect =
+        change->time < change->due || change->time > change->due + grace || change_turns_on(change);
+}
+
+// Incidents
+
+static void describe(const Incident *incident, const Reporter *reporter, char *text, size_t size) {
+    char target[TARGET_NAME_SIZE], cause[CLAUSE_SIZE] = "";
+    name_target(incident->address, target);
+    if (incident->delay)
+        incident_describe_delay(incident, reporter, cause, sizeof cause);
+    GbaMoment moment = gba_moment(incident->time);
+    snprintf(text, size, "%s changed %s for a split at line %u, but %u cycles into line %u%s%s",
+             reporter_name(reporter, incident->writer), target, incident->length, moment.cycle, moment.line,
+             incident->delay ? ", because " : "", cause);
+}
+
+static void blame_delay(const Effects *effects, const Sync *sync, Incident *incident) {
+    const Journal *journal = effects->journal;
+    incident->delay = sync->delay;
+    if (sync->by_interrupt) {
+        incident->delay_kind = effects->vcount_delay_kind;
+        incident->blame = effects->vcount_delayer;
+        incident->fix = delay_fix(incident->delay_kind);
+    } else {
+        blame_growth(journal->reporter, &incident->blame, journal->base + JOURNAL_OPENS);
+        incident->fix = "Make the split from a V-count interrupt, so that it does not depend on the main "
+                        "loop being on time.";
+    }
+}
+
+static void add_incident(const Effects *effects, const Change *change, Incidents *incidents) {
+    const Journal *journal = effects->journal;
+    const Sync *sync = &effects->syncs[change->sync];
+    Incident *incident = incidents_add(incidents, FINDING_TEAR, journal->base + change->time);
+    incident->line = ppu_max(0, ppu_min(sync->line, journal_line(sync->first_write + HBLANK_CYCLES)));
+    incident->only_if_seen = true;
+    incident->blame = journal->writers[change->writer];
+    incident->writer = incident->blame.function;
+    incident->describe = describe;
+    incident->address = change->address;
+    incident->length = ppu_max(0, sync->line);
+    incident->fix = "Take the interrupt or end the wait a line earlier, wait for the H-blank flag in "
+                    "DISPSTAT, and only then write. H-blank has room for 225 cycles of writes.";
+    if (2 * sync->delay > change->time - sync->at + sync->delay || sync->delay >= GBA_LINE_CYCLES)
+        blame_delay(effects, sync, incident);
+    else if (change_turns_on(change) && change->time <= change->due + PPU_LATCH_CYCLE)
+        incident_of_late_layer(incident);
+}
+
+static void resolve_changes(Effects *effects, Incidents *incidents) {
+    Journal *journal = effects->journal;
+    unsigned reported = NO_SYNC;
+    for (Change *change = journal->changes; change < journal->changes + journal->count; change++) {
+        if (change->kind != CHANGE_SYNCED)
+            continue;
+        const Sync *sync = &effects->syncs[change->sync];
+        if (!is_brief(sync) || !effects->places[change_place(change)].set_back) {
+            change->kind = CHANGE_UPDATE;
+            change->may_be_effect = is_brief(sync) && effects->places[change_place(change)].is_new;
+            continue;
+        }
+        make_timed(sync, change);
+        if (incidents && change->suspect && change->sync != reported) {
+            add_incident(effects, change, incidents);
+            reported = change->sync;
+        }
+    }
+}
+
+void effects_resolve(Effects *effects, Incidents *incidents) {
+    const Journal *journal = effects->journal;
+    if (effects->count) {
+        if (!effects->places)
+            effects->places = memory_allocate(PLACES, sizeof(PlaceHistory));
+        for (uint32_t index = 0, stamp = frame_stamp(effects); index < journal->count; index++)
+            if (journal->changes[index].kind != CHANGE_MISSING)
+                note_change(effects, &journal->changes[index], stamp);
+        for (Sync *sync = effects->syncs; sync < effects->syncs + effects->count; sync++)
+            choose_line(effects, sync);
+        resolve_changes(effects, incidents);
+        for (unsigned level = 0; level < CALL_STACK_LEVELS; level++)
+            effects->levels[level].sync = 0;
+    }
+    Sync *spare = effects->last_syncs;
+    effects->last_syncs = effects->syncs;
+    effects->last_count = effects->count;
+    effects->syncs = spare;
+    effects->count = 0;
+}

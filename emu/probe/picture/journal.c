@@ -1,0 +1,161 @@
+#include "emu/probe/picture/journal.h"
+
+#include "base/memory.h"
+#include "emu/probe/io_map.h"
+#include "ppu/sprites.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 1024 };
+
+void journal_begin(Journal *journal, uint64_t time) {
+    journal->base = gba_frame_end(gba_moment(time).frame) - GBA_FRAME_CYCLES;
+    journal->begun = journal_time(journal, time);
+    memcpy(journal->registers, journal->ppu->registers, sizeof journal->registers);
+    journal->raster = journal->ppu->raster;
+    journal->count = journal->writer_count = journal->last_writer = 0;
+    journal->written_registers = journal->changed_registers = journal->shown_blocks = 0;
+    journal->changed_oam = journal->changed_sprites = false;
+}
+
+void journal_free(Journal *journal) {
+    free(journal->changes);
+}
+
+uint64_t journal_note_shown(Journal *journal) {
+    const Ppu *ppu = journal->ppu;
+    if (ppu_dispcnt(ppu) & PPU_DISPCNT_FORCED_BLANK)
+        return journal->shown_blocks;
+    journal->shown_blocks |= ppu_blocks_of_layers(ppu, ppu->layout.enabled) | 1ULL << PPU_BLOCK_BG_PALETTE;
+    if (ppu->layout.enabled & PPU_LAYER_OBJ)
+        journal->shown_blocks |= ppu_blocks_between(ppu->obj_vram, PPU_VRAM_SIZE) |
+                                 1ULL << PPU_BLOCK_OBJ_PALETTE | 1ULL << PPU_BLOCK_OAM;
+    return journal->shown_blocks;
+}
+
+static inline void append(Journal *journal, const Change *like, uint32_t address, uint16_t before,
+                          uint16_t after) {
+    if (journal->count == journal->capacity) {
+        journal->capacity = journal->capacity ? 2 * journal->capacity : FIRST_CAPACITY;
+        journal->changes = memory_resize(journal->changes, journal->capacity, sizeof(Change));
+    }
+    Change *change = &journal->changes[journal->count++];
+    *change = *like;
+    change->address = address;
+    change->before = before;
+    change->after = after;
+}
+
+static bool is_raster_effect(const Change *like) {
+    return like->kind >= CHANGE_TIMED;
+}
+
+static inline void add_register(Journal *journal, const Change *like, uint32_t offset, uint16_t value,
+                                uint16_t mask) {
+    if (offset >= PPU_REGISTERS_END)
+        return;
+    uint16_t before = ppu_register(journal->ppu, offset),
+             after = ppu_merge_register(journal->ppu, offset, value, mask);
+    bool opened = like->time >= JOURNAL_OPENS;
+    journal->written_registers |= opened ? 0 : register_bit(offset);
+    if (before == after && !ppu_reload_bit(offset) && !is_raster_effect(like))
+        return;
+    if (opened && offset < PPU_BG0HOFS)
+        journal_note_shown(journal);
+    journal->changed_registers |= opened ? register_bit(offset) : 0;
+    append(journal, like, GBA_IO + offset, before, after);
+}
+
+static void note_memory(Journal *journal, uint32_t address) {
+    journal->changed_oam |= address >= GBA_OAM;
+    journal->changed_sprites |= is_sprite_memory(address);
+}
+
+static void add_memory(Journal *journal, const Change *like, uint32_t address, uint16_t value) {
+    uint32_t region = address >> 24, offset = address % PPU_PALETTE_SIZE;
+    if (region == PPU_VRAM_REGION && !ppu_vram_offset(journal->ppu, address, &offset))
+        return;
+    address = region << 24 | offset;
+    note_memory(journal, address);
+    append(journal, like, address, ppu_read(journal->ppu, address, 2), value);
+}
+
+// A byte goes to both halves of a halfword in the palette and background VRAM, and is lost in other memory.
+void journal_add_access(Journal *journal, const Change *like, const GbaAccess *access) {
+    bool byte = access->size == 1;
+    uint32_t value = byte ? (access->value & 0xFF) * 0x101 : access->value;
+    uint16_t mask = byte ? 0xFF << access->address % 2 * 8 : 0xFFFF;
+    for (unsigned done = 0; done < access->size; done += 2, value >>= 16) {
+        uint32_t address = (access->address & ~1U) + done;
+        if (address < GBA_PALETTE)
+            add_register(journal, like, address - GBA_IO, value, mask);
+        else if (!byte || ppu_port(journal->ppu, address) <= PPU_PORT_BG_VRAM)
+            add_memory(journal, like, address, value);
+    }
+}
+
+void journal_add_write(Journal *journal, const Change *like, const PpuWrite *write) {
+    note_memory(journal, write->address);
+    for (uint32_t done = 0; done < write->size; done += 2) {
+        uint16_t before = ppu_load(write->before + done, 2), after = ppu_load(write->after + done, 2);
+        if (before != after)
+            append(journal, like, write->address + done, before, after);
+    }
+}
+
+void journal_disown(Journal *journal, int master, uint32_t first) {
+    for (Change *change = journal->changes + first; change < journal->changes + journal->count; change++)
+        if (change->kind == CHANGE_TIMED && change->master == master)
+            change->kind = CHANGE_WRONG;
+}
+
+void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *access) {
+    uint32_t due = journal_time(journal, hblank) + HBLANK_CYCLES - 1;
+    journal_add_access(journal, &(Change){.time = due, .due = due, .kind = CHANGE_MISSING}, access);
+}
+
+// One function that is called from two places is two writers, as memcpy() may be.
+static bool is_running(const CallStack *stack, const Blame *writer) {
+    const CallFrame *top = call_stack_top(stack);
+    return writer->path.functions[0] == top->function &&
+           (stack->depth < 2 || writer->path.addresses[1] == top->call_site);
+}
+
+// The fast loop does not keep the PC up to date for stores to VRAM, so those have their function's address.
+unsigned journal_writer(Journal *journal, uint32_t address) {
+    const CallStack *stack = journal->reporter->stack;
+    if (journal->writer_count && is_running(stack, &journal->writers[journal->last_writer]))
+        return journal->last_writer;
+    for (unsigned index = 0; index < journal->writer_count; index++)
+        if (is_running(stack, &journal->writers[index]))
+            return journal->last_writer = index;
+    if (journal->writer_count == JOURNAL_WRITERS)
+        return JOURNAL_WRITERS - 1;
+    Blame *writer = &journal->writers[journal->writer_count];
+    blame_running(journal->reporter, writer);
+    if (address >> 24 == PPU_VRAM_REGION)
+        writer->path.addresses[0] = call_stack_function(stack, call_stack_top(stack))->address;
+    return journal->last_writer = journal->writer_count++;
+}
+
+void journal_first_oam(const Journal *journal, uint8_t oam[PPU_OAM_SIZE]) {
+    memcpy(oam, journal->ppu->oam, PPU_OAM_SIZE);
+    for (uint32_t index = journal->changed_oam ? journal->count : 0; index--;) {
+        const Change *change = &journal->changes[index];
+        if (change->address >= GBA_OAM)
+            memcpy(oam + (change->address - GBA_OAM), &change->before, sizeof change->before);
+    }
+}
+
+void name_target(uint32_t address, char text[TARGET_NAME_SIZE]) {
+    const IoRegister *io = io_register_at(address);
+    if (io)
+        snprintf(text, TARGET_NAME_SIZE, "%s", io->name);
+    else if (address >> 24 == PPU_PALETTE_REGION)
+        snprintf(text, TARGET_NAME_SIZE, "palette entry %u", address % PPU_PALETTE_SIZE / 2);
+    else if (address >> 24 == PPU_OAM_REGION)
+        snprintf(text, TARGET_NAME_SIZE, "OAM entry %u", address % PPU_OAM_SIZE / PPU_OAM_ENTRY_SIZE);
+    else
+        snprintf(text, TARGET_NAME_SIZE, "VRAM 0x%08X", address);
+}

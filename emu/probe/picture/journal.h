@@ -1,0 +1,142 @@
+// One frame's changes to video state, with the old and new value of each.
+//
+// Undoing them from the console's state at the end of the frame gives its state at the beginning, and making
+// them again at other times gives the frame as it was meant. Registers are journalled all through the frame.
+// Memory is journalled only while the picture is drawn, and only where the picture may read it, which leaves
+// out nearly all that a well-behaved program writes.
+#pragma once
+
+#include "emu/probe/verdict/reporter.h"
+#include "ppu/display.h"
+
+// A journal's times count from the V-blank with which its frame begins.
+enum {
+    JOURNAL_LINE_0 = GBA_FRAME_CYCLES - GBA_FIRST_VBLANK,
+    // The first moment at which a write can be too late for line 0: DISPCNT is latched two lines ahead.
+    JOURNAL_OPENS = JOURNAL_LINE_0 - 2 * GBA_LINE_CYCLES + PPU_LATCH_CYCLE,
+    HBLANK_CYCLES = GBA_LINE_CYCLES - GBA_HBLANK_CYCLE,
+    JOURNAL_WRITERS = 32, // further ones count as the last
+};
+
+typedef enum ChangeKind {
+    CHANGE_FIXED,   // made in V-blank, or at a time that is not ours to judge
+    CHANGE_UPDATE,  // part of an update of the whole picture, which belongs in V-blank
+    CHANGE_SYNCED,  // made just after a wait for the beam; effects.h decides whether it is timed or an update
+    CHANGE_TIMED,   // part of a raster effect, and meant to land at `due`
+    CHANGE_WRONG,   // made by a raster effect that had lost its place, and not meant at all
+    CHANGE_MISSING, // what that effect would have written at `due`, had it kept its place
+} ChangeKind;
+
+// A write of one halfword.
+typedef struct Change {
+    uint32_t time, due;
+    uint32_t address;
+    uint16_t before, after;
+    uint16_t sync;  // of a synced change: its index in Effects.syncs
+    uint8_t kind;   // a ChangeKind
+    uint8_t writer; // of an update or a synced change: its index in Journal.writers
+    int8_t master;
+    bool suspect;       // a timed change that the beam may have caught out of place
+    bool may_be_effect; // an update that could be the first frame of an effect, which is not set back yet
+} Change;
+
+typedef struct Journal {
+    Reporter *reporter;
+    Ppu *ppu;       // the console's
+    uint64_t base;  // the console's time at the journal's time 0
+    uint32_t begun; // when the state below was taken: 0, unless the probes were attached in mid-frame
+    uint16_t registers[PPU_REGISTERS_END / 2];
+    PpuRaster raster;
+
+    Change *changes; // in the order in which they were made
+    uint32_t count, capacity;
+    uint64_t written_registers;        // a bit for each that V-blank wrote, whether or not it changed
+    uint64_t changed_registers;        // a bit for each that changed since the journal opened
+    uint64_t shown_blocks;             // the memory that the picture may have read since then
+    bool changed_oam, changed_sprites; // OAM, and that or sprite tiles
+    Blame writers[JOURNAL_WRITERS];
+    unsigned writer_count, last_writer;
+} Journal;
+
+// Begins a frame's journal at `time`, up to which the console's PPU has run.
+void journal_begin(Journal *journal, uint64_t time);
+void journal_free(Journal *journal);
+
+static inline uint64_t journal_time(const Journal *journal, uint64_t time) {
+    return time - journal->base;
+}
+
+// The line that holds a journal's time. Those of V-blank are negative.
+static inline int journal_line(uint32_t time) {
+    return (int)(time / GBA_LINE_CYCLES) - (GBA_LINES - GBA_VISIBLE_LINES);
+}
+
+static inline uint32_t journal_line_start(int line) {
+    return JOURNAL_LINE_0 + line * GBA_LINE_CYCLES;
+}
+
+// The first line whose backgrounds can show a write made at this time.
+static inline int journal_first_line_after(uint32_t time) {
+    return journal_line(time + HBLANK_CYCLES + 1);
+}
+
+static inline uint64_t register_bit(uint32_t offset) {
+    return 1ULL << offset / 2;
+}
+
+static inline bool change_is_to_register(const Change *change) {
+    return change->address < GBA_PALETTE;
+}
+
+// OAM and sprite tiles are read a line ahead. The tiles that bitmap modes take over are counted too.
+static inline bool is_sprite_memory(uint32_t address) {
+    return address >= GBA_VRAM + PPU_OBJ_VRAM;
+}
+
+// The line after the last one that the beam began to draw without this change.
+static inline int change_missed_until(const Change *change) {
+    return journal_line(change->time) + 1 + is_sprite_memory(change->address);
+}
+
+// The DISPCNT bits with which a change turns a layer on or ends forced blank. Those take two more lines.
+static inline unsigned change_turns_on(const Change *change) {
+    enum { LAYERS = (PPU_LAYER_BGS | PPU_LAYER_OBJ) * PPU_DISPCNT_BG0 };
+    if (change->address != IO_DISPCNT)
+        return 0;
+    return (change->after & ~change->before & LAYERS) |
+           (change->before & ~change->after & PPU_DISPCNT_FORCED_BLANK);
+}
+
+// Adds the memory that the registers now show to `shown_blocks`, and gives the result.
+uint64_t journal_note_shown(Journal *journal);
+
+// These journal a write that has not taken effect yet, as a copy of `like` for each halfword. A raster
+// effect's writes are kept even if they change nothing, since they may in the frame as meant.
+void journal_add_access(Journal *journal, const Change *like, const GbaAccess *access);
+void journal_add_write(Journal *journal, const Change *like, const PpuWrite *write);
+
+// Turns the timed changes that a master has made, from index `first` on, into wrong ones.
+void journal_disown(Journal *journal, int master, uint32_t first);
+// Journals a write that the H-blank at `hblank`, a console's time, should have made.
+void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *access);
+
+// The running function's index in `writers`.
+unsigned journal_writer(Journal *journal, uint32_t address);
+// OAM as the picture began.
+void journal_first_oam(const Journal *journal, uint8_t oam[PPU_OAM_SIZE]);
+
+// For tables with an entry for each halfword of video state.
+enum { PLACES = (PPU_VRAM_SIZE + 3 * PPU_PALETTE_SIZE) / 2 };
+
+static inline uint32_t change_place(const Change *change) {
+    uint32_t region = change->address >> 24, offset = change->address & 0xFFFFFF;
+    if (region == PPU_VRAM_REGION)
+        return offset / 2;
+    unsigned small = change_is_to_register(change) ? 0 : region == PPU_PALETTE_REGION ? 1 : 2;
+    return (PPU_VRAM_SIZE + small * PPU_PALETTE_SIZE + offset) / 2;
+}
+
+enum { TARGET_NAME_SIZE = 24 };
+
+// Such as "BG0HOFS" or "palette entry 17".
+void name_target(uint32_t address, char text[TARGET_NAME_SIZE]);

@@ -1,0 +1,34 @@
+// Finds out what an H-blank handler would have written for a line that it missed or mistook.
+//
+// The program's own interrupt code is run on a spare CPU, as if that H-blank had just been raised. It reads
+// the console's memory, but its stores go to a small overlay and take no time, so the console never notices.
+#pragma once
+
+#include "emu/gba.h"
+
+enum { REHEARSAL_WORDS = 96, REHEARSAL_WRITES = 512 };
+
+typedef struct RehearsedWord {
+    uint32_t address, value;
+    bool is_state; // in RAM and not on a stack
+} RehearsedWord;
+
+typedef struct Rehearsal {
+    RehearsedWord words[REHEARSAL_WORDS];
+    unsigned word_count;
+    GbaAccess writes[REHEARSAL_WRITES]; // to video state, by the last run
+    unsigned write_count;
+} Rehearsal;
+
+// Runs the interrupt with VCOUNT reading `line`. False if it waited, got lost or wrote too much.
+// What it leaves in RAM stays in the overlay for the next run, as a handler that counts lines needs.
+bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, unsigned line);
+
+// Whether any run so far has left RAM otherwise than the console has it.
+static inline bool rehearsal_has_state(const Rehearsal *rehearsal) {
+    return rehearsal->word_count;
+}
+
+static inline void rehearsal_forget(Rehearsal *rehearsal) {
+    rehearsal->word_count = 0;
+}

@@ -1,0 +1,24 @@
+// Which addresses the picture is drawn from, and how DMA steps through them.
+#pragma once
+
+#include "emu/probe/registers.h"
+#include "ppu/registers.h"
+
+enum {
+    DMACNT_DESTINATION_SHIFT = 5,
+    DMACNT_SOURCE_SHIFT = 7,
+    DMACNT_DESTINATION_RELOAD = 3 << DMACNT_DESTINATION_SHIFT,
+    DMACNT_WORDS = 1 << 10,
+    DMACNT_TIMING_SHIFT = 12,
+};
+
+static inline bool is_video_state(uint32_t address) {
+    return (address >= GBA_PALETTE && address < GBA_ROM) ||
+           (address - GBA_IO < PPU_REGISTERS_END && !is_display_status(address));
+}
+
+// By how much a unit moves the source or the destination, which `shift` chooses.
+static inline int dma_address_step(unsigned control, unsigned shift) {
+    static const int DIRECTIONS[] = {1, -1, 0, 1};
+    return DIRECTIONS[control >> shift & 3] * (control & DMACNT_WORDS ? 4 : 2);
+}
