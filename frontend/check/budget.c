@@ -156,9 +156,9 @@ static bool read_expectations(const Node *node, Scenario *scenario, Error *error
 }
 
 static bool read_scenario(const Node *node, const Node *root, Scenario *scenario, Error *error) {
-    static const char *const keys[] = {"name",  "frames", "keys",    "input",    "save", "skip",
-                                       "mixer", "exit",   "budgets", "expect",   "from", "until",
-                                       "for",   "reach",  "never",   "snapshot", NULL};
+    static const char *const keys[] = {"name",  "frames", "keys",    "input",    "save",  "skip",
+                                       "mixer", "exit",   "budgets", "expect",   "from",  "until",
+                                       "for",   "reach",  "never",   "snapshot", "usual", NULL};
     const Node *mixer = node_find(node, "mixer");
     scenario->line = node->line;
     return node_check_keys(node, "a scenario", keys, error) && node_require(node, "name", error) &&
@@ -170,6 +170,7 @@ static bool read_scenario(const Node *node, const Node *root, Scenario *scenario
            read_mixers(mixer ? mixer : node_find(root, "mixer"), scenario, error) &&
            read_exit(node_find(node, "exit"), &scenario->exit, error) &&
            limits_read(node_find(node, "budgets"), scenario, error) &&
+           usual_read(node_find(node, "usual"), &scenario->usual, error) &&
            read_expectations(node_find(node, "expect"), scenario, error);
 }
 
@@ -265,6 +266,7 @@ static void scenario_free(Scenario *scenario) {
     for (size_t i = 0; i < scenario->screenshot_count; i++)
         free(scenario->screenshots[i].path);
     free(scenario->limits);
+    free(scenario->usual.list);
     free(scenario->screenshots);
     free(scenario->audio.path);
     free(scenario->functions.items);

@@ -3,6 +3,7 @@
 
 #include "base/document.h"
 #include "frontend/check/budget_keys.h"
+#include "frontend/check/usual.h"
 #include "frontend/load/game.h"
 #include "frontend/run/probe_options.h"
 
@@ -33,6 +34,7 @@ typedef struct Scenario {
     Limit *limits;
     size_t limit_count;
     TextList functions;
+    UsualCosts usual;
     Golden *screenshots; // by ascending `frames`
     size_t screenshot_count;
     Golden audio;

@@ -1,180 +1,189 @@
 #include "frontend/check/draft.h"
 
+#include "base/memory.h"
 #include "base/output.h"
-#include "frontend/check/judge.h"
+#include "frontend/check/draft_text.h"
 #include "frontend/report/wording.h"
+#include "frontend/run/lasting.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    HEADROOM_PERCENT = 10,
-    LEAST_HEADROOM = 20, // cycles: about one instruction more or less in an interrupt's way
-    SUGGESTED_FUNCTIONS = 3,
     LONGEST_START_UP = 60, // frames
-    SCOUTED_FRAMES = 3 * LONGEST_START_UP,
+    SHORTEST_SCENARIO = 10,
+    MOST_SCENARIOS = 12,
 };
 
-static uint32_t with_headroom(double cycles) {
-    return (uint32_t)ceil(cycles + fmax(cycles * HEADROOM_PERCENT / 100, LEAST_HEADROOM));
+static const char MAIN_SCENARIO[] = "main";
+
+// The whole run as the user asked for it is made first, and the scenarios are cut from it.
+typedef struct Draft {
+    const GateOptions *options;
+    const ReportRun *whole;
+    Lasting lasting;
+    Budget budget;
+} Draft;
+
+// Start-up is the first frame and any soon after it, before the first key, that take longer than the later
+// ones. Returns the frame after it.
+static uint32_t end_of_start_up(const Draft *draft, uint32_t first, uint32_t end) {
+    const ReportRun *run = draft->whole;
+    if (draft->options->probes.skip_given && run->result->profile.skip >= first)
+        return run->result->profile.skip;
+    uint32_t settled = first + MIN((end - first) / 2, LONGEST_START_UP);
+    uint32_t pressed = keys_next_press(&run->plan.game->keys, first + 1);
+    settled = pressed ? MIN(settled, pressed) : settled;
+    const uint32_t *busy = run->result->profile.per_frame[FIGURE_BUSY];
+    uint32_t usual = draft_with_headroom(statistics_of(busy, settled, end).max);
+    while (settled > first + 1 && busy[settled - 1] <= usual)
+        settled--;
+    return settled;
 }
 
-static void write_quoted(FILE *out, const char *text) {
-    char *harmless = text_harmless(text);
-    fputc('\'', out);
-    for (const char *at = harmless; *at; at++)
-        *at == '\'' ? fputs("''", out) : fputc(*at, out);
-    fputc('\'', out);
-    free(harmless);
+static Scenario *add_scenario(Draft *draft, const char *name) {
+    const GateOptions *options = draft->options;
+    Scenario *scenario = &draft->budget.scenarios[draft->budget.scenario_count++];
+    *scenario = (Scenario){.name = name, .exit = options->exit};
+    return scenario;
 }
 
-static void write_path(FILE *out, const char *key, const char *budget, const char *path) {
-    if (!path)
-        return;
-    char *relative = path_relative(budget, path);
-    fprintf(out, "%s: ", key);
-    write_quoted(out, relative);
-    fputc('\n', out);
-    free(relative);
+static void use_lasting_keys(const Draft *draft, Scenario *scenario, uint32_t end) {
+    KeyScript script = lasting_script(&draft->lasting, end);
+    scenario->keys = keys_format(&script, end, '\n');
+    keys_free(&script);
 }
 
-static void write_inputs(FILE *out, const char *path, const RunPlan *plan) {
-    const GameOptions *game = &plan->game->options;
-    char *keys = keys_format(&plan->game->keys, plan->frames, ',');
-    if (*keys && !game->input)
-        fprintf(out, "    keys: %s\n", keys);
-    else if (!game->input)
-        fputs("    # keys: 60:START,120-400:RIGHT\n", out);
-    free(keys);
-    write_path(out, "    input", path, game->input);
-    write_path(out, "    save", path, game->save);
-    const ProfileOptions *profile = &plan->session.profile;
-    for (size_t i = 0; i < profile->mixer_count; i++) {
-        fputs(i ? ", " : "    mixer: [", out);
-        write_quoted(out, profile->mixers[i]);
-    }
-    fputs(profile->mixer_count ? "]\n" : "", out);
-    const DebugOutputOptions *exit = &plan->session.output;
-    if (exit->exit_on_swi)
-        fprintf(out, "    exit: {swi: 0x%02X, register: r%u}\n", exit->exit_swi, exit->exit_register);
+// The limit on the frames only keeps a run that has gone astray short, so it leaves plenty of room for
+// loading.
+static void measure_from(Scenario *scenario, const char *condition, uint32_t held, FrameRange range) {
+    scenario->conditions.from = condition;
+    scenario->probes.skip = range.first - held;
+    scenario->conditions.length = range.count;
+    scenario->frames = MIN(2 * (range.first + range.count) + RUN_DEFAULT_FRAMES, RUN_MAX_FRAMES);
 }
 
-// A floor has its headroom below it, but a margin that holds today is never allowed to go negative.
-static int64_t limit_for(const Verdict *measured) {
-    if (!measured->at_least)
-        return with_headroom(measured->value);
-    double size = fabs(measured->value), least = measured->value - (with_headroom(size) - size);
-    return (int64_t)(measured->value >= 0 ? fmax(least, 0) : least);
+// A scene that is followed by another ends with the frame that decides to leave it, and the loading after
+// that is left out. So is the time that the scene lost to lag, since a faster build will be out of it that
+// much sooner.
+static FrameRange frames_of_scene(const Draft *draft, size_t index, bool is_last) {
+    const Scene *scene = &draft->lasting.scenes.list[index];
+    uint32_t end = is_last ? draft->lasting.frames : scene[1].first;
+    uint32_t pressed = keys_next_press(draft->lasting.keys, scene->last + 1);
+    if (!is_last && (!pressed || pressed >= end))
+        end = MIN(end, scene->last + 1);
+    uint32_t first = MIN(end_of_start_up(draft, scene->first, end), end), count = 0;
+    for (uint32_t frame = first; frame < end; frame++)
+        count += is_last || draft->lasting.read_keys[frame];
+    return (FrameRange){first, count - (count && !is_last)};
 }
 
-// The limits that the rows with one name draft, as "{mean: 110, max: 220}  # measured 100, 200". Null if none
-// of them can be measured.
-static char *draft_limits(const BudgetKey *key, unsigned member, const ReportRun *run) {
-    TextBuilder limits, figures;
-    text_begin(&limits);
-    text_begin(&figures);
-    const char *comma = "";
-    for (const BudgetKey *row = key; row->name && !strcmp(row->name, key->name); row++) {
-        for (const char *const *word = row->drafted; *word; word++) {
-            Limit limit = {.key = row, .member = member};
-            limit_choose_statistic(&limit, *word);
-            Verdict verdict = judge_limit(&limit, run);
-            if (verdict.measured) {
-                fprintf(limits.stream, "%s%s: %" PRId64, comma, *word, limit_for(&verdict));
-                fprintf(figures.stream, "%s%.0f", comma, verdict.value);
-                comma = ", ";
-            }
-            verdict_free(&verdict);
-        }
-    }
-    char *wanted = text_end(&limits), *measured = text_end(&figures);
-    char *line = *comma ? text_format("{%s}  # measured %s", wanted, measured) : NULL;
-    free(wanted);
-    free(measured);
-    return line;
-}
-
-static void write_key(FILE *out, const BudgetKey *key, const ReportRun *run) {
-    bool by_source = key->members == MEMBERS_IRQ_SOURCES, begun = false;
-    for (unsigned member = 0; member < (by_source ? IRQ_SOURCES : 1); member++) {
-        char *limits = draft_limits(key, member, run);
-        if (limits && !begun)
-            fprintf(out, "      %s:%s", key->name, by_source ? "\n" : "");
-        if (limits && by_source)
-            fprintf(out, "        %s:", irq_source_name(member));
-        if (limits)
-            fprintf(out, " %s\n", limits);
-        begun |= limits != NULL;
-        free(limits);
-    }
-}
-
-// What the ROM already does is allowed, so that the gate passes today and stops it getting worse.
-static void write_findings(FILE *out, const Findings *findings) {
-    fputs("      findings:  # allowed counts; other errors fail, and other warnings pass\n", out);
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        uint64_t errors = findings_total(findings, kind, FINDING_ERROR);
-        uint64_t warnings = findings_total(findings, kind, FINDING_WARNING);
-        uint64_t allowed = warnings + (warnings * HEADROOM_PERCENT + 99) / 100;
-        if (errors)
-            fprintf(out,
-                    "        %s: {error: %" PRIu64
-                    "}  # a fault that the ROM has now: fix it and delete this line\n",
-                    finding_kind_name(kind), errors);
-        else if (warnings || kind == FINDING_LAG_FRAME)
-            fprintf(out, "        %s: {warning: %" PRIu64 "}\n", finding_kind_name(kind), allowed);
-    }
-}
-
-static void suggest_functions(FILE *out, const Profile *profile) {
-    size_t listed = 0;
-    for (size_t i = 0; i < profile->function_count && listed < SUGGESTED_FUNCTIONS; i++) {
-        const FunctionProfile *function = &profile->functions[i];
-        if (function->mixer || function->spun || !function->calls || !function->size ||
-            function->address < GBA_BIOS_SIZE)
+static void add_scenes(Draft *draft) {
+    const Scenes *scenes = &draft->lasting.scenes;
+    for (size_t i = 0; i < scenes->count && draft->budget.scenario_count < MOST_SCENARIOS; i++) {
+        const Scene *scene = &scenes->list[i];
+        FrameRange range = frames_of_scene(
+            draft, i, i + 1 == scenes->count || draft->budget.scenario_count + 1 == MOST_SCENARIOS);
+        if (range.count < SHORTEST_SCENARIO)
             continue;
-        fputs(listed++ ? "      #   " : "      # functions:\n      #   ", out);
-        write_quoted(out, function->name);
-        fprintf(out, ": {max: %u}\n", with_headroom(function->max));
+        Scenario *scenario = add_scenario(draft, scene->function);
+        measure_from(scenario, scene->function, scene->first, range);
+        use_lasting_keys(draft, scenario, range.first + range.count);
     }
+    if (draft->budget.scenario_count == 1)
+        draft->budget.scenarios->name = MAIN_SCENARIO;
 }
 
-static void write_budget(FILE *out, const char *path, const ReportRun *run) {
-    const GameOptions *game = &run->plan.game->options;
-    const Profile *profile = &run->result->profile;
-    fprintf(out,
-            "# Timing budgets for `gbascope check`, from a measured run with %d%% of headroom.\n"
-            "# Paths are relative to this file. A limit is in cycles, or a share of a frame such as 12%%.\n",
-            HEADROOM_PERCENT);
-    write_path(out, "rom", path, game->rom);
-    write_path(out, "elf", path, game->elf);
-    write_path(out, "bios", path, game->bios);
-    fputs(game->multiboot ? "boot: multiboot\n" : game->cartridge ? "boot: cartridge\n" : "", out);
-    fprintf(out,
-            "scenarios:\n  - name: main\n    frames: %u\n    skip: %u  # start-up frames, left out of "
-            "budgets and findings\n",
-            run->plan.frames, profile->skip);
-    write_inputs(out, path, &run->plan);
-    fputs("    budgets:\n", out);
-    for (const BudgetKey *key = budget_keys; key->name; key++)
-        if (key == budget_keys || strcmp(key->name, key[-1].name) != 0)
-            write_key(out, key, run);
-    write_findings(out, &run->result->findings);
-    suggest_functions(out, profile);
-    fprintf(out,
-            "    # expect:  # `gbascope check --update` records these\n"
-            "    #   screenshots: {%u: golden/main.png}\n    #   audio: golden/main.wav\n",
-            run->plan.frames);
+// Whether the key script has no wait that rewriting it would lose.
+static bool waits_only_for_scenes(const Draft *draft) {
+    const KeyScript *script = &draft->whole->plan.game->script;
+    const Scenes *scenes = &draft->lasting.scenes;
+    for (size_t i = 0; i < script->stage_count; i++) {
+        bool known = !script->stages[i].wait;
+        for (size_t s = 0; s < scenes->count && !known; s++)
+            known = !strcmp(script->stages[i].wait, scenes->list[s].function);
+        if (!known)
+            return false;
+    }
+    return true;
 }
 
-static bool create_file(const char *path, const ReportRun *run, Error *error) {
+static bool is_bounded_by_user(const GateOptions *options) {
+    const ConditionOptions *conditions = &options->game.conditions;
+    return conditions->from || conditions->until || conditions->length || options->game.snapshot ||
+           options->exit.exit_on_swi;
+}
+
+// The last wait of the user's own script, if `from` would find the same moment by it.
+static const Milestone *last_wait(const Course *course) {
+    size_t waits = 0;
+    while (waits < course->count && course->milestones[waits].role == MILESTONE_WAIT)
+        waits++;
+    for (size_t i = 0; i + 1 < waits; i++)
+        if (!strcmp(course->milestones[i].condition, course->milestones[waits - 1].condition))
+            return NULL;
+    return waits ? &course->milestones[waits - 1] : NULL;
+}
+
+static void add_whole_run(Draft *draft) {
+    const GateOptions *options = draft->options;
+    const Game *game = draft->whole->plan.game;
+    const Milestone *wait = is_bounded_by_user(options) ? NULL : last_wait(&game->course);
+    uint32_t end = draft->whole->result->profile.frames, origin = wait ? wait->frame : game->course.origin;
+    uint32_t first = end_of_start_up(draft, MIN(origin, end), end);
+    Scenario *scenario = add_scenario(draft, MAIN_SCENARIO);
+    scenario->conditions = options->game.conditions;
+    scenario->conditions.reach = scenario->conditions.never = (TextList){0};
+    scenario->frames = is_bounded_by_user(options) ? options->capture.frames : draft->whole->plan.frames;
+    scenario->probes.skip = first - MIN(origin, first);
+    if (wait && first < end)
+        measure_from(scenario, wait->condition, origin, (FrameRange){first, end - first});
+    if (game->options.input)
+        scenario->input = text_copy(game->options.input);
+    else if (scenario->conditions.from && !game->script.stage_count && !game->snapshot)
+        use_lasting_keys(draft, scenario, draft->lasting.frames + 1);
+    else
+        scenario->keys = keys_format(&game->script, KEYS_MAX_FRAME, '\n');
+}
+
+static void plan_scenarios(Draft *draft) {
+    const ReportRun *whole = draft->whole;
+    const ConditionOptions *conditions = &draft->options->game.conditions;
+    draft->budget = (Budget){.rom = text_copy(draft->options->game.rom),
+                             .scenarios = memory_allocate(MOST_SCENARIOS, sizeof(Scenario))};
+    draft->lasting = lasting_study(whole->plan.game, whole->plan.symbols, whole->result->profile.frames);
+    if (!is_bounded_by_user(draft->options) && draft->lasting.form != LASTING_NONE &&
+        waits_only_for_scenes(draft))
+        add_scenes(draft);
+    if (!draft->budget.scenario_count)
+        add_whole_run(draft);
+    // Only the last scenario runs as far as the user's run did.
+    ConditionOptions *last = &draft->budget.scenarios[draft->budget.scenario_count - 1].conditions;
+    for (size_t i = 0; i < conditions->reach.count; i++)
+        text_list_add(&last->reach, conditions->reach.items[i]);
+    for (size_t i = 0; i < conditions->never.count; i++)
+        text_list_add(&last->never, conditions->never.items[i]);
+}
+
+static ExitStatus check_ending(const ReportRun *run, Error *error) {
+    const Verdict *ending = &run->verdicts.list[0];
+    if (run->result->crash.happened) {
+        error_print("%s: %s", run->name, ending->message);
+        return STATUS_CRASHED;
+    }
+    if (course_print_failures(&run->plan.game->course))
+        return STATUS_FAILED;
+    if (!ending->passed)
+        error_format(error, "%s: %s", run->name, ending->message);
+    return ending->passed ? STATUS_FINE : STATUS_BAD_INPUT;
+}
+
+static bool create_file(const char *path, const Budget *budget, const ReportRun *runs, Error *error) {
     FILE *out = output_is_standard(path) ? stdout : fopen(path, "wbx");
     if (!out)
         return error_set(error, "%s: cannot write: %s", path, strerror(errno));
-    write_budget(out, out == stdout ? "" : path, run);
+    draft_write(out, out == stdout ? "" : path, budget, runs);
     if (out == stdout || !fclose(out))
         return true;
     error_format(error, "%s: cannot write: %s", path, strerror(errno));
@@ -182,79 +191,71 @@ static bool create_file(const char *path, const ReportRun *run, Error *error) {
     return false;
 }
 
-// Start-up is frame 0 and any frames soon after it, before the first key, that are dearer than the later
-// ones.
-static uint32_t count_start_up_frames(const ReportRun *run) {
-    const Profile *profile = &run->result->profile;
-    const KeyScript *keys = &run->plan.game->keys;
-    uint32_t end = profile->frames / 2 < LONGEST_START_UP ? profile->frames / 2 : LONGEST_START_UP;
-    if (keys->count && keys->changes[0].frame < end)
-        end = keys->changes[0].frame;
-    const uint32_t *busy = profile->per_frame[FIGURE_BUSY];
-    uint32_t usual = with_headroom(statistics_of(busy, end, profile->frames).max);
-    while (end > 1 && busy[end - 1] <= usual)
-        end--;
-    return end;
-}
-
-static bool check_ending(const ReportRun *run, bool *crashed, Error *error) {
-    *crashed = run->result->crash.happened;
-    const Verdict *ending = &run->verdicts.list[0];
-    return ending->passed || error_set(error, "%s: %s", run->name, ending->message);
-}
-
-static bool has_errors(const ReportRun *run) {
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (findings_total(&run->result->findings, kind, FINDING_ERROR))
-            return true;
-    return false;
-}
-
-static void announce(const char *path, const ReportRun *run, bool early_errors) {
-    if (early_errors || has_errors(run))
+static void announce(const char *path, const Draft *draft, const ReportRun *runs) {
+    const Findings *findings = &draft->whole->result->findings;
+    bool has_errors = false;
+    for (size_t i = 0; i < findings->count; i++)
+        has_errors |= findings->list[i].severity == FINDING_ERROR;
+    if (has_errors)
         error_print(
             "warning: the budget allows errors that the ROM has now; 'gbascope profile' explains them");
+    course_print_notes(&draft->whole->plan.game->course);
     if (output_is_standard(path))
         return;
     char *word = text_shell_word(path);
+    for (size_t i = 0; i < draft->budget.scenario_count; i++) {
+        const Profile *profile = &runs[i].result->profile;
+        char *name = text_harmless(runs[i].name);
+        printf("Scenario %s measures frames %u to %u.\n", name, profile->skip, profile->frames - 1);
+        free(name);
+    }
     printf("Wrote %s from %s. Now run: gbascope check %s\n", word,
-           phrase_count(run->result->profile.frames, "frame").text, word);
+           phrase_count(draft->whole->result->profile.frames, "frame").text, word);
     free(word);
 }
 
-// A short run finds the end of start-up, so that the whole one can skip it.
-static bool find_start_up(const Budget *budget, GateOptions *options, bool *early_errors, Error *error) {
-    GateOptions scouting = *options;
-    uint32_t frames = capture_frames(&options->capture);
-    scouting.capture = (CaptureOptions){.frames = frames < SCOUTED_FRAMES ? frames : SCOUTED_FRAMES};
-    Gate *gate = gate_run(budget, &scouting, error);
+// The scenarios now say all that the command line said about the keys and the length.
+static ExitStatus measure_and_write(const char *path, const Draft *draft, Error *error) {
+    GateOptions options = *draft->options;
+    options.game.keys = options.game.input = NULL;
+    options.game.conditions = (ConditionOptions){0};
+    options.capture = (CaptureOptions){0};
+    options.probes.skip_given = false;
+    Gate *gate = gate_run(&draft->budget, &options, error);
     if (!gate)
-        return false;
-    options->probes.skip = count_start_up_frames(gate_report(gate)->runs);
-    options->probes.skip_given = true;
-    *early_errors = has_errors(gate_report(gate)->runs);
+        return STATUS_BAD_INPUT;
+    const ReportRun *runs = gate_report(gate)->runs;
+    ExitStatus status = STATUS_FINE;
+    for (size_t i = 0; i < draft->budget.scenario_count && status == STATUS_FINE; i++)
+        status = check_ending(&runs[i], error);
+    if (status == STATUS_FINE && !create_file(path, &draft->budget, runs, error))
+        status = STATUS_BAD_INPUT;
+    if (status == STATUS_FINE)
+        announce(path, draft, runs);
     gate_free(gate);
-    return true;
+    return status;
 }
 
-bool draft_budget(const char *path, const GateOptions *options, bool *crashed, Error *error) {
-    *crashed = false;
+static bool check_destination(const char *path, Error *error) {
     if (!output_is_standard(path) && file_exists(path))
         return error_set(error, "%s: already exists, and --init never replaces a file; name another with -o",
                          path);
-    if (!output_possible(path, OUTPUT_UNGUARDED, error))
-        return false;
-    Budget budget = budget_for_rom(options->game.rom);
-    GateOptions measuring = *options;
-    bool early_errors = false;
-    bool planned = measuring.probes.skip_given || find_start_up(&budget, &measuring, &early_errors, error);
-    Gate *gate = planned ? gate_run(&budget, &measuring, error) : NULL;
-    const ReportRun *run = gate ? gate_report(gate)->runs : NULL;
-    bool written = run && check_ending(run, crashed, error) && create_file(path, run, error);
-    if (written)
-        announce(path, run, early_errors);
+    return output_possible(path, OUTPUT_UNGUARDED, error);
+}
+
+ExitStatus draft_budget(const char *path, const GateOptions *options, Error *error) {
+    Budget bare = budget_for_rom(options->game.rom);
+    Gate *gate = check_destination(path, error) ? gate_run(&bare, options, error) : NULL;
+    Draft draft = {.options = options, .whole = gate ? gate_report(gate)->runs : NULL};
+    ExitStatus status = gate ? check_ending(draft.whole, error) : STATUS_BAD_INPUT;
+    if (status == STATUS_FINE) {
+        plan_scenarios(&draft);
+        status = measure_and_write(path, &draft, error);
+        budget_free(&draft.budget);
+        lasting_free(&draft.lasting);
+    }
     if (gate)
         gate_free(gate);
-    budget_free(&budget);
-    return written;
+    budget_free(&bare);
+    return status;
 }

@@ -3,6 +3,7 @@
 
 #include "frontend/check/gate.h"
 
-// Runs `options->game.rom` and writes `path`, which must not exist. If the run crashes or logs a fatal
-// message, nothing is written; `crashed` tells the first from other failures.
-bool draft_budget(const char *path, const GateOptions *options, bool *crashed, Error *error);
+// Runs `options->game.rom` and writes `path`, which must not exist. Where the game has scenes, each becomes a
+// scenario that is tied to its function. Nothing is written if the run crashes, logs a fatal message or
+// misses a condition. `error` is filled for STATUS_BAD_INPUT; other failures are printed.
+ExitStatus draft_budget(const char *path, const GateOptions *options, Error *error);

@@ -36,7 +36,8 @@ static char *describe(const char *lead, Change *changes, size_t count, bool as_c
         fprintf(out, "%s %s %s%s", c == changes ? lead : ",", c->name,
                 as_change && c->after > c->before ? "+" : "", phrase_number(c->after - c->before).text);
         if (as_change)
-            fprintf(out, " (%s to %s)", phrase_number(c->before).text, phrase_number(c->after).text);
+            fprintf(out, " (%s%s to %s)", c->is_bound ? "at most " : "", phrase_number(c->before).text,
+                    phrase_number(c->after).text);
     }
     fputc('.', out);
     return text_end(&text);
@@ -86,7 +87,8 @@ static char *explain(const Scope *scope, uint32_t frame, double excess) {
     Change *changes = memory_allocate(profile->function_count, sizeof *changes);
     double before = 0, after = 0;
     for (size_t i = 0; i < profile->function_count; i++) {
-        changes[i] = (Change){profile->functions[i].name, in_run[i] / measured_frames(profile), in_frame[i]};
+        changes[i] =
+            (Change){.name = profile->functions[i].name, in_run[i] / measured_frames(profile), in_frame[i]};
         before += changes[i].before;
         after += changes[i].after;
     }

@@ -7,6 +7,7 @@
 typedef struct Change {
     const char *name;
     double before, after; // cycles a frame
+    bool is_bound;        // `before` is only the most that it can have been
 } Change;
 
 // "LEAD mix +1,200 (20,000 to 21,200), ...", with the greatest changes first. Reorders `changes`.

@@ -201,10 +201,24 @@ static void judge_course(const Scenario *scenario, ReportRun *run) {
     }
 }
 
+// A function that has grown in every frame is a better answer than anything that one frame can give.
+static void explain_by_usual(Verdict *verdict, const Scenario *scenario, const Result *result) {
+    char *growth = usual_describe_growth(&scenario->usual, result);
+    if (!growth)
+        return;
+    free(verdict->cause);
+    verdict->cause = growth;
+}
+
 void judge_run(const Scenario *scenario, ReportRun *run) {
     judge_ending(scenario, run);
     judge_other_errors(scenario, run);
     judge_course(scenario, run);
-    for (size_t i = 0; i < scenario->limit_count; i++)
-        *verdicts_add(&run->verdicts, NULL) = judge_limit(&scenario->limits[i], run);
+    for (const Limit *limit = scenario->limits; limit < scenario->limits + scenario->limit_count; limit++) {
+        Verdict *verdict = verdicts_add(&run->verdicts, NULL);
+        *verdict = judge_limit(limit, run);
+        bool of_all_work = limit->key->figure == FIGURE_LOAD || limit->key->figure == FIGURE_BUSY;
+        if (of_all_work && !verdict->passed && verdict->measured && !verdict->at_least)
+            explain_by_usual(verdict, scenario, run->result);
+    }
 }

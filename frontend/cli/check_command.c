@@ -55,12 +55,7 @@ static bool check_usage(const CheckSettings *settings, bool budget_file, Error *
 
 static ExitStatus initialise(CheckSettings *settings, const char *rom, Error *error) {
     settings->gate.game.rom = rom;
-    bool crashed;
-    if (draft_budget(settings->output ? settings->output : "budget.yml", &settings->gate, &crashed, error))
-        return STATUS_FINE;
-    if (crashed)
-        error_print("%s", error->message);
-    return crashed ? STATUS_CRASHED : STATUS_BAD_INPUT;
+    return draft_budget(settings->output ? settings->output : "budget.yml", &settings->gate, error);
 }
 
 // A bare test ROM's own status is passed on, unless its low byte would read as success.

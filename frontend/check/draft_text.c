@@ -1,0 +1,230 @@
+#include "frontend/check/draft_text.h"
+
+#include "base/memory.h"
+#include "frontend/check/judge.h"
+#include "frontend/report/wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HEADROOM_PERCENT = 10,
+    LEAST_HEADROOM = 20, // cycles: about one instruction more or less in an interrupt's way
+    SUGGESTED_FUNCTIONS = 3,
+    LINE_WIDTH = 100,
+};
+
+uint32_t draft_with_headroom(double cycles) {
+    return (uint32_t)ceil(cycles + fmax(cycles * HEADROOM_PERCENT / 100, LEAST_HEADROOM));
+}
+
+static void write_quoted(FILE *out, const char *text) {
+    char *harmless = text_harmless(text);
+    fputc('\'', out);
+    for (const char *at = harmless; *at; at++)
+        *at == '\'' ? fputs("''", out) : fputc(*at, out);
+    fputc('\'', out);
+    free(harmless);
+}
+
+static void write_path(FILE *out, const char *key, const char *budget, const char *path) {
+    if (!path)
+        return;
+    char *relative = path_relative(budget, path);
+    fprintf(out, "%s: ", key);
+    write_quoted(out, relative);
+    fputc('\n', out);
+    free(relative);
+}
+
+static void write_text(FILE *out, const char *key, const char *text) {
+    if (!text)
+        return;
+    fprintf(out, "    %s: ", key);
+    write_quoted(out, text);
+    fputc('\n', out);
+}
+
+static void write_list(FILE *out, const char *key, const char *const *items, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        i ? fputs(", ", out) : fprintf(out, "    %s: [", key);
+        write_quoted(out, items[i]);
+    }
+    fputs(count ? "]\n" : "", out);
+}
+
+// A block of text, in which each wait begins a line. `keys` has one item on each line.
+static void write_keys(FILE *out, const char *keys) {
+    fputs(*keys ? "    keys: |" : "    # keys: 60:START,120-400:RIGHT", out);
+    for (size_t column = LINE_WIDTH, length; *keys; keys += length + (keys[length] == '\n')) {
+        length = strcspn(keys, "\n");
+        bool is_wait = !strncmp(keys, "wait", strlen("wait"));
+        bool breaks = is_wait || column + length >= LINE_WIDTH;
+        char *item = text_format("%.*s", (int)length, keys), *harmless = text_harmless(item);
+        size_t written = (size_t)fprintf(out, "%s%s", breaks ? "\n      " : ", ", harmless);
+        column = is_wait ? LINE_WIDTH : (breaks ? 0 : column) + written;
+        free(harmless);
+        free(item);
+    }
+    fputc('\n', out);
+}
+
+static void write_length(FILE *out, const Scenario *scenario) {
+    const ConditionOptions *conditions = &scenario->conditions;
+    write_text(out, "from", conditions->from);
+    fprintf(out, "    skip: %u  # start-up frames, left out of budgets and findings\n",
+            scenario->probes.skip);
+    write_text(out, "until", conditions->until);
+    if (conditions->length)
+        fprintf(out, "    for: %u\n", conditions->length);
+    if (scenario->frames)
+        fprintf(out, "    frames: %u%s\n", scenario->frames,
+                conditions->from ? "  # the most that the whole run may take" : "");
+    write_list(out, "reach", conditions->reach.items, conditions->reach.count);
+    write_list(out, "never", conditions->never.items, conditions->never.count);
+}
+
+static void write_inputs(FILE *out, const char *path, const RunPlan *plan) {
+    const GameOptions *game = &plan->game->options;
+    if (!game->input)
+        write_keys(out, game->keys);
+    write_path(out, "    input", path, game->input);
+    write_path(out, "    save", path, game->save);
+    write_path(out, "    snapshot", path, game->snapshot);
+    write_list(out, "mixer", plan->session.profile.mixers, plan->session.profile.mixer_count);
+    const DebugOutputOptions *exit = &plan->session.output;
+    if (exit->exit_on_swi)
+        fprintf(out, "    exit: {swi: 0x%02X, register: r%u}\n", exit->exit_swi, exit->exit_register);
+}
+
+// A floor has its headroom below it, but a margin that holds today is never allowed to go negative.
+static int64_t limit_for(const Verdict *measured) {
+    if (!measured->at_least)
+        return draft_with_headroom(measured->value);
+    double size = fabs(measured->value), least = measured->value - (draft_with_headroom(size) - size);
+    return (int64_t)(measured->value >= 0 ? fmax(least, 0) : least);
+}
+
+// The limits that the rows with one name draft, as "{mean: 110, max: 220}  # measured 100, 200". Null if none
+// of them can be measured.
+static char *draft_limits(const BudgetKey *key, unsigned member, const ReportRun *run) {
+    TextBuilder limits, figures;
+    text_begin(&limits);
+    text_begin(&figures);
+    const char *comma = "";
+    for (const BudgetKey *row = key; row->name && !strcmp(row->name, key->name); row++) {
+        for (const char *const *word = row->drafted; *word; word++) {
+            Limit limit = {.key = row, .member = member};
+            limit_choose_statistic(&limit, *word);
+            Verdict verdict = judge_limit(&limit, run);
+            if (verdict.measured) {
+                fprintf(limits.stream, "%s%s: %" PRId64, comma, *word, limit_for(&verdict));
+                fprintf(figures.stream, "%s%.0f", comma, verdict.value);
+                comma = ", ";
+            }
+            verdict_free(&verdict);
+        }
+    }
+    char *wanted = text_end(&limits), *measured = text_end(&figures);
+    char *line = *comma ? text_format("{%s}  # measured %s", wanted, measured) : NULL;
+    free(wanted);
+    free(measured);
+    return line;
+}
+
+static void write_key(FILE *out, const BudgetKey *key, const ReportRun *run) {
+    bool by_source = key->members == MEMBERS_IRQ_SOURCES, begun = false;
+    for (unsigned member = 0; member < (by_source ? IRQ_SOURCES : 1); member++) {
+        char *limits = draft_limits(key, member, run);
+        if (limits && !begun)
+            fprintf(out, "      %s:%s", key->name, by_source ? "\n" : "");
+        if (limits && by_source)
+            fprintf(out, "        %s:", irq_source_name(member));
+        if (limits)
+            fprintf(out, " %s\n", limits);
+        begun |= limits != NULL;
+        free(limits);
+    }
+}
+
+// What the ROM already does is allowed, so that the gate passes today and stops it getting worse.
+static void write_findings(FILE *out, const Findings *findings) {
+    fputs("      findings:  # allowed counts; other errors fail, and other warnings pass\n", out);
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        uint64_t errors = findings_total(findings, kind, FINDING_ERROR);
+        uint64_t warnings = findings_total(findings, kind, FINDING_WARNING);
+        uint64_t allowed = warnings + (warnings * HEADROOM_PERCENT + 99) / 100;
+        if (errors)
+            fprintf(out,
+                    "        %s: {error: %" PRIu64
+                    "}  # a fault that the ROM has now: fix it and delete this line\n",
+                    finding_kind_name(kind), errors);
+        else if (warnings || kind == FINDING_LAG_FRAME)
+            fprintf(out, "        %s: {warning: %" PRIu64 "}\n", finding_kind_name(kind), allowed);
+    }
+}
+
+static void suggest_functions(FILE *out, const Profile *profile) {
+    size_t listed = 0;
+    for (size_t i = 0; i < profile->function_count && listed < SUGGESTED_FUNCTIONS; i++) {
+        const FunctionProfile *function = &profile->functions[i];
+        if (function->mixer || function->spun || !function->calls || !function->size ||
+            function->address < GBA_BIOS_SIZE)
+            continue;
+        fputs(listed++ ? "      #   " : "      # functions:\n      #   ", out);
+        write_quoted(out, function->name);
+        fprintf(out, ": {max: %u}\n", draft_with_headroom(function->max));
+    }
+}
+
+static void write_usual(FILE *out, const Result *result) {
+    UsualCosts usual = usual_measure(result);
+    if (usual.count)
+        fputs("    usual:  # no limits: a failure names the functions that have outgrown these cycles\n",
+              out);
+    for (size_t i = 0; i < usual.count; i++) {
+        fputs("      ", out);
+        write_quoted(out, usual.list[i].function);
+        fprintf(out, ": %.0f\n", usual.list[i].cycles);
+    }
+    free(usual.list);
+}
+
+static void write_scenario(FILE *out, const char *path, const Scenario *scenario, const ReportRun *run) {
+    fputs("  - name: ", out);
+    write_quoted(out, scenario->name);
+    fputc('\n', out);
+    write_inputs(out, path, &run->plan);
+    write_length(out, scenario);
+    fputs("    budgets:\n", out);
+    for (const BudgetKey *key = budget_keys; key->name; key++)
+        if (key == budget_keys || strcmp(key->name, key[-1].name) != 0)
+            write_key(out, key, run);
+    write_findings(out, &run->result->findings);
+    suggest_functions(out, &run->result->profile);
+    write_usual(out, run->result);
+}
+
+void draft_write(FILE *out, const char *path, const Budget *budget, const ReportRun *runs) {
+    const GameOptions *game = &runs->plan.game->options;
+    fprintf(out,
+            "# Timing budgets for `gbascope check`, from a measured run with %d%% of headroom.\n"
+            "# Paths are relative to this file. A limit is in cycles, or a share of a frame such as 12%%.\n",
+            HEADROOM_PERCENT);
+    write_path(out, "rom", path, game->rom);
+    write_path(out, "elf", path, game->elf);
+    write_path(out, "bios", path, game->bios);
+    fputs(game->multiboot ? "boot: multiboot\n" : game->cartridge ? "boot: cartridge\n" : "", out);
+    fputs("scenarios:\n", out);
+    for (size_t i = 0; i < budget->scenario_count; i++) {
+        fputs(i ? "\n" : "", out);
+        write_scenario(out, path, &budget->scenarios[i], &runs[i]);
+    }
+    const RunPlan *last = &runs[budget->scenario_count - 1].plan;
+    fprintf(out,
+            "    # expect:  # `gbascope check --update` records these\n"
+            "    #   screenshots: {%u: golden/main.png}\n    #   audio: golden/main.wav\n",
+            last->frames - last->game->course.origin);
+}
