@@ -14,9 +14,9 @@ if(GBASCOPE_TESTS)
   target_compile_definitions(probe_debug_info_test PRIVATE GUEST_CC="${GUEST_CC}" GUEST_OBJCOPY="${GUEST_OBJCOPY}")
 endif()
 
-# Two tests read the BIOS's unwind tables and the host's own structs with elfutils. The product does not use it.
+# One test reads the BIOS's unwind tables, and another the host's own structs.
 if(GBASCOPE_TESTS)
-  pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
-  target_link_libraries(bios_image_test PRIVATE PkgConfig::ELFUTILS)
-  target_link_libraries(window_format_test PRIVATE PkgConfig::ELFUTILS)
+  find_program(GUEST_READELF arm-none-eabi-readelf HINTS $ENV{DEVKITARM}/bin REQUIRED)
+  target_compile_definitions(bios_image_test PRIVATE GUEST_READELF="${GUEST_READELF}")
+  target_include_directories(window_format_test SYSTEM PRIVATE ${DWARF_INCLUDE})
 endif()

@@ -1,10 +1,10 @@
 // What the host is told about the BIOS: the calls, and the symbols and frames of its ELF file.
 #include "bios/bios.h"
+#include "emu/probe/symbols.h"
+#include "testsuite/support/program.h"
 #include "testsuite/support/suite.h"
 
-#include <elfutils/libdw.h>
-#include <gelf.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 START_TEST(calls_are_described) {
@@ -20,44 +20,37 @@ START_TEST(calls_are_described) {
 }
 END_TEST
 
-static void check_frame(Dwarf_CFI *frames, const char *name, uint32_t address) {
-    Dwarf_Frame *frame = NULL;
-    ck_assert_msg(dwarf_cfi_addrframe(frames, address, &frame) == 0, "%s has no frame", name);
-    bool signal = false;
-    int return_column = dwarf_frame_info(frame, NULL, NULL, &signal);
+// In readelf's listing, "cie=OFFSET pc=START.." describes a routine, and refers to the entry at that offset
+// for what it shares with others. There, the augmentation "S" marks a signal frame.
+static void check_frame(const char *listing, const char *name, uint32_t address) {
+    char wanted[32];
+    snprintf(wanted, sizeof wanted, " pc=%08x..", address);
+    const char *frame = strstr(listing, wanted);
+    ck_assert_msg(frame, "%s has no frame", name);
+    snprintf(wanted, sizeof wanted, "\n%.8s ", frame - 8);
+    const char *shared = strstr(listing, wanted);
+    bool signal = strchr(shared, '"')[1] == 'S';
     ck_assert_int_eq(signal, !strncmp(name, "bios_irq", 8));
-    ck_assert_int_eq(return_column, signal || !strncmp(name, "bios_swi", 8) ? 15 : 14);
-    free(frame);
-}
-
-static Elf_Scn *symbol_section(Elf *elf, GElf_Shdr *header) {
-    Elf_Scn *section = elf_nextscn(elf, NULL);
-    while (gelf_getshdr(section, header)->sh_type != SHT_SYMTAB)
-        section = elf_nextscn(elf, section);
-    return section;
+    snprintf(wanted, sizeof wanted, "column: %d\n", signal || !strncmp(name, "bios_swi", 8) ? 15 : 14);
+    ck_assert_msg(strstr(shared, wanted) == strstr(shared, "column: "), "%s returns by another register",
+                  name);
 }
 
 START_TEST(every_routine_has_a_size_and_a_frame) {
-    char *file = malloc(bios_elf_size);
-    ck_assert_ptr_nonnull(file);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_memory(memcpy(file, bios_elf, bios_elf_size), bios_elf_size);
-    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    GElf_Shdr header;
-    Elf_Data *symbols = elf_getdata(symbol_section(elf, &header), NULL);
-    GElf_Sym symbol;
-    int routines = 0;
-    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
-        if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
+    const char *command[] = {GUEST_READELF, "--debug-dump=frames", GUEST_DIR "/bios.elf", NULL};
+    const char *frames = expect_status(program_spawn("", command), 0).out;
+    Symbols *symbols = symbols_create(NULL, 0, true, NULL);
+    size_t count, routines = 0;
+    const Symbol *list = symbols_list(symbols, &count);
+    for (const Symbol *symbol = list; symbol < list + count; symbol++) {
+        if (symbol->kind != SYMBOL_FUNCTION || symbols_at(symbols, NULL, symbol->address) != symbol)
             continue;
-        ck_assert_uint_gt(symbol.st_size, 0);
-        check_frame(dwarf_getcfi(dwarf), elf_strptr(elf, header.sh_link, symbol.st_name), symbol.st_value);
+        ck_assert_msg(symbol->sized, "%s has no size", symbol->raw_name);
+        check_frame(frames, symbol->raw_name, symbol->address);
         routines++;
     }
-    ck_assert_int_gt(routines, 30);
-    dwarf_end(dwarf);
-    elf_end(elf);
-    free(file);
+    ck_assert_uint_gt(routines, 30);
+    symbols_destroy(symbols);
 }
 END_TEST
 

@@ -2,10 +2,9 @@
 
 #include "base/text.h"
 #include "emu/console.h"
+#include "emu/probe/symbols/dwarf_file.h"
 
 #include <check.h>
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,75 +14,84 @@ enum { NAME_SIZE = 200 };
 // The layout is read from this program's own debugging information, which describes what this points to.
 static const Gba *volatile described;
 
-static Dwarf_Word number_of(Dwarf_Die *entry, unsigned attribute) {
-    Dwarf_Word number = 0;
-    dwarf_formudata(dwarf_attr(entry, attribute, &(Dwarf_Attribute){0}), &number);
-    return number;
+// Closing it frees every DIE.
+static Dwarf_Debug debug;
+
+static Dwarf_Die next_of(Dwarf_Die entry) {
+    Dwarf_Die next;
+    return dwarf_siblingof_b(debug, entry, true, &next, NULL) == DW_DLV_OK ? next : NULL;
 }
 
 // Without typedefs and qualifiers.
-static Dwarf_Die type_of(Dwarf_Die *entry) {
+static Dwarf_Die type_of(Dwarf_Die entry) {
     Dwarf_Die type;
-    ck_assert(dwarf_formref_die(dwarf_attr(entry, DW_AT_type, &(Dwarf_Attribute){0}), &type) &&
-              !dwarf_peel_type(&type, &type));
-    return type;
+    ck_assert_int_eq(dwarf_offdie_b(debug, die_reference(entry, DW_AT_type), true, &type, NULL), DW_DLV_OK);
+    Dwarf_Half tag = die_tag(type);
+    return tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ? type_of(type)
+                                                                                            : type;
 }
 
-static size_t size_of(Dwarf_Die *type) {
-    Dwarf_Word size;
-    ck_assert(!dwarf_aggregate_size(type, &size));
+static size_t size_of(Dwarf_Die type) {
+    if (die_tag(type) != DW_TAG_array_type)
+        return die_number(type, DW_AT_byte_size, sizeof(void *));
+    size_t size = size_of(type_of(type));
+    for (Dwarf_Die range = die_child(type); range; range = next_of(range))
+        size *= die_number(range, DW_AT_count, die_number(range, DW_AT_upper_bound, 0) + 1);
     return size;
 }
 
 // A line for each integer, or array of them, that lies in the field. An array of structs is listed once.
-static void list_members(FILE *out, Dwarf_Die *structure, const char *prefix, size_t offset,
+static void list_members(FILE *out, Dwarf_Die structure, const char *prefix, size_t offset,
                          SavedField field) {
-    Dwarf_Die member;
-    for (int end = dwarf_child(structure, &member); !end; end = dwarf_siblingof(&member, &member)) {
-        if (dwarf_tag(&member) != DW_TAG_member)
+    for (Dwarf_Die member = die_child(structure); member; member = next_of(member)) {
+        if (die_tag(member) != DW_TAG_member)
             continue;
-        Dwarf_Die type = type_of(&member), element = type;
-        size_t start = offset + number_of(&member, DW_AT_data_member_location);
-        if (start >= field.offset + field.size || start + size_of(&type) <= field.offset)
+        Dwarf_Die type = type_of(member), element = type;
+        size_t start = offset + die_number(member, DW_AT_data_member_location, 0);
+        if (start >= field.offset + field.size || start + size_of(type) <= field.offset)
             continue;
-        while (dwarf_tag(&element) == DW_TAG_array_type)
-            element = type_of(&element);
+        while (die_tag(element) == DW_TAG_array_type)
+            element = type_of(element);
         char name[NAME_SIZE];
-        int length = snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "." : "",
-                              dwarf_diename(&member) ? dwarf_diename(&member) : "");
-        if (dwarf_tag(&type) == DW_TAG_array_type)
-            snprintf(name + length, sizeof name - length, "[%zu]", size_of(&type) / size_of(&element));
-        if (dwarf_haschildren(&element) && dwarf_tag(&element) != DW_TAG_enumeration_type)
-            list_members(out, &element, name, start, field);
+        const char *own_name = die_text(member, DW_AT_name);
+        int length =
+            snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "." : "", own_name ? own_name : "");
+        if (die_tag(type) == DW_TAG_array_type)
+            snprintf(name + length, sizeof name - length, "[%zu]", size_of(type) / size_of(element));
+        if (die_child(element) && die_tag(element) != DW_TAG_enumeration_type)
+            list_members(out, element, name, start, field);
         else
-            fprintf(out, "%s %c%zu\n", name, number_of(&element, DW_AT_encoding) == DW_ATE_signed ? 's' : 'u',
-                    8 * size_of(&element));
+            fprintf(out, "%s %c%zu\n", name,
+                    die_number(element, DW_AT_encoding, 0) == DW_ATE_signed ? 's' : 'u',
+                    8 * size_of(element));
     }
 }
 
-static Dwarf_Die find_console(Dwarf *dwarf) {
-    Dwarf_Die unit, entry;
-    for (Dwarf_CU *last = NULL; !dwarf_get_units(dwarf, last, &last, NULL, NULL, &unit, NULL);)
-        for (int end = dwarf_child(&unit, &entry); !end; end = dwarf_siblingof(&entry, &entry))
-            if (dwarf_tag(&entry) == DW_TAG_structure_type && dwarf_haschildren(&entry) &&
-                dwarf_diename(&entry) && !strcmp(dwarf_diename(&entry), "Gba"))
+static Dwarf_Die find_console(void) {
+    while (dwarf_next_cu_header_d(debug, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+                                  &(Dwarf_Unsigned){0}, NULL, NULL) == DW_DLV_OK)
+        for (Dwarf_Die entry = die_child(next_of(NULL)); entry; entry = next_of(entry)) {
+            const char *name = die_tag(entry) == DW_TAG_structure_type ? die_text(entry, DW_AT_name) : NULL;
+            if (name && !strcmp(name, "Gba") && die_child(entry))
                 return entry;
+        }
     ck_abort_msg("this program has no debugging information on the console at %p", (const void *)described);
-    return unit;
+    return NULL;
 }
 
 char *layout_list(void) {
     int self = open("/proc/self/exe", O_RDONLY);
-    Dwarf *dwarf = dwarf_begin(self, DWARF_C_READ);
-    Dwarf_Die console = find_console(dwarf);
+    ck_assert_int_eq(dwarf_init_b(self, DW_DLC_READ, DW_GROUPNUMBER_ANY, NULL, NULL, &debug, NULL),
+                     DW_DLV_OK);
+    Dwarf_Die console = find_console();
     TextBuilder text;
     FILE *out = text_begin(&text);
     size_t count;
     const SavedField *fields = snapshot_fields(&count);
     for (size_t i = 0; i < count; i++)
-        list_members(out, &console, "", 0, fields[i]);
+        list_members(out, console, "", 0, fields[i]);
     fprintf(out, "%zu bytes\n", gba_snapshot_size(NULL));
-    dwarf_end(dwarf);
+    dwarf_finish(debug, NULL);
     close(self);
     return text_end(&text);
 }
