@@ -20,7 +20,6 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${GBASCOPE_WARNINGS}>")
 # Wide loads of what narrow stores have just written stall the host.
 add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>)
-add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Threads REQUIRED)

@@ -1,10 +1,10 @@
 #include "base/document.h"
+#include "base/set.h"
 
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
@@ -29,7 +29,7 @@ typedef struct Reader {
     const char *text;
     yaml_parser_t parser;
     yaml_event_t event;
-    void *anchors; // a search tree of finished nodes
+    Set anchors;
     size_t aliases, nodes, bytes;
     Error *error;
 } Reader;
@@ -104,16 +104,12 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(((const Node *)a)->text, ((const Node *)b)->text);
 }
 
-static void keep(void *node) {
-    (void)node;
-}
-
 static OwnedNode *read_alias(Reader *reader, unsigned depth) {
     OwnedNode wanted = {.anchor = (char *)reader->event.data.alias.anchor};
-    OwnedNode **found = tfind(&wanted, &reader->anchors, compare_anchors);
+    OwnedNode *found = set_find(&reader->anchors, &wanted, compare_anchors);
     reader->aliases++;
     if (found)
-        return account(reader, *found, depth) ? *found : NULL;
+        return account(reader, found, depth) ? found : NULL;
     error_format(reader->error, "%s:%zu: no anchor '&%s' is complete before this alias",
                  reader->document->name, event_line(reader), wanted.anchor);
     return NULL;
@@ -146,14 +142,14 @@ static void add_entry(Node *node, NodeEntry entry) {
 }
 
 // False if an equal key has been seen.
-static bool remember_key(void **seen, const Node *key) {
-    if (tfind(key, seen, compare_keys))
+static bool remember_key(Set *seen, const Node *key) {
+    if (set_find(seen, key, compare_keys))
         return false;
-    memory_check(tsearch(key, seen, compare_keys));
+    set_put(seen, (Node *)key, compare_keys);
     return true;
 }
 
-static bool merge_map(Node *map, const Node *source, void **seen, Error *error) {
+static bool merge_map(Node *map, const Node *source, Set *seen, Error *error) {
     if (!node_expect(source, NODE_MAP, "<<", error))
         return false;
     for (size_t i = 0; i < source->count; i++)
@@ -162,7 +158,7 @@ static bool merge_map(Node *map, const Node *source, void **seen, Error *error) 
     return true;
 }
 
-static bool merge(Node *map, const Node *sources, void **seen, Error *error) {
+static bool merge(Node *map, const Node *sources, Set *seen, Error *error) {
     if (sources->kind != NODE_LIST)
         return merge_map(map, sources, seen, error);
     for (size_t i = 0; i < sources->count; i++)
@@ -171,7 +167,7 @@ static bool merge(Node *map, const Node *sources, void **seen, Error *error) {
     return true;
 }
 
-static bool resolve_keys(Node *map, void **seen, Error *error) {
+static bool resolve_keys(Node *map, Set *seen, Error *error) {
     const Node *sources = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < map->count; i++) {
@@ -190,9 +186,9 @@ static bool resolve_keys(Node *map, void **seen, Error *error) {
 }
 
 static bool finish_map(Node *map, Error *error) {
-    void *seen = NULL;
+    Set seen = NULL;
     bool resolved = resolve_keys(map, &seen, error);
-    tdestroy(seen, keep);
+    set_free(&seen, compare_keys, NULL);
     return resolved;
 }
 
@@ -255,7 +251,7 @@ static OwnedNode *read_node(Reader *reader, unsigned depth) {
     if (owned->node.kind != NODE_SCALAR && !read_entries(reader, owned, depth))
         return NULL;
     if (owned->anchor)
-        *(OwnedNode **)memory_check(tsearch(owned, &reader->anchors, compare_anchors)) = owned;
+        set_put(&reader->anchors, owned, compare_anchors);
     return owned;
 }
 
@@ -310,7 +306,7 @@ static Document *parse_text(const char *name, Bytes text, Error *error) {
     bool parsed = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
-    tdestroy(reader.anchors, keep);
+    set_free(&reader.anchors, compare_anchors, NULL);
     if (parsed)
         return document;
     document_free(document);

@@ -8,6 +8,10 @@ void *set_add(Set *set, void *item, SetOrder order) {
     return *(void **)memory_check(tsearch(item, set, order));
 }
 
+void set_put(Set *set, void *item, SetOrder order) {
+    *(void **)memory_check(tsearch(item, set, order)) = item;
+}
+
 void *set_find(const Set *set, const void *key, SetOrder order) {
     void **found = tfind(key, set, order);
     return found ? *found : NULL;
@@ -18,6 +22,7 @@ void set_free(Set *set, SetOrder order, void (*destroy)(void *item)) {
     while (*set) {
         void *item = *(void **)*set;
         tdelete(item, set, order);
-        destroy(item);
+        if (destroy)
+            destroy(item);
     }
 }

@@ -2,6 +2,10 @@
 
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
+# Unlike the product, the tests run on Linux alone.
+file(GLOB_RECURSE LINUX_SOURCES CONFIGURE_DEPENDS testsuite/*.c)
+set_source_files_properties(${LINUX_SOURCES} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+
 # Parts add the ROMs that their tests load as dependencies of this target.
 add_custom_target(test_roms ALL)
 

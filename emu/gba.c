@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 // Where the console's own BIOS leaves the beam and the timers' prescaler, for the first fetch from ROM
 // (alyosha-tas ppu/start_up, timer/timer).
@@ -34,10 +33,19 @@ static void boot(Gba *gba, uint64_t entry_time) {
     gba->totals = (Totals){.origin = gba->now};
 }
 
-// Mapped, so that the large parts cost nothing until they are used.
+// calloc() leaves the large parts untouched until they are used, but does not align enough.
+static Gba *allocate_console(void) {
+    uint8_t *block = calloc(1, sizeof(Gba) + _Alignof(Gba));
+    if (!block)
+        return NULL;
+    Gba *gba = (Gba *)(block + _Alignof(Gba) - (uintptr_t)block % _Alignof(Gba));
+    ((void **)gba)[-1] = block;
+    return gba;
+}
+
 Gba *gba_create(const GbaConfig *config) {
-    Gba *gba = mmap(NULL, sizeof *gba, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (gba == MAP_FAILED)
+    Gba *gba = allocate_console();
+    if (!gba)
         return NULL;
     uint64_t entry_time = ENTRY_TIME - config->boot_lead;
     gba->config = *config;
@@ -72,7 +80,7 @@ void gba_destroy(Gba *gba) {
     if (!gba)
         return;
     code_cache_free(&gba->code);
-    munmap(gba, sizeof *gba);
+    free(((void **)gba)[-1]);
 }
 
 GbaConfig gba_config(const Gba *gba) {

@@ -78,7 +78,8 @@ size_t gba_snapshot_size(const Gba *gba) {
 void gba_snapshot(Gba *gba, void *buffer) {
     settle(gba);
     for (unsigned i = 0; i < FIELD_COUNT; i++)
-        buffer = mempcpy(buffer, (uint8_t *)gba + fields[i].offset, fields[i].size);
+        buffer =
+            (uint8_t *)memcpy(buffer, (uint8_t *)gba + fields[i].offset, fields[i].size) + fields[i].size;
 }
 
 uint64_t gba_state_hash(Gba *gba) {
