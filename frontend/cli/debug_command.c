@@ -114,27 +114,16 @@ static ExitStatus with_subject(DebugSettings *settings, const TextList *operands
     return status;
 }
 
-// Sources are also looked for in the ELF file's and the one above it.
-static TextList source_folders(const Subject *subject, char *beside, char *above) {
-    TextList folders = {0};
-    for (size_t i = 0; i < subject->settings->source_folders.count; i++)
-        text_list_add(&folders, subject->settings->source_folders.items[i]);
-    text_list_add(&folders, beside);
-    text_list_add(&folders, above);
-    return folders;
-}
-
 static bool use_prompt(Subject *subject, Error *error) {
     GameOptions files = subject->game.options;
     files.elf = subject->game.rom.elf_path ? subject->game.rom.elf_path : files.elf;
-    const char *elf = files.elf ? files.elf : files.rom ? files.rom : ".";
-    char *beside = path_beside(elf, "."), *above = path_beside(elf, "..");
     Shell shell;
     shell_init(&shell,
                &(ShellConfig){.debugger = subject->debugger,
                               .findings = &subject->findings,
                               .files = &files,
-                              .source_folders = source_folders(subject, beside, above),
+                              .source_folders = subject->settings->source_folders,
+                              .program = sources_program(&subject->game),
                               .pause_frames = subject->findings.plan.frames},
                stdout);
     shell.errand = subject->opening;
@@ -144,9 +133,6 @@ static bool use_prompt(Subject *subject, Error *error) {
         shell_say_where(&shell, gba_time(subject->gba));
     bool succeeded = prompt_run(&shell);
     succeeded &= shell_finish(&shell, error);
-    free((void *)shell.config.source_folders.items);
-    free(beside);
-    free(above);
     return succeeded;
 }
 

@@ -73,5 +73,9 @@ const Option report_options[] = {
     REPORT_FORMATS(REPORT_OPTION)
         OPTION("evidence", "FOLDER", OPTION_TEXT, ReportOptions, evidence,
                "Write each finding's pictures as shown and as meant, or its sound clip, into FOLDER"),
+    OPTION("source", "FOLDER", OPTION_LIST, ReportOptions, source_folders,
+           "For --html, also look for source files under FOLDER; may be repeated"),
+    OPTION("no-source", NULL, OPTION_FLAG, ReportOptions, no_source,
+           "Leave the text of source lines out of the --html page"),
     {0},
 };

@@ -28,7 +28,7 @@ void shell_init(Shell *shell, const ShellConfig *config, FILE *out) {
                      .gba = debugger_console(config->debugger),
                      .symbols = debugger_symbols(config->debugger),
                      .disassembler = disassembler_create(),
-                     .sources = {debugger_symbols(config->debugger), config->source_folders},
+                     .sources = {debugger_symbols(config->debugger), config->source_folders, config->program},
                      .out = out};
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/output.h"
 #include "frontend/debug/moment.h"
-#include "frontend/debug/source.h"
+#include "frontend/load/source.h"
 
 #include "emu/debug/debugger.h"
 #include "emu/probe/disassembly.h"
@@ -18,6 +18,7 @@ typedef struct ShellConfig {
     // replaced.
     const GameOptions *files;
     TextList source_folders;
+    const char *program;   // as in Sources
     uint32_t pause_frames; // motions pause at each multiple of this many frames; 0 for never
 } ShellConfig;
 

@@ -89,7 +89,10 @@ static bool publish_evidence(const Report *report, const char *asked, FILE *out)
 }
 
 bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture) {
-#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name, report},
+    Report whole = *report;
+    whole.source_folders = options->source_folders;
+    whole.no_source = options->no_source;
+#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name, &whole},
     const Destination destinations[] = {REPORT_FORMATS(DESTINATION)};
     bool taken = output_is_standard(capture->screenshot) || output_is_standard(capture->wav);
     for (size_t i = 0; i < COUNT_OF(destinations); i++)

@@ -26,6 +26,8 @@ typedef struct ReportOptions {
     REPORT_FORMATS(REPORT_FORMAT_PATH)
 #undef REPORT_FORMAT_PATH
     const char *evidence; // a folder
+    TextList source_folders;
+    bool no_source;
 } ReportOptions;
 
 // Writes the formats that were asked for, and the summary for the terminal. If a format or a capture takes

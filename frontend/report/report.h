@@ -53,6 +53,9 @@ typedef struct Report {
     uint32_t phases;           // further boot phases that each run's verdicts cover
     uint32_t top;              // functions in a summary; 0 for the usual number
     const TextList *annotated; // functions whose instructions a summary lists; may be null
+    // report_publish() fills these in from its options.
+    TextList source_folders;
+    bool no_source;
 } Report;
 
 // Adds a passed verdict and takes over `name`. The pointer is good until the next is added.

@@ -5,6 +5,28 @@
 #include "frontend/report/html/shots.h"
 
 #include <resolv.h>
+#include <zlib.h>
+
+enum { LARGEST_ITEM = 4 << 20 };
+
+static json_t *page_data;
+
+static Bytes stored_bytes(json_t *number) {
+    ck_assert(json_is_integer(number));
+    const char *text =
+        json_string_value(json_array_get(json_at(page_data, "items"), json_integer_value(number)));
+    uint8_t *data = kept(memory_allocate(strlen(text), 1));
+    return (Bytes){data, b64_pton(text, data, strlen(text))};
+}
+
+// The JSON in the item whose number is at this path.
+static json_t *stored_at(json_t *root, const char *path) {
+    Bytes packed = stored_bytes(json_at(root, path));
+    uLongf size = LARGEST_ITEM;
+    char *text = kept(memory_allocate(size + 1, 1));
+    ck_assert_int_eq(uncompress((Bytef *)text, &size, packed.data, packed.size), Z_OK);
+    return program_json(text);
+}
 
 static json_t *first_run_of(const char *page) {
     static const char opening[] = "id=\"data\">";
@@ -13,7 +35,8 @@ static json_t *first_run_of(const char *page) {
     data += strlen(opening);
     size_t size = strcspn(data, "<");
     ck_assert_int_eq(strncmp(data + size, "</script>", strlen("</script>")), 0);
-    return json_at(program_json(kept(text_format("%.*s", (int)size, data))), "runs.0");
+    page_data = program_json(kept(text_format("%.*s", (int)size, data)));
+    return json_at(page_data, "runs.0");
 }
 
 #define profile_page(...) first_run_of(expect_status(gbascope("profile", __VA_ARGS__, "--html", "-"), 0).out)
@@ -25,6 +48,10 @@ static json_int_t item(json_t *list, size_t index) {
 
 static json_t *shot_of(json_t *run, json_int_t frame) {
     return json_at(run, kept(text_format("shots.%d", (int)frame)));
+}
+
+static json_t *sound_of_first_finding(json_t *run) {
+    return stored_at(run, kept(text_format("sounds.%d", (int)integer_at(run, "findings.0.worst.frame"))));
 }
 
 static json_int_t cycles_of(json_t *bus, const char *owner) {
@@ -49,7 +76,7 @@ static void expect_maps_to_match_figures(json_t *run) {
     ck_assert_uint_ge(json_object_size(json_at(run, "shots")), 2);
     json_object_foreach(json_at(run, "shots"), name, shot) {
         size_t frame = strtoul(name, NULL, 10);
-        json_t *bus = json_at(shot, "bus");
+        json_t *bus = stored_at(shot, "bus");
         json_int_t mixer = cycles_of(bus, "mixer"),
                    idle = cycles_of(bus, "halted") + cycles_of(bus, "polling");
         json_int_t busy = mixer + cycles_of(bus, "program") + cycles_of(bus, "irq");
@@ -64,10 +91,10 @@ static void expect_maps_to_match_figures(json_t *run) {
 START_TEST(each_map_adds_up_to_its_frames_figures) {
     json_t *run = profile_page(planted_rom(_i, "elf"), "--frames", "40", "--json", "run.json");
     expect_maps_to_match_figures(run);
-    json_t *shot = shot_of(run, integer_at(run, "findings.0.frame"));
-    ck_assert(json_is_string(json_at(shot, "picture")));
+    json_t *shot = shot_of(run, integer_at(run, "findings.0.worst.frame"));
+    ck_assert(json_is_integer(json_at(shot, "picture")));
     if (_i >= FINDING_FIFO_UNDERRUN && _i <= FINDING_AUDIO_DRIFT)
-        ck_assert_uint_gt(json_array_size(json_at(shot, "sound.fifos.0.reads")), 0);
+        ck_assert_uint_gt(json_array_size(json_at(sound_of_first_finding(run), "fifos.0.reads")), 0);
 }
 END_TEST
 
@@ -76,7 +103,7 @@ START_TEST(a_mixer_is_mapped_before_dataflow_finds_it) {
         profile_page(subject_image, "--frames", "30", "--keys", ("3-3:" SPIKE), "--json", "run.json");
     ck_assert_str_eq(text_at(run, "mixer.found_by"), "dataflow");
     ck_assert_int_eq(integer_at(run, "busiest_frame"), 3);
-    ck_assert_int_gt(cycles_of(json_at(shot_of(run, 3), "bus"), "mixer"), 0);
+    ck_assert_int_gt(cycles_of(stored_at(shot_of(run, 3), "bus"), "mixer"), 0);
     expect_maps_to_match_figures(run);
 }
 END_TEST
@@ -87,7 +114,7 @@ START_TEST(a_frame_of_short_calls_is_thinned_and_keeps_its_figures) {
                      3 * BUS_MAP_MAX_SPANS / 2);
     expect_maps_to_match_figures(run);
     json_t *shot = shot_of(run, integer_at(run, "busiest_frame"));
-    ck_assert_uint_le(json_array_size(json_at(shot, "bus.spans")), 3 * BUS_MAP_MAX_SPANS);
+    ck_assert_uint_le(json_array_size(json_at(stored_at(shot, "bus"), "spans")), 3 * BUS_MAP_MAX_SPANS);
     ck_assert(json_is_true(json_at(shot, "blank")));
 }
 END_TEST
@@ -98,9 +125,9 @@ START_TEST(a_shots_picture_is_its_frames_screenshot) {
                            ("40-40:" OVERRUN "+" CHANGE), "--screenshot", "frame.png"),
                   0);
     Bytes expected = folder_read("frame.png");
-    uint8_t png[1 << 16];
-    ck_assert_int_eq(b64_pton(text_at(shot_of(run, 40), "picture"), png, sizeof png), expected.size);
-    ck_assert_mem_eq(png, expected.data, expected.size);
+    Bytes png = stored_bytes(json_at(shot_of(run, 40), "picture"));
+    ck_assert_uint_eq(png.size, expected.size);
+    ck_assert_mem_eq(png.data, expected.data, expected.size);
     ck_assert(json_is_false(json_at(shot_of(run, 40), "blank")));
 }
 END_TEST
@@ -109,8 +136,7 @@ END_TEST
 START_TEST(the_waveform_is_the_sound_at_that_time) {
     enum { FRAMES = 40, LEVEL_STEP = 64, PAIR_BYTES = 4 };
     json_t *run = profile_page(planted_rom(FINDING_AUDIO_STALE, "elf"), "--frames", "40", "--wav", "all.wav");
-    json_t *sound = json_at(shot_of(run, integer_at(run, "findings.0.frame")), "sound"),
-           *left = json_at(sound, "left");
+    json_t *sound = sound_of_first_finding(run), *left = json_at(sound, "left");
     json_int_t cycles = integer_at(sound, "sample_cycles"), loudest = 0;
     Bytes wav = folder_read("all.wav");
     const uint8_t *pair =
@@ -127,7 +153,7 @@ END_TEST
 
 START_TEST(the_cursors_show_a_skipped_mix) {
     json_t *run = profile_page(planted_rom(FINDING_AUDIO_STALE, "elf"), "--frames", "40");
-    json_t *fifo = json_at(shot_of(run, integer_at(run, "findings.0.frame")), "sound.fifos.0"), *stroke;
+    json_t *fifo = json_at(sound_of_first_finding(run), "fifos.0"), *stroke;
     json_int_t buffer = integer_at(fifo, "buffer"), size = integer_at(fifo, "buffer_size");
     size_t index;
     ck_assert_uint_eq(json_array_size(json_at(fifo, "reads")), 5 * size / 2 / 16);
@@ -144,7 +170,7 @@ END_TEST
 START_TEST(a_long_run_keeps_its_spike_and_each_mark) {
     json_t *run = profile_page(subject, "--frames", "4201", "--keys",
                                "3001-3001:" SPIKE ",100-100:" OVERRUN ",2001-2001:" OVERRUN ",4200:" OVERRUN);
-    json_t *series = json_at(run, "series");
+    json_t *series = stored_at(run, "series");
     ck_assert_int_eq(integer_at(series, "bucket_frames"), 2);
     ck_assert_uint_eq(json_array_size(json_at(series, "busy")), 2101);
     ck_assert_int_eq(integer_at(run, "statistics.busy.worst_frame"), 3001);
@@ -152,7 +178,14 @@ START_TEST(a_long_run_keeps_its_spike_and_each_mark) {
     ck_assert_int_eq(integer_at(series, "load_offset.1500"), 1);
     ck_assert_int_lt(integer_at(series, "mean_load.1500"), integer_at(series, "busy.1500"));
     ck_assert_int_lt(integer_at(series, "slack.1000"), 0);
-    ck_assert(json_equal(json_at(series, "lanes.0.buckets"), program_json("[50, 1000, 2100]")));
+    ck_assert_uint_eq(json_array_size(json_at(series, "lanes.0.marks")), 3);
+    ck_assert_int_eq(integer_at(series, "lanes.0.marks.1.1"), 2001);
+    json_t *frames = json_at(stored_at(run, "frame_costs"), "frames"), *costs;
+    size_t index, spikes = 0;
+    json_array_foreach(frames, index, costs) {
+        spikes += item(costs, 0) == 3001 && json_array_size(costs) > 1;
+    }
+    ck_assert_uint_eq(spikes, 1);
 }
 END_TEST
 
@@ -182,10 +215,11 @@ START_TEST(listings_cover_the_traced_frames) {
     ck_assert(_i ? traced == 150 : traced >= 30 && traced < 50);
     ck_assert_double_eq_tol((double)cycles / (double)(traced - 1), (double)integer_at(mix, "self") / 149,
                             100);
-    ck_assert_int_eq(total_cycles(json_at(mix, "listing.instructions")), cycles);
+    ck_assert_int_eq(total_cycles(stored_at(mix, "listing.instructions")), cycles);
     ck_assert_int_eq(total_cycles(json_at(mix, "listing.lines")), cycles);
     ck_assert_int_gt(integer_at(function_named(run, "say"), "listing.cycles"), 0);
-    expect_no_text(kept(json_dumps(json_at(function_named(run, "main"), "listing"), 0)), ".hword");
+    expect_no_text(kept(json_dumps(stored_at(function_named(run, "main"), "listing.instructions"), 0)),
+                   ".hword");
 }
 END_TEST
 
@@ -194,8 +228,8 @@ START_TEST(the_cap_on_shots_leaves_room_for_each_kind) {
     uint32_t zeros[FRAMES] = {0};
     Finding *list = memory_allocate(OVERRUNS + 1, sizeof *list);
     for (uint32_t i = 0; i < OVERRUNS; i++)
-        list[i] = (Finding){.kind = FINDING_HBLANK_OVERRUN, .severity = FINDING_ERROR, .moment.frame = i};
-    list[OVERRUNS] = (Finding){.kind = FINDING_AUDIO_DRIFT, .severity = FINDING_WARNING, .moment.frame = 150};
+        list[i] = (Finding){.kind = FINDING_HBLANK_OVERRUN, .severity = FINDING_ERROR, .worst.frame = i};
+    list[OVERRUNS] = (Finding){.kind = FINDING_AUDIO_DRIFT, .severity = FINDING_WARNING, .worst.frame = 150};
     Result result = {
         .profile = {.frames = FRAMES, .per_frame = {[FIGURE_BUSY] = zeros, [FIGURE_IDLE] = zeros}},
         .findings = {.list = list, .count = OVERRUNS + 1}};
@@ -240,7 +274,7 @@ START_TEST(the_same_run_gives_the_same_page_and_keeps_its_save) {
     expect_status(gbascope("profile", subject, "--frames", "20", "--keys", ("9-9:" SAVE), "--save",
                            "game.sav", "--html", "a.html"),
                   0);
-    ck_assert_int_eq(folder_read("game.sav").data[0], 8);
+    ck_assert_int_eq(folder_read("game.sav").data[0], 7);
     folder_copy("first.sav", "game.sav");
     expect_status(gbascope("profile", subject, "--frames", "20", "--keys", ("9-9:" SAVE), "--save",
                            "game.sav", "--html", "b.html"),

@@ -73,7 +73,7 @@ START_TEST(the_state_is_listed_as_text) {
         transcript("layers\nsprites\nsprites line 60\ntiles\ntiles 0, 2\nmap bg0\npalette\n"), "Mode 0",
         "BG0  text, priority 1, 256x256, 4 bits a pixel, tiles at 0x06000000, map at 0x0600F800", "BG1  off",
         "OBJ  sprites, 1D mapping", "5   40   30  16x16     8        0      16  palette bank 1",
-        "42  palette bank 1, affine matrix 0", "Line 30, the fullest, has 2 sprites, for 58 of its 1,210",
+        "42  palette bank 1, affine matrix 0", "Line 30, the fullest, has 2 sprites, for 72 of its 1,232",
         "Line 60 has 0 sprites", "Block 0", "2 of 512 are not blank", "Block 4", "4 of 512",
         " 2 2 2 2 3 3 3 3", " 10: 0001", "0001 2402 0001", "BG   0: 0000 03E0",
         "OBJ  1: 0000 0000 0000 0000 001F");

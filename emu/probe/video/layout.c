@@ -61,21 +61,21 @@ Tile video_sprite_tile(const Ppu *ppu, const PpuShape *shape, unsigned column, u
                   .bits = 4 << shape->deep};
 }
 
-// An affine sprite first waits for its matrix to be read.
+// Reading an OAM entry takes a slot, whether or not its sprite is on the line.
 unsigned video_sprite_cycles(const PpuShape *shape) {
-    enum { MATRIX_SLOTS = 5 };
-    return (shape->fetches + (shape->box.affine ? MATRIX_SLOTS : 0)) * PPU_SLOT_CYCLES;
+    return (1 + ppu_sprite_slots(&shape->box)) * PPU_SLOT_CYCLES;
 }
 
 SpriteLine video_sprite_line(Ppu *ppu, unsigned line) {
-    enum { LIMIT = 1210, HBLANK_FREE_LIMIT = 954 };
-    SpriteLine sum = {.limit = ppu_dispcnt(ppu) & PPU_DISPCNT_HBLANK_FREE ? HBLANK_FREE_LIMIT : LIMIT};
+    SpriteLine sum = {.limit = ppu_pass_slots(ppu) * PPU_SLOT_CYCLES};
     if (!(ppu_dispcnt(ppu) & PPU_DISPCNT_OBJ))
         return sum;
     const PpuSpriteSet *sprites = ppu_sprites_on(ppu, line);
+    unsigned slots = 0;
     for (unsigned i = ppu_next_sprite(sprites, 0); i < PPU_SPRITES; i = ppu_next_sprite(sprites, i + 1)) {
+        slots += ppu_sprite_slots(&ppu->sprites.shapes[i].box);
         sum.count++;
-        sum.cycles += video_sprite_cycles(&ppu->sprites.shapes[i]);
+        sum.cycles = ppu_line_slots(slots, i) * PPU_SLOT_CYCLES;
     }
     return sum;
 }

@@ -48,8 +48,9 @@ unsigned video_sprite_cycles(const PpuShape *shape);
 
 typedef struct SpriteLine {
     uint16_t count;
-    uint16_t cycles; // that its sprites need
-    uint16_t limit;
+    uint16_t
+        cycles;     // that it needs, which includes passing over the other OAM entries before its last sprite
+    uint16_t limit; // all its sprites are drawn if it needs less than this
 } SpriteLine;
 
 SpriteLine video_sprite_line(Ppu *ppu, unsigned line);

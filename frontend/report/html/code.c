@@ -1,11 +1,14 @@
 #include "frontend/report/html/code.h"
 
+#include "base/memory.h"
+#include "frontend/load/source.h"
 #include "frontend/report/html/shots.h"
 #include "frontend/report/wording.h"
 
 #include "emu/probe/disassembly.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // What takes less than one part in so many is left out.
 enum {
@@ -14,11 +17,20 @@ enum {
     LISTING_PARTS = 1000, // of its function, in one of more than WHOLE_LISTING instructions
 };
 
-enum { LISTED_FUNCTIONS = 200, LISTED_LINES = 40, WHOLE_LISTING = 400, MOST_FLAME_NODES = 4000 };
+enum {
+    LISTED_FUNCTIONS = 200,
+    LISTED_LINES = 60,
+    LISTED_CULPRITS = 16,
+    WHOLE_LISTING = 400,
+    MOST_FLAME_NODES = 4000
+};
 
 typedef struct Lister {
     const Profile *traced;
+    const Findings *findings;
+    Store *store;
     Symbols *symbols;
+    Sources *sources; // null if the page is to have no source text
     Disassembler *disassembler;
 } Lister;
 
@@ -39,6 +51,10 @@ bool code_samples_frame(const void *context, uint32_t frame) {
         return false;
     for (size_t i = 0; i < profile->function_count && i < CODE_LISTINGS; i++)
         if (profile->functions[i].worst_frame == frame)
+            return true;
+    const Findings *findings = &sampling->run->result->findings;
+    for (size_t i = 0; i < findings->count && i < LISTED_CULPRITS; i++)
+        if (findings->list[i].worst.frame == frame || findings->list[i].worst.frame == frame + 1)
             return true;
     return (frame - profile->skip) % sampling->stride == sampling->stride / 2;
 }
@@ -78,11 +94,23 @@ static const InstructionCost *add_instruction(json_t *list, const Lister *lister
     return first;
 }
 
-static json_t *of_lines(const Profile *traced, uint32_t function) {
+// A page may be published, so it has the text of these lines and of no others.
+static json_t *of_line(const Lister *lister, const LineCost *line) {
+    json_t *object = json_of_line(line);
+    char *text = lister->sources && line->source.file
+                     ? sources_line(lister->sources, line->source.file, line->source.line)
+                     : NULL;
+    json_object_set_new(object, "text", json_of_text(text ? text + strspn(text, " ") : NULL));
+    free(text);
+    return object;
+}
+
+static json_t *of_lines(const Lister *lister, uint32_t function) {
+    const Profile *traced = lister->traced;
     json_t *lines = json_array();
     for (size_t i = 0; i < traced->line_count && json_array_size(lines) < LISTED_LINES; i++)
         if (traced->lines[i].function == function)
-            json_array_append_new(lines, json_of_line(&traced->lines[i]));
+            json_array_append_new(lines, of_line(lister, &traced->lines[i]));
     return lines;
 }
 
@@ -101,8 +129,8 @@ static json_t *of_listing(const Lister *lister, uint32_t function) {
     json_t *instructions = json_array();
     while (first < end)
         first = add_instruction(instructions, lister, first, end, least);
-    return json_pack("{sI so so}", "cycles", WHOLE(cycles), "instructions", instructions, "lines",
-                     of_lines(lister->traced, function));
+    return json_pack("{sI so so}", "cycles", WHOLE(cycles), "instructions",
+                     store_json(lister->store, instructions), "lines", of_lines(lister, function));
 }
 
 static bool is_annotated(const Report *report, const FunctionProfile *function) {
@@ -112,15 +140,27 @@ static bool is_annotated(const Report *report, const FunctionProfile *function) 
     return false;
 }
 
+// A culprit often does its damage through a callee, so the innermost function gets a listing too.
+static bool is_blamed(const Findings *findings, const FunctionProfile *function) {
+    for (const Finding *finding = findings->list;
+         finding < findings->list + MIN(findings->count, LISTED_CULPRITS); finding++)
+        if (!strcmp(finding->culprit, function->name) ||
+            (finding->stack_depth && !strcmp(finding->stack[0].name, function->name)))
+            return true;
+    return false;
+}
+
 static json_t *of_functions(const Report *report, const Profile *profile, const Lister *lister) {
     json_t *functions = json_array();
     for (size_t i = 0; i < profile->function_count; i++) {
         const FunctionProfile *function = &profile->functions[i];
-        bool listed = i < CODE_LISTINGS || is_annotated(report, function);
+        bool listed =
+            i < CODE_LISTINGS || is_annotated(report, function) || is_blamed(lister->findings, function);
         if (!listed && i >= LISTED_FUNCTIONS && function->total < profile->elapsed / FUNCTION_PARTS)
             continue;
         json_t *object = json_of_function(function);
-        json_object_set_new(object, "listing", listed ? of_listing(lister, i) : json_null());
+        store_end_part(lister->store, object, "listing", listed ? of_listing(lister, i) : json_null(),
+                       STORE_ALWAYS);
         json_array_append_new(functions, object);
     }
     return functions;
@@ -152,24 +192,34 @@ static json_t *of_flame(const Profile *profile, const CallTree *tree) {
     return nodes;
 }
 
-// A very long run may have no tree for the busiest frame after start-up, but always has the worst frame's.
-static json_t *of_flames(const Profile *profile) {
-    uint32_t frame = shots_busiest_frame(profile);
-    CallTree tree = profile_frame_tree(profile, frame);
-    json_t *flames = json_pack("{so sI so}", "run", of_flame(profile, &profile->tree), "frame_number",
-                               WHOLE(tree.count ? frame : profile->statistics[FIGURE_BUSY].worst_frame),
-                               "frame", of_flame(profile, tree.count ? &tree : &profile->worst_frame_tree));
+// The replay has kept the busiest frame's tree, as that frame is drawn.
+static json_t *of_flames(const Profile *replayed, uint32_t busiest_frame) {
+    CallTree tree = profile_frame_tree(replayed, busiest_frame);
+    json_t *flames =
+        json_pack("{so so}", "run", of_flame(replayed, &replayed->tree), "frame", of_flame(replayed, &tree));
     free(tree.nodes);
     return flames;
 }
 
-void code_add(json_t *object, const Report *report, const Sampling *sampling, const Profile *sampled) {
+void code_add(json_t *object, Store *store, const Report *report, const Sampling *sampling,
+              const Profile *sampled) {
     const ReportRun *run = sampling->run;
     const Profile *profile = has_detail(run) ? &run->result->profile : sampled;
-    Lister lister = {profile, run->plan.symbols, disassembler_create()};
+    Sources sources = {.symbols = run->plan.symbols,
+                       .folders = report->source_folders,
+                       .program = sources_program(run->plan.game)};
+    Lister lister = {.traced = profile,
+                     .findings = &run->result->findings,
+                     .store = store,
+                     .symbols = run->plan.symbols,
+                     .sources = report->no_source ? NULL : &sources,
+                     .disassembler = disassembler_create()};
     json_object_update_new(object,
-                           json_pack("{so sI sI so}", "functions", of_functions(report, profile, &lister),
+                           json_pack("{so sI sI}", "functions", of_functions(report, profile, &lister),
                                      "function_count", WHOLE(profile->function_count), "traced_frames",
-                                     WHOLE(count_traced_frames(sampling)), "flames", of_flames(profile)));
+                                     WHOLE(count_traced_frames(sampling))));
+    json_t *flames = of_flames(sampled, shots_busiest_frame(&run->result->profile));
+    store_end_part(store, object, "flames", store_json(store, flames), STORE_ALWAYS);
     disassembler_destroy(lister.disassembler);
+    sources_free(&sources);
 }

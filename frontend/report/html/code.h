@@ -1,7 +1,8 @@
-// The page's data about code: functions, flame graphs, and the lines and instructions of the dearest
-// functions.
+// The page's data about code: functions, flame graphs, and the lines and instructions of the most expensive
+// functions and of the findings' culprits.
 #pragma once
 
+#include "frontend/report/html/store.h"
 #include "frontend/report/json_parts.h"
 
 enum {
@@ -9,7 +10,8 @@ enum {
     CODE_SAMPLED_FRAMES = 48,
 };
 
-// The frames to trace: a few spread over the run, and the worst one of each function that gets a listing.
+// The frames to trace: a few spread over the run, the worst one of each of the most expensive functions,
+// and those of the first findings.
 // A run that traced all of its frames needs none.
 typedef struct Sampling {
     const ReportRun *run;
@@ -22,4 +24,5 @@ bool code_samples_frame(const void *sampling, uint32_t frame);
 
 // Adds "functions", "function_count", "flames" and "traced_frames". `sampled` is the run's profile again,
 // with the sampled frames traced.
-void code_add(json_t *object, const Report *report, const Sampling *sampling, const Profile *sampled);
+void code_add(json_t *object, Store *store, const Report *report, const Sampling *sampling,
+              const Profile *sampled);

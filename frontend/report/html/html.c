@@ -1,22 +1,19 @@
-// The HTML report: the page's own files with the runs' data between them. The page draws itself from that.
+// The HTML report's data. The scripts in page/ draw the report from it, and page/report.d.ts describes it.
 #include "frontend/report/formats.h"
 
 #include "base/memory.h"
 #include "frontend/report/html/code.h"
+#include "frontend/report/html/document.h"
+#include "frontend/report/html/proof.h"
 #include "frontend/report/html/replay.h"
+#include "frontend/report/html/series.h"
 
-#include <string.h>
+#include <math.h>
 
-// The files page/NAME.js, in the order in which they run.
-#define PAGE_SCRIPTS(X) \
-    X(dom)              \
-    X(words) X(plot) X(summary) X(chart) X(raster) X(sound) X(moments) X(flame) X(code) X(margins) X(main)
+extern const char html_report_script[];
 
-#define DECLARE_SCRIPT(name) extern const char html_##name##_js[];
-PAGE_SCRIPTS(DECLARE_SCRIPT)
-extern const char html_page_html[], html_style_css[];
-
-static const char PARTS_PLACE[] = "<!-- The style, the data and the scripts go here. -->";
+// The size that a page stays within, in bytes, if it can do so by drawing fewer frames.
+enum { PAGE_ROOM = 2900000, FURTHER_RUN_ROOM = 1000000 };
 
 // The page keeps this many of the log's first lines, and as many of its last.
 enum { KEPT_LOG_LINES = 500 };
@@ -31,14 +28,29 @@ static void shorten_log(json_t *log, const Log *whole) {
                                           "dropped_after", KEPT_LOG_LINES));
 }
 
-static void extend_checks(json_t *checks, const Verdicts *verdicts) {
+static void extend_checks(json_t *checks, Store *store, const ReportRun *run) {
     for (size_t i = 0; i < json_array_size(checks); i++) {
-        const Verdict *verdict = &verdicts->list[i];
-        json_object_update_new(json_array_get(checks, i),
-                               json_pack("{sI sb sb sb}", "phase", WHOLE(verdict->phase), "cycles",
-                                         verdict->unit == UNIT_CYCLES, "at_least", verdict->at_least,
-                                         "in_result", verdict->in_result));
+        const Verdict *verdict = &run->verdicts.list[i];
+        json_t *check = json_array_get(checks, i);
+        json_object_update_new(check,
+                               json_pack("{sb sI sb sb sb}", "follows", verdict->follows, "phase",
+                                         WHOLE(verdict->phase), "cycles", verdict->unit == UNIT_CYCLES,
+                                         "at_least", verdict->at_least, "in_result", verdict->in_result));
+        if (verdict->per_frame && !verdict->phase)
+            store_end_part(store, check, "series",
+                           store_json(store, series_of_verdict(&run->result->profile, verdict)),
+                           RANK_FIRST_ERROR);
     }
+}
+
+// The JSON report has means to a tenth of a cycle, and rounding those again could differ from the summary.
+static void round_means(json_t *object, const Profile *profile) {
+    json_t *statistics = json_object_get(object, "statistics");
+    for (FrameFigure figure = 0; figure < FIGURE_COUNT; figure++)
+        json_object_set_new(json_object_get(statistics, frame_figure_name(figure)), "mean",
+                            json_integer(llrint(profile->statistics[figure].mean)));
+    json_object_set(json_object_get(object, "mixer"), "cycles",
+                    json_object_get(statistics, frame_figure_name(FIGURE_MIXER)));
 }
 
 static void extend_crash(json_t *crash, const ReportRun *run) {
@@ -48,63 +60,49 @@ static void extend_crash(json_t *crash, const ReportRun *run) {
             json_of_owned_text(run_debug_command_at(&run->plan, gba_moment(run->result->crash.cause.time))));
 }
 
-static bool add_run(json_t *object, const Report *report, const ReportRun *run, Error *error) {
+static bool add_run(json_t *object, Store *store, const Report *report, const ReportRun *run, Error *error) {
     Sampling sampling = code_sampling(run);
-    Result *replayed = replay_run(object, run, (FrameFilter){code_samples_frame, &sampling}, error);
+    Result *replayed = replay_run(object, store, run, (FrameFilter){code_samples_frame, &sampling}, error);
     if (!replayed)
         return false;
     const Profile *profile = &run->result->profile;
     json_object_update_new(object,
-                           json_pack("{so sI sI sI}", "name", json_of_text(run->name), "busiest_frame",
-                                     WHOLE(shots_busiest_frame(profile)), "typical_frame",
+                           json_pack("{so so sI sI sI sI}", "name", json_of_text(run->name), "debug_command",
+                                     json_of_owned_text(run_debug_command(&run->plan, NULL)),
+                                     "first_played_frame", WHOLE(shots_first_played_frame(profile)),
+                                     "busiest_frame", WHOLE(shots_busiest_frame(profile)), "typical_frame",
                                      WHOLE(shots_typical_frame(profile)), "sound_frame",
                                      WHOLE(shots_sound_frame(&run->result->findings))));
     json_add_outline(object, report, run);
+    round_means(object, profile);
     shorten_log(json_object_get(object, "log"), &run->result->log);
-    extend_checks(json_object_get(object, "checks"), &run->verdicts);
+    extend_checks(json_object_get(object, "checks"), store, run);
     extend_crash(json_object_get(object, "crash"), run);
-    code_add(object, report, &sampling, &replayed->profile);
+    proof_add(json_object_get(object, "findings"), store, &run->result->findings);
+    code_add(object, store, report, &sampling, &replayed->profile);
     result_destroy(replayed);
     return true;
 }
 
-// Only '<' can end a script element or change how its text is read, and in JSON it occurs only in strings.
-static int write_escaped(const char *text, size_t size, void *out) {
-    for (const char *end = text + size, *bracket; text < end; text = bracket + 1) {
-        bracket = memchr(text, '<', end - text);
-        fwrite(text, 1, (bracket ? bracket : end) - text, out);
-        if (!bracket)
-            break;
-        fputs("\\u003c", out);
-    }
-    return 0;
-}
-
-static void write_page(const json_t *data, FILE *out) {
-#define SCRIPT_TEXT(name) html_##name##_js,
-    static const char *const scripts[] = {PAGE_SCRIPTS(SCRIPT_TEXT)};
-    const char *place = strstr(html_page_html, PARTS_PLACE);
-    fwrite(html_page_html, 1, place - html_page_html, out);
-    fprintf(out, "<style>\n%s</style>\n<script type=\"application/json\" id=\"data\">", html_style_css);
-    json_dump_callback(data, write_escaped, out, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    fputs("</script>\n<script>\n\"use strict\";\n", out);
-    for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        fputs(scripts[i], out);
-    fprintf(out, "</script>%s", place + strlen(PARTS_PLACE));
-}
-
 bool report_write_html(const Report *report, FILE *out, Error *error) {
     json_t *runs = json_array();
-    json_t *data = memory_check(json_pack("{ss sb so sI si so}", "version", GBASCOPE_VERSION, "gate",
-                                          report->gate, "budget", json_of_text(report->budget), "phases",
-                                          WHOLE(report->phases), "most_shots", SHOTS_MAX, "runs", runs));
+    json_t *data =
+        memory_check(json_pack("{ss sb so sI si sb so}", "version", GBASCOPE_VERSION, "gate", report->gate,
+                               "budget", json_of_text(report->budget), "phases", WHOLE(report->phases),
+                               "most_shots", SHOTS_MAX, "no_source", report->no_source, "runs", runs));
+    Store *store = store_create();
     bool complete = true;
     for (size_t i = 0; complete && i < report->run_count; i++) {
         json_array_append_new(runs, json_object());
-        complete = add_run(json_array_get(runs, i), report, &report->runs[i], error);
+        complete = add_run(json_array_get(runs, i), store, report, &report->runs[i], error);
     }
-    if (complete)
-        write_page(data, out);
+    if (complete) {
+        size_t room = PAGE_ROOM + (report->run_count - 1) * FURTHER_RUN_ROOM;
+        size_t rest = html_document_size(html_report_script, data);
+        json_object_set_new(data, "items", store_finish(store, room - MIN(rest, room)));
+        html_write_document(out, html_report_script, data);
+    }
+    store_destroy(store);
     json_decref(data);
     return complete;
 }

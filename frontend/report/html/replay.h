@@ -2,8 +2,9 @@
 #pragma once
 
 #include "frontend/report/html/shots.h"
+#include "frontend/report/html/store.h"
 #include "frontend/report/json_parts.h"
 
-// Adds "series" and "shots", which maps a frame's number to its "picture", "blank", "bus" and perhaps
-// "sound". Returns the run's result again, with the instructions of the `traced` frames; null on failure.
-Result *replay_run(json_t *object, const ReportRun *run, FrameFilter traced, Error *error);
+// Adds "series", "frame_costs", "shots" and "sounds", which page/report.d.ts describes. Returns the run's
+// result again, with the instructions of the `traced` frames; null on failure.
+Result *replay_run(json_t *object, Store *store, const ReportRun *run, FrameFilter traced, Error *error);

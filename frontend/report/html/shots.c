@@ -1,30 +1,58 @@
 #include "frontend/report/html/shots.h"
 
+#include "base/memory.h"
 #include "frontend/report/wording.h"
+
+// A program has started once it has gone this many frames with never two in a row that had no time to spare.
+// That allows for games that run at 30 frames a second. One that has not after ten seconds is simply slow.
+enum { STEADY_FRAMES = 16, LONGEST_START_UP = 600 };
 
 typedef struct Chooser {
     const Result *result;
+    ShotRank rank; // only frames of this rank are taken for now
     Shots shots;
 } Chooser;
 
-static void want(Chooser *chooser, uint32_t frame, bool with_sound) {
+static void want(Chooser *chooser, ShotRank rank, uint32_t frame, bool with_sound) {
     Shots *shots = &chooser->shots;
     size_t i = 0;
     while (i < shots->count && shots->list[i].frame != frame)
         i++;
-    if (i == SHOTS_MAX || frame >= chooser->result->profile.frames)
+    if (rank != chooser->rank || i == SHOTS_MAX || frame >= chooser->result->profile.frames)
         return;
-    shots->count += i == shots->count;
-    shots->list[i] = (Shot){frame, with_sound || shots->list[i].with_sound};
+    if (i == shots->count)
+        shots->list[shots->count++] = (Shot){.frame = frame, .rank = rank};
+    shots->list[i].with_sound |= with_sound;
+}
+
+static bool is_steady_from(const Profile *profile, uint32_t first) {
+    const uint32_t *idle = profile->per_frame[FIGURE_IDLE];
+    for (uint32_t frame = first + 1; frame < MIN(first + STEADY_FRAMES, profile->frames); frame++)
+        if (!idle[frame] && !idle[frame - 1])
+            return false;
+    return true;
+}
+
+// The frame in which the program first waits still has the last of its start-up work, so play begins after
+// it.
+uint32_t shots_first_played_frame(const Profile *profile) {
+    uint32_t first_wait = profile->frames, start = 0;
+    for (uint32_t frame = 0; !start && frame + 1 < MIN(LONGEST_START_UP, profile->frames); frame++) {
+        if (!profile->per_frame[FIGURE_IDLE][frame])
+            continue;
+        first_wait = MIN(first_wait, frame);
+        start = is_steady_from(profile, frame) ? frame + 1 : 0;
+    }
+    if (!start && first_wait < profile->frames)
+        start = first_wait + 1;
+    return MAX(start, profile->skip);
 }
 
 uint32_t shots_busiest_frame(const Profile *profile) {
-    uint32_t first = 0;
-    while (first < profile->frames && !profile->per_frame[FIGURE_IDLE][first])
-        first++;
-    if (first < profile->skip || first + 1 >= profile->frames)
+    uint32_t first = shots_first_played_frame(profile);
+    if (first >= profile->frames)
         return profile->statistics[FIGURE_BUSY].worst_frame;
-    return statistics_of(profile->per_frame[FIGURE_BUSY], first + 1, profile->frames).worst_frame;
+    return statistics_of(profile->per_frame[FIGURE_BUSY], first, profile->frames).worst_frame;
 }
 
 uint32_t shots_typical_frame(const Profile *profile) {
@@ -50,54 +78,52 @@ static void want_extremes(Chooser *chooser) {
     const Profile *profile = &chooser->result->profile;
     const Findings *findings = &chooser->result->findings;
     const HblankMargins *hblank = &findings->hblank;
-    want(chooser, shots_typical_frame(profile), false);
-    want(chooser, shots_busiest_frame(profile), false);
-    want(chooser, profile->statistics[FIGURE_BUSY].worst_frame, false);
+    want(chooser, RANK_RECORD, shots_typical_frame(profile), false);
+    want(chooser, RANK_BUSIEST, shots_busiest_frame(profile), false);
+    want(chooser, RANK_RECORD, profile->statistics[FIGURE_BUSY].worst_frame, false);
     if (profile->mixer_found_by != MIXER_NONE)
-        want(chooser, profile->statistics[FIGURE_MIXER].worst_frame, false);
+        want(chooser, RANK_RECORD, profile->statistics[FIGURE_MIXER].worst_frame, false);
     if ((hblank->handlers || hblank->transfers) && hblank->worst.least_slack != MARGIN_UNMEASURED)
-        want(chooser, hblank->least_slack_at.frame, false);
+        want(chooser, RANK_RECORD, hblank->least_slack_at.frame, false);
     if (findings->stream_count)
-        want(chooser, shots_sound_frame(findings), true);
+        want(chooser, RANK_RECORD, shots_sound_frame(findings), true);
 }
 
-static bool is_of_sound(const Finding *finding) {
-    return finding->kind != FINDING_HBLANK_OVERRUN && finding->kind != FINDING_HBLANK_MISSED &&
-           finding->kind != FINDING_LAG_FRAME;
+ShotRank shots_rank_of(const Findings *findings, size_t index) {
+    const Finding *finding = &findings->list[index];
+    bool is_error = finding->severity == FINDING_ERROR;
+    for (const Finding *earlier = findings->list; earlier < finding; earlier++)
+        if (earlier->kind == finding->kind && earlier->severity == finding->severity)
+            return is_error ? RANK_ERROR : RANK_WARNING;
+    return is_error ? RANK_FIRST_ERROR : RANK_FIRST_WARNING;
 }
 
-static void want_findings(Chooser *chooser, FindingSeverity severity, size_t most_of_a_kind) {
+// Sound is mixed ahead, so what spoiled it often ran in the frame before.
+static void want_findings(Chooser *chooser) {
     const Findings *findings = &chooser->result->findings;
-    size_t counts[FINDING_KIND_COUNT] = {0};
-    for (const Finding *finding = findings->list; finding < findings->list + findings->count; finding++)
-        if (finding->severity == severity && counts[finding->kind]++ < most_of_a_kind)
-            want(chooser, finding->moment.frame, is_of_sound(finding));
+    for (size_t i = 0; i < findings->count; i++) {
+        uint32_t frame = findings->list[i].worst.frame;
+        bool is_of_sound = finding_kind_family(findings->list[i].kind) == FAMILY_SOUND;
+        want(chooser, shots_rank_of(findings, i), frame, is_of_sound);
+        if (is_of_sound && frame)
+            want(chooser, RANK_CONTEXT, frame - 1, false);
+    }
 }
 
 static void want_failures(Chooser *chooser, const Verdicts *verdicts) {
     for (const Verdict *verdict = verdicts->list; verdict < verdicts->list + verdicts->count; verdict++)
         if (!verdict->passed && verdict->has_moment && !verdict->in_result && !verdict->phase)
-            want(chooser, verdict->moment.frame, false);
-}
-
-// Sound is mixed ahead, so what spoiled it often ran in the frame before.
-static void want_frames_before(Chooser *chooser) {
-    const Findings *findings = &chooser->result->findings;
-    for (const Finding *finding = findings->list; finding < findings->list + findings->count; finding++)
-        if (is_of_sound(finding) && finding->moment.frame)
-            want(chooser, finding->moment.frame - 1, false);
+            want(chooser, RANK_FIRST_ERROR, verdict->moment.frame, false);
 }
 
 Shots shots_choose(const ReportRun *run) {
     Chooser chooser = {.result = run->result};
-    if (run->result->crash.happened)
-        want(&chooser, gba_moment(run->result->crash.cause.time).frame, false);
-    want_extremes(&chooser);
-    want_findings(&chooser, FINDING_ERROR, 1);
-    want_findings(&chooser, FINDING_WARNING, 1);
-    want_failures(&chooser, &run->verdicts);
-    want_findings(&chooser, FINDING_ERROR, FINDINGS_MAX);
-    want_findings(&chooser, FINDING_WARNING, FINDINGS_MAX);
-    want_frames_before(&chooser);
+    for (chooser.rank = RANK_FIRST_ERROR; chooser.rank < RANK_END; chooser.rank++) {
+        if (run->result->crash.happened)
+            want(&chooser, RANK_FIRST_ERROR, gba_moment(run->result->crash.cause.time).frame, false);
+        want_findings(&chooser);
+        want_failures(&chooser, &run->verdicts);
+        want_extremes(&chooser);
+    }
     return chooser.shots;
 }

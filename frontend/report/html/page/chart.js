@@ -1,7 +1,7 @@
-// The stacked chart of each frame's cycles, with a lane under it for each kind of finding.
+// The drawing of the stacked chart of each frame's cycles, with a lane under it for each kind of finding.
 // A column that stands for several frames shows the worst of them.
 
-const CHART = {left: 40, right: 8, top: 8, height: 200, axis: 24, lane: 18, leastBuckets: 8, dragPixels: 6};
+const CHART = {left: 52, right: 8, top: 8, height: 200, axis: 24, lane: 18, leastBuckets: 8, dragPixels: 6};
 
 // The buckets from `view.first` up to `view.end`, in columns at least a pixel wide.
 function chartColumns(view, width) {
@@ -26,35 +26,6 @@ const laneMeets = (lane, range) => valuesIn(lane.marked, range).includes(1);
 function framesIn(run, range) {
     const size = run.series.bucket_frames;
     return {first: range.first * size, last: Math.min(range.end * size, run.frames) - 1};
-}
-
-// The whole frame, unless the load is so light that nothing could be seen.
-function chartCeiling(series, view) {
-    const peak = peakIn(series.load, view);
-    return [0.04, 0.1, 0.2, 0.4, 1].map(part => part * FRAME_CYCLES).find(top => top >= peak) ?? peak;
-}
-
-function drawChartAxes(pen, width, run, view, yOf) {
-    const ceiling = chartCeiling(run.series, view),
-        right = width - CHART.right;
-    for (let step = 0; step <= 4; step++) {
-        drawLevel(pen, "rule", yOf((ceiling * step) / 4), CHART.left, right);
-        drawText(
-            pen,
-            `${exact(Math.round((250 * step * ceiling) / FRAME_CYCLES) / 10)}%`,
-            CHART.left - 6,
-            yOf((ceiling * step) / 4),
-            "right",
-        );
-    }
-    const {first, last} = framesIn(run, view),
-        scale = (right - CHART.left) / (last + 1 - first);
-    const step = roundStep(70 / scale);
-    for (let frame = Math.ceil(first / step) * step; frame <= last; frame += step) {
-        const x = CHART.left + (frame + 0.5 - first) * scale;
-        drawUpright(pen, "faint", x, yOf(0), yOf(0) + 4);
-        drawText(pen, frame, Math.min(x, width - pen.measureText(frame).width / 2), yOf(0) + 13, "center");
-    }
 }
 
 function drawChartStacks(pen, run, columns, yOf) {
@@ -98,10 +69,10 @@ function drawSkipped(pen, run, columns) {
     if (width > 50) drawText(pen, "skipped", CHART.left + width / 2, CHART.top + 10, "center");
 }
 
-// Only those of the mixer and of all CPU work are heights in the stack.
+// Only those of the mixer, of all CPU work and of the load are heights in the stack.
 function drawBudgets(pen, width, run, yOf) {
     const budgets = (run.checks ?? []).filter(
-        check => /^(mixer|busy)\.max$/.test(check.name) && yOf(check.limit) >= CHART.top,
+        check => /^(mixer|busy|load)\.max$/.test(check.name) && yOf(check.limit) > CHART.top,
     );
     for (const check of budgets) {
         const y = yOf(check.limit),
@@ -139,19 +110,6 @@ function drawLane(pen, width, lane, index, columns) {
     drawText(pen, title, x + 6, y + CHART.lane / 2 - 1, "left", lane.severity);
 }
 
-function drawChart(pen, width, run, view, lanes) {
-    const columns = chartColumns(view, width),
-        ceiling = chartCeiling(run.series, view);
-    const yOf = cycles => CHART.top + CHART.height * (1 - cycles / ceiling);
-    drawChartAxes(pen, width, run, view, yOf);
-    drawChartStacks(pen, run, columns, yOf);
-    drawSkipped(pen, run, columns);
-    drawBudgets(pen, width, run, yOf);
-    lanes.forEach((lane, index) => drawLane(pen, width, lane, index, columns));
-    if (view.drag)
-        drawBox(pen, "link", view.drag.from, CHART.top, view.drag.to - view.drag.from, CHART.height, 0.25);
-}
-
 function chartTip(run, range, lanes) {
     const series = run.series,
         {first, last} = framesIn(run, range),
@@ -175,98 +133,5 @@ function chartTip(run, range, lanes) {
         lanes
             .filter(lane => laneMeets(lane, range))
             .map(lane => el(`.toned.${lane.severity}`, kindTitle(lane.kind))),
-    );
-}
-
-function findingIn(run, lane, range) {
-    const {first, last} = framesIn(run, range);
-    return rankedFindings(run).findLast(
-        finding =>
-            finding.kind === lane.kind &&
-            finding.severity === lane.severity &&
-            finding.frame <= last &&
-            finding.last_frame >= first,
-    );
-}
-
-function chartLanes(series) {
-    return series.lanes.map(lane => {
-        const marked = new Uint8Array(series.load.length);
-        lane.buckets.forEach(bucket => (marked[bucket] = 1));
-        return {...lane, marked};
-    });
-}
-
-// Calls `dragged(from, to)` or `clicked(point)`, and keeps `view.drag` up to date meanwhile.
-function followDrags(canvas, view, dragged, clicked) {
-    function setDrag(drag) {
-        view.drag = drag;
-        canvas.redraw();
-    }
-    canvas.onpointerdown = event => {
-        canvas.setPointerCapture(event.pointerId);
-        setDrag({from: pointerIn(canvas, event).x, to: pointerIn(canvas, event).x});
-    };
-    canvas.onpointermove = event => view.drag && setDrag({...view.drag, to: pointerIn(canvas, event).x});
-    canvas.onpointercancel = () => setDrag(null);
-    canvas.onpointerup = event => {
-        const drag = view.drag;
-        setDrag(null);
-        if (drag && Math.abs(drag.to - drag.from) >= CHART.dragPixels)
-            dragged(Math.min(drag.from, drag.to), Math.max(drag.from, drag.to));
-        else clicked(pointerIn(canvas, event));
-    };
-}
-
-function frameChart(run) {
-    const buckets = run.series.load.length,
-        lanes = chartLanes(run.series),
-        view = {first: 0, end: buckets};
-    const lanesTop = CHART.top + CHART.height + CHART.axis;
-    const canvas = plot("Cycles in each frame", lanesTop + lanes.length * CHART.lane, (pen, width) =>
-        drawChart(pen, width, run, view, lanes),
-    );
-    const reset = el("button.button", {hidden: true, onclick: () => zoom(0, buckets)}, "Show all frames");
-    const columnAt = x =>
-        chartColumns(view, canvas.clientWidth).findLast((each, index) => !index || each.x <= x);
-    function zoom(first, end) {
-        view.end = clamp(first + CHART.leastBuckets, end, buckets);
-        view.first = clamp(view.end - CHART.leastBuckets, 0, first);
-        reset.hidden = view.end - view.first === buckets;
-        canvas.redraw();
-    }
-    function clicked({x, y}) {
-        const lane = lanes[Math.floor((y - lanesTop) / CHART.lane)];
-        const finding =
-            lane && findingIn(run, lane, {first: columnAt(x - 4).first, end: columnAt(x + 4).end});
-        if (finding) revealFinding(finding.number);
-    }
-    followDrags(canvas, view, (from, to) => zoom(columnAt(from).first, columnAt(to).end), clicked);
-    withTip(canvas, event => chartTip(run, columnAt(pointerIn(canvas, event).x), lanes));
-    return [canvas, el(".row.apart", note(chartCaption(run)), reset)];
-}
-
-function chartCaption(run) {
-    const size = run.series.bucket_frames;
-    return (
-        `100% is ${whole(FRAME_CYCLES)} cycles. ${size > 1 ? `Each bar is the worst of ${size} or more frames. ` : ""}` +
-        `Drag to zoom${run.findings.length ? "; click a mark for its finding" : ""}.`
-    );
-}
-
-function chartSection(run) {
-    return (
-        run.frames > 0 &&
-        card(
-            el(
-                ".row",
-                hasMixer(run) && key("mixer", "Mixer"),
-                key("program", hasMixer(run) ? "Other CPU work" : "CPU work"),
-                key("dma", "DMA"),
-                run.statistics.irq.max > 0 && key("irq", "CPU work in interrupts", true),
-                run.series.bucket_frames > 1 && key("ink", "Mean of CPU and DMA", true),
-            ),
-            frameChart(run),
-        )
     );
 }

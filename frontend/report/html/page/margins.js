@@ -1,4 +1,4 @@
-// How close the run came to going wrong, and what the ROM printed.
+// How close the run came to going wrong.
 
 const FEED_TITLES = {buffer: "by DMA", rom: "by DMA from ROM", cpu: "by the CPU"};
 const MIXER_WAYS = {
@@ -6,7 +6,6 @@ const MIXER_WAYS = {
     symbol: "by symbol",
     dataflow: "by following stores to the sound buffer",
 };
-const LOG_TONES = {fatal: "error", error: "error", warning: "warning"};
 
 const figureAt = (text, moment) => [text, moment && el(".faint", momentText(moment))];
 
@@ -60,20 +59,20 @@ function mixerCard({found_by: way, functions, cycles}) {
 }
 
 function soundSection(run) {
-    const sound = run.shots[run.sound_frame]?.sound;
+    const sound = run.sounds[run.sound_frame];
     const closest = run.streams
         .filter(stream => stream.least_lead_at?.frame === run.sound_frame)
         .sort((a, b) => a.least_lead - b.least_lead)[0];
     return (
         (hasMixer(run) || run.streams.length > 0) && [
             el(".columns", hasMixer(run) && mixerCard(run.mixer), run.streams.map(streamCard)),
-            sound &&
+            sound !== undefined &&
                 card(
                     el(
                         "h3",
                         closest ? "Where the mixer's lead was least" : `Around frame ${run.sound_frame}`,
                     ),
-                    soundView(sound, {moment: closest?.least_lead_at}),
+                    excerptView("sound", sound, {moment: closest?.least_lead_at}),
                 ),
         ]
     );
@@ -132,7 +131,7 @@ function stacksCard(stacks) {
 
 function interruptsCard(irqs) {
     const sources = Object.entries(irqs).map(([name, irq]) => ({name, ...irq}));
-    const worst = (cycles, moment) => el("span", {title: momentText(moment)}, whole(cycles));
+    const worst = (cycles, moment) => hinted(whole(cycles), momentText(moment));
     const figures = (title, of) => [
         column(`${title}, p50`, ".number.spare", irq => of(irq) && whole(of(irq).p50)),
         column(`${title}, max`, ".number", irq => of(irq) && worst(of(irq).max, of(irq).max_at)),
@@ -172,38 +171,4 @@ function marginsSection(run) {
     const small = [run.hblank && hblankCard(run.hblank), stacksCard(run.stacks)].filter(Boolean);
     const interrupts = interruptsCard(run.irqs);
     return (interrupts || small.length > 0) && [small.length > 0 && el(".columns", small), interrupts];
-}
-
-function logSection({log}) {
-    const lines = [...log.lines];
-    if (log.dropped)
-        lines.splice(log.dropped_after, 0, {
-            text: el("i.faint", `${counted(log.dropped, "line")} left out; --log writes more`),
-        });
-    return (
-        (lines.length > 0 || log.exit_status !== null) &&
-        card(
-            lines.length > 0 &&
-                el(
-                    ".scroll.tall",
-                    table(
-                        [
-                            column("Frame", ".number.tight", line => line.frame),
-                            column("Line", ".number.tight.faint", line => line.line),
-                            column("Level", ".tight", line =>
-                                el(
-                                    line.level in LOG_TONES
-                                        ? `span.toned.${LOG_TONES[line.level]}`
-                                        : "span.faint",
-                                    line.level,
-                                ),
-                            ),
-                            column("Text", ".code.printed", line => line.text),
-                        ],
-                        lines,
-                    ),
-                ),
-            log.exit_status !== null && note(`The ROM ended the run with status ${log.exit_status}.`),
-        )
-    );
 }

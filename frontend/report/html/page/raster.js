@@ -1,6 +1,6 @@
 // One frame: the raster map of who had the bus, a close-up of a few of its lines, and its picture.
 
-const RASTER = {left: 34, right: 12, top: 20, row: 2, closeRows: 7, closeRow: 20, notable: 6};
+const RASTER = {left: 34, right: 12, top: 20, row: 2, closeRows: 7, closeRow: 20};
 
 const OWNER_TITLES = {
     program: "Main program",
@@ -155,10 +155,21 @@ function bandPlot(label, frame, band, draw) {
     const canvas = plot(label, RASTER.top + band.rows * band.height + 8, (pen, width) =>
         draw(pen, width, frame, band),
     );
-    return withTip(canvas, event => {
-        const place = placeIn(canvas, event, band);
-        return place && spanTip(frame, place);
-    });
+    const start = () => {
+        const row = frame.moment ? clamp(rowOfLine(frame.moment.line) - band.first, 0, band.rows - 1) : 0;
+        return {
+            x: rasterX(frame.moment ? frame.moment.cycle : 0, canvas.clientWidth) + 1,
+            y: RASTER.top + (row + 0.5) * band.height,
+        };
+    };
+    return withTip(
+        canvas,
+        event => {
+            const place = placeIn(canvas, event, band);
+            return place && spanTip(frame, place);
+        },
+        steppingCursor(canvas, {x: 2, y: band.height}, start, {...RASTER, bottom: 8}),
+    );
 }
 
 function ownerTotals(spans) {
@@ -177,75 +188,11 @@ function ownerTotals(spans) {
     );
 }
 
-function screenView(shot, number, {markedLine, tone}) {
-    return el(
-        ".screen",
-        el("img", {src: `data:image/png;base64,${shot.picture}`, alt: `The picture of frame ${number}`}),
-        shot.blank && el("span.note", "The screen is blank"),
-        markedLine < VISIBLE_LINES &&
-            el(tone ? `i.${tone}` : "i", {
-                title: `Line ${markedLine}`,
-                style: {top: cssShare(markedLine + 0.5, VISIBLE_LINES)},
-            }),
-    );
-}
-
-const busyCycles = (frame, calls) =>
-    sum(frame.spans, span => (calls.has(span.call) && !isIdle(span) ? span.end - span.start : 0));
-const callsWhere = (bus, test) => new Set([...bus.calls.keys()].filter(call => test(callNames(bus, call))));
-
-// The culprit with its callees, and the functions with the most cycles of their own: each is {name, calls}.
-function notableFunctions(frame) {
-    const cycles = new Map();
-    for (const span of frame.spans.filter(each => each.call && !isIdle(each))) {
-        const [name] = frame.bus.calls[span.call];
-        cycles.set(name, (cycles.get(name) ?? 0) + span.end - span.start);
-    }
-    const dearest = [...cycles.keys()]
-        .filter(name => name !== frame.culprit)
-        .sort((a, b) => cycles.get(b) - cycles.get(a));
-    const blamed = callsWhere(frame.bus, names => names.includes(frame.culprit));
-    return [
-        ...(busyCycles(frame, blamed) ? [{name: frame.culprit, calls: blamed}] : []),
-        ...dearest
-            .slice(0, RASTER.notable)
-            .map(name => ({name, calls: callsWhere(frame.bus, names => names[0] === name)})),
-    ].slice(0, RASTER.notable);
-}
-
-function functionPicker(frame, redraw) {
-    const notable = notableFunctions(frame);
-    const buttons = notable.map(({name, calls}) =>
-        el(
-            name === frame.culprit ? `button.code.toned.${frame.tone}` : "button.code.link",
-            {
-                title: name === frame.culprit ? `${name}, the culprit, with its callees` : name,
-                onclick: () => pick(frame.lit !== calls && calls),
-            },
-            name,
-        ),
-    );
-    function pick(calls) {
-        frame.lit = calls;
-        buttons.forEach((button, index) =>
-            button.setAttribute("aria-pressed", notable[index].calls === calls),
-        );
-        redraw();
-    }
-    return el(
-        ".picker",
-        notable.map(({calls}, index) => [
-            buttons[index],
-            el("span.number.faint", share(busyCycles(frame, calls))),
-        ]),
-    );
-}
-
-// `focus` may have a `moment` and its `tone`, a `markedLine` of the picture, and a `culprit`.
-function rasterView(shot, number, focus) {
+// `focus` may have a `moment` and its `tone`, and a `culprit`. `list(frame, redraw)` makes the list of functions.
+function rasterView(bus, number, focus, list, screen) {
     const all = {first: 0, rows: LINES, height: RASTER.row, gap: 0};
     const close = {first: 0, rows: RASTER.closeRows, height: RASTER.closeRow, gap: 2};
-    const frame = {...focus, bus: shot.bus, spans: busSpans(shot.bus), close};
+    const frame = {...focus, bus, spans: busSpans(bus), close};
     const map = bandPlot(`Who had the bus in frame ${number}`, frame, all, drawMap);
     const closeUp = bandPlot("A close-up of a few lines", frame, close, drawCloseUp);
     const redraw = () => [map, closeUp].forEach(canvas => canvas.redraw());
@@ -254,26 +201,14 @@ function rasterView(shot, number, focus) {
         redraw();
     }
     const centre = row => closeIn(row - Math.floor(close.rows / 2));
-    map.tabIndex = 0;
     map.style.cursor = "zoom-in";
-    map.onclick = event => placeIn(map, event, all) && centre(placeIn(map, event, all).row);
-    map.onkeydown = event => {
-        const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
-        if (step) {
-            event.preventDefault();
-            closeIn(close.first + step);
-        }
-    };
+    onChoose(map, event => placeIn(map, event, all) && centre(placeIn(map, event, all).row));
     centre(
         focus.moment
             ? rowOfLine(focus.moment.line)
             : Math.floor((frame.spans[0]?.start ?? 0) / LINE_CYCLES) + 3,
     );
-    const beside = el(
-        ".beside",
-        el(".shares", ownerTotals(frame.spans), functionPicker(frame, redraw)),
-        screenView(shot, number, focus),
-    );
+    const beside = el(".beside", el(".shares", ownerTotals(frame.spans), list(frame, redraw)), screen);
     return el(
         ".stack.close",
         el(".frame", map, beside),
@@ -281,13 +216,7 @@ function rasterView(shot, number, focus) {
         note(
             `Frame ${number}, a row for each line. `,
             focus.moment && "The ring marks the moment. ",
-            "Click the map to move the close-up, or a function to pick it out.",
+            "Click the map to move the close-up, a function to pick it out, or the picture for a pixel's history.",
         ),
     );
-}
-
-function frameView(run, number, focus) {
-    return run.shots[number]?.bus
-        ? rasterView(run.shots[number], number, focus)
-        : note(`Frame ${number} is not drawn: a report draws at most ${REPORT.most_shots} frames of a run.`);
 }

@@ -47,6 +47,17 @@ function drawSoundMoment(pen, sound, axis, height, {moment, tone}) {
     });
 }
 
+// The keyboard's cursor starts at the moment.
+function withSoundTip(canvas, sound, focus, describe) {
+    const start = () => ({
+        x: focus.moment
+            ? soundAxis(sound, focus, canvas.clientWidth).x(timeOf(focus.moment) - sound.start)
+            : canvas.clientWidth / 2,
+        y: canvas.clientHeight / 2,
+    });
+    return withTip(canvas, describe, steppingCursor(canvas, {x: 2, y: 0}, start, {...SOUND, top: 0, bottom: 0}));
+}
+
 function wavePlot(sound, focus) {
     const isMono = sound.left.every((level, index) => level === sound.right[index]);
     const sides = isMono
@@ -75,7 +86,7 @@ function wavePlot(sound, focus) {
         });
         if (focus.moment) drawSoundMoment(pen, sound, axis, height, focus);
     });
-    return withTip(canvas, event => {
+    return withSoundTip(canvas, sound, focus, event => {
         const {x, width} = pointerIn(canvas, event),
             index = Math.floor(soundAxis(sound, focus, width).time(x) / sound.sample_cycles);
         return (
@@ -153,7 +164,7 @@ function bufferPlot(sound, fifo, focus) {
         drawCursors(pen, fifo, axis, yOf);
         if (focus.moment) drawSoundMoment(pen, sound, axis, SOUND.buffer, focus);
     });
-    return withTip(canvas, event => {
+    return withSoundTip(canvas, sound, focus, event => {
         const {x, width} = pointerIn(canvas, event),
             time = Math.round(soundAxis(sound, focus, width).time(x));
         const read = fifo.reads.findLast(([at]) => at <= time),
@@ -178,14 +189,19 @@ function soundPlots(sound, focus) {
     );
 }
 
-// `focus` may have a `moment` and its `tone`.
-function soundView(sound, focus) {
-    const choices = [["The sound around it", () => soundPlots(sound, focus)]];
-    if (focus.moment)
-        choices.push(["Close up", () => soundPlots(sound, {...focus, span: SOUND.closeCycles})]);
+// `name` is its key in the address. `focus` may have a `moment` and its `tone`.
+function soundView(name, sound, focus) {
+    const choices = [
+        {id: "around", label: "The sound around it", build: () => soundPlots(sound, focus)},
+        focus.moment && {
+            id: "close",
+            label: "Close up",
+            build: () => soundPlots(sound, {...focus, span: SOUND.closeCycles}),
+        },
+    ];
     return el(
         ".stack.close",
-        tabs(choices),
+        tabs(name, choices),
         el(
             ".row",
             sound.fifos.length > 0 && key("dma", "DMA reads", true),

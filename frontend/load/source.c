@@ -1,4 +1,4 @@
-#include "frontend/debug/source.h"
+#include "frontend/load/source.h"
 
 #include "base/file.h"
 
@@ -6,6 +6,14 @@
 #include <string.h>
 
 enum { TAB_STOP = 4, LONGEST_LINE = 400 };
+
+const char *sources_program(const Game *game) {
+    const GameOptions *options = &game->options;
+    return game->rom.elf_path ? game->rom.elf_path
+           : options->elf     ? options->elf
+           : options->rom     ? options->rom
+                              : ".";
+}
 
 // The name comes from the ELF file, and a pipe or device could block for ever.
 static char *read_text(const char *path) {
@@ -28,6 +36,12 @@ static char *read_under(const char *folder, const char *name) {
     return text;
 }
 
+static char *read_beside(const char *program, const char *relative, const char *name) {
+    char *folder = path_beside(program, relative), *text = read_under(folder, name);
+    free(folder);
+    return text;
+}
+
 static void load(Sources *sources, const char *file) {
     sources_free(sources);
     sources->name = text_copy(file);
@@ -35,6 +49,10 @@ static void load(Sources *sources, const char *file) {
     sources->text = read_text(name);
     for (size_t i = 0; *name && !sources->text && i < sources->folders.count; i++)
         sources->text = read_under(sources->folders.items[i], name);
+    if (*name && !sources->text && sources->program)
+        sources->text = read_beside(sources->program, ".", name);
+    if (*name && !sources->text && sources->program)
+        sources->text = read_beside(sources->program, "..", name);
     free(name);
 }
 

@@ -4,7 +4,7 @@ const colour = name => getComputedStyle(document.documentElement).getPropertyVal
 
 const plotResizer = new ResizeObserver(entries => entries.forEach(entry => entry.target.redraw()));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
-    document.querySelectorAll("canvas").forEach(canvas => canvas.redraw()),
+    document.querySelectorAll("canvas").forEach(canvas => canvas.redraw?.()),
 );
 
 // `draw(pen, width)` works in CSS pixels, and is called again by the canvas's redraw().

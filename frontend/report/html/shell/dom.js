@@ -27,7 +27,6 @@ const cssShare = (part, whole) => `${whole ? (100 * part) / whole : 0}%`;
 const note = (...parts) => el("p.note", parts);
 const card = (...parts) => el(".card.stack", parts);
 const badge = (tone, text) => el(`span.badge.${tone}`, text);
-const link = (text, onclick) => el("button.link", {onclick}, text);
 
 function key(colourName, text, isLine) {
     return el(
@@ -72,57 +71,3 @@ function table(columns, items) {
 }
 
 const column = (title, style, cell) => ({title, style, cell});
-
-// `choices` are [label, a function that builds its content].
-function tabs(choices, first = 0) {
-    const content = el(".stack");
-    const buttons = choices.map(([label], index) => el("button", {onclick: () => choose(index)}, label));
-    function choose(chosen) {
-        buttons.forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
-        fill(content, choices[chosen][1]());
-    }
-    choose(first);
-    return el(".stack", choices.length > 1 && el(".tabs", buttons), content);
-}
-
-// A card whose content is built when it is first opened.
-function foldingCard(tone, title, build, open) {
-    const content = el(".stack");
-    const ontoggle = () => details.open && !content.firstChild && fill(content, build());
-    const details = el(`details.card.${tone}`, {open, ontoggle}, el("summary", title), content);
-    ontoggle();
-    return details;
-}
-
-function commandLine(command) {
-    const code = el("code", command);
-    const button = el("button.button", {onclick: copy, onblur: () => fill(button, "Copy")}, "Copy");
-    function copy() {
-        getSelection().selectAllChildren(code);
-        navigator.clipboard?.writeText(command).then(
-            () => fill(button, "Copied"),
-            () => fill(button, "Selected"),
-        );
-    }
-    return el(".command", code, button);
-}
-
-// `describe(event)` gives the tip's content, or nothing for no tip.
-function withTip(node, describe) {
-    const tip = document.getElementById("tip");
-    const GAP = 14;
-    function show(event) {
-        const content = describe(event);
-        tip.hidden = !content;
-        fill(tip, content);
-        const place = (at, size, room) =>
-            `${Math.max(4, at + GAP + size < room ? at + GAP : at - GAP - size)}px`;
-        tip.style.left = "0";
-        tip.style.top = place(event.clientY, tip.offsetHeight, innerHeight);
-        tip.style.left = place(event.clientX, tip.offsetWidth, document.documentElement.clientWidth);
-    }
-    node.addEventListener("pointermove", show);
-    node.addEventListener("pointerdown", show);
-    node.addEventListener("pointerleave", event => (tip.hidden ||= event.pointerType !== "touch"));
-    return node;
-}

@@ -40,8 +40,6 @@ const digitsOf = address => address.toString(16).toUpperCase().padStart(8, "0");
 const hex = address => `0x${digitsOf(address)}`;
 const momentText = moment => `frame ${moment.frame}, line ${moment.line}, cycle ${moment.cycle}`;
 const baseName = path => path.slice(path.lastIndexOf("/") + 1);
-const shortSource = source =>
-    source && el("span", {title: source.file}, `${baseName(source.file)}:${source.line}`);
 const frameLabel = (title, frame) => [title, el("span.faint", ` frame ${frame}`)];
 
 function duration(frames) {
@@ -63,8 +61,17 @@ const KIND_TITLES = {
     audio_overread: "Sound buffer over-read",
     audio_drift: "Sample rate drift",
     lag_frame: "Lag frame",
+    tear: "Tear",
+    sprite_overflow: "Sprite overflow",
+    audio_dropout: "Sound dropout",
+    audio_clip: "Clipping",
+    audio_click: "Click",
+    hang: "Hang",
+    panic: "Panic",
+    stack_overflow: "Stack overflow",
+    dma_race: "DMA race",
+    bad_access: "Bad access",
+    uninitialised_read: "Uninitialised read",
 };
 
 const kindTitle = kind => KIND_TITLES[kind] ?? kind;
-const isOfHblank = kind => kind.startsWith("hblank_");
-const isOfSound = kind => /^(fifo|audio)_/.test(kind);
