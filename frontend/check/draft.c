@@ -1,4 +1,5 @@
 #include "frontend/check/draft.h"
+#include "emu/probe/program/freeze.h"
 
 #include "base/memory.h"
 #include "base/output.h"
@@ -171,6 +172,13 @@ static ExitStatus check_ending(const ReportRun *run, Error *error) {
     if (run->result->crash.happened) {
         error_print("%s: %s", run->name, ending->message);
         return STATUS_CRASHED;
+    }
+    const Finding *freeze = freeze_find(&run->result->findings);
+    if (freeze) {
+        error_print(
+            "%s: the game stops in frame %u (%s: %s), and the figures of a frozen game make no budget",
+            run->name, freeze->moment.frame, finding_kind_name(freeze->kind), freeze->message);
+        return STATUS_FAILED;
     }
     if (course_print_failures(&run->plan.game->course))
         return STATUS_FAILED;

@@ -57,7 +57,8 @@ static bool load_game(Gate *gate, Error *error) {
                            .multiboot = boot_given ? given->multiboot : budget->boot == ROM_BOOT_MULTIBOOT,
                            .cartridge = boot_given ? given->cartridge : budget->boot == ROM_BOOT_CARTRIDGE,
                            .boot_lead = given->boot_lead,
-                           .timer_phase = given->timer_phase};
+                           .timer_phase = given->timer_phase,
+                           .dirty_ram = given->dirty_ram};
     if (!options.rom)
         return error_set(error, "%s: 'rom' is missing, and --rom was not given", budget->path);
     return game_load(&options, &gate->game, error) && (gate->symbols = game_symbols(&gate->game, error));

@@ -10,6 +10,7 @@ enum { BOOT_LEAD_STEP = 92707, TIMER_PHASE_STEP = 633 };
 void sweep_shift(GameOptions *options, uint32_t phase) {
     options->boot_lead = (options->boot_lead + phase * BOOT_LEAD_STEP) % GAME_MAX_BOOT_LEAD;
     options->timer_phase = (options->timer_phase + phase * TIMER_PHASE_STEP) % (GAME_MAX_TIMER_PHASE + 1);
+    options->dirty_ram += phase;
 }
 
 static bool is_worse(const Verdict *verdict, const Verdict *than) {
@@ -22,8 +23,8 @@ static bool is_worse(const Verdict *verdict, const Verdict *than) {
 static void name_phase(Verdict *verdict, GameOptions options, uint32_t phase, uint32_t failures,
                        uint32_t runs) {
     sweep_shift(&options, phase);
-    char *shift =
-        text_format("with --boot-lead %u --timer-phase %u, ", options.boot_lead, options.timer_phase);
+    char *shift = text_format("with --boot-lead %u --timer-phase %u --dirty-ram %u, ", options.boot_lead,
+                              options.timer_phase, options.dirty_ram);
     verdict_fail(verdict, text_format("fails in %u of %u boot phases; %s%s", failures, runs,
                                       phase ? shift : "", verdict->message));
     free(shift);

@@ -26,6 +26,9 @@ const Option game_options[] = {
     OPTION("timer-phase", "CYCLES", OPTION_NUMBER, GameOptions, timer_phase,
            "Advance the timers' divider this much, as a run of check --sweep does",
            .max = GAME_MAX_TIMER_PHASE),
+    OPTION("dirty-ram", "SEED", OPTION_NUMBER, GameOptions, dirty_ram,
+           "Start with junk in RAM, as a flash cart leaves it; each seed from 1 up gives other junk",
+           .max = UINT32_MAX),
     {0},
 };
 

@@ -37,8 +37,9 @@ static bool load_bios(Game *game, Error *error) {
 
 static bool load_snapshot(Game *game, Error *error) {
     GameOptions *options = &game->options;
-    if (options->save || options->boot_lead || options->timer_phase)
-        return error_set(error, "%s: a snapshot brings its own save data and boot phase, so give no others",
+    if (options->save || options->boot_lead || options->timer_phase || options->dirty_ram)
+        return error_set(error,
+                         "%s: a snapshot brings its own save data, boot phase and RAM, so give no others",
                          options->snapshot);
     game->snapshot = memory_allocate(1, sizeof *game->snapshot);
     if (!snapshot_load(options->snapshot, game, game->snapshot, error))
@@ -46,6 +47,7 @@ static bool load_snapshot(Game *game, Error *error) {
     game->save = bytes_copy(game->snapshot->save.data, game->snapshot->save.size);
     options->boot_lead = game->snapshot->boot_lead;
     options->timer_phase = game->snapshot->timer_phase;
+    options->dirty_ram = game->snapshot->dirty_ram;
     return true;
 }
 
@@ -110,7 +112,8 @@ GbaConfig game_config(const Game *game) {
                        .keys = keys_held,
                        .keys_context = (void *)&game->keys,
                        .boot_lead = game->options.boot_lead,
-                       .prescaler_phase = game->options.timer_phase};
+                       .prescaler_phase = game->options.timer_phase,
+                       .dirty_ram = game->options.dirty_ram};
 }
 
 Gba *game_start(const Game *game, const GbaConfig *config, Error *error) {

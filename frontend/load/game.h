@@ -28,6 +28,7 @@ typedef struct GameOptions {
     bool cartridge;
     uint32_t boot_lead;
     uint32_t timer_phase;
+    uint32_t dirty_ram; // see GbaConfig
 } GameOptions;
 
 typedef struct Game {

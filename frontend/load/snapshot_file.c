@@ -25,7 +25,8 @@ typedef struct SnapshotHeader {
     uint64_t time;
     uint32_t boot_lead, timer_phase;
     uint32_t state_size, save_size;
-    uint64_t key_changes;
+    uint32_t key_changes;
+    uint32_t dirty_ram; // release 0.1.0 always wrote 0 here
 } SnapshotHeader;
 
 typedef struct StoredKeys {
@@ -66,6 +67,7 @@ Bytes snapshot_encode(const Game *game, Gba *gba, const KeyScript *keys, const u
                              .time = gba_time(gba),
                              .boot_lead = game->options.boot_lead,
                              .timer_phase = game->options.timer_phase,
+                             .dirty_ram = game->options.dirty_ram,
                              .state_size = gba_snapshot_size(gba),
                              .save_size = game->save.size,
                              .key_changes = keys->count};
@@ -136,7 +138,8 @@ static void read_body(const SnapshotHeader *header, const uint8_t *body, Snapsho
     *snapshot = (Snapshot){.time = header->time,
                            .save = bytes_copy(body + header->state_size, header->save_size),
                            .boot_lead = header->boot_lead,
-                           .timer_phase = header->timer_phase};
+                           .timer_phase = header->timer_phase,
+                           .dirty_ram = header->dirty_ram};
     memcpy(snapshot->picture, picture, PICTURE_SIZE);
     if (header->version == SNAPSHOT_VERSION)
         snapshot->state = bytes_copy(body, header->state_size);

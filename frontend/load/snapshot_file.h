@@ -24,7 +24,7 @@ typedef struct Snapshot {
     Bytes state; // for gba_restore(); empty if it is an earlier release's
     Bytes save;
     KeyScript keys;
-    uint32_t boot_lead, timer_phase;
+    uint32_t boot_lead, timer_phase, dirty_ram;
 } Snapshot;
 
 // Of a console that was started from `game` and given `keys`. The caller frees it.

@@ -33,6 +33,7 @@ static void print_game(FILE *out, const Game *game, uint32_t frames) {
     print_word(out, " --snapshot", options->snapshot);
     print_number(out, " --boot-lead", options->snapshot ? 0 : options->boot_lead);
     print_number(out, " --timer-phase", options->snapshot ? 0 : options->timer_phase);
+    print_number(out, " --dirty-ram", options->snapshot ? 0 : options->dirty_ram);
 }
 
 char *run_command_line(const char *name, const RunPlan *plan, const char *place) {

@@ -199,6 +199,7 @@ static bool restart(Playback *playback, Snapshot *start, Error *error) {
     game.save = start->save;
     game.options.boot_lead = start->boot_lead;
     game.options.timer_phase = start->timer_phase;
+    game.options.dirty_ram = start->dirty_ram;
     KeyScript old_tape = playback->tape;
     playback->tape = start->keys;
     Gba *gba = start_console(playback, &game, error);
@@ -224,7 +225,8 @@ bool playback_reset(Playback *playback, Error *error) {
     const uint8_t *save = gba_save_data(playback->gba, &size);
     Snapshot start = {.save = bytes_copy(save, size),
                       .boot_lead = playback->game.options.boot_lead,
-                      .timer_phase = playback->game.options.timer_phase};
+                      .timer_phase = playback->game.options.timer_phase,
+                      .dirty_ram = playback->game.options.dirty_ram};
     bool done = restart(playback, &start, error);
     snapshot_free(&start);
     return done;
