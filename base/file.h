@@ -67,3 +67,5 @@ uint64_t file_mark(const char *path);
 bool file_is_being_written(const char *path);
 // Absolute and without links. Null if there is no such file.
 char *path_real(const char *path);
+// Where the user keeps a file of this program's settings.
+char *path_in_settings(const char *name);

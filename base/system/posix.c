@@ -133,6 +133,12 @@ char *path_real(const char *path) {
     return realpath(path, NULL);
 }
 
+char *path_in_settings(const char *name) {
+    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    return folder && *folder ? text_format("%s/gbascope/%s", folder, name)
+                             : text_format("%s/.config/gbascope/%s", home ? home : "", name);
+}
+
 // Writing files
 
 bool system_make_folder(const char *path) {

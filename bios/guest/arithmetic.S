@@ -1,5 +1,7 @@
 // Div, DivArm, Sqrt, ArcTan and ArcTan2. The mGBA suite's BIOS math cases pin the registers that they
 // leave, and its timing cases the cycles of all but ArcTan2, which PeterLemon's BIOSARCTAN times once.
+// Those results leave no choice of method. We know Sqrt's iteration and ArcTan's coefficients from mGBA's
+// account of the console's BIOS.
 #include "bios/guest/common.inc"
 
 // Long division of `remainder` by `divisor`, shifting the result into `quotient`. It takes 5 cycles for each

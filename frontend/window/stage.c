@@ -16,9 +16,7 @@ static const double NOTICE_SECONDS = 2.5, NOTICE_SECONDS_PER_LETTER = 0.04;
 
 // Null if the user has none.
 static char *users_controls(void) {
-    const char *folder = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    char *path = folder && *folder ? text_format("%s/gbascope/controls.yml", folder)
-                                   : text_format("%s/.config/gbascope/controls.yml", home ? home : "");
+    char *path = path_in_settings("controls.yml");
     if (file_exists(path))
         return path;
     free(path);
