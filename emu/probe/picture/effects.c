@@ -14,7 +14,6 @@ enum {
     LONGEST_POLL = GBA_LINE_CYCLES / 4,
     TIMED_SOURCES = 1 << IRQ_VCOUNT | ((1 << TIMER_COUNT) - 1) << IRQ_TIMER_0,
     MAX_SYNCS = 4 * GBA_VISIBLE_LINES,
-    NO_SYNC = UINT16_MAX,
 };
 
 void effects_init(Effects *effects, Journal *journal) {
@@ -82,7 +81,7 @@ bool effects_follows_beam(const Effects *effects, uint64_t time) {
                   journal_time(effects->journal, time) - at <= LONGEST_GAP);
 }
 
-static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, const Change *change) {
+static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, uint32_t time, uint32_t address) {
     const CallStack *stack = effects->journal->reporter->stack;
     const GbaBeamReads *reads = effects->reads;
     bool by_interrupt = in_timed_interrupt(stack);
@@ -90,32 +89,29 @@ static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, const C
                   reads->latest - reads->before < LONGEST_POLL;
     Sync *sync = &effects->syncs[effects->count++];
     *sync = (Sync){.at = at,
-                   .first_write = change->time,
-                   .address = change->address,
+                   .first_write = time,
+                   .address = address,
                    .delay = by_interrupt ? vcount_delay(effects, &stack->levels[stack->level]) : 0,
                    .waited = by_interrupt || waited,
                    .by_interrupt = by_interrupt};
     waits->sync = effects->count;
 }
 
-void effects_classify(Effects *effects, Change *change) {
+unsigned effects_find_sync(Effects *effects, uint32_t time, uint32_t address) {
     uint32_t at = last_sync(effects);
-    if (!at)
-        return;
     LevelWaits *waits = &effects->levels[effects->journal->reporter->stack->level];
+    if (!at)
+        return NO_SYNC;
     if (waits->sync && effects->syncs[waits->sync - 1].at == at) {
-        if (change->time - effects->syncs[waits->sync - 1].last_write > LONGEST_GAP)
-            return;
-    } else if (effects->count < MAX_SYNCS &&
-               effects_follows_beam(effects, effects->journal->base + change->time)) {
-        begin_sync(effects, waits, at, change);
+        if (time - effects->syncs[waits->sync - 1].last_write > LONGEST_GAP)
+            return NO_SYNC;
+    } else if (effects->count < MAX_SYNCS && effects_follows_beam(effects, effects->journal->base + time)) {
+        begin_sync(effects, waits, at, time, address);
     } else {
-        return;
+        return NO_SYNC;
     }
-    Sync *sync = &effects->syncs[waits->sync - 1];
-    sync->last_write = change->time;
-    change->kind = CHANGE_SYNCED;
-    change->sync = sync - effects->syncs;
+    effects->syncs[waits->sync - 1].last_write = time;
+    return waits->sync - 1;
 }
 
 // Telling effects from updates

@@ -8,6 +8,8 @@
 
 #include "emu/probe/picture/incidents.h"
 
+enum { NO_SYNC = UINT16_MAX };
+
 // The writes that follow one interrupt or wait. Its times are the journal's.
 typedef struct Sync {
     uint32_t at;
@@ -76,8 +78,16 @@ static inline void effects_waited(Effects *effects, uint64_t time) {
 void effects_vcount_raised(Effects *effects, uint64_t time);
 // Whether the running code has just been called by a timed interrupt, or has just waited for the beam.
 bool effects_follows_beam(const Effects *effects, uint64_t time);
-// Makes a change that the running code is about to make a synced one, if it follows an interrupt or a wait.
-void effects_classify(Effects *effects, Change *change);
+unsigned effects_find_sync(Effects *effects, uint32_t time, uint32_t address);
+
+// The index of the sync that the running code's next write follows, or NO_SYNC. `time` is the journal's.
+static inline unsigned effects_sync_of(Effects *effects, uint32_t time, uint32_t address) {
+    uint64_t opened = effects->journal->base + JOURNAL_OPENS;
+    bool may_follow = effects->journal->reporter->stack->level || effects->reads->latest > opened ||
+                      effects->levels[0].waited > opened;
+    return may_follow ? effects_find_sync(effects, time, address) : NO_SYNC;
+}
+
 // At the end of the frame, turns each synced change into a timed one or an update, and adds an incident for
 // each effect that was out of place, unless `incidents` is null.
 void effects_resolve(Effects *effects, Incidents *incidents);

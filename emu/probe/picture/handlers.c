@@ -284,7 +284,7 @@ static void close_service(Raster *raster, uint64_t end) {
     if (handlers->losses.held.occurrence.count)
         proof_release(&handlers->losses.held, raster->reporter);
     uint64_t read_at = handlers->reads->vcount > current_level(raster)->began ? handlers->reads->vcount : 0;
-    stand_in_check(&handlers->stand_in, &raster->log, work, read_at);
+    stand_in_check(&handlers->stand_in, &raster->log, work, read_at, end);
     handlers->last_served = work->hblank;
     handlers->cleared_by_main = false;
     if (work->checksum)

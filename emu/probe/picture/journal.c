@@ -16,95 +16,102 @@ void journal_begin(Journal *journal, uint64_t time) {
     journal->raster = journal->ppu->raster;
     journal->count = journal->writer_count = journal->last_writer = 0;
     journal->written_registers = journal->changed_registers = journal->shown_blocks = 0;
+    journal->timed_registers = journal->set_aside = journal->now_shown = 0;
     journal->changed_oam = journal->changed_sprites = false;
 }
 
 void journal_free(Journal *journal) {
     free(journal->changes);
+    free(journal->aside);
+}
+
+void journal_grow(Journal *journal) {
+    journal->capacity = journal->capacity ? 2 * journal->capacity : FIRST_CAPACITY;
+    journal->changes = memory_resize(journal->changes, journal->capacity, sizeof(Change));
 }
 
 uint64_t journal_note_shown(Journal *journal) {
     const Ppu *ppu = journal->ppu;
     if (ppu_dispcnt(ppu) & PPU_DISPCNT_FORCED_BLANK)
-        return journal->shown_blocks;
-    journal->shown_blocks |= ppu_blocks_of_layers(ppu, ppu->layout.enabled) | 1ULL << PPU_BLOCK_BG_PALETTE;
+        return 0;
+    uint64_t blocks = ppu_blocks_of_layers(ppu, ppu->layout.enabled) | 1ULL << PPU_BLOCK_BG_PALETTE;
     if (ppu->layout.enabled & PPU_LAYER_OBJ)
-        journal->shown_blocks |= ppu_blocks_between(ppu->obj_vram, PPU_VRAM_SIZE) |
-                                 1ULL << PPU_BLOCK_OBJ_PALETTE | 1ULL << PPU_BLOCK_OAM;
-    return journal->shown_blocks;
+        blocks |= ppu_blocks_between(ppu->obj_vram, PPU_VRAM_SIZE) | 1ULL << PPU_BLOCK_OBJ_PALETTE |
+                  1ULL << PPU_BLOCK_OAM;
+    journal->shown_blocks |= blocks;
+    return blocks;
 }
 
-static inline void append(Journal *journal, const Change *like, uint32_t address, uint16_t before,
-                          uint16_t after) {
-    if (journal->count == journal->capacity) {
-        journal->capacity = journal->capacity ? 2 * journal->capacity : FIRST_CAPACITY;
-        journal->changes = memory_resize(journal->changes, journal->capacity, sizeof(Change));
+bool journal_wants_block(Journal *journal, unsigned block) {
+    uint64_t bit = 1ULL << block;
+    if (!journal->now_shown)
+        journal->now_shown = journal_note_shown(journal);
+    if (journal->now_shown & bit)
+        return true;
+    if (!(journal->shown_blocks & ~journal->set_aside & bit) || block >= PPU_BLOCK_BG_PALETTE)
+        return journal->shown_blocks & ~journal->set_aside & bit;
+    if (!journal->aside)
+        journal->aside = memory_allocate(PPU_BLOCK_BG_PALETTE, BLOCK_SIZE);
+    memcpy(journal->aside[block], journal->ppu->vram + block * BLOCK_SIZE, BLOCK_SIZE);
+    journal->set_aside |= bit;
+    return false;
+}
+
+// A block that was set aside may be coming back, so all that was drawn into it is journalled now.
+void journal_leave_layout(Journal *journal, uint32_t time) {
+    journal_note_shown(journal);
+    journal->now_shown = 0;
+    for (; journal->set_aside; journal->set_aside &= journal->set_aside - 1) {
+        unsigned block = __builtin_ctzll(journal->set_aside);
+        PpuWrite write = {.address = GBA_VRAM + block * BLOCK_SIZE,
+                          .size = BLOCK_SIZE,
+                          .block = block,
+                          .before = journal->aside[block],
+                          .after = journal->ppu->vram + block * BLOCK_SIZE};
+        journal_add_write(
+            journal,
+            (Change){.time = time, .kind = CHANGE_UPDATE, .writer = journal_writer(journal, IO_DISPCNT)},
+            &write);
     }
-    Change *change = &journal->changes[journal->count++];
-    *change = *like;
-    change->address = address;
-    change->before = before;
-    change->after = after;
 }
 
-static bool is_raster_effect(const Change *like) {
-    return like->kind >= CHANGE_TIMED;
+void journal_copy_memory(const Journal *journal, Ppu *to) {
+    memcpy(to->palette, journal->ppu->palette, PPU_PALETTE_SIZE);
+    memcpy(to->oam, journal->ppu->oam, PPU_OAM_SIZE);
+    for (unsigned block = 0; block < PPU_BLOCK_BG_PALETTE; block++) {
+        const uint8_t *from =
+            journal->set_aside >> block & 1 ? journal->aside[block] : journal->ppu->vram + block * BLOCK_SIZE;
+        if (journal->shown_blocks >> block & 1)
+            memcpy(to->vram + block * BLOCK_SIZE, from, BLOCK_SIZE);
+    }
 }
 
-static inline void add_register(Journal *journal, const Change *like, uint32_t offset, uint16_t value,
-                                uint16_t mask) {
-    if (offset >= PPU_REGISTERS_END)
-        return;
-    uint16_t before = ppu_register(journal->ppu, offset),
-             after = ppu_merge_register(journal->ppu, offset, value, mask);
-    bool opened = like->time >= JOURNAL_OPENS;
-    journal->written_registers |= opened ? 0 : register_bit(offset);
-    if (before == after && !ppu_reload_bit(offset) && !is_raster_effect(like))
-        return;
-    if (opened && offset < PPU_BG0HOFS)
-        journal_note_shown(journal);
-    journal->changed_registers |= opened ? register_bit(offset) : 0;
-    append(journal, like, GBA_IO + offset, before, after);
-}
-
-static void note_memory(Journal *journal, uint32_t address) {
-    journal->changed_oam |= address >= GBA_OAM;
-    journal->changed_sprites |= is_sprite_memory(address);
-}
-
-static void add_memory(Journal *journal, const Change *like, uint32_t address, uint16_t value) {
+static void add_memory(Journal *journal, Change like, uint32_t address, uint16_t value) {
     uint32_t region = address >> 24, offset = address % PPU_PALETTE_SIZE;
     if (region == PPU_VRAM_REGION && !ppu_vram_offset(journal->ppu, address, &offset))
         return;
     address = region << 24 | offset;
-    note_memory(journal, address);
-    append(journal, like, address, ppu_read(journal->ppu, address, 2), value);
+    journal->changed_oam |= region == PPU_OAM_REGION;
+    journal->changed_sprites |= is_sprite_memory(address);
+    journal_append(journal, like, address, ppu_read(journal->ppu, address, 2), value);
 }
 
 // A byte goes to both halves of a halfword in the palette and background VRAM, and is lost in other memory.
-void journal_add_access(Journal *journal, const Change *like, const GbaAccess *access) {
+void journal_add_any(Journal *journal, Change like, const GbaAccess *access) {
     bool byte = access->size == 1;
     uint32_t value = byte ? (access->value & 0xFF) * 0x101 : access->value;
     uint16_t mask = byte ? 0xFF << access->address % 2 * 8 : 0xFFFF;
     for (unsigned done = 0; done < access->size; done += 2, value >>= 16) {
         uint32_t address = (access->address & ~1U) + done;
         if (address < GBA_PALETTE)
-            add_register(journal, like, address - GBA_IO, value, mask);
+            journal_add_register(journal, like, address - GBA_IO, value, mask);
         else if (!byte || ppu_port(journal->ppu, address) <= PPU_PORT_BG_VRAM)
             add_memory(journal, like, address, value);
     }
 }
 
-void journal_add_write(Journal *journal, const Change *like, const PpuWrite *write) {
-    note_memory(journal, write->address);
-    for (uint32_t done = 0; done < write->size; done += 2) {
-        uint16_t before = ppu_load(write->before + done, 2), after = ppu_load(write->after + done, 2);
-        if (before != after)
-            append(journal, like, write->address + done, before, after);
-    }
-}
-
 void journal_disown(Journal *journal, int master, uint32_t first) {
+    journal->timed_registers = 0;
     for (Change *change = journal->changes + first; change < journal->changes + journal->count; change++)
         if (change->kind == CHANGE_TIMED && change->master == master)
             change->kind = CHANGE_WRONG;
@@ -112,7 +119,7 @@ void journal_disown(Journal *journal, int master, uint32_t first) {
 
 void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *access) {
     uint32_t due = journal_time(journal, hblank) + HBLANK_CYCLES - 1;
-    journal_add_access(journal, &(Change){.time = due, .due = due, .kind = CHANGE_MISSING}, access);
+    journal_add_any(journal, (Change){.time = due, .due = due, .kind = CHANGE_MISSING}, access);
 }
 
 // One function that is called from two places is two writers, as memcpy() may be.

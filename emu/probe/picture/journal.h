@@ -15,6 +15,7 @@ enum {
     // The first moment at which a write can be too late for line 0: DISPCNT is latched two lines ahead.
     JOURNAL_OPENS = JOURNAL_LINE_0 - 2 * GBA_LINE_CYCLES + PPU_LATCH_CYCLE,
     HBLANK_CYCLES = GBA_LINE_CYCLES - GBA_HBLANK_CYCLE,
+    BLOCK_SIZE = 1 << PPU_BLOCK_SHIFT,
     JOURNAL_WRITERS = 32, // further ones count as the last
 };
 
@@ -50,12 +51,19 @@ typedef struct Journal {
 
     Change *changes; // in the order in which they were made
     uint32_t count, capacity;
-    uint64_t written_registers;        // a bit for each that V-blank wrote, whether or not it changed
-    uint64_t changed_registers;        // a bit for each that changed since the journal opened
-    uint64_t shown_blocks;             // the memory that the picture may have read since then
+    uint64_t written_registers; // a bit for each that V-blank wrote, whether or not it changed
+    uint64_t changed_registers; // a bit for each that changed since the journal opened
+    uint64_t shown_blocks;      // the memory that the picture may have read since then
+    uint64_t now_shown;         // that which it may read now, or 0 if that has to be worked out
+    uint64_t timed_registers;   // a bit for each that holds, in every version, what H-blank work last wrote
     bool changed_oam, changed_sprites; // OAM, and that or sprite tiles
     Blame writers[JOURNAL_WRITERS];
     unsigned writer_count, last_writer;
+
+    // Blocks that have left the screen since the journal opened, as after a page flip, and were then written.
+    // One copy of each as it left is much cheaper than journalling all that is drawn into it.
+    uint64_t set_aside;
+    uint8_t (*aside)[BLOCK_SIZE]; // one for each block of VRAM, or null
 } Journal;
 
 // Begins a frame's journal at `time`, up to which the console's PPU has run.
@@ -107,13 +115,75 @@ static inline unsigned change_turns_on(const Change *change) {
            (change->before & ~change->after & PPU_DISPCNT_FORCED_BLANK);
 }
 
-// Adds the memory that the registers now show to `shown_blocks`, and gives the result.
+// Adds the memory that the registers now show to `shown_blocks`, and gives it.
 uint64_t journal_note_shown(Journal *journal);
+// Whether a write to a block, made once the journal has opened, must be journalled.
+bool journal_wants_block(Journal *journal, unsigned block);
 
-// These journal a write that has not taken effect yet, as a copy of `like` for each halfword. A raster
-// effect's writes are kept even if they change nothing, since they may in the frame as meant.
-void journal_add_access(Journal *journal, const Change *like, const GbaAccess *access);
-void journal_add_write(Journal *journal, const Change *like, const PpuWrite *write);
+void journal_grow(Journal *journal);
+// For the functions below: DISPCNT or a BGxCNT is about to change.
+void journal_leave_layout(Journal *journal, uint32_t time);
+
+PPU_INLINE void journal_append(Journal *journal, Change change, uint32_t address, uint16_t before,
+                               uint16_t after) {
+    if (__builtin_expect(journal->count == journal->capacity, 0))
+        journal_grow(journal);
+    change.address = address;
+    change.before = before;
+    change.after = after;
+    journal->changes[journal->count++] = change;
+}
+
+// A raster effect's writes are kept even if they change nothing, since they may in the frame as meant.
+PPU_INLINE void journal_add_register(Journal *journal, Change like, uint32_t offset, uint16_t value,
+                                     uint16_t mask) {
+    uint16_t before = ppu_register(journal->ppu, offset),
+             after = ppu_merge_register(journal->ppu, offset, value, mask);
+    uint64_t bit = register_bit(offset);
+    bool opened = like.time >= JOURNAL_OPENS, changes = before != after || ppu_reload_bit(offset);
+    journal->written_registers |= opened ? 0 : bit;
+    if (!changes && like.kind < CHANGE_TIMED)
+        return;
+    if (opened && changes && offset < PPU_BG0HOFS && like.kind != CHANGE_MISSING)
+        journal_leave_layout(journal, like.time);
+    journal->changed_registers |= opened && changes ? bit : 0;
+    journal->timed_registers =
+        like.kind == CHANGE_TIMED ? journal->timed_registers | bit : journal->timed_registers & ~bit;
+    journal_append(journal, like, GBA_IO + offset, before, after);
+}
+
+void journal_add_any(Journal *journal, Change like, const GbaAccess *access);
+
+// These journal a write that has not taken effect yet, as a copy of `like` for each halfword.
+PPU_INLINE void journal_add_access(Journal *journal, Change like, const GbaAccess *access) {
+    uint32_t offset = access->address - GBA_IO;
+    if (offset >= PPU_REGISTERS_END || access->size == 1) {
+        journal_add_any(journal, like, access);
+        return;
+    }
+    for (unsigned done = 0; done < access->size; done += 2)
+        journal_add_register(journal, like, offset + done, access->value >> 8 * done, 0xFFFF);
+}
+
+PPU_INLINE void journal_add_write(Journal *journal, Change like, const PpuWrite *write) {
+    journal->changed_oam |= write->block == PPU_BLOCK_OAM;
+    journal->changed_sprites |= is_sprite_memory(write->address);
+    for (uint32_t done = 0; done < write->size; done += 2) {
+        uint16_t before = ppu_load(write->before + done, 2), after = ppu_load(write->after + done, 2);
+        if (before != after)
+            journal_append(journal, like, write->address + done, before, after);
+    }
+}
+
+// Whether a write by H-blank work only repeats that work's last one, and so matters to no version.
+static inline bool journal_has_already(const Journal *journal, const GbaAccess *access) {
+    uint32_t offset = access->address - GBA_IO;
+    if (offset >= PPU_REGISTERS_END || access->size == 1 || ppu_reload_bit(offset))
+        return false;
+    uint64_t bits = (access->size - 1ULL) << offset / 2;
+    return (journal->timed_registers & bits) == bits &&
+           ppu_load((const uint8_t *)journal->ppu->registers + offset, access->size) == access_value(access);
+}
 
 // Turns the timed changes that a master has made, from index `first` on, into wrong ones.
 void journal_disown(Journal *journal, int master, uint32_t first);
@@ -122,6 +192,8 @@ void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *acc
 
 // The running function's index in `writers`.
 unsigned journal_writer(Journal *journal, uint32_t address);
+// Gives another PPU the console's video memory, with the blocks that were set aside as they then were.
+void journal_copy_memory(const Journal *journal, Ppu *to);
 // OAM as the picture began.
 void journal_first_oam(const Journal *journal, uint8_t oam[PPU_OAM_SIZE]);
 

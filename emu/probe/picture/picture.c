@@ -13,15 +13,15 @@ static const PictureFrame UNMEASURED = {.vblank_slack = MARGIN_UNMEASURED};
 // Following the writes
 
 // A write that is no H-blank work. Video capture DMA is tied to the beam by the hardware, and is not judged.
-static Change plain_change(Picture *picture, uint32_t time, uint32_t address) {
+PPU_INLINE Change plain_change(Picture *picture, uint32_t time, uint32_t address) {
     const BusLog *bus = &picture->journal.reporter->bus;
     Change change = {.time = time, .address = address, .master = bus->master, .kind = CHANGE_FIXED};
     if (time < JOURNAL_OPENS ||
         (bus->master != GBA_MASTER_CPU && bus->holds[bus->master].timing >= GBA_DMA_HBLANK))
         return change;
-    change.kind = CHANGE_UPDATE;
     change.writer = journal_writer(&picture->journal, address);
-    effects_classify(&picture->effects, &change);
+    change.sync = effects_sync_of(&picture->effects, time, address);
+    change.kind = change.sync == NO_SYNC ? CHANGE_UPDATE : CHANGE_SYNCED;
     return change;
 }
 
@@ -34,12 +34,10 @@ static uint64_t on_memory_write(void *context, const PpuWrite *write) {
     if (time < JOURNAL_OPENS)
         return journal->base + JOURNAL_OPENS;
     if (time > GBA_FRAME_CYCLES ||
-        !((journal->shown_blocks >> write->block & 1) || journal_note_shown(journal) >> write->block & 1))
+        !(journal->now_shown >> write->block & 1 || journal_wants_block(journal, write->block)))
         return journal->base + GBA_FRAME_CYCLES;
-    if (write->time != picture->journalled_at) {
-        Change change = plain_change(picture, time, write->address);
-        journal_add_write(journal, &change, write);
-    }
+    if (write->time != picture->journalled_at)
+        journal_add_write(journal, plain_change(picture, time, write->address), write);
     return 0;
 }
 
@@ -58,8 +56,7 @@ void picture_write(Picture *picture, const GbaAccess *access) {
         work_write(work, &picture->raster.log, access);
         picture->journalled_at = access->time;
     } else if (is_register) {
-        Change change = plain_change(picture, time, access->address);
-        journal_add_access(journal, &change, access);
+        journal_add_access(journal, plain_change(picture, time, access->address), access);
         if (!work && time < JOURNAL_LINE_0) {
             picture->last_update = time;
             picture->last_register = access->address;

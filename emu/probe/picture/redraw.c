@@ -15,15 +15,13 @@ static uint64_t easel_time(uint32_t time) {
     return GBA_FIRST_VBLANK + (uint64_t)time;
 }
 
-static void easel_load(Easel *easel, const Ppu *console) {
+static void easel_load(Easel *easel, const Journal *journal) {
     if (!easel->memory) {
         easel->memory = memory_allocate(1, sizeof(Ppu) + _Alignof(Ppu));
         easel->ppu = (Ppu *)((char *)easel->memory + -(uintptr_t)easel->memory % _Alignof(Ppu));
         ppu_init(easel->ppu, 0);
     }
-    memcpy(easel->ppu->palette, console->palette, PPU_PALETTE_SIZE);
-    memcpy(easel->ppu->vram, console->vram, PPU_VRAM_SIZE);
-    memcpy(easel->ppu->oam, console->oam, PPU_OAM_SIZE);
+    journal_copy_memory(journal, easel->ppu);
 }
 
 static void undo_memory(Ppu *ppu, const Journal *journal) {
@@ -140,8 +138,8 @@ static void easel_draw(Easel *easel, const Journal *journal, int line) {
 
 static void rewind_both(Redraw *redraw, Version meant) {
     if (!redraw->loaded) {
-        easel_load(&redraw->shown, redraw->journal->ppu);
-        easel_load(&redraw->meant, redraw->journal->ppu);
+        easel_load(&redraw->shown, redraw->journal);
+        easel_load(&redraw->meant, redraw->journal);
         redraw->loaded = true;
     }
     easel_rewind(&redraw->shown, redraw->journal, (Version){REMEDY_NONE, 0});

@@ -3,6 +3,8 @@
 #include "cpu/unusual.h"
 #include "emu/probe/picture/video_state.h"
 
+#include <string.h>
+
 enum {
     MOST_INSTRUCTIONS = 2000,
     // Nothing is mapped here, so the interrupt has returned when it gets here.
@@ -30,7 +32,16 @@ static uint32_t fold(uint32_t address) {
     return address >> 24 == GBA_EWRAM >> 24 ? GBA_EWRAM + address % GBA_EWRAM_SIZE : address;
 }
 
-static RehearsedWord *find_word(Rehearsal *rehearsal, uint32_t address) {
+static uint8_t *hint_of(Rehearsal *rehearsal, uint32_t address) {
+    return &rehearsal->hints[(address / 4 + (address >> 20)) % REHEARSAL_HINTS];
+}
+
+static inline RehearsedWord *find_word(Rehearsal *rehearsal, uint32_t address) {
+    unsigned hint = *hint_of(rehearsal, address);
+    if (!hint)
+        return NULL;
+    if (hint <= rehearsal->word_count && rehearsal->words[hint - 1].address == (address & ~3U))
+        return &rehearsal->words[hint - 1];
     for (unsigned index = rehearsal->word_count; index--;)
         if (rehearsal->words[index].address == (address & ~3U))
             return &rehearsal->words[index];
@@ -56,6 +67,7 @@ static void overlay(CpuPort *port, uint32_t address, unsigned size, uint32_t val
     if (!word) {
         bool on_stack = address - port->cpu.r[CPU_SP] + STACK_BELOW < STACK_BELOW + STACK_ABOVE;
         word = &rehearsal->words[rehearsal->word_count++];
+        *hint_of(rehearsal, address) = rehearsal->word_count;
         *word = (RehearsedWord){address & ~3U, gba_peek(port->gba, address, 4),
                                 address < BIOS_VARIABLES && !on_stack};
     }
@@ -176,15 +188,32 @@ CPU_INLINE void port_mask_changed(CpuPort *port) {
     (void)port;
 }
 
+// Null if there is no code at the PC.
+static const CpuOp *decode(CpuPort *port) {
+    uint32_t pc = port->cpu.pc, key = ~(pc | cpu_is_thumb(&port->cpu)), opcode;
+    RehearsedOp *known = &port->rehearsal->ops[(pc / 2 + (pc >> 12) * 167) % REHEARSAL_OPS];
+    if (known->key == key && (memcpy(&opcode, known->code, sizeof opcode), opcode == known->opcode))
+        return &known->op;
+    size_t available;
+    const uint8_t *code = gba_memory(port->gba, pc, &available);
+    if (!code || available < sizeof opcode)
+        return NULL;
+    memcpy(&opcode, code, sizeof opcode);
+    *known = (RehearsedOp){
+        key, opcode, code,
+        cpu_decode(cpu_is_thumb(&port->cpu) ? opcode & 0xFFFF : opcode, pc, cpu_is_thumb(&port->cpu))};
+    return &known->op;
+}
+
 static void step(CpuPort *port) {
     Cpu *cpu = &port->cpu;
     unsigned size = cpu_opcode_size(cpu);
-    CpuOp op = cpu_decode(gba_peek(port->gba, cpu->pc, size), cpu->pc, cpu_is_thumb(cpu));
+    const CpuOp *op = decode(port);
     cpu->r[CPU_PC] = cpu->pc + 2 * size;
-    CpuOutcome outcome = CPU_NEXT;
-    if (cpu_condition_holds(cpu, op.condition))
-        outcome = op.kind == CPU_KIND_SWI || op.flags & CPU_OP_UNUSUAL ? cpu_execute_unusual(port, &op)
-                                                                       : cpu_execute(port, &op);
+    CpuOutcome outcome = op ? CPU_NEXT : CPU_TRAPPED_UNDEFINED;
+    if (op && (op->condition == CPU_ALWAYS || cpu_condition_holds(cpu, op->condition)))
+        outcome = op->kind == CPU_KIND_SWI || op->flags & CPU_OP_UNUSUAL ? cpu_execute_unusual(port, op)
+                                                                         : cpu_execute(port, op);
     port->failed |= outcome == CPU_TRAPPED_UNDEFINED;
     cpu->pc = outcome == CPU_NEXT ? cpu->pc + size : cpu->r[CPU_PC] & ~1U;
 }
@@ -219,12 +248,13 @@ bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, unsigned line) {
     bool had_state = rehearsal_has_state(rehearsal);
     rehearsal->write_count = 0;
     raise_hblank(&port, line);
-    for (unsigned count = 0; count < MOST_INSTRUCTIONS && !port.failed && port.cpu.pc != RETURN_ADDRESS;
-         count++)
+    for (rehearsal->instructions = 0; !port.failed && port.cpu.pc != RETURN_ADDRESS;) {
         step(&port);
-    bool returned = !port.failed && port.cpu.pc == RETURN_ADDRESS;
+        port.failed |= ++rehearsal->instructions == MOST_INSTRUCTIONS;
+    }
+
     keep_only_state(rehearsal, gba, had_state);
-    if (!returned)
+    if (port.failed)
         rehearsal_forget(rehearsal);
-    return returned;
+    return !port.failed;
 }

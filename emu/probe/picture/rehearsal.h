@@ -4,20 +4,31 @@
 // the console's memory, but its stores go to a small overlay and take no time, so the console never notices.
 #pragma once
 
+#include "cpu/op.h"
 #include "emu/gba.h"
 
-enum { REHEARSAL_WORDS = 96, REHEARSAL_WRITES = 512 };
+enum { REHEARSAL_WORDS = 96, REHEARSAL_WRITES = 512, REHEARSAL_HINTS = 256, REHEARSAL_OPS = 4096 };
 
 typedef struct RehearsedWord {
     uint32_t address, value;
     bool is_state; // in RAM and not on a stack
 } RehearsedWord;
 
+typedef struct RehearsedOp {
+    uint32_t key; // its address and Thumb bit, inverted so that no instruction has 0
+    uint32_t opcode;
+    const uint8_t *code; // where the console holds the opcode
+    CpuOp op;
+} RehearsedOp;
+
 typedef struct Rehearsal {
     RehearsedWord words[REHEARSAL_WORDS];
     unsigned word_count;
+    uint8_t hints[REHEARSAL_HINTS]; // by a hash of the address: where in `words` it last was, plus 1, or 0
     GbaAccess writes[REHEARSAL_WRITES]; // to video state, by the last run
     unsigned write_count;
+    unsigned instructions;          // that it took
+    RehearsedOp ops[REHEARSAL_OPS]; // decoded instructions, by their address
 } Rehearsal;
 
 // Runs the interrupt with VCOUNT reading `line`. False if it waited, got lost or wrote too much.

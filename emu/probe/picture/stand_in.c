@@ -1,7 +1,16 @@
 #include "emu/probe/picture/stand_in.h"
 
+// A handler that needs more than a line for each line loses half of them on every frame, and rehearsing them
+// all would take longer than running the game. Its late writes are judged in any case, so only its first few
+// losses are.
+enum { MOST_FOR_A_SLOW_HANDLER = 1500 };
+
 static bool rehearse(StandIn *stand_in, const WorkLog *log, uint64_t read_at) {
-    return rehearsal_run(&stand_in->rehearsal, log->reporter->gba, hblank_line(read_at));
+    if (stand_in->spent >= MOST_FOR_A_SLOW_HANDLER)
+        return false;
+    bool returned = rehearsal_run(&stand_in->rehearsal, log->reporter->gba, hblank_line(read_at));
+    stand_in->spent += stand_in->too_slow ? stand_in->rehearsal.instructions : 0;
+    return returned;
 }
 
 static bool add_meant_writes(StandIn *stand_in, WorkLog *log, uint64_t hblank) {
@@ -13,9 +22,15 @@ static bool add_meant_writes(StandIn *stand_in, WorkLog *log, uint64_t hblank) {
     return true;
 }
 
-void stand_in_end_frame(StandIn *stand_in) {
+static void stand_down(StandIn *stand_in) {
     stand_in->from = stand_in->until = 0;
     rehearsal_forget(&stand_in->rehearsal);
+}
+
+void stand_in_end_frame(StandIn *stand_in) {
+    stand_down(stand_in);
+    stand_in->too_slow = false;
+    stand_in->spent = 0;
 }
 
 void stand_in_for_loss(StandIn *stand_in, WorkLog *log, uint64_t hblank) {
@@ -28,7 +43,7 @@ void stand_in_for_loss(StandIn *stand_in, WorkLog *log, uint64_t hblank) {
 void stand_in_go_on(StandIn *stand_in, WorkLog *log, uint64_t hblank) {
     while (stand_in->from && stand_in->until < hblank)
         if (!add_meant_writes(stand_in, log, stand_in->until += GBA_LINE_CYCLES))
-            stand_in_end_frame(stand_in);
+            stand_down(stand_in);
 }
 
 // Gives false unless the handler returns and leaves a checksum.
@@ -55,8 +70,9 @@ static void check_misreading(StandIn *stand_in, WorkLog *log, Work *work, uint64
 }
 
 // A handler that always reads VCOUNT on the next line was written to expect that line.
-void stand_in_check(StandIn *stand_in, WorkLog *log, Work *work, uint64_t read_at) {
+void stand_in_check(StandIn *stand_in, WorkLog *log, Work *work, uint64_t read_at, uint64_t end) {
     bool judged = work->visible && work_is_for_picture(work, log->journal);
+    stand_in->too_slow |= work->slack < 0 && end - work->hblank - work->delays.total > GBA_LINE_CYCLES;
     if (judged && stand_in->from && work->hblank >= stand_in->from) {
         journal_disown(log->journal, GBA_MASTER_CPU, work->first_change);
         return;

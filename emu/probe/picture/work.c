@@ -125,13 +125,15 @@ static bool judge_write(Work *work, const WorkLog *log, const GbaAccess *access,
 // A late write is meant for the last moment of H-blank or, if it is to sprites, for the start of their pass.
 void work_write(Work *work, WorkLog *log, const GbaAccess *access) {
     Journal *journal = log->journal;
+    work->checksum = add_to_checksum(work->checksum, access);
+    if (journal_has_already(journal, access))
+        return;
     Change change = {
         .time = journal_time(journal, access->time), .master = work->master, .kind = CHANGE_FIXED};
     if (work->visible) {
         uint32_t start = journal_time(journal, work_line_start(work));
         bool late = judge_write(work, log, access, (int64_t)change.time - start);
         work->suspect |= late;
-        work->checksum = add_to_checksum(work->checksum, access);
         change.kind = CHANGE_TIMED;
         change.suspect = late || work->lines_behind;
         change.due =
@@ -139,10 +141,10 @@ void work_write(Work *work, WorkLog *log, const GbaAccess *access) {
             work->lines_behind * GBA_LINE_CYCLES;
     }
     uint32_t first = journal->count;
-    journal_add_access(journal, &change, access);
-    if (access->address <= IO_DISPCNT + 1 && journal->count > first &&
-        change_turns_on(&journal->changes[first]))
-        work->turned_on = journal->changes[first].suspect = true;
+    journal_add_access(journal, change, access);
+    for (; access->address <= IO_DISPCNT + 1 && first < journal->count; first++)
+        if (change_turns_on(&journal->changes[first]))
+            work->turned_on = journal->changes[first].suspect = true;
 }
 
 // Incidents
