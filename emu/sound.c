@@ -1,5 +1,6 @@
 #include "emu/sound.h"
 
+#include "apu/registers.h"
 #include "emu/console.h"
 
 void gba_meter_sound(Gba *gba, bool on) {
@@ -19,4 +20,15 @@ bool gba_psg_levels(Gba *gba, unsigned channel, uint32_t stride, int8_t *levels,
     apu_run(&gba->apu, gba->now);
     return psg_render(&gba->apu.psg, &gba->apu.mixer.noise, channel, (PsgSampling){gba->now, stride, count},
                       levels);
+}
+
+int gba_psg_restarted_level(Gba *gba, unsigned channel) {
+    enum { RESTART = 0x8000 };
+    unsigned control = SOUND1CNT_X + 8 * channel;
+    int8_t level = 0;
+    apu_run(&gba->apu, gba->now);
+    Psg psg = gba->apu.psg;
+    psg_write(&psg, gba->now, control, psg_peek(&psg, control) | RESTART, UINT16_MAX);
+    psg_render(&psg, &gba->apu.mixer.noise, channel, (PsgSampling){gba->now, 1, 1}, &level);
+    return level;
 }

@@ -6,7 +6,7 @@ endif()
 
 set(rom testsuite/findings/rom)
 guest_objects(PLANTED_OBJECTS planted
-  SOURCES ${rom}/main.c ${rom}/mixers.c ${rom}/raster.c ${rom}/sound.c ${rom}/wait.c)
+  SOURCES ${rom}/main.c ${rom}/mixers.c ${rom}/raster.c ${rom}/sound.c ${rom}/wait.c ${rom}/waves.c)
 add_custom_target(planted_objects DEPENDS ${PLANTED_OBJECTS})
 
 function(planted_rom name scene fault amount)
@@ -28,6 +28,9 @@ planted_pair(fifo_overflow ROM_SAMPLE FIFO_FLOOD 0)
 planted_pair(audio_stale DOUBLE_BUFFER SKIPPED_MIX 0)
 planted_pair(audio_overread STATIC_LOOP SKIPPED_RESTART 0)
 planted_pair(audio_drift DOUBLE_BUFFER WRONG_RATE 930)
+planted_pair(audio_dropout DOUBLE_BUFFER COVERED_SKIP 1)
+planted_pair(audio_clip DOUBLE_BUFFER WAVE WAVE_CLIPPED)
+planted_pair(audio_click PSG REROUTE_NOTE 0)
 planted_pair(lag_frame WAIT_INTR HEAVY_LOGIC 300000)
 planted_rom(every_line HBLANK_SCROLL ALWAYS_LATE 400) # for testsuite/scale
 

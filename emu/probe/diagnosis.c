@@ -15,16 +15,17 @@ struct Diagnosis {
     Reporter reporter;
     Picture picture;
     Lag lag;
-    Audio audio;
-    ProgramWatch *program; // has an observer of its own
+    // These have observers of their own.
+    Audio *audio;
+    ProgramWatch *program;
 };
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     Diagnosis *diagnosis = context;
+    (void)frame;
     bus_log_end_frame(&diagnosis->reporter.bus);
     picture_frame_end(&diagnosis->picture, time);
     lag_frame_end(&diagnosis->lag, time);
-    audio_frame_end(&diagnosis->audio, frame, time);
 }
 
 static void on_halt(void *context, uint64_t time, bool halted) {
@@ -49,13 +50,6 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
 static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
     Diagnosis *diagnosis = context;
     picture_irq_raise(&diagnosis->picture, time, source, merged);
-    for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS;
-         stream++) {
-        if (stream->supply.feeding_source == (int)source)
-            supply_irq_raise(stream, time, source);
-        if (stream->control.irq_source == (int)source)
-            overread_irq_raise(stream, time, merged);
-    }
 }
 
 static void on_irq_acknowledge(void *context, uint64_t time, uint16_t sources) {
@@ -92,8 +86,6 @@ static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
     end_bus_hold(diagnosis, burst->time);
     if (burst->timing == GBA_DMA_HBLANK)
         transfers_begin(&diagnosis->picture.raster, burst);
-    else if (burst->timing == GBA_DMA_SPECIAL)
-        audio_burst(&diagnosis->audio, burst);
     else if (burst->timing == GBA_DMA_IMMEDIATE)
         lag_copy(&diagnosis->lag);
     bus_log_take(&diagnosis->reporter.bus, burst);
@@ -117,46 +109,18 @@ static void on_dma_write(Diagnosis *diagnosis, const GbaAccess *access) {
     bool enable = control && access->value >> (8 * access->size - 1) & 1;
     if (enable)
         picture_dma_enabled(&diagnosis->picture, channel, access);
-    for (Stream *stream = diagnosis->audio.streams; stream < diagnosis->audio.streams + SOUND_FIFOS;
-         stream++) {
-        if (stream->channel == channel)
-            supply_channel_written(stream, access->time);
-        if (stream->channel == channel && control)
-            stream_dma_control(stream, access->time, enable);
-    }
 }
 
 static void on_io_write(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
-    if (access->address < IO_SOUNDCNT_L) {
+    if (access->address < IO_DMA0SAD)
         picture_write(&diagnosis->picture, access);
-    } else if (access->address - IO_FIFO_A < SOUND_FIFOS * FIFO_WORD) {
-        audio_fifo_write(&diagnosis->audio, access);
-    } else if (access->address - IO_DMA0SAD < DMA_CHANNEL_COUNT * IO_DMA_STRIDE) {
+    else
         on_dma_write(diagnosis, access);
-    } else {
-        audio_control_write(&diagnosis->audio, access);
-    }
-}
-
-static void on_ram_write(void *context, const GbaAccess *access) {
-    Diagnosis *diagnosis = context;
-    audio_store(&diagnosis->audio, access);
-}
-
-static void on_fifo_empty(void *context, unsigned fifo, uint64_t time, uint32_t count) {
-    Diagnosis *diagnosis = context;
-    supply_empty(&diagnosis->audio.streams[fifo], time, count);
-}
-
-static void on_fifo_overflow(void *context, unsigned fifo, uint64_t time) {
-    Diagnosis *diagnosis = context;
-    supply_overflow(&diagnosis->audio.streams[fifo], time);
 }
 
 static void on_access(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
-    mixer_search_access(&diagnosis->audio.search, access);
     lag_access(&diagnosis->lag, access);
 }
 
@@ -172,13 +136,12 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
     reporter_init(&diagnosis->reporter, config);
     picture_init(&diagnosis->picture, &diagnosis->reporter);
     lag_init(&diagnosis->lag, &diagnosis->reporter);
-    audio_init(&diagnosis->audio, &diagnosis->reporter);
     call_stack_listen(config->stack, &(CallListener){.context = diagnosis,
                                                      .irq_enter = on_irq_enter,
                                                      .irq_leave = on_irq_leave,
                                                      .left = on_left});
     uint64_t io_blocks = gba_io_blocks(IO_DISPCNT, IO_DISPCNT + PPU_REGISTERS_END) |
-                         gba_io_blocks(IO_SOUNDCNT_L, IO_SOUNDCNT_X) | gba_io_blocks(IO_FIFO_A, IO_TM0CNT_L);
+                         gba_io_blocks(IO_DMA0SAD, dma_control_address(DMA_CHANNEL_COUNT - 1));
     gba_attach(config->stack->gba, &(GbaObserver){
                                        .context = diagnosis,
                                        .io_blocks = io_blocks,
@@ -192,12 +155,10 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                        .dma_release = on_dma_release,
                                        .io_write = on_io_write,
                                        .video_write = on_video_write,
-                                       .ram_write = on_ram_write,
-                                       .fifo_empty = on_fifo_empty,
-                                       .fifo_overflow = on_fifo_overflow,
                                        .instruction = on_instruction,
                                        .access = on_access,
                                    });
+    diagnosis->audio = audio_create(&diagnosis->reporter);
     diagnosis->program = program_watch_create(&diagnosis->reporter);
     return diagnosis;
 }
@@ -209,7 +170,7 @@ const BusLog *diagnosis_bus(const Diagnosis *diagnosis) {
 void diagnosis_finish(Diagnosis *diagnosis) {
     picture_finish(&diagnosis->picture);
     lag_finish(&diagnosis->lag);
-    audio_finish(&diagnosis->audio);
+    audio_finish(diagnosis->audio);
     program_watch_finish(diagnosis->program);
     gba_detach(diagnosis->reporter.gba, diagnosis);
     reporter_finish(&diagnosis->reporter);

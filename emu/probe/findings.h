@@ -116,6 +116,20 @@ typedef struct SoundStream {
     uint32_t seams, seam_jumps;
 } SoundStream;
 
+// The sum of the FIFOs and the PSG before the output stage clips it, where 1 is full scale.
+typedef struct SoundLevels {
+    double peak;   // 0 if there was no sound
+    double reach;  // the same with the bias's distance from its middle; above 1, the sum was clipped
+    double offset; // the mean of the frames with sound, on the side where it is further from zero
+    uint32_t peak_frame;
+    uint64_t clipped; // samples at GBA_SAMPLE_RATE
+} SoundLevels;
+
+// Memory that the user says a FIFO plays from.
+typedef struct SoundBuffer {
+    uint32_t address, size;
+} SoundBuffer;
+
 // Where DMA was reading and the mixer had last written, noted at each DMA request.
 typedef struct SoundCursor {
     uint64_t time;
@@ -140,6 +154,7 @@ typedef struct Findings {
     PictureMargins picture;
     SoundStream streams[SOUND_MAX_STREAMS];
     size_t stream_count;
+    SoundLevels levels;
     SoundCursors cursors[SOUND_FIFOS];
 } Findings;
 

@@ -62,6 +62,15 @@ static json_t *of_streams(const Findings *findings) {
     return streams;
 }
 
+static json_t *of_levels(const SoundLevels *levels) {
+    if (!levels->peak)
+        return json_null();
+    return json_pack("{sf sI sf sf sI}", "peak_db", round_mean(decibels(levels->peak)), "peak_frame",
+                     WHOLE(levels->peak_frame), "headroom_db", round_mean(decibels(1 / levels->reach)),
+                     "dc_offset_percent", round_mean(100 * levels->offset), "clipped_samples",
+                     WHOLE(levels->clipped));
+}
+
 static json_t *of_irq_cycles(const IrqCycles *cycles, uint64_t served) {
     if (!served)
         return json_null();
@@ -110,6 +119,7 @@ static json_t *of_stacks(const Profile *profile) {
 void json_add_margins(json_t *object, const Result *result) {
     json_object_set_new(object, "hblank", of_hblank(&result->findings.hblank));
     json_object_set_new(object, "streams", of_streams(&result->findings));
+    json_object_set_new(object, "levels", of_levels(&result->findings.levels));
     json_object_set_new(object, "irqs", of_irqs(result->irqs));
     json_object_set_new(object, "stacks", of_stacks(&result->profile));
 }

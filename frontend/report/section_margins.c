@@ -54,6 +54,14 @@ static void put_stream(Page *page, const SoundStream *stream) {
             stream->seam_jumps, stream->seams);
 }
 
+static void put_levels(Page *page, const SoundLevels *levels) {
+    if (levels->peak)
+        page_item(page, 0, levels->clipped ? TONE_WARNING : TONE_NORMAL,
+                  "Sound level: peak %.1f dBFS (frame %u); headroom %.1f dB; DC offset %.1f%%",
+                  decibels(levels->peak), levels->peak_frame, decibels(1 / levels->reach),
+                  100 * levels->offset);
+}
+
 static void put_stacks(Page *page, const Profile *profile) {
     for (StackKind kind = 0; kind < STACK_KIND_COUNT; kind++) {
         const StackUse *stack = &profile->stacks[kind];
@@ -93,11 +101,12 @@ void section_margins(Page *page, const Result *result) {
     const StackUse *stack = &result->profile.stacks[STACK_USER];
     put_irqs(page, result->irqs);
     if (!findings->hblank.handlers && !findings->hblank.transfers && !findings->stream_count &&
-        stack->top <= stack->lowest)
+        !findings->levels.peak && stack->top <= stack->lowest)
         return;
     page_heading(page, 2, "Margins");
     put_hblank(page, &findings->hblank);
     for (size_t i = 0; i < findings->stream_count; i++)
         put_stream(page, &findings->streams[i]);
+    put_levels(page, &findings->levels);
     put_stacks(page, &result->profile);
 }

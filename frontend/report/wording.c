@@ -59,6 +59,10 @@ double round_mean(double mean) {
     return round(mean * 10) / 10;
 }
 
+double decibels(double ratio) {
+    return 20 * log10(ratio);
+}
+
 double stream_rate(const SoundStream *stream) {
     return stream->period ? (double)GBA_CYCLES_PER_SECOND / stream->period : 0;
 }

@@ -22,6 +22,8 @@ Phrase phrase_moment(GbaMoment moment);
 
 // To a tenth of a cycle, as means are reported.
 double round_mean(double mean);
+// A ratio of amplitudes, above 0.
+double decibels(double ratio);
 // In hertz.
 double stream_rate(const SoundStream *stream);
 // The frames that figures cover.

@@ -12,6 +12,7 @@ enum {
     LAG = 1 << FINDING_LAG_FRAME,
     STALE = 1 << FINDING_AUDIO_STALE,
     OVERREAD = 1 << FINDING_AUDIO_OVERREAD,
+    DROPOUT = 1 << FINDING_AUDIO_DROPOUT,
     DRIFT = 1 << FINDING_AUDIO_DRIFT,
     // From PLANT_LINE until some 40 samples after V-blank.
     PAST_VBLANK = (GBA_VISIBLE_LINES - PLANT_LINE) * GBA_LINE_CYCLES + 40 * PERIOD,
@@ -19,6 +20,13 @@ enum {
 
 static Expected error(FindingKind kind, uint32_t frame, const char *culprit, const char *words) {
     return (Expected){kind, FINDING_ERROR, frame, ANY, ANY, culprit, words};
+}
+
+// A slot that has never been mixed holds silence, so playing it is a dropout.
+static uint64_t count_missed_mixes(const Result *result) {
+    expect_kinds(result, STALE | DROPOUT | LAG);
+    return findings_total(&result->findings, FINDING_AUDIO_STALE, FINDING_ERROR) +
+           findings_total(&result->findings, FINDING_AUDIO_DROPOUT, FINDING_ERROR);
 }
 
 START_TEST(correct_playback_raises_nothing_at_any_phase) {
@@ -126,7 +134,8 @@ END_TEST
 
 START_TEST(a_skipped_mix_replays_a_whole_buffer) {
     expect_only(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX),
-                error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "mix", "a whole buffer"));
+                error(FINDING_AUDIO_STALE, PLANT_FRAME + 1 + (_i == SCENE_CASCADE), "mix_free_slot",
+                      "a whole buffer"));
 }
 END_TEST
 
@@ -134,22 +143,20 @@ END_TEST
 START_TEST(a_mix_that_is_skipped_as_the_stream_begins_is_found_with_hindsight) {
     for (uint32_t onset = _i == SCENE_RING_BUFFER ? 6 : 4; onset < 10; onset++)
         expect_only(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX, .onset = onset),
-                    error(FINDING_AUDIO_STALE, onset + 1, "mix", "a whole buffer"));
+                    error(FINDING_AUDIO_STALE, onset + 1, "mix_free_slot", "a whole buffer"));
 }
 END_TEST
 
 START_TEST(heavy_logic_makes_the_mixer_late) {
     const Result *result = PLANTED(.scene = _i, .fault = FAULT_HEAVY_LOGIC, .amount = 340000);
-    expect_finding(result, error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "game_logic", "a torn buffer"));
+    expect_finding(result, error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "game_logic", "miss V-blank"));
     expect_kinds(result, STALE | LAG);
 }
 END_TEST
 
 START_TEST(a_main_loop_at_half_speed_leaves_every_second_buffer_unmixed) {
     const Result *result = PLANTED(.scene = _i, .fault = FAULT_ALWAYS_HEAVY, .amount = 300000);
-    expect_kinds(result, STALE | LAG);
-    ck_assert_uint_gt(findings_total(&result->findings, FINDING_AUDIO_STALE, FINDING_ERROR),
-                      PLANTED_FRAMES / 4);
+    ck_assert_uint_gt(count_missed_mixes(result), PLANTED_FRAMES / 4);
     for (size_t i = 0; i < result->findings.count; i++)
         ck_assert_str_eq(result->findings.list[i].culprit, "game_logic");
 }
@@ -157,20 +164,18 @@ END_TEST
 
 START_TEST(a_slow_mixer_is_overtaken) {
     const Result *result = PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_SLOW_MIXER, .amount = 700000);
-    expect_finding(result, error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "mix", "too slow"));
+    expect_finding(result, error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "mix", "miss V-blank"));
     expect_kinds(result, STALE | LAG);
 }
 END_TEST
 
 // It may always fill the same half, and leave the other as it was near the start.
-START_TEST(a_mixer_that_is_always_too_slow_is_found_and_only_stale) {
+START_TEST(a_mixer_that_is_always_too_slow_is_found_and_no_overread) {
     for (uint32_t onset = 1; onset < 8; onset++) {
         uint32_t amount = _i == SCENE_RING_BUFFER ? 170000 : 340000; // the ring has two sides
         const Result *result =
             PLANTED(.scene = _i, .fault = FAULT_ALWAYS_SLOW_MIXER, .amount = amount, .onset = onset);
-        expect_kinds(result, STALE | LAG);
-        ck_assert_uint_gt(findings_total(&result->findings, FINDING_AUDIO_STALE, FINDING_ERROR),
-                          PLANTED_FRAMES / 8);
+        ck_assert_uint_gt(count_missed_mixes(result), PLANTED_FRAMES / 8);
         ck_assert_int_eq(result->profile.mixer_found_by, MIXER_BY_DATAFLOW);
     }
 }
@@ -183,8 +188,7 @@ START_TEST(slots_of_a_long_ring_that_a_slow_mixer_never_fills_are_stale_and_no_o
     trial.plant.amount = 170000;
     for (trial.plant.onset = 1; trial.plant.onset < 12; trial.plant.onset += 3) {
         const Result *result = planted_run(trial);
-        expect_kinds(result, STALE | LAG);
-        ck_assert_uint_gt(findings_total(&result->findings, FINDING_AUDIO_STALE, FINDING_ERROR), 0);
+        ck_assert_uint_gt(count_missed_mixes(result), 0);
     }
 }
 END_TEST
@@ -210,7 +214,9 @@ START_TEST(a_mixer_that_crosses_the_play_cursor_tears_every_buffer) {
 END_TEST
 
 START_TEST(silence_played_again_is_not_stale) {
-    expect_nothing(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX, .mixer = MIXER_SILENT));
+    // The ring's first pass runs a little way into other data.
+    expect_kinds(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX, .mixer = MIXER_SILENT),
+                 (_i == SCENE_RING_BUFFER) << FINDING_AUDIO_CLICK);
 }
 END_TEST
 
@@ -221,7 +227,7 @@ START_TEST(a_late_restart_overreads_and_the_mask_is_blamed) {
     expect_kinds(result, OVERREAD | STALE | LAG);
     if (_i != SCENE_STATIC_LOOP) // the main loop has missed a turn too
         expect_finding(result,
-                       error(FINDING_AUDIO_STALE, PLANT_FRAME + 2, "critical_section", "miss V-blank"));
+                       error(FINDING_AUDIO_STALE, PLANT_FRAME + 2, "critical_section", "IRQs masked"));
     trial.bare = true;
     expect_finding(planted_run(trial), error(FINDING_AUDIO_OVERREAD, PLANT_FRAME + 1, NULL, "IRQs masked"));
 }
@@ -238,13 +244,6 @@ START_TEST(late_restarts_from_the_start_overread_even_between_spells_of_silence)
         ck_assert_uint_ge(findings_total(findings, FINDING_AUDIO_OVERREAD, FINDING_ERROR),
                           PLANTED_FRAMES / plant.every - 2);
     }
-}
-END_TEST
-
-START_TEST(a_late_mix_that_silence_covers_is_only_lag) {
-    expect_kinds(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_HEAVY_LOGIC, .amount = 340000,
-                         .onset = 3, .every = 4, .covers = true),
-                 LAG);
 }
 END_TEST
 
@@ -334,7 +333,7 @@ START_TEST(a_copy_is_not_blamed_for_a_restart_that_the_handler_left_out) {
     expect_nothing(planted_run((Trial){.plant = plant}));
     plant.fault = FAULT_SKIPPED_RESTART;
     expect_only(planted_run((Trial){.plant = plant}),
-                error(FINDING_AUDIO_OVERREAD, PLANT_FRAME, "play_from", "started it"));
+                error(FINDING_AUDIO_OVERREAD, PLANT_FRAME, "swap_buffers", "left out"));
 }
 END_TEST
 
@@ -436,7 +435,7 @@ void add_tests(TCase *tests) {
     add_scenes(tests, errors_come_with_broken_sound_and_only_with_it, SCENE_CASCADE);
     add_scenes(tests, a_main_loop_at_half_speed_leaves_every_second_buffer_unmixed, SCENE_CASCADE);
     tcase_add_test(tests, a_slow_mixer_is_overtaken);
-    add_scenes(tests, a_mixer_that_is_always_too_slow_is_found_and_only_stale, SCENE_CASCADE);
+    add_scenes(tests, a_mixer_that_is_always_too_slow_is_found_and_no_overread, SCENE_CASCADE);
     tcase_add_loop_test(tests, slots_of_a_long_ring_that_a_slow_mixer_never_fills_are_stale_and_no_overread,
                         3, PLANT_MAX_SLOTS + 1);
     tcase_add_test(tests, a_ring_does_not_grow_by_being_overread_again_and_again);
@@ -444,7 +443,6 @@ void add_tests(TCase *tests) {
     add_scenes(tests, silence_played_again_is_not_stale, SCENE_CASCADE);
     add_vblank_scenes(tests, a_late_restart_overreads_and_the_mask_is_blamed);
     tcase_add_loop_test(tests, late_restarts_from_the_start_overread_even_between_spells_of_silence, 0, 2);
-    tcase_add_test(tests, a_late_mix_that_silence_covers_is_only_lag);
     add_scenes(tests, dma_that_is_no_longer_restarted_runs_away, SCENE_STATIC_LOOP);
     tcase_add_loop_test(tests, a_buffer_that_is_too_short_overreads_on_every_pass, 0, 2);
     tcase_add_test(tests, a_reset_at_each_restart_is_judged_by_the_samples_played);

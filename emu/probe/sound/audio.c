@@ -1,103 +1,379 @@
+// Follows the console's events, keeps each FIFO's Stream up to date, and tells the rules.
 #include "emu/probe/sound/audio.h"
 
-void audio_init(Audio *audio, Reporter *reporter) {
-    audio->reporter = reporter;
-    audio->ledger.gba = reporter->gba;
-    mixer_search_init(&audio->search, reporter, &audio->ledger);
-    for (unsigned fifo = 0; fifo < SOUND_FIFOS; fifo++)
-        stream_init(&audio->streams[fifo], fifo, reporter, &audio->ledger, &audio->search);
+#include "emu/probe/sound/cause.h"
+#include "emu/probe/sound/click.h"
+#include "emu/probe/sound/clipping.h"
+#include "emu/probe/sound/drift.h"
+#include "emu/probe/sound/dropout.h"
+#include "emu/probe/sound/margins.h"
+#include "emu/probe/sound/overread.h"
+#include "emu/probe/sound/speaker.h"
+#include "emu/probe/sound/stale.h"
+#include "emu/probe/sound/supply.h"
+
+#include <stdlib.h>
+
+// One FIFO and its rules.
+typedef struct Watch {
+    Stream stream;
+    uint64_t plays_at; // when the next word that is fed will play
+    bool followed;     // the burst that is under way belongs to the open pass
+    Margins margins;
+    Supply supply;
+    Stale stale;
+    Overread overread;
+    Drift drift;
+    Dropout dropout;
+    Clipping clipping;
+    Click click;
+} Watch;
+
+struct Audio {
+    Reporter *reporter;
+    Watch watches[SOUND_FIFOS];
+    Speaker speaker;
+    MixerSearch search;
+    Ledger ledger;
+};
+
+// Passes
+
+static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
+    Stream *stream = &watch->stream;
+    stream_end_pass(stream, time, next);
+    stale_end_pass(&watch->stale, stream);
+    if (next) {
+        drift_end_pass(&watch->drift, stream, next);
+        margins_note_pass(&watch->margins, stream, next);
+    }
+    overread_end_pass(&watch->overread, stream, watch->drift.present, next);
+    if (next)
+        stream_learn_length(stream);
 }
 
-void audio_burst(Audio *audio, const GbaDmaBurst *burst) {
+static void end_stream(Watch *watch, uint64_t time) {
+    if (watch->stream.passing)
+        end_pass(watch, time, 0);
+    stale_judge(&watch->stale, &watch->stream, GBA_NEVER);
+    overread_judge(&watch->overread, &watch->stream, GBA_NEVER);
+    stream_forget(&watch->stream);
+    watch->drift = (Drift){0};
+}
+
+// What is still queued when the sound stops was fetched, but not played.
+static void abandon_stream(Watch *watch, uint64_t time) {
+    watch->stream.pass.dropped += gba_fifo_level(watch->stream.reporter->gba, watch->stream.fifo);
+    end_stream(watch, time);
+}
+
+static void follow_burst(Audio *audio, Watch *watch, const GbaDmaBurst *burst) {
+    Stream *stream = &watch->stream;
+    Pass *pass = &stream->pass;
+    const RamWord *word = ledger_word(&audio->ledger, burst->source);
+    if (stream->passing && (stream->control.restarted || burst->source != pass->end))
+        end_pass(watch, burst->time, burst->source);
+    if (stream->passing) {
+        overread_burst(&watch->overread, stream, watch->drift.present, burst->time);
+        if (!watch->supply.fed_at || !stream->settled) { // sound starts afresh in mid-pass
+            pass->dropped = 0;
+            pass->first = true;
+        }
+    } else {
+        stream_begin_pass(stream, burst);
+        if (word && word->fresh >> stream->fifo & 1)
+            mixer_search_suspect(&audio->search, word->writer, burst->time);
+        else if (stream->writers[0] != FUNCTION_NONE && stream_lags(stream, burst->time))
+            mixer_search_suspect(&audio->search, stream->writers[0], burst->time);
+    }
+    stream->burst_at = burst->time;
+    for (unsigned page = 0; word && !watch->overread.runaway && page < 2; page++)
+        ledger_watch(&audio->ledger, burst->source + page * LEDGER_PAGE_BYTES,
+                     gba_frame(audio->reporter->gba));
+}
+
+// Whether a burst goes on with the sound that was playing: the same pass, loop or mixer's buffer. Static
+// sound that starts over after a reset has been triggered anew.
+static bool continues_sound(const Watch *watch, uint32_t source) {
+    const Stream *stream = &watch->stream;
+    return source == stream->pass.end || stream_is_mixed_at(stream, source) ||
+           (source == stream->pass.start && watch->supply.gap.how != STARVED_BY_RESET);
+}
+
+static void begin_refill(Watch *watch, SoundFeed feed, bool counts, uint64_t time) {
+    Stream *stream = &watch->stream;
+    unsigned level = gba_fifo_level(stream->reporter->gba, stream->fifo);
+    watch->plays_at = time + (uint64_t)level * stream->period;
+    if (counts)
+        margins_note_refill(&watch->margins, stream, feed, level, stream->settled && watch->supply.fed_at,
+                            time);
+}
+
+// An engine may cover a late mix with silence from a fixed source. Its buffers are the same afterwards.
+static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
+    Audio *audio = context;
     uint32_t fifo = (burst->destination - IO_FIFO_A) / FIFO_WORD;
-    if (fifo < SOUND_FIFOS && !burst->resumed)
-        stream_burst(&audio->streams[fifo], burst);
+    if (burst->timing != GBA_DMA_SPECIAL || fifo >= SOUND_FIFOS || burst->resumed)
+        return;
+    Watch *watch = &audio->watches[fifo];
+    Stream *stream = &watch->stream;
+    stream_read_registers(stream);
+    stream->channel = burst->channel;
+    begin_refill(watch, burst->source < GBA_ROM ? SOUND_FEED_BUFFER : SOUND_FEED_ROM, true, burst->time);
+    if (watch->supply.gap.time)
+        supply_resume(&watch->supply, stream, burst->time, continues_sound(watch, burst->source));
+    watch->followed = stream->period && !(burst->control & DMACNT_SOURCE_CONTROL);
+    if (stream->burst_at && stream->period != stream->pass.period)
+        end_stream(watch, burst->time);
+    if (watch->followed)
+        follow_burst(audio, watch, burst);
+    else if (stream->passing)
+        end_pass(watch, burst->time, 0);
+    stream->control.restarted = false;
+    stream->settled = true;
 }
 
-void audio_fifo_write(Audio *audio, const GbaAccess *access) {
-    stream_feed(&audio->streams[(access->address - IO_FIFO_A) / FIFO_WORD], access);
+// Samples
+
+// Words that only prime the FIFO for DMA are not a stream of their own.
+__attribute__((noinline)) static void begin_feed_by_hand(Watch *watch, uint64_t time) {
+    Stream *stream = &watch->stream;
+    stream_read_registers(stream);
+    bool streams = stream->period && !stream->passing && watch->supply.fed_at &&
+                   time - watch->supply.fed_at > stream->period / 2;
+    begin_refill(watch, SOUND_FEED_CPU, streams, time);
+    if (watch->supply.gap.time)
+        supply_resume(&watch->supply, stream, time, watch->supply.gap.how == STARVED_BY_FEEDER);
+    stream->settled |= streams;
+    if (streams || !watch->supply.fed_at) {
+        stream_note_starter(stream);
+        stream->control.started_at = time;
+    }
 }
+
+// A store of any width queues a whole word.
+static uint32_t samples_of(const GbaAccess *access) {
+    return access_value(access) * (access->size == 1 ? 0x01010101 : access->size == 2 ? 0x00010001 : 1);
+}
+
+static void feed(Watch *watch, const GbaAccess *access) {
+    Stream *stream = &watch->stream;
+    uint64_t time = access->time;
+    bool requested = access->master != GBA_MASTER_CPU &&
+                     stream->reporter->bus.holds[access->master].timing == GBA_DMA_SPECIAL;
+    bool followed = requested && watch->followed;
+    if (!requested)
+        begin_feed_by_hand(watch, time);
+    RamWord *word =
+        followed && !watch->overread.runaway ? ledger_word(stream->ledger, stream->pass.end) : NULL;
+    const RamWord *fresh = word && word->fresh >> stream->fifo & 1 ? word : NULL;
+    if (stream_trusts(stream, fresh))
+        margins_note_lead(&watch->margins, time - word->stored, time);
+    if (word)
+        stale_fetch(&watch->stale, stream, word, time);
+    if (!watch->supply.fed_at)
+        watch->supply.fed_from = stream->tape.count;
+    bool loud = tape_add(&stream->tape, samples_of(access), watch->plays_at) && stream->routed;
+    watch->plays_at += (uint64_t)FIFO_WORD * stream->period;
+    stream->pass.end += followed ? FIFO_WORD : 0;
+    if (loud) {
+        stream->loud_at = time;
+        stream->pass.loud_end = stream->pass.end;
+    }
+    dropout_fetch(&watch->dropout, stream, fresh, loud, time);
+    watch->margins.stream->samples += FIFO_WORD;
+    watch->supply.fed_at = time;
+    watch->supply.feeder = requested ? access->master : (int8_t)GBA_MASTER_CPU;
+}
+
+static void on_fifo_empty(void *context, unsigned fifo, uint64_t time, uint32_t count) {
+    Watch *watch = &((Audio *)context)->watches[fifo];
+    supply_empty(&watch->supply, &watch->stream, time, count);
+}
+
+static void on_fifo_overflow(void *context, unsigned fifo, uint64_t time) {
+    Watch *watch = &((Audio *)context)->watches[fifo];
+    supply_overflow(&watch->supply, &watch->stream, time);
+}
+
+// Registers
 
 static bool clears(const GbaAccess *access, uint32_t address, uint16_t bits) {
     return written_mask(access, address) & bits && !(written_bits(access, address) & bits);
 }
 
-static void write_sound_or_timer(Stream *stream, const GbaAccess *access) {
+static void write_sound_or_timer(Watch *watch, const GbaAccess *access) {
+    Stream *stream = &watch->stream;
     unsigned shift = stream->fifo * SOUNDCNT_H_STRIDE;
     stream_read_registers(stream);
     stream->changed = true;
     bool master_off = clears(access, IO_SOUNDCNT_X, SOUNDCNT_X_MASTER); // which empties the FIFOs
-    if (master_off || written_bits(access, IO_SOUNDCNT_H) & SOUNDCNT_H_RESET << shift)
-        stream_reset(stream, access->time);
-    if (clears(access, IO_SOUNDCNT_H, SOUNDCNT_H_OUTPUTS << shift) || master_off ||
-        clears(access, IO_TM0CNT_H + stream->timer * IO_TIMER_STRIDE, TMCNT_ENABLE))
-        supply_stop(stream);
+    if (master_off || written_bits(access, IO_SOUNDCNT_H) & SOUNDCNT_H_RESET << shift) {
+        stream_drop_queue(stream);
+        stream->settled = false;
+        supply_reset(&watch->supply, stream, access->time);
+    }
+    bool timer_off = clears(access, IO_TM0CNT_H + stream->timer * IO_TIMER_STRIDE, TMCNT_ENABLE);
+    if (timer_off && stream->period)
+        blame_running(stream->reporter, &stream->control.stopper);
+    if (timer_off || master_off || clears(access, IO_SOUNDCNT_H, SOUNDCNT_H_OUTPUTS << shift))
+        supply_stop(&watch->supply, stream);
 }
 
-static bool is_sound_or_timer(uint32_t address) {
-    return address <= IO_SOUNDCNT_X || address - IO_TM0CNT_L < SOUND_TIMERS * IO_TIMER_STRIDE;
-}
-
-void audio_control_write(Audio *audio, const GbaAccess *access) {
-    for (unsigned fifo = 0; fifo < SOUND_FIFOS && is_sound_or_timer(access->address); fifo++)
-        write_sound_or_timer(&audio->streams[fifo], access);
-}
-
-static void begin_batch(Audio *audio, RamWord *word, const GbaAccess *access) {
-    word->batches++;
-    for (Stream *stream = audio->streams; stream < audio->streams + SOUND_FIFOS; stream++) {
-        if (!word->trust[stream->fifo])
-            continue;
-        stream->last_store = access->address;
-        if (word == ledger_word(&audio->ledger, stream->pass.end))
-            stale_store_at_cursor(stream, word, access);
+static void write_channel(Watch *watch, const GbaAccess *access) {
+    Stream *stream = &watch->stream;
+    Control *control = &stream->control;
+    uint32_t address = dma_control_address(stream->channel);
+    supply_channel_written(&watch->supply, access->time);
+    if (!(written_mask(access, address) & DMACNT_ENABLE))
+        return;
+    bool enabled = gba_dma_info(stream->reporter->gba, stream->channel).control & DMACNT_ENABLE;
+    if (enabled && clears(access, address, DMACNT_ENABLE)) {
+        control->stopped_at = access->time;
+        blame_running(stream->reporter, &control->stopper);
+        margins_note_restart(&watch->margins, stream, access->time);
+    } else if (!enabled && !clears(access, address, DMACNT_ENABLE)) {
+        control->restarted = true;
+        control->started_at = access->time;
+        stream_note_starter(stream);
     }
 }
 
-static void note_store(RamWord *word, FunctionId writer, uint64_t time) {
-    word->stored = time;
-    word->writer = writer;
-    word->fresh = (1 << SOUND_FIFOS) - 1;
+__attribute__((noinline)) static void write_register(Audio *audio, const GbaAccess *access) {
+    uint32_t address = access->address;
+    for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
+        if ((address - IO_DMA0SAD) / IO_DMA_STRIDE == watch->stream.channel)
+            write_channel(watch, access);
+        else if (address - IO_SOUNDCNT_L < IO_SOUNDBIAS - IO_SOUNDCNT_L ||
+                 address - IO_TM0CNT_L < SOUND_TIMERS * IO_TIMER_STRIDE)
+            write_sound_or_timer(watch, access);
+    }
+    if (address < IO_FIFO_A)
+        speaker_write(&audio->speaker, access);
 }
 
-static bool begins_batch(const RamWord *word, uint64_t time) {
-    return time - word->stored > LEDGER_BATCH_CYCLES || (!word->fresh && word->fetched);
+static void on_io_write(void *context, const GbaAccess *access) {
+    Audio *audio = context;
+    uint32_t fifo = (access->address - IO_FIFO_A) / FIFO_WORD;
+    if (fifo < SOUND_FIFOS)
+        feed(&audio->watches[fifo], access);
+    else
+        write_register(audio, access);
 }
+
+// A request that finds the last one still waiting is lost.
+static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
+    Audio *audio = context;
+    for (Watch *watch = audio->watches; merged && watch < audio->watches + SOUND_FIFOS; watch++)
+        if (watch->stream.control.irq_source == (int)source)
+            cause_note_wait(&watch->stream, true, time);
+}
+
+// Stores to RAM
 
 // Out of line, so that a word's later stores in one batch need no stack frame.
-__attribute__((noinline)) static void follow_store(Audio *audio, uint32_t index, const GbaAccess *access) {
-    RamWord *word = &audio->ledger.words[index];
+__attribute__((noinline)) static void follow_store(Audio *audio, RamWord *word, const GbaAccess *access) {
     FunctionId writer = reporter_running(audio->reporter);
     mixer_search_store(&audio->search, word, writer, access->time);
-    if (!audio->ledger.expiry[index / LEDGER_PAGE_WORDS])
+    if (!audio->ledger.expiry[(word - audio->ledger.words) / LEDGER_PAGE_WORDS])
         return;
-    if (begins_batch(word, access->time))
-        begin_batch(audio, word, access);
-    note_store(word, writer, access->time);
-}
-
-void audio_store(Audio *audio, const GbaAccess *access) {
-    uint32_t index = ledger_index(access->address);
-    RamWord *word = &audio->ledger.words[index];
-    if (word->sentinel || audio->search.state == SEARCH_ARMED || begins_batch(word, access->time))
-        follow_store(audio, index, access);
-    else
-        note_store(word, reporter_running(audio->reporter), access->time);
-}
-
-void audio_frame_end(Audio *audio, uint32_t frame, uint64_t time) {
-    bool audible = false;
-    for (Stream *stream = audio->streams; stream < audio->streams + SOUND_FIFOS; stream++) {
-        stream_frame_end(stream, time);
-        audible = audible || (stream_was_audible(stream, time) && ledger_covers(stream->pass.start));
+    bool begins = ledger_begins_batch(word, access->time);
+    word->batches += begins;
+    for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
+        if (!begins || !word->trust[watch->stream.fifo])
+            continue;
+        watch->margins.last_store = access->address;
+        if (word == ledger_word(&audio->ledger, watch->stream.pass.end))
+            stale_store_at_cursor(&watch->stale, &watch->stream, word, access);
     }
+    ledger_note_store(word, writer, access->time);
+}
+
+static void on_ram_write(void *context, const GbaAccess *access) {
+    Audio *audio = context;
+    RamWord *word = &audio->ledger.words[ledger_index(access->address)];
+    if (word->sentinel || audio->search.state == SEARCH_ARMED || ledger_begins_batch(word, access->time))
+        follow_store(audio, word, access);
+    else
+        ledger_note_store(word, reporter_running(audio->reporter), access->time);
+}
+
+static void on_access(void *context, const GbaAccess *access) {
+    mixer_search_access(&((Audio *)context)->search, access);
+}
+
+// Frames
+
+static void end_frame(Watch *watch, uint64_t time) {
+    Stream *stream = &watch->stream;
+    stream_read_registers(stream);
+    supply_frame_end(&watch->supply, stream, time);
+    dropout_frame_end(&watch->dropout, stream, time);
+    if (stream->burst_at &&
+        time > stream->burst_at + AFTERMATH_CYCLES + (uint64_t)FIFO_BYTES * stream->pass.period)
+        abandon_stream(watch, time);
+    stale_judge(&watch->stale, stream, time);
+    overread_judge(&watch->overread, stream, time);
+    uint64_t faulted_at = MAX(MAX(stream->hold_up.time, watch->stale.torn_at), watch->supply.overflowed_at);
+    // Samples that are wrong for a reason which has a finding of its own are not judged again by their shape.
+    bool explained =
+        watch->overread.runaway || (watch->overread.cause.kind && ledger_covers(stream->pass.start)) ||
+        (faulted_at && faulted_at + AFTERMATH_CYCLES > time) ||
+        (watch->supply.gap.time && !(watch->supply.gap.one_shot && watch->supply.cuts_by_design));
+    clipping_frame_end(&watch->clipping, stream, explained);
+    click_frame_end(&watch->click, stream, explained, time);
+}
+
+static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
+    Audio *audio = context;
+    bool audible = false;
+    for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
+        end_frame(watch, time);
+        audible |= stream_was_audible(&watch->stream, time) && ledger_covers(watch->stream.pass.start);
+    }
+    speaker_frame_end(&audio->speaker, time);
     mixer_search_frame_end(&audio->search, time, audible);
     ledger_expire(&audio->ledger, frame);
 }
 
+Audio *audio_create(Reporter *reporter) {
+    Audio *audio = memory_allocate(1, sizeof *audio);
+    audio->reporter = reporter;
+    audio->ledger.gba = reporter->gba;
+    mixer_search_init(&audio->search, reporter, &audio->ledger);
+    for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
+        stream_init(&watch->stream, watch - audio->watches, reporter, &audio->ledger);
+        watch->margins.stream = &watch->margins.unlisted;
+        watch->overread.search = &audio->search;
+        watch->dropout.mixer = FUNCTION_NONE;
+    }
+    speaker_init(&audio->speaker, &audio->watches[0].stream, &audio->watches[1].stream);
+    uint64_t blocks = gba_io_blocks(IO_SOUND1CNT_L, IO_SOUNDBIAS) |
+                      gba_io_blocks(IO_FIFO_A, dma_control_address(2)) |
+                      gba_io_blocks(IO_TM0CNT_L, IO_TM0CNT_L);
+    gba_attach(reporter->gba, &(GbaObserver){.context = audio,
+                                             .io_blocks = blocks,
+                                             .frame_end = on_frame_end,
+                                             .irq_raise = on_irq_raise,
+                                             .dma_begin = on_dma_begin,
+                                             .io_write = on_io_write,
+                                             .ram_write = on_ram_write,
+                                             .fifo_empty = on_fifo_empty,
+                                             .fifo_overflow = on_fifo_overflow,
+                                             .access = on_access});
+    return audio;
+}
+
 void audio_finish(Audio *audio) {
-    for (unsigned fifo = 0; fifo < SOUND_FIFOS; fifo++)
-        stream_finish(&audio->streams[fifo]);
+    uint64_t time = gba_time(audio->reporter->gba);
+    for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
+        supply_finish(&watch->supply, &watch->stream, time);
+        dropout_finish(&watch->dropout, &watch->stream, time);
+        abandon_stream(watch, time);
+    }
+    speaker_finish(&audio->speaker);
     mixer_search_finish(&audio->search);
     ledger_finish(&audio->ledger);
+    gba_detach(audio->reporter->gba, audio);
+    free(audio);
 }

@@ -1,21 +1,11 @@
-// The findings about DirectSound: hands the console's events to the two streams and the search for the mixer.
+// The findings about sound. docs/findings.md states their rules, and each has a file in this folder.
 #pragma once
 
-#include "emu/probe/sound/stream.h"
+#include "emu/probe/verdict/reporter.h"
 
-typedef struct Audio {
-    Reporter *reporter;
-    Stream streams[SOUND_FIFOS];
-    MixerSearch search;
-    Ledger ledger;
-} Audio;
+typedef struct Audio Audio;
 
-// `audio` is zeroed.
-void audio_init(Audio *audio, Reporter *reporter);
-void audio_burst(Audio *audio, const GbaDmaBurst *burst);
-void audio_fifo_write(Audio *audio, const GbaAccess *access);
-// A write to any other sound or timer register.
-void audio_control_write(Audio *audio, const GbaAccess *access);
-void audio_store(Audio *audio, const GbaAccess *access);
-void audio_frame_end(Audio *audio, uint32_t frame, uint64_t time);
+// Attaches itself; do that after whatever keeps the reporter up to date.
+Audio *audio_create(Reporter *reporter);
+// Gives the verdicts that were still open, detaches and frees.
 void audio_finish(Audio *audio);

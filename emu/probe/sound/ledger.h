@@ -8,6 +8,7 @@
 enum {
     LEDGER_WORDS = (GBA_EWRAM_SIZE + GBA_IWRAM_SIZE) / 4,
     LEDGER_PAGE_WORDS = 16,
+    LEDGER_PAGE_BYTES = LEDGER_PAGE_WORDS * 4,
     LEDGER_PAGES = LEDGER_WORDS / LEDGER_PAGE_WORDS,
     // Stores to a word that are closer than this belong to one run of the mixer.
     LEDGER_BATCH_CYCLES = GBA_FRAME_CYCLES / 8,
@@ -44,6 +45,16 @@ static inline uint32_t ledger_index(uint32_t address) {
 // Null outside RAM.
 static inline RamWord *ledger_word(Ledger *ledger, uint32_t address) {
     return ledger_covers(address) ? &ledger->words[ledger_index(address)] : NULL;
+}
+
+static inline bool ledger_begins_batch(const RamWord *word, uint64_t time) {
+    return time - word->stored > LEDGER_BATCH_CYCLES || (!word->fresh && word->fetched);
+}
+
+static inline void ledger_note_store(RamWord *word, FunctionId writer, uint64_t time) {
+    word->stored = time;
+    word->writer = writer;
+    word->fresh = (1 << SOUND_FIFOS) - 1;
 }
 
 // Watches the page of `address`, which is in RAM, for some seconds from `frame`.

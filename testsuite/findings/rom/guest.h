@@ -75,6 +75,9 @@ void start_rom_sample(void);
 void run_raster_scene(void);
 void run_wait_scene(void);
 void run_sound_scene(void);
+void run_psg_scene(void);
+void disturb_output(void);
+FAST void mix_wave(int8_t *buffer, unsigned count, unsigned side);
 void mixer_prepare(void);
 // Fills `count` samples, a multiple of four, with the plant's mixer.
 void mix_sound(int8_t *buffer, unsigned count, unsigned side);

@@ -147,7 +147,9 @@ int main(void) {
     frame = 1;
     listen_to(VBLANK, on_vblank);
     IME = 1;
-    if (settings.scene >= SCENE_DOUBLE_BUFFER)
+    if (settings.scene == SCENE_PSG)
+        run_psg_scene();
+    else if (settings.scene >= SCENE_DOUBLE_BUFFER)
         run_sound_scene();
     else if (settings.scene >= SCENE_WAIT_INTR)
         run_wait_scene();

@@ -114,6 +114,10 @@ void mixer_prepare(void) {
 }
 
 NAMED void mix_sound(int8_t *buffer, unsigned count, unsigned side) {
+    if (settings.fault == FAULT_WAVE) {
+        mix_wave(buffer, count, side);
+        return;
+    }
     position -= side * count * STEP; // the second side plays the same as the first
     switch (settings.mixer) {
     case MIXER_TWO_PASSES:

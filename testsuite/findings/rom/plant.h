@@ -25,6 +25,7 @@ typedef enum Scene {
     SCENE_STATIC_LOOP,    // a buffer that is written once
     SCENE_ROM_SAMPLE,     // played once, straight from the cartridge
     SCENE_CPU_FED,        // a timer's handler writes the FIFO
+    SCENE_PSG,            // notes on a square and the wave channel
 } Scene;
 
 // Unless it says "always", a fault comes in PLANT_FRAME or `onset`, and on PLANT_LINE if that matters.
@@ -62,7 +63,19 @@ typedef enum Fault {
     FAULT_NO_REPEAT,
     FAULT_FIFO_RESET,
     FAULT_FIFO_FLOOD,
-    FAULT_RUNAWAY, // a sample near the end of the cartridge starts, and nothing stops it
+    FAULT_RUNAWAY,      // a sample near the end of the cartridge starts, and nothing stops it
+    FAULT_COVERED_SKIP, // `amount` mixes are left out, and silence plays in their place
+    FAULT_NO_TIMER,
+    FAULT_WAVE, // the mixer always makes the Wave `amount`
+    FAULT_FILE_HEADER,
+    FAULT_RETRIGGER,    // the wave channel is restarted on every frame of its notes
+    FAULT_REROUTE_NOTE, // a square is unrouted for a moment
+    // These come while the FIFO is at the level `amount`.
+    FAULT_HELD_LEVEL,
+    FAULT_UNROUTE,
+    FAULT_REROUTE_AT_ONCE,
+    FAULT_BIAS_STEP,
+    FAULT_BIAS_RAMP,
     // Not faults: sound is stopped, and started again later.
     FAULT_CLEAN_STOP,
     FAULT_STOP_BY_DMA_ALONE,
@@ -89,6 +102,21 @@ typedef enum Mixer {
     MIXER_FILL,        // writes one value a buffer
     MIXER_SILENT,      // writes zeros
 } Mixer;
+
+typedef enum Wave {
+    WAVE_CLIPPED,
+    WAVE_WRAPPED,
+    WAVE_UNSIGNED,
+    WAVE_SPIKE,
+    // No faults, though all but the rests reach the limits.
+    WAVE_FULL_TRIANGLE,
+    WAVE_SQUARE,
+    WAVE_ONE_BIT,
+    WAVE_SAWTOOTH,
+    WAVE_NOISE,
+    WAVE_RESTS,
+    WAVE_ONE_HIT, // clips for one frame
+} Wave;
 
 // Loops that the console does not report as waits.
 typedef enum Pause {

@@ -74,7 +74,7 @@ static void restart_dma(void) {
 }
 
 NAMED static void play_silence(void) {
-    static const uint32_t silence = 0;
+    static uint32_t silence; // in RAM, since the cartridge cannot repeat an address
     start_dma(1, &silence, FIFO_ADDRESS, 0,
               DMA_FOR_SOUND | DMA_WORDS | DMA_DESTINATION_FIXED | DMA_SOURCE_FIXED | DMA_REPEAT);
 }
@@ -82,7 +82,7 @@ NAMED static void play_silence(void) {
 NAMED static void swap_buffers(void) {
     if (!playing)
         return;
-    if (settings.covers && !slot_is_mixed) {
+    if ((settings.covers || settings.fault == FAULT_COVERED_SKIP) && !slot_is_mixed) {
         play_silence();
         return;
     }
@@ -109,13 +109,14 @@ FAST static void count_and_feed(void) {
     BURN(FEEDER_CYCLES);
 }
 
-static void switch_on(void) {
+NAMED static void switch_on(void) {
     SOUNDCNT_X = MASTER_ON;
     SOUNDCNT_H = RESET_BOTH | A_TO_BOTH_SIDES | (sides() == 2 ? B_TO_BOTH_SIDES : 0);
 }
 
 static void start_timer(void) {
-    TIMER(0) = TIMER_ENABLE | (settings.counts ? TIMER_IRQ : 0) | (0x10000 - period());
+    if (settings.fault != FAULT_NO_TIMER)
+        TIMER(0) = TIMER_ENABLE | (settings.counts ? TIMER_IRQ : 0) | (0x10000 - period());
 }
 
 static void count_samples(unsigned samples, void (*callback)(void)) {
@@ -219,8 +220,10 @@ static void disturb_sound(void) {
         flood_fifo();
 }
 
-static void mix_free_slot(void) {
+NAMED static void mix_free_slot(void) {
     if (settings.scene > SCENE_CASCADE || !slot_is_free)
+        return;
+    if (settings.fault == FAULT_COVERED_SKIP && frame - PLANT_FRAME < settings.amount)
         return;
     slot_is_free = false;
     unsigned slot = settings.fault == FAULT_MIX_IN_PLAYING ? playing_slot : next_slot();
@@ -249,6 +252,7 @@ void run_sound_scene(void) {
             long_copy(3, settings.copies);
         mix_free_slot();
         disturb_sound();
+        disturb_output();
         misbehave();
         if (settings.scene == SCENE_CASCADE && playing)
             __asm__ volatile("swi 2" ::: "r0", "r1", "r2", "r3", "memory");

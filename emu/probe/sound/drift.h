@@ -1,0 +1,16 @@
+// audio_drift: DMA fetches 16 bytes at a time, so restarts are seamless only if their interval is a whole
+// number of bursts. Otherwise the error adds up, which tells drift from jitter, and now and then a pass
+// slips. Where each restart resets the FIFO, a whole number of samples is enough.
+#pragma once
+
+#include "emu/probe/sound/stream.h"
+
+// Restarts that have come at a regular interval.
+typedef struct Drift {
+    uint64_t first, last, shortest, longest;
+    uint32_t intervals;
+    bool present; // the interval is not a whole number of bursts
+} Drift;
+
+// The next pass begins at `next`.
+void drift_end_pass(Drift *drift, const Stream *stream, uint32_t next);

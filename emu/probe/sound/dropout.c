@@ -1,0 +1,124 @@
+#include "emu/probe/sound/dropout.h"
+
+#include "emu/probe/sound/cause.h"
+
+enum {
+    // A shorter silence is lost in the wave itself.
+    LEAST_SAMPLES = 2 * BURST_BYTES,
+    // A sound that is quieter than this on either side of the silence has ended or begun by itself.
+    LEAST_AMPLITUDE = 2,
+    // A program has this long to start a stream that is ready, and must be mixing for it in so many of those
+    // frames.
+    START_CYCLES = 30 * GBA_FRAME_CYCLES,
+    MIXES = 16,
+};
+
+static int amplitude_of(SampleRange range) {
+    return (range.high - range.low + 1) / 2;
+}
+
+// Code that clears the buffer may be the mixer's own way to make a rest, so its silence must stand in for
+// whole frames that lagged. A long silence is a pause, unless the game lagged for all of it.
+static bool was_late(const Dropout *dropout, const Stream *stream) {
+    uint64_t cycles = dropout->ended - dropout->began, slack = (uint64_t)BURST_BYTES * stream->pass.period;
+    CauseKind kind = dropout->cause.kind;
+    if (dropout->cleared && (!dropout->lags_at_end || (cycles + slack) % GBA_FRAME_CYCLES > 2 * slack ||
+                             cycles > AFTERMATH_CYCLES))
+        return false;
+    if (dropout->cleared || cycles > AFTERMATH_CYCLES + slack)
+        return dropout->lags_at_end && (kind == CAUSE_HELD_UP || kind == CAUSE_OVERWORK);
+    return kind != CAUSE_UNKNOWN;
+}
+
+static void judge_silence(Dropout *dropout, const Stream *stream) {
+    const Tape *tape = &stream->tape;
+    int after = amplitude_of(tape_range(tape, dropout->place + dropout->samples, NEIGHBOUR_SAMPLES));
+    if (dropout->samples >= LEAST_SAMPLES && after >= LEAST_AMPLITUDE && was_late(dropout, stream) &&
+        range_is_flat(tape_range(tape, dropout->place, dropout->samples))) {
+        Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->began, dropout->samples,
+                                        MAX(dropout->amplitude, after), &dropout->cause.blame);
+        fault.fix = dropout->cause.fix;
+        reporter_add(stream->reporter, fault, "FIFO %c fell silent for %.0f ms and then went on, because %s",
+                     stream_letter(stream), 1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND,
+                     dropout->cause.clause);
+    }
+    dropout->began = dropout->ended = 0;
+}
+
+static void begin_silence(Dropout *dropout, Stream *stream, uint64_t time) {
+    const Tape *tape = &stream->tape;
+    dropout->place = tape->count - FIFO_WORD;
+    dropout->amplitude = amplitude_of(tape_range_before(tape, dropout->place, NEIGHBOUR_SAMPLES));
+    if (dropout->amplitude < LEAST_AMPLITUDE || !stream->routed)
+        return;
+    dropout->began = tape_time(tape, dropout->place);
+    dropout->cleared = false;
+    cause_of_late_mix(stream, &dropout->cause, dropout->mixer, time);
+}
+
+void dropout_note_word(Dropout *dropout, Stream *stream, const RamWord *word, bool loud, uint64_t time) {
+    const Tape *tape = &stream->tape;
+    if (dropout->ended && tape->count >= dropout->place + dropout->samples + NEIGHBOUR_SAMPLES)
+        judge_silence(dropout, stream);
+    if (dropout->ended)
+        return;
+    if (dropout->began && word && (word->writer == dropout->mixer || (loud && stream_trusts(stream, word)))) {
+        dropout->samples = tape->count - FIFO_WORD - dropout->place;
+        dropout->ended = tape_time(tape, tape->count - FIFO_WORD);
+        dropout->lags_at_end = stream_lags(stream, time);
+    } else if (dropout->began) {
+        dropout->cleared |= word != NULL;
+        dropout->began = loud ? 0 : dropout->began;
+    } else {
+        bool flat = range_is_flat(tape_range_before(tape, tape->count, FIFO_WORD));
+        if (flat && dropout->mixer != FUNCTION_NONE)
+            begin_silence(dropout, stream, time);
+        if (!dropout->began)
+            dropout->mixer = !flat && stream_trusts(stream, word) ? word->writer : FUNCTION_NONE;
+    }
+}
+
+void dropout_frame_end(Dropout *dropout, Stream *stream, uint64_t time) {
+    if (dropout->played)
+        return;
+    stream_read_registers(stream);
+    Gba *gba = stream->reporter->gba;
+    GbaDmaInfo dma = gba_dma_info(gba, stream->channel);
+    const RamWord *word = ledger_word(stream->ledger, dma.source);
+    dropout->played = stream->burst_at || stream->period;
+    if (dropout->played || !stream->routed || !word || !(dma.control & DMACNT_ENABLE) ||
+        dma.destination != (uint32_t)(IO_FIFO_A + stream->fifo * FIFO_WORD)) {
+        dropout->ready_at = 0;
+        return;
+    }
+    ledger_watch(stream->ledger, dma.source, gba_frame(gba));
+    dropout->mixes =
+        dropout->ready_at ? dropout->mixes + (word->stored && word->stored + AFTERMATH_CYCLES > time) : 0;
+    dropout->ready_at = dropout->ready_at ? dropout->ready_at : time;
+}
+
+// An engine that has primed the FIFO and parked DMA on a word of silence is only waiting for its timer, too.
+void dropout_finish(Dropout *dropout, Stream *stream, uint64_t time) {
+    if (dropout->ended)
+        judge_silence(dropout, stream);
+    if (!dropout->ready_at || time < dropout->ready_at + START_CYCLES)
+        return;
+    Gba *gba = stream->reporter->gba;
+    GbaDmaInfo dma = gba_dma_info(gba, stream->channel);
+    SampleRange range = {INT8_MAX, INT8_MIN};
+    for (uint32_t offset = 0; offset < NEIGHBOUR_SAMPLES; offset++)
+        range = range_with(range, (int8_t)gba_peek(gba, dma.source + offset, 1));
+    bool parked = dma.control & DMACNT_SOURCE_FIXED && gba_fifo_level(gba, stream->fifo);
+    if (!parked && (dropout->mixes < MIXES || range_is_flat(range)))
+        return;
+    uint64_t cycles = time - dropout->ready_at;
+    Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->ready_at,
+                                    cycles / (GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE),
+                                    parked ? 1 : amplitude_of(range), &stream->control.starter);
+    fault.last_time = time - 1;
+    fault.damage.cycles = MIN(cycles, UINT32_MAX);
+    fault.fix = "Start the timer that SOUNDCNT_H chooses for this FIFO.";
+    reporter_add(stream->reporter, fault,
+                 "FIFO %c never played: %s started its DMA and it had samples ready, but timer %u never ran",
+                 stream_letter(stream), blame_name(stream->reporter, fault.blame), stream->timer);
+}

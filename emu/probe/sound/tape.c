@@ -1,0 +1,36 @@
+#include "emu/probe/sound/tape.h"
+
+#include <stdlib.h>
+
+static bool holds(const Tape *tape, uint64_t place) {
+    return place < tape->count && tape->count - place <= TAPE_SAMPLES - FIFO_BYTES;
+}
+
+SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count) {
+    SampleRange range = {INT8_MAX, INT8_MIN};
+    for (uint64_t place = from + count - MIN(count, TAPE_SAMPLES); place != from + count; place++)
+        if (holds(tape, place))
+            range = range_with(range, tape_sample(tape, place));
+    return range;
+}
+
+SampleRange tape_range_before(const Tape *tape, uint64_t place, uint64_t count) {
+    return tape_range(tape, place - count, count);
+}
+
+int tape_steepest(const Tape *tape, uint64_t from, uint64_t count) {
+    int steepest = 0;
+    for (uint64_t place = from; place + 1 < from + count; place++)
+        if (holds(tape, place) && holds(tape, place + 1))
+            steepest = MAX(steepest, abs(tape_sample(tape, place + 1) - tape_sample(tape, place)));
+    return steepest;
+}
+
+int tape_error(const Tape *tape, uint64_t from, uint64_t count) {
+    SampleRange bad = tape_range(tape, from, count), good = tape_range_before(tape, from, NEIGHBOUR_SAMPLES);
+    SampleRange after = tape_range(tape, from + count, NEIGHBOUR_SAMPLES);
+    good = (SampleRange){MIN(good.low, after.low), MAX(good.high, after.high)};
+    if (good.low > good.high)
+        good = (SampleRange){0, 0};
+    return MAX(0, MAX(bad.high - good.low, good.high - bad.low));
+}
