@@ -214,9 +214,7 @@ START_TEST(a_mixer_that_crosses_the_play_cursor_tears_every_buffer) {
 END_TEST
 
 START_TEST(silence_played_again_is_not_stale) {
-    // The ring's first pass runs a little way into other data.
-    expect_kinds(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX, .mixer = MIXER_SILENT),
-                 (_i == SCENE_RING_BUFFER) << FINDING_AUDIO_CLICK);
+    expect_nothing(PLANTED(.scene = _i, .fault = FAULT_SKIPPED_MIX, .mixer = MIXER_SILENT));
 }
 END_TEST
 

@@ -17,8 +17,9 @@
 // One FIFO and its rules.
 typedef struct Watch {
     Stream stream;
-    uint64_t plays_at; // when the next word that is fed will play
-    bool followed;     // the burst that is under way belongs to the open pass
+    uint64_t plays_at;  // when the next word that is fed will play
+    bool followed;      // the burst that is under way belongs to the open pass
+    uint64_t opened_at; // when a first pass over a buffer last ended
     Margins margins;
     Supply supply;
     Stale stale;
@@ -42,6 +43,7 @@ struct Audio {
 static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
     Stream *stream = &watch->stream;
     stream_end_pass(stream, time, next);
+    watch->opened_at = stream->pass.first && next && ledger_covers(next) ? time : watch->opened_at;
     stale_end_pass(&watch->stale, stream);
     if (next) {
         drift_end_pass(&watch->drift, stream, next);
@@ -180,7 +182,8 @@ static void feed(Watch *watch, const GbaAccess *access) {
         stream->loud_at = time;
         stream->pass.loud_end = stream->pass.end;
     }
-    dropout_fetch(&watch->dropout, stream, fresh, loud, time);
+    if (!followed || !watch->overread.cause.time) // silence past the end of the buffer is an over-read
+        dropout_fetch(&watch->dropout, stream, fresh, loud, time);
     watch->margins.stream->samples += FIFO_WORD;
     watch->supply.fed_at = time;
     watch->supply.feeder = requested ? access->master : (int8_t)GBA_MASTER_CPU;
@@ -266,7 +269,7 @@ static void on_irq_raise(void *context, uint64_t time, unsigned source, bool mer
     Audio *audio = context;
     for (Watch *watch = audio->watches; merged && watch < audio->watches + SOUND_FIFOS; watch++)
         if (watch->stream.control.irq_source == (int)source)
-            cause_note_wait(&watch->stream, true, time);
+            cause_note_wait(&watch->stream, time);
 }
 
 // Stores to RAM
@@ -304,6 +307,16 @@ static void on_access(void *context, const GbaAccess *access) {
 
 // Frames
 
+// Samples that another rule has judged, or forgiven as a first pass, are not judged again by their shape.
+static bool is_explained(const Watch *watch, uint64_t time) {
+    const Stream *stream = &watch->stream;
+    const Supply *supply = &watch->supply;
+    uint64_t judged_at =
+        MAX(MAX(stream->hold_up.time, watch->stale.torn_at), MAX(supply->overflowed_at, watch->opened_at));
+    return (judged_at && judged_at + AFTERMATH_CYCLES > time) || watch->overread.runaway ||
+           (watch->overread.cause.kind && ledger_covers(stream->pass.start));
+}
+
 static void end_frame(Watch *watch, uint64_t time) {
     Stream *stream = &watch->stream;
     stream_read_registers(stream);
@@ -314,14 +327,9 @@ static void end_frame(Watch *watch, uint64_t time) {
         abandon_stream(watch, time);
     stale_judge(&watch->stale, stream, time);
     overread_judge(&watch->overread, stream, time);
-    uint64_t faulted_at = MAX(MAX(stream->hold_up.time, watch->stale.torn_at), watch->supply.overflowed_at);
-    // Samples that are wrong for a reason which has a finding of its own are not judged again by their shape.
-    bool explained =
-        watch->overread.runaway || (watch->overread.cause.kind && ledger_covers(stream->pass.start)) ||
-        (faulted_at && faulted_at + AFTERMATH_CYCLES > time) ||
-        (watch->supply.gap.time && !(watch->supply.gap.one_shot && watch->supply.cuts_by_design));
+    bool explained = is_explained(watch, time);
     clipping_frame_end(&watch->clipping, stream, explained);
-    click_frame_end(&watch->click, stream, explained, time);
+    click_frame_end(&watch->click, stream, explained, supply_may_report(&watch->supply), time);
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {

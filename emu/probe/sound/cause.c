@@ -17,7 +17,9 @@ static void conclude(const Reporter *reporter, Cause *cause, CauseKind kind, con
 static bool find_holder(const Stream *stream, Cause *cause, bool overdue, uint64_t time) {
     const Reporter *reporter = stream->reporter;
     const CallLevel *level = reporter->stack->level ? &reporter->stack->levels[reporter->stack->level] : NULL;
-    unsigned source = stream->control.irq_source;
+    int source = stream->control.irq_source;
+    if (source < 0)
+        return false;
     GbaIrqInfo irq = gba_irq_info(reporter->gba);
     bool serving = overdue && level && call_level_sources(level) >> source & 1 &&
                    stream->control.started_at < level->began;
@@ -45,8 +47,8 @@ static bool find_holder(const Stream *stream, Cause *cause, bool overdue, uint64
     return true;
 }
 
-void cause_note_wait(Stream *stream, bool overdue, uint64_t time) {
-    if (stream->control.irq_source >= 0 && find_holder(stream, &stream->hold_up, overdue, time))
+void cause_note_wait(Stream *stream, uint64_t time) {
+    if (find_holder(stream, &stream->hold_up, false, time))
         stream->hold_up.time = time;
 }
 
@@ -89,11 +91,13 @@ static void find_cause(Stream *stream, Cause *cause, const Blame *due, bool in_m
 void cause_of_late_mix(Stream *stream, Cause *cause, FunctionId due, uint64_t time) {
     Blame mixer;
     blame_absent(stream->reporter, &mixer, due);
-    cause_note_wait(stream, false, time);
+    cause_note_wait(stream, time);
     find_cause(stream, cause, &mixer, true, time);
 }
 
 void cause_of_late_supply(Stream *stream, Cause *cause, uint64_t time) {
-    cause_note_wait(stream, true, time);
-    find_cause(stream, cause, &stream->control.starter, stream->control.irq_source < 0, time);
+    cause_note_wait(stream, time);
+    cause->time = time;
+    if (follows_hold_up(stream, time) || !find_holder(stream, cause, true, time))
+        find_cause(stream, cause, &stream->control.starter, stream->control.irq_source < 0, time);
 }

@@ -6,8 +6,7 @@
 #include "emu/probe/sound/stream.h"
 
 // The stream's interrupt may be waiting at `time`. If it is, this remembers who keeps it so.
-// `overdue`: a restart or a write to the FIFO should have come by now.
-void cause_note_wait(Stream *stream, bool overdue, uint64_t time);
+void cause_note_wait(Stream *stream, uint64_t time);
 // Why `due`, the function that mixes, had not done so by `time`.
 void cause_of_late_mix(Stream *stream, Cause *cause, FunctionId due, uint64_t time);
 // Why DMA had not been restarted, or the FIFO written, by `time`.

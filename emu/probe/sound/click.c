@@ -45,8 +45,8 @@ static void judge_spike(Click *click, const Stream *stream) {
         return;
     Occurrence fault =
         stream_fault(stream, FINDING_AUDIO_CLICK, click->began, samples, click->step, &click->blame);
-    fault.fix = "Start and end each sound near zero, and play only its samples: no header, and nothing after "
-                "them. Follow a buffer with 32 zeros, since the first pass of its DMA may run that far.";
+    fault.fix =
+        "Start and end each sound near zero, and play only its samples: no header, and nothing after them.";
     reporter_add(
         stream->reporter, fault,
         "FIFO %c jumped by %d of its 256 levels within %llu sample%s, with quiet on both sides; they came "
@@ -115,7 +115,7 @@ static void follow_held_level(Click *click, const Stream *stream, bool playing, 
 }
 
 // The samples that are still queued may yet be dropped.
-void click_frame_end(Click *click, const Stream *stream, bool explained, uint64_t time) {
+void click_frame_end(Click *click, const Stream *stream, bool explained, bool starved, uint64_t time) {
     const Tape *tape = &stream->tape;
     uint64_t played = tape->count - MIN(tape->count, gba_fifo_level(stream->reporter->gba, stream->fifo));
     uint64_t before = click->place;
@@ -132,5 +132,5 @@ void click_frame_end(Click *click, const Stream *stream, bool explained, uint64_
     click->lone &= !explained;
     if (click->lone && time > click->last_at + QUIET_AFTER)
         judge_spike(click, stream);
-    follow_held_level(click, stream, explained || played != before, time);
+    follow_held_level(click, stream, starved || played != before, time);
 }

@@ -19,4 +19,5 @@ typedef struct Click {
 } Click;
 
 // `explained`: the samples since the last call may be wrong for a reason that has a finding of its own.
-void click_frame_end(Click *click, const Stream *stream, bool explained, uint64_t time);
+// `starved`: so may the level that the FIFO is holding.
+void click_frame_end(Click *click, const Stream *stream, bool explained, bool starved, uint64_t time);

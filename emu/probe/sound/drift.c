@@ -59,8 +59,8 @@ void drift_end_pass(Drift *drift, const Stream *stream, uint32_t next) {
     bool continuous = (first && first->trust[stream->fifo]) ||
                       (drift->intervals >= MIN_STATIC_INTERVALS && mean <= MAX_STATIC_INTERVAL);
     uint64_t slip = distance(length, usual), place = stream->tape.count - 1;
-    int error = tape_error(&stream->tape, place, 1);
-    if (slip && continuous && error > SILENCE_RANGE && stream->routed)
+    int steepest, error = stream_seam_jump(stream, next, &steepest) - steepest;
+    if (slip && slip <= BURST_BYTES && continuous && error > 0 && stream->routed)
         reporter_add(
             stream->reporter,
             stream_fault(stream, FINDING_AUDIO_DRIFT, tape_time(&stream->tape, place), slip, error,

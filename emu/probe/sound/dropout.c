@@ -3,7 +3,7 @@
 #include "emu/probe/sound/cause.h"
 
 enum {
-    // A shorter silence is lost in the wave itself.
+    // A silence no longer than this is lost in the wave itself.
     LEAST_SAMPLES = 2 * BURST_BYTES,
     // A sound that is quieter than this on either side of the silence has ended or begun by itself.
     LEAST_AMPLITUDE = 2,
@@ -33,7 +33,7 @@ static bool was_late(const Dropout *dropout, const Stream *stream) {
 static void judge_silence(Dropout *dropout, const Stream *stream) {
     const Tape *tape = &stream->tape;
     int after = amplitude_of(tape_range(tape, dropout->place + dropout->samples, NEIGHBOUR_SAMPLES));
-    if (dropout->samples >= LEAST_SAMPLES && after >= LEAST_AMPLITUDE && was_late(dropout, stream) &&
+    if (dropout->samples > LEAST_SAMPLES && after >= LEAST_AMPLITUDE && was_late(dropout, stream) &&
         range_is_flat(tape_range(tape, dropout->place, dropout->samples))) {
         Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->began, dropout->samples,
                                         MAX(dropout->amplitude, after), &dropout->cause.blame);

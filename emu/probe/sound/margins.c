@@ -1,9 +1,6 @@
 #include "emu/probe/sound/margins.h"
 
-#include <stdlib.h>
-
 enum {
-    SEAM_NEIGHBOURS = 8, // steps before a seam to compare it with
     SEAM_JUMP_FACTOR = 2,
     SEAM_JUMP_MARGIN = 4,
     // A pass that begins further than this from the buffer is in another one.
@@ -73,9 +70,7 @@ static void extend_buffer(SoundStream *margins, uint32_t start, uint32_t end) {
 }
 
 static void check_seam(SoundStream *margins, const Stream *stream, uint32_t next) {
-    const Tape *tape = &stream->tape;
-    int jump = abs((int8_t)gba_peek(stream->reporter->gba, next, 1) - tape_sample(tape, tape->count - 1));
-    int steepest = tape_steepest(tape, tape->count - SEAM_NEIGHBOURS - 1, SEAM_NEIGHBOURS + 1);
+    int steepest, jump = stream_seam_jump(stream, next, &steepest);
     margins->seams++;
     margins->seam_jumps += jump > SEAM_JUMP_FACTOR * steepest + SEAM_JUMP_MARGIN;
 }

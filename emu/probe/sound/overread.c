@@ -8,10 +8,13 @@ enum { HINDSIGHT_BATCHES = 3, HINDSIGHT_CYCLES = 24 * GBA_FRAME_CYCLES };
 
 static const uint32_t NO_END = UINT32_MAX;
 
+// Until the passes have settled, the usual length may itself be that of a late one.
 void overread_burst(Overread *overread, Stream *stream, bool drifts, uint64_t time) {
     uint32_t usual = stream->lengths.usual, length = stream->pass.end - stream->pass.start;
     if (usual && !overread->cause.time && length >= usual + (drifts ? BURST_BYTES : 0))
         cause_of_late_supply(stream, &overread->cause, time);
+    else if (!stream->pass.usual && length < usual && length + 2 * FIFO_BYTES >= usual)
+        cause_note_wait(stream, time);
 }
 
 // Where a buffer ends. Each of these gives NO_END if it cannot tell.
@@ -32,8 +35,10 @@ static uint32_t mixed_end(const Stream *stream, const Pass *pass) {
     for (const RamWord *word; end < pass->end && (word = ledger_word(stream->ledger, end)); end += FIFO_WORD)
         if (!stream_trusts(stream, word) && !stream_mixer_wrote(stream, word))
             break;
-    if (pass->usual && pass->end > usual + BURST_BYTES && !stream_is_mixed_at(stream, usual + BURST_BYTES))
-        end = MIN(end, usual);
+    bool ran_on = pass->usual && pass->end > usual + BURST_BYTES;
+    while (usual < end && stream_is_mixed_at(stream, usual))
+        usual += FIFO_WORD;
+    end = ran_on ? MIN(end, usual) : end;
     bool skipped = stream_skips_slots(stream, pass, pass->end - pass->start, pass->end - end);
     return end - pass->start < BURST_BYTES || skipped ? NO_END : end;
 }

@@ -1,9 +1,12 @@
 #include "emu/probe/sound/stream.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-// So many passes alike make a loop.
-enum { LOOP_PASSES = 4 };
+enum {
+    LOOP_PASSES = 4, // so many passes alike make a loop
+    SEAM_STEPS = 8,
+};
 
 void stream_init(Stream *stream, unsigned fifo, Reporter *reporter, Ledger *ledger) {
     stream->reporter = reporter;
@@ -114,6 +117,12 @@ bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t length,
     bool restart_lags = stream->control.irq_source == (stream->reporter->lagged_in_handler ? IRQ_VBLANK : -1);
     return stream_lags(stream, pass->began) && !restart_lags && length <= ring + BURST_BYTES &&
            bytes + BURST_BYTES >= MIN(GBA_FRAME_CYCLES / pass->period, ring / 2);
+}
+
+int stream_seam_jump(const Stream *stream, uint32_t next, int *steepest) {
+    const Tape *tape = &stream->tape;
+    *steepest = tape_steepest(tape, tape->count - SEAM_STEPS - 1, SEAM_STEPS + 1);
+    return abs((int8_t)gba_peek(stream->reporter->gba, next, 1) - tape_sample(tape, tape->count - 1));
 }
 
 void stream_blame_source(const Stream *stream, uint64_t place, Blame *blame) {

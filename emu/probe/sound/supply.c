@@ -78,7 +78,8 @@ void supply_empty(Supply *supply, Stream *stream, uint64_t time, uint32_t count)
         *gap = (Gap){.time = time};
         gap->how = find_starvation(supply, stream, time);
         gap->one_shot = gap->how == STARVED_BY_FEEDER
-                            ? stream->control.irq_source >= 0 && stream->hold_up.time < supply->fed_at
+                            ? stream->control.irq_source >= 0 &&
+                                  (gap->cause.kind != CAUSE_HELD_UP || gap->cause.time < supply->fed_at)
                             : gap->how == STARVED_BY_DMA_OFF && !stream->pass.usual &&
                                   !stream_is_mixed_at(stream, stream->pass.start);
     }
@@ -89,8 +90,12 @@ void supply_empty(Supply *supply, Stream *stream, uint64_t time, uint32_t count)
 static void report_gap(Gap *gap, const Stream *stream, uint64_t until, bool over) {
     const Tape *tape = &stream->tape;
     uint32_t first = MAX(gba_moment(gap->time).frame, stream->reporter->config.skip);
-    Occurrence fault = stream_fault(stream, FINDING_FIFO_UNDERRUN, gap->time, gap->missing,
-                                    tape_error(tape, tape->count - 1, 1), &gap->cause.blame);
+    // A wave that stalls falls behind no faster than it was moving.
+    uint64_t behind =
+        gap->missing * tape_steepest(tape, tape->count - MIN(tape->count, FIFO_BYTES), FIFO_BYTES);
+    int error = (int)MIN((uint64_t)tape_error(tape, tape->count - 1, 1), behind);
+    Occurrence fault =
+        stream_fault(stream, FINDING_FIFO_UNDERRUN, gap->time, gap->missing, error, &gap->cause.blame);
     fault.fix = gap->cause.fix;
     fault.last_time = until;
     fault.count = over ? 1 : gba_moment(until).frame + 1 - first;

@@ -41,6 +41,11 @@ typedef struct Supply {
     int overflow_error;
 } Supply;
 
+// Whether the FIFO is empty now in a way that is, or may turn out to be, an underrun.
+static inline bool supply_may_report(const Supply *supply) {
+    return supply->gap.time && !(supply->gap.one_shot && supply->cuts_by_design);
+}
+
 // Samples come after a gap. `continues`: they go on with the sound that was playing.
 void supply_resume(Supply *supply, Stream *stream, uint64_t time, bool continues);
 // The program writes one of the DMA channel's registers.
