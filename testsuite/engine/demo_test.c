@@ -32,7 +32,7 @@ static const struct {
     {"30:L", "audio_stale", ""},
     {"30:R", "audio_overread", ""},
     {"30:SELECT", "audio_drift", ""},
-    {"30:START", "lag_frame", ""},
+    {"30:START", "lag_frame", "audio_dropout"},
 };
 
 START_TEST(each_key_plants_its_fault_for_a_while) {

@@ -4,16 +4,16 @@
 
 #include <string.h>
 
-enum { HINDSIGHT_BATCHES = 3, HINDSIGHT_CYCLES = 24 * GBA_FRAME_CYCLES };
+enum { NEAR_BYTES = 4 * BURST_BYTES, HINDSIGHT_BATCHES = 3, HINDSIGHT_CYCLES = 24 * GBA_FRAME_CYCLES };
 
 static const uint32_t NO_END = UINT32_MAX;
 
-// Until the passes have settled, the usual length may itself be that of a late one.
+// The usual length may be a burst or two out, so an interrupt that waits anywhere near it is noted.
 void overread_burst(Overread *overread, Stream *stream, bool drifts, uint64_t time) {
     uint32_t usual = stream->lengths.usual, length = stream->pass.end - stream->pass.start;
     if (usual && !overread->cause.time && length >= usual + (drifts ? BURST_BYTES : 0))
         cause_of_late_supply(stream, &overread->cause, time);
-    else if (!stream->pass.usual && length < usual && length + 2 * FIFO_BYTES >= usual)
+    else if ((overread->cause.time || !stream->pass.usual) && length - usual + NEAR_BYTES < 2 * NEAR_BYTES)
         cause_note_wait(stream, time);
 }
 
@@ -119,7 +119,9 @@ static void judge_oldest(Overread *overread, Stream *stream) {
 // restart explains them.
 static Cause cause_of_pass(const Overread *overread, Stream *stream, uint64_t time) {
     Cause cause = overread->cause;
-    if (!cause.kind && (stream->hold_up.time > stream->pass.began || stream_lags(stream, time)))
+    if (cause.kind != CAUSE_HELD_UP && stream->hold_up.time > stream->pass.began)
+        cause = stream->hold_up;
+    else if (!cause.kind && stream_lags(stream, time))
         cause_of_late_supply(stream, &cause, time);
     if (!cause.kind)
         cause.blame = stream->pass.starter;
