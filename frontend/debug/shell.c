@@ -28,7 +28,9 @@ void shell_init(Shell *shell, const ShellConfig *config, FILE *out) {
                      .gba = debugger_console(config->debugger),
                      .symbols = debugger_symbols(config->debugger),
                      .disassembler = disassembler_create(),
-                     .sources = {debugger_symbols(config->debugger), config->source_folders, config->program},
+                     .sources = {.symbols = debugger_symbols(config->debugger),
+                                 .folders = config->source_folders,
+                                 .program = config->program},
                      .out = out};
 }
 
