@@ -125,7 +125,8 @@ void travel_end_history(Debugger *debugger) {
     debugger_dismiss_scout(debugger);
 }
 
+// Scripted keys let the scout run ahead, so there is a future to forget even at the end of history.
 void debugger_forget_future(Debugger *debugger) {
-    if (debugger_in_past(debugger))
+    if (debugger_in_past(debugger) || !debugger->config.live_keys)
         travel_end_history(debugger);
 }

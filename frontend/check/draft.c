@@ -180,7 +180,7 @@ static ExitStatus check_ending(const ReportRun *run, Error *error) {
             run->name, freeze->moment.frame, finding_kind_name(freeze->kind), freeze->message);
         return STATUS_FAILED;
     }
-    if (course_print_failures(&run->plan.game->course))
+    if (course_print_failures(&run->plan.game->course, NULL))
         return STATUS_FAILED;
     if (!ending->passed)
         error_format(error, "%s: %s", run->name, ending->message);

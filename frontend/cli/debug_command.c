@@ -54,7 +54,8 @@ static bool start(Subject *subject, Error *error) {
         !run_find_course(&subject->findings.plan, &subject->game, true, error) ||
         !plan_opening(subject, error))
         return false;
-    subject->failed = course_print_failures(&subject->game.course);
+    subject->findings.keys = &subject->game.keys;
+    subject->failed = course_print_failures(&subject->game.course, NULL);
     course_print_notes(&subject->game.course);
     subject->gba = game_start(&subject->game, NULL, error);
     if (!subject->gba)

@@ -53,7 +53,7 @@ static ExitStatus profile_game(const ProfileSettings *settings, Game *game, Symb
     if (crashed)
         report_crash(game, &run.result->crash);
     report_run_free(&run);
-    bool failed = course_print_failures(&game->course);
+    bool failed = course_print_failures(&game->course, NULL);
     return crashed ? STATUS_CRASHED : failed ? STATUS_FAILED : published ? STATUS_FINE : STATUS_BAD_INPUT;
 }
 

@@ -70,7 +70,7 @@ static ExitStatus run_headless(const RunSettings *settings, uint64_t *hash, Erro
     Gba *gba = find_course(&game, settings->capture.frames, error) ? game_start(&game, NULL, error) : NULL;
     ExitStatus status = gba ? play_headless(&game, gba, &settings->capture, error) : STATUS_BAD_INPUT;
     course_print_notes(&game.course);
-    if (course_print_failures(&game.course) && status == STATUS_FINE)
+    if (course_print_failures(&game.course, NULL) && status == STATUS_FINE)
         status = STATUS_FAILED;
     if (gba && settings->hash)
         *hash = gba_state_hash(gba);

@@ -8,6 +8,7 @@
 typedef struct FindingSource {
     RunPlan plan;
     Result *result;
+    KeyScript *keys; // the plan's own, to which `press` adds; may be null
 } FindingSource;
 
 // Null on failure, as for a null source.

@@ -114,8 +114,7 @@ static bool assign(const Call *call, const ExpressionTarget *target, uint32_t va
         return debugger_set_register(debugger, target->mode, target->index, value) ||
                error_set(call->error, "0x%08X has no valid mode in its low five bits", value);
     if (target->kind == TARGET_MEMORY && debugger_is_read_only(target->address, target->size))
-        return error_set(call->error,
-                         "%s is read-only; keys are pressed by --keys or --input, and 'goto' moves the beam",
+        return error_set(call->error, "%s is read-only; 'press' presses keys, and 'goto' moves the beam",
                          io_register_at(target->address)->name);
     if (target->kind == TARGET_MEMORY)
         return debugger_write(debugger, target->address, bytes, target->size) ||
@@ -151,6 +150,27 @@ static bool findings(Call *call) {
     return true;
 }
 
+static bool press(Call *call) {
+    Shell *shell = call->shell;
+    FindingSource *run = shell->config.findings;
+    if (!run || !run->keys)
+        return error_set(call->error, "in the window, the keys are the player's");
+    uint32_t frames = KEYS_TAP_FRAMES, first = gba_frame(shell->gba) + 1;
+    uint16_t keys;
+    const char *length = cut_at(call->text, ',');
+    if (!*call->text)
+        return call_fail_usage(call);
+    if (!call_number(call, length, 1, RUN_MAX_FRAMES, &frames) ||
+        !keys_parse_names(call->text, &keys, call->error))
+        return false;
+    keys_overlay(run->keys, first, &(KeyScript){.changes = (KeyChange[]){{0, keys}, {frames, 0}}, .count = 2},
+                 0);
+    debugger_forget_future(shell->debugger);
+    finding_source_free(run);
+    shell_say(shell, "Holding %s in frames %u to %u", call->text, first, first + frames - 1);
+    return true;
+}
+
 static bool history(Call *call) {
     HistoryExtent extent = debugger_history(call->shell->debugger);
     shell_say(call->shell, "History runs from %s to %s, in %s of %.1f MB", phrase_time(extent.first).text,
@@ -175,6 +195,8 @@ const Verb state_verbs[] = {
     {"memory", "x", "ADDRESS[, SIZE]", "Show bytes", .run = dump},
     {"set", NULL, "TARGET = VALUE", "Change a register, variable or memory; history then ends here",
      .run = set},
+    {"press", NULL, "KEY[+KEY...][, FRAMES]",
+     "Hold keys from the next frame on, for 3 frames unless told; history then ends here", .run = press},
     {"findings", NULL, "", "List the run's findings, numbered as in the reports", .run = findings},
     {"history", NULL, "", "Show how far history reaches, and its size", .run = history},
     {"hash", NULL, "", "Show a hash of the whole console's state", .run = hash},

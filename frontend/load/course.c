@@ -16,12 +16,13 @@ bool course_is_lost(const Course *course) {
     return false;
 }
 
-bool course_print_failures(const Course *course) {
+bool course_print_failures(const Course *course, const char *rom) {
     bool failed = false;
     for (size_t i = 0; i < course->count; i++) {
         const Milestone *milestone = &course->milestones[i];
         if (milestone->failure)
-            error_print("%s: %s", milestone_role_name(milestone->role), milestone->failure);
+            error_print("%s%s%s: %s", rom ? rom : "", rom ? ": " : "", milestone_role_name(milestone->role),
+                        milestone->failure);
         failed |= milestone->failure != NULL;
     }
     return failed;

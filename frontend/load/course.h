@@ -41,7 +41,8 @@ typedef struct Course {
 const char *milestone_role_name(MilestoneRole role);
 // Whether a wait, `from` or `until` never held, so that the run did not do what it was meant to measure.
 bool course_is_lost(const Course *course);
-// Prints each failure on standard error, and returns whether there was any.
-bool course_print_failures(const Course *course);
+// Prints each failure on standard error, after the name of the ROM unless that is null, and returns whether
+// there was any.
+bool course_print_failures(const Course *course, const char *rom);
 void course_print_notes(const Course *course);
 void course_free(Course *course);

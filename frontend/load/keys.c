@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAP_FRAMES = 3, LONGEST_QUOTE = 40 };
+enum { LONGEST_QUOTE = 40 };
 
 static const char *const key_names[KEYS_COUNT + 1] = {"A",    "B",  "SELECT", "START", "RIGHT",
                                                       "LEFT", "UP", "DOWN",   "R",     "L"};
@@ -86,6 +86,20 @@ static bool parse_key(Parser *parser, uint16_t *keys) {
     return fail(parser, "the keys are A, B, L, R, START, SELECT, UP, DOWN, LEFT and RIGHT");
 }
 
+static bool parse_keys(Parser *parser, uint16_t *keys) {
+    *keys = 0;
+    do {
+        if (!parse_key(parser, keys))
+            return false;
+    } while (accept(parser, '+'));
+    return true;
+}
+
+bool keys_parse_names(const char *text, uint16_t *keys, Error *error) {
+    Parser parser = {.at = text, .entry = text, .error = error};
+    return parse_keys(&parser, keys) && (!*parser.at || fail(&parser, "join keys with +, as in A+RIGHT"));
+}
+
 static void add_edge(Parser *parser, Edge edge) {
     parser->edges = memory_grow(parser->edges, parser->count, sizeof edge);
     parser->edges[parser->count++] = edge;
@@ -95,18 +109,16 @@ static bool parse_entry(Parser *parser) {
     uint32_t first = 0;
     if (!parse_frame(parser, &first))
         return false;
-    uint32_t last = first + TAP_FRAMES - 1;
+    uint32_t last = first + KEYS_TAP_FRAMES - 1;
     if (accept(parser, '-') && !parse_frame(parser, &last))
         return false;
     if (last < first)
         return fail(parser, "the last frame is before the first");
     if (!accept(parser, ':'))
         return fail_form(parser);
-    uint16_t keys = 0;
-    do {
-        if (!parse_key(parser, &keys))
-            return false;
-    } while (accept(parser, '+'));
+    uint16_t keys;
+    if (!parse_keys(parser, &keys))
+        return false;
     add_edge(parser, (Edge){first, keys, 1});
     add_edge(parser, (Edge){last + 1, keys, -1});
     return true;

@@ -26,7 +26,7 @@ enum {
     KEYS_COUNT = 10,
 };
 
-enum { KEYS_MAX_SIZE = 16 << 20, KEYS_MAX_FRAME = 1000000000, KEYS_MAX_STAGES = 1000 };
+enum { KEYS_MAX_SIZE = 16 << 20, KEYS_MAX_FRAME = 1000000000, KEYS_MAX_STAGES = 1000, KEYS_TAP_FRAMES = 3 };
 
 typedef struct KeyChange {
     uint32_t frame;
@@ -51,6 +51,8 @@ typedef struct KeyStage {
 bool keys_parse(const char *name, const char *text, KeyScript *script, Error *error);
 // For a file: errors begin with its name and line.
 bool keys_parse_file(const char *name, const uint8_t *data, size_t size, KeyScript *script, Error *error);
+// Reads "A+RIGHT" and nothing else.
+bool keys_parse_names(const char *text, uint16_t *keys, Error *error);
 bool keys_load(const char *path, KeyScript *script, Error *error);
 void keys_free(KeyScript *script);
 

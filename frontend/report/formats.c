@@ -30,6 +30,7 @@ bool report_write_file(const char *path, OutputKind kind,
                        bool (*write)(const void *subject, FILE *out, Error *error), const void *subject) {
     OutputFile output;
     Error error;
+    signals_survive_closed_pipes();
     bool written = output_open(&output, path, kind, &error);
     if (written) {
         written = write(subject, output.stream, &error);
@@ -53,7 +54,7 @@ static bool environment_is(const char *name, const char *value) {
     return actual && !strcmp(actual, value);
 }
 
-static bool wants_colour(FILE *out) {
+bool report_wants_colour(FILE *out) {
     const char *refusal = getenv("NO_COLOR");
     return terminal_takes_escapes(out) && !(refusal && *refusal);
 }
@@ -62,7 +63,7 @@ static void write_for_people(const Report *report, FILE *out) {
     if (report->gate && environment_is("GITHUB_ACTIONS", "true"))
         report_write_github(report, out);
     else
-        report_write_summary(report, out, wants_colour(out));
+        report_write_summary(report, out, report_wants_colour(out));
     forgive_closed_pipe(out);
 }
 

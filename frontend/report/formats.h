@@ -43,6 +43,7 @@ ClipChoice report_clips(const ReportOptions *options, bool gate);
 // Has a run record what --trace needs, which spares that format a replay.
 void report_plan_trace(RunPlan *plan);
 
+bool report_wants_colour(FILE *out);
 void report_write_summary(const Report *report, FILE *out, bool colour);
 // Workflow commands that mark failures and findings in a pull request, after the summary.
 void report_write_github(const Report *report, FILE *out);

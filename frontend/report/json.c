@@ -131,7 +131,8 @@ static void add_course(json_t *object, const Game *game) {
     }
     for (size_t i = 0; i < course->note_count; i++)
         json_array_append_new(notes, json_of_text(course->notes[i]));
-    char *script = game->script.stage_count ? keys_format(&game->script, KEYS_MAX_FRAME, ',') : NULL;
+    char *script =
+        game->script.stage_count || course->count ? keys_format(&game->script, KEYS_MAX_FRAME, ',') : NULL;
     json_object_update_new(object, json_pack("{so so so}", "script", json_of_owned_text(script), "conditions",
                                              conditions, "notes", notes));
 }

@@ -14,6 +14,18 @@ static const char *const tone_colours[] = {[TONE_STRONG] = "1",
                                            [TONE_WARNING] = "1;33",
                                            [TONE_BAD] = "1;31"};
 
+static const char *const tone_classes[] = {
+    [TONE_NORMAL] = "",   [TONE_STRONG] = "",         [TONE_FAINT] = "faint",
+    [TONE_GOOD] = "good", [TONE_WARNING] = "warning", [TONE_BAD] = "bad"};
+
+static char *escape_html(const char *text) {
+    TextBuilder escaped;
+    FILE *out = text_begin(&escaped);
+    for (const char *at = text; *at; at++)
+        strchr("<>&\"'", *at) ? fprintf(out, "&#%d;", *at) : fputc(*at, out);
+    return text_end(&escaped);
+}
+
 static char *escape_markdown(const char *text) {
     TextBuilder escaped;
     FILE *out = text_begin(&escaped);
@@ -31,9 +43,9 @@ __attribute__((format(printf, 2, 0))) static char *prepare(const Page *page, con
                                                            va_list arguments) {
     char *raw = text_format_list(format, arguments), *harmless = text_harmless(raw);
     free(raw);
-    if (page->style != PAGE_MARKDOWN)
+    if (page->style != PAGE_MARKDOWN && page->style != PAGE_HTML)
         return harmless;
-    char *escaped = escape_markdown(harmless);
+    char *escaped = page->style == PAGE_HTML ? escape_html(harmless) : escape_markdown(harmless);
     free(harmless);
     return escaped;
 }
@@ -45,10 +57,12 @@ static void mark_tone(const Page *page, Tone tone, bool opening) {
         fputs("**", page->out);
 }
 
-// Takes over `text`. A terminal's lines are wrapped to `indent`.
-static void print_line(Page *page, Tone tone, size_t indent, char *text) {
+// Takes over `text`. A terminal's lines are wrapped to `indent`, and HTML goes in `tag`.
+static void print_line(Page *page, const char *tag, Tone tone, size_t indent, char *text) {
     mark_tone(page, tone, true);
-    if (page->style == PAGE_MARKDOWN)
+    if (page->style == PAGE_HTML)
+        fprintf(page->out, "<%s class=\"%s\">%s</%s>", tag, tone_classes[tone], text, tag);
+    else if (page->style == PAGE_MARKDOWN)
         fputs(text, page->out);
     else
         text_print_wrapped(page->out, text, indent, PAGE_WIDTH);
@@ -70,7 +84,7 @@ void page_heading(Page *page, unsigned level, const char *format, ...) {
         fputs(level == 1 ? "## " : "### ", page->out);
     va_list arguments;
     va_start(arguments, format);
-    print_line(page, TONE_STRONG, 0, prepare(page, format, arguments));
+    print_line(page, level == 1 ? "h1" : "h2", TONE_STRONG, 0, prepare(page, format, arguments));
     va_end(arguments);
 }
 
@@ -78,7 +92,7 @@ void page_paragraph(Page *page, Tone tone, const char *format, ...) {
     begin_block(page);
     va_list arguments;
     va_start(arguments, format);
-    print_line(page, tone, 0, prepare(page, format, arguments));
+    print_line(page, "p", tone, 0, prepare(page, format, arguments));
     va_end(arguments);
 }
 
@@ -96,7 +110,7 @@ void page_item(Page *page, unsigned depth, Tone tone, const char *format, ...) {
     size_t indent = begin_item(page, depth);
     va_list arguments;
     va_start(arguments, format);
-    print_line(page, tone, indent, prepare(page, format, arguments));
+    print_line(page, "div", tone, indent, prepare(page, format, arguments));
     va_end(arguments);
 }
 
@@ -114,6 +128,8 @@ void page_command(Page *page, const char *command) {
         print_fence(page->out, harmless);
         fprintf(page->out, " %s ", harmless);
         print_fence(page->out, harmless);
+    } else if (page->style == PAGE_HTML) {
+        print_line(page, "pre", TONE_NORMAL, 0, escape_html(harmless));
     } else {
         fputs(harmless, page->out);
     }
@@ -159,6 +175,14 @@ static void print_markdown_table(const Page *page, size_t columns) {
     }
 }
 
+static void print_html_table(const Page *page, size_t columns) {
+    fputs("<table>", page->out);
+    for (size_t i = 0; i < page->cell_count; i++)
+        fprintf(page->out, "%s<td class=\"%c %s\">%s</td>", i % columns ? "" : "\n<tr>",
+                page->alignments[i % columns], tone_classes[page->cells[i].tone], page->cells[i].text);
+    fputs("\n</table>\n", page->out);
+}
+
 // Padding is held back until something follows it, so that no line ends in spaces.
 static void print_row(const Page *page, const Cell *cells, const size_t *widths, size_t columns) {
     size_t pending = MARGIN;
@@ -190,8 +214,13 @@ static void print_terminal_table(const Page *page, size_t columns) {
 }
 
 void page_table_end(Page *page) {
-    (page->style == PAGE_MARKDOWN ? print_markdown_table : print_terminal_table)(page,
-                                                                                 strlen(page->alignments));
+    size_t columns = strlen(page->alignments);
+    if (page->style == PAGE_HTML)
+        print_html_table(page, columns);
+    else if (page->style == PAGE_MARKDOWN)
+        print_markdown_table(page, columns);
+    else
+        print_terminal_table(page, columns);
     for (size_t i = 0; i < page->cell_count; i++)
         free(page->cells[i].text);
     free(page->cells);

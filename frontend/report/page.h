@@ -1,11 +1,12 @@
-// Headings, lines and tables, laid out for a terminal or as Markdown. Whatever text is put in stays text.
+// Headings, lines and tables, laid out for a terminal, as Markdown or as the body of an HTML page. Whatever
+// text is put in stays text.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
-typedef enum PageStyle { PAGE_PLAIN, PAGE_COLOUR, PAGE_MARKDOWN } PageStyle;
+typedef enum PageStyle { PAGE_PLAIN, PAGE_COLOUR, PAGE_MARKDOWN, PAGE_HTML } PageStyle;
 typedef enum Tone { TONE_NORMAL, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_WARNING, TONE_BAD } Tone;
 
 typedef struct Cell {

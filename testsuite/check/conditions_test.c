@@ -146,6 +146,19 @@ START_TEST(keys_past_the_end_get_a_note) {
 }
 END_TEST
 
+START_TEST(the_prompt_presses_keys_and_opens_at_from) {
+    ProgramRun run = gbascope_with_input(
+        "press start\ngoto 20\npress A\ngoto 40\npress right+b, 7\ngoto 60\nprint distance * 1000\n"
+        "goto 44\npress RIGHT, 10\ngoto 60\nprint distance * 1000\n",
+        "debug", RACER(""), "--from", "title_update");
+    expect_text(expect_status(run, 0).out, "Holding start in frames 7 to 9");
+    expect_text(run.out, "7000");
+    expect_text(run.out, "14000");
+    expect_text(expect_status(gbascope_with_input("press jump\n", "debug", RACER("")), 2).err,
+                "the keys are");
+}
+END_TEST
+
 static void write_snapshot(const char *path, uint32_t frames, bool edited) {
     static const uint16_t picture[PICTURE_PIXELS];
     Game game;
@@ -195,5 +208,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands));
     tcase_add_test(tests, each_boot_phase_finds_its_own_course);
     tcase_add_test(tests, keys_past_the_end_get_a_note);
+    tcase_add_test(tests, the_prompt_presses_keys_and_opens_at_from);
     tcase_add_test(tests, a_run_can_start_at_a_snapshot);
 }

@@ -158,7 +158,7 @@ START_TEST(a_script_ends_at_its_first_mistake) {
         {"goto 1:2:3:4", "is no moment"},
         {"finish-irq", "not in an interrupt"},
         {"set u8[0x08000000] = 1", "not in RAM"},
-        {"set KEYINPUT = 0", "KEYINPUT is read-only; keys are pressed by --keys"},
+        {"set KEYINPUT = 0", "KEYINPUT is read-only; 'press' presses keys"},
         {"set u8[0x04000006] = 0", "VCOUNT is read-only"},
         {"set cpsr = 0", "no valid mode"},
         {"delete 9", "no breakpoint 9"},

@@ -1,4 +1,5 @@
 // The tape, the monitor and the overlays, without a window.
+#include "frontend/run/pilot.h"
 #include "frontend/window/stage.h"
 #include "frontend/window/view/panels.h"
 #include "testsuite/support/random.h"
@@ -31,6 +32,9 @@ static uint64_t replayed_hash(const char *save, uint32_t frames) {
     ck_assert_msg(
         game_load(&(GameOptions){.rom = "game.elf", .input = "run.keys", .save = save}, &game, &error), "%s",
         error.message);
+    Symbols *symbols = game_symbols(&game, &error);
+    ck_assert(pilot_find_course(&game, symbols, &(PilotOptions){.frames = frames}, &error));
+    symbols_destroy(symbols);
     Gba *gba = game_start(&game, NULL, &error);
     gba_run_until(gba, gba_frame_end(frames - 1));
     uint64_t hash = gba_state_hash(gba);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "frontend/report/wording.h"
+#include "frontend/window/play/following.h"
 #include "frontend/window/view/panels.h"
 
 #include <stdlib.h>
@@ -46,7 +47,10 @@ bool play_write_tape(Play *play, const char *path, Error *error) {
 
 static bool has_run_its_length(const Play *play) {
     const Gba *gba = play->playback->gba;
-    uint32_t frames = play->capture_options->frames;
+    const Game *game = &play->playback->game;
+    bool is_bounded =
+        (game->options.conditions.until || game->options.conditions.length) && !course_is_lost(&game->course);
+    uint32_t frames = is_bounded ? game->course.frames : play->capture_options->frames;
     return frames && (gba_frame(gba) >= frames || (gba_crash(gba) && !play->gdb && !play->options.watch));
 }
 
@@ -226,12 +230,21 @@ static bool open_game(Play *play, const GameOptions *game, Error *error) {
         return error_set(error, "--watch needs a ROM to watch");
     if (!parse_overlays(options->overlays, &play->panels, error))
         return false;
-    play->playback = playback_open(
-        &(PlaybackOptions){*game, {options->mixers, options->log}, give_keys, &play->stage.controls}, error);
-    if (play->playback && options->paused)
+    play->playback = playback_open(&(PlaybackOptions){*game,
+                                                      {options->mixers, options->log},
+                                                      give_keys,
+                                                      &play->stage.controls,
+                                                      play->capture_options->frames},
+                                   error);
+    if (!play->playback)
+        return false;
+    if (options->snapshot && (play->playback->game.course.count || play->playback->game.script.stage_count))
+        return error_set(error,
+                         "in the window, --snapshot does not go with waits, clocks, --from or --until");
+    course_print_failures(&play->playback->game.course, NULL);
+    if (options->paused && !playback_is_replaying(play->playback))
         playback_pause(play->playback);
-    return play->playback &&
-           (!options->snapshot || playback_load_snapshot(play->playback, options->snapshot, error));
+    return !options->snapshot || playback_load_snapshot(play->playback, options->snapshot, error);
 }
 
 // A recording ends with a whole frame, as a run without a window does. Each file is tried, whatever becomes
@@ -292,7 +305,8 @@ ExitStatus window_play(const GameOptions *game, const CaptureOptions *capture, c
     ExitStatus status = STATUS_BAD_INPUT;
     if (open_game(play, game, error) && run_in_window(play, error)) {
         *hash = gba_state_hash(play->playback->gba);
-        status = gba_crash(play->playback->gba) ? STATUS_CRASHED : STATUS_FINE;
+        bool failed = following_judge(play->playback);
+        status = gba_crash(play->playback->gba) ? STATUS_CRASHED : failed ? STATUS_FAILED : STATUS_FINE;
     }
     if (play->playback && !playback_close(play->playback, error))
         status = STATUS_BAD_INPUT;

@@ -12,7 +12,8 @@ typedef struct Watching {
     bool impatient; // it has waited once for the ELF file to match
     bool replaying;
     double began;
-    FrameRecords before; // under the last build that got to the position
+    FrameRecords before;   // under the last build that got to the position
+    uint32_t before_frame; // which was then in this frame
 } Watching;
 
 typedef struct Play {
@@ -49,5 +50,7 @@ void play_drop(Play *play, const char *path);
 
 void watching_start(Play *play);
 void watching_update(Play *play);
-// How the mixer's mean cost changed, over the frames before `end` that both have. The caller frees it.
-char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end);
+// How the mixer's mean cost changed, over the frames before `end` that both have; the same moment comes
+// `shift` frames later in `after`. The caller frees it.
+char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end,
+                            int64_t shift);

@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "frontend/load/snapshot_file.h"
+#include "frontend/run/lasting.h"
 #include "frontend/run/run.h"
+#include "frontend/window/play/following.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +76,16 @@ static bool load_game(Playback *playback, Error *error) {
     playback->symbols = game_symbols(&playback->game, error);
     ProbeOptions probes = {.mixers = playback->options.probes.mixers};
     return playback->symbols &&
-           run_plan(&(RunPlan){0}, &playback->game, playback->symbols, 1, &probes, error);
+           run_plan(&(RunPlan){0}, &playback->game, playback->symbols, 1, &probes, error) &&
+           following_find_course(playback, &playback->game, playback->symbols, error);
+}
+
+static void begin_replay(Playback *playback, uint64_t target, bool of_snapshot) {
+    playback->replays_snapshot = of_snapshot;
+    if (target <= gba_time(playback->gba))
+        return;
+    playback->target = target;
+    debugger_begin(playback->debugger, &(Motion){.kind = MOTION_CONTINUE, .time = target});
 }
 
 Playback *playback_open(const PlaybackOptions *options, Error *error) {
@@ -87,6 +98,8 @@ Playback *playback_open(const PlaybackOptions *options, Error *error) {
     }
     adopt_console(playback, gba);
     playback_play(playback);
+    if (playback->game.course.origin)
+        begin_replay(playback, gba_frame_end(playback->game.course.origin - 1), false);
     return playback;
 }
 
@@ -133,14 +146,6 @@ static void advance_replay(Playback *playback) {
                         memcmp(playback->still, gba_picture(playback->gba), sizeof playback->still) != 0;
     if (!gba_crash(playback->gba))
         playback->target = 0;
-}
-
-static void begin_replay(Playback *playback, uint64_t target, bool of_snapshot) {
-    playback->replays_snapshot = of_snapshot;
-    if (target <= gba_time(playback->gba))
-        return;
-    playback->target = target;
-    debugger_begin(playback->debugger, &(Motion){.kind = MOTION_CONTINUE, .time = target});
 }
 
 const int16_t *playback_advance(Playback *playback, size_t *pairs) {
@@ -236,18 +241,40 @@ static bool same_bytes(Bytes a, Bytes b) {
     return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
 }
 
+// Starts a console for a rebuilt game, with the tape made to suit it. On failure nothing changes.
+static Gba *start_rebuilt(Playback *playback, const Game *game, uint64_t *target, Error *error) {
+    KeyScript tape = following_move_tape(playback, game, target), old_tape = playback->tape;
+    playback->tape = tape;
+    Gba *gba = start_console(playback, game, error);
+    if (gba) {
+        playback->taped = gba_moment(*target).frame + 1;
+        keys_free(&old_tape);
+    } else {
+        keys_free(&playback->tape);
+        playback->tape = old_tape;
+    }
+    return gba;
+}
+
 // On success `rom` is left holding the old one.
 static bool change_rom(Playback *playback, Rom *rom, Error *error) {
     Game game = playback->game;
     game.rom = *rom;
+    game.keys = (KeyScript){0};
+    game.course = (Course){0};
+    uint64_t target = playback->target ? playback->target : gba_time(playback->gba);
     Symbols *symbols = game_symbols(&game, error);
-    Gba *gba = symbols ? start_console(playback, &game, error) : NULL;
+    Gba *gba = symbols && following_find_course(playback, &game, symbols, error)
+                   ? start_rebuilt(playback, &game, &target, error)
+                   : NULL;
+    Game *unused = gba ? &playback->game : &game;
+    keys_free(&unused->keys);
+    course_free(&unused->course);
     if (!gba) {
         if (symbols)
             symbols_destroy(symbols);
         return false;
     }
-    uint64_t target = playback->target ? playback->target : gba_time(playback->gba);
     memmove(playback->still, playback_picture(playback), sizeof playback->still);
     stop_console(playback);
     symbols_destroy(playback->symbols);
@@ -303,6 +330,21 @@ static char *name_tapes_save(const Playback *playback, const char *path) {
     return is_taken ? other : usual;
 }
 
+// The plain keys are written first, so that nothing is lost if the user does not wait for the rewriting. The
+// next frame's keys are already down when the last one ends.
+static bool save_tape(const Playback *playback, const char *path, uint32_t frames, Error *error) {
+    if (!keys_save(path, &playback->tape, frames + 1, error))
+        return false;
+    if (!playback->tape.count || output_is_standard(path) || !file_is_regular(path))
+        return true;
+    Game played = playback->game;
+    played.keys = playback->tape;
+    KeyScript lasting = lasting_rewrite(&played, playback->symbols, frames);
+    bool saved = keys_save(path, &lasting, frames + 1, error);
+    keys_free(&lasting);
+    return saved;
+}
+
 char *playback_write_tape(const Playback *playback, const char *path, Error *error) {
     Game game = playback->game;
     uint32_t frames = playback->target ? gba_moment(playback->target).frame
@@ -314,10 +356,9 @@ char *playback_write_tape(const Playback *playback, const char *path, Error *err
     RunPlan plan = {.game = &game,
                     .frames = frames ? frames : 1,
                     .session.profile = {.mixers = mixers->items, .mixer_count = mixers->count}};
-    // The next frame's keys are already down when this one ends.
     if ((!game.save.size ||
          output_write(save_path, OUTPUT_UNGUARDED, game.save.data, game.save.size, error)) &&
-        keys_save(path, &playback->tape, frames + 1, error))
+        save_tape(playback, path, frames, error))
         command = run_command_line("check", &plan, NULL);
     free(save_path);
     return command;

@@ -16,6 +16,7 @@ typedef struct PlaybackOptions {
     MonitorOptions probes;
     uint16_t (*keys)(void *context); // the player's, asked once as each new frame begins
     void *keys_context;
+    uint32_t frames; // as in PilotOptions
 } PlaybackOptions;
 
 typedef struct Playback {
@@ -36,7 +37,7 @@ typedef struct Playback {
     Monitor monitor;
 } Playback;
 
-// It starts out playing. Null on failure.
+// It starts out playing or, if the game has a `from`, replaying up to it. Null on failure.
 Playback *playback_open(const PlaybackOptions *options, Error *error);
 // False if the save file could not be written.
 bool playback_close(Playback *playback, Error *error);
@@ -59,7 +60,8 @@ bool playback_reset(Playback *playback, Error *error);
 
 typedef enum Reload { RELOAD_DONE, RELOAD_SAME, RELOAD_ELF_DIFFERS, RELOAD_FAILED } Reload;
 
-// Reads the ROM again, and begins to replay the tape up to the present time. Otherwise nothing changes:
+// Reads the ROM again, and begins to replay the tape up to the present time, or to the same place
+// after the latest condition. Otherwise nothing changes:
 // RELOAD_ELF_DIFFERS is given only if `needs_elf`, and `error` is filled only for RELOAD_FAILED.
 Reload playback_reload(Playback *playback, bool needs_elf, Error *error);
 

@@ -23,11 +23,12 @@ void watching_start(Play *play) {
     free(beside);
 }
 
-char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end) {
+char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end,
+                            int64_t shift) {
     double old = 0, new = 0;
     unsigned count = 0;
     for (int64_t frame = (int64_t)end - COMPARED_FRAMES; frame < end; frame++) {
-        const FrameRecord *was = frame_record(before, frame), *is = frame_record(after, frame);
+        const FrameRecord *was = frame_record(before, frame - shift), *is = frame_record(after, frame);
         if (!was || !is || !was->mixer_known || !is->mixer_known)
             continue;
         count++;
@@ -45,7 +46,8 @@ char *describe_mixer_change(const FrameRecords *before, const FrameRecords *afte
 static void report(Play *play) {
     const Playback *playback = play->playback;
     uint32_t frame = gba_frame(playback->gba);
-    char *change = describe_mixer_change(&play->watching.before, &playback->monitor.frames, frame);
+    char *change = describe_mixer_change(&play->watching.before, &playback->monitor.frames, frame,
+                                         (int64_t)frame - play->watching.before_frame);
     stage_say(&play->stage, "Reloaded %s and replayed to frame %u in %.1f s. %s", play_name(play), frame,
               host_time() - play->watching.began, change);
     free(change);
@@ -56,8 +58,10 @@ static void reload(Play *play) {
     Error error;
     stage_rest(&play->stage);
     watching->began = host_time();
-    if (!play->playback->target)
+    if (!play->playback->target) {
         watching->before = play->playback->monitor.frames;
+        watching->before_frame = gba_frame(play->playback->gba);
+    }
     Reload outcome = playback_reload(play->playback, !watching->impatient, &error);
     play_console_changed(play);
     watching->impatient = outcome == RELOAD_ELF_DIFFERS;
@@ -68,6 +72,8 @@ static void reload(Play *play) {
         error_prefix(&error, "Keeping the last build. ");
         stage_complain(&play->stage, &error);
     }
+    if (outcome == RELOAD_DONE)
+        course_print_failures(&play->playback->game.course, NULL);
     if (outcome == RELOAD_DONE && play->playback->game.rom.warning)
         error_print("warning: %s", play->playback->game.rom.warning);
 }
