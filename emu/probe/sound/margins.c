@@ -49,12 +49,14 @@ void margins_note_refill(Margins *margins, const Stream *stream, SoundFeed feed,
             (SoundCursor){time, stream->pass.end, margins->last_store};
 }
 
+// The console knows when the next request is due, which at the start of a stream is much sooner than usual.
 void margins_note_restart(Margins *margins, const Stream *stream, uint64_t time) {
-    uint64_t interval = (uint64_t)BURST_BYTES * stream->pass.period;
-    uint64_t since = time - stream->burst_at;
-    if (!stream->passing || since > interval)
+    uint64_t request = gba_dma_info(stream->reporter->gba, stream->channel).request;
+    if (request == GBA_NEVER) // its timer has been stopped
         return;
-    uint64_t gap = since < interval - since ? since : interval - since;
+    uint64_t gap = request > time ? request - time : time - request;
+    if (stream->burst_at && time - stream->burst_at < gap)
+        gap = time - stream->burst_at;
     if (gap < (uint64_t)margins->stream->least_restart_gap)
         margins->stream->least_restart_gap = (int32_t)gap;
 }
