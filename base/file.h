@@ -56,6 +56,9 @@ bool path_make_folders(const char *path, Error *error);
 
 // A descriptor to read from, or -1. It gives up on a named pipe that has no writer.
 int file_open(const char *path, Error *error);
+// The paths of the files in a folder whose names have this ending, in the order of their bytes. A missing
+// folder has none. The caller frees each, and the list.
+char **path_list(const char *folder, const char *ending, size_t *count);
 bool file_exists(const char *path);
 // Whether it exists and is no folder, pipe or device.
 bool file_is_regular(const char *path);

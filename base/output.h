@@ -28,6 +28,7 @@ typedef enum OutputKind {
     OUTPUT_BANK,
     OUTPUT_BANK_HEADER,
     OUTPUT_PACKED_ROM,
+    OUTPUT_EXPLORED_BUDGET,
     OUTPUT_KIND_COUNT,
 } OutputKind;
 

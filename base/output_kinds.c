@@ -34,6 +34,8 @@ static const KindRow rows[OUTPUT_KIND_COUNT] = {
     ROW(OUTPUT_TIMELINE, "a Perfetto timeline", "{ \"displayTimeUnit\" : \"ns\" , \"traceEvents\" :*"),
     LINES_ROW(OUTPUT_LOG, "a ROM's log", "#:#:# *:*", "Scenario *", "(# lines left out)"),
     LINES_ROW(OUTPUT_KEYS, "a recorded key script", "#-#:*", "wait *", "clock *"),
+    ROW(OUTPUT_EXPLORED_BUDGET, "a budget file that gbascope explore wrote",
+        "? Written by `gbascope explore`*"),
     ROW(OUTPUT_INSTRUCTIONS, "a trace of instructions", "? moment, cycles, function, instruction*"),
     ROW(OUTPUT_SNAPSHOT, "a snapshot", "gbascope snap\r\n*"),
     ROW(OUTPUT_BANK, "a sound bank", "XMF_*gbascope sound bank*"),

@@ -11,6 +11,7 @@
 #include "base/system/thread.h"
 #include "base/text.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -83,6 +84,23 @@ ptrdiff_t system_read(int descriptor, void *buffer, size_t size) {
 
 void system_close(int descriptor) {
     close(descriptor);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **path_list(const char *folder, const char *ending, size_t *count) {
+    char **paths = NULL;
+    *count = 0;
+    DIR *entries = opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (*entry->d_name != '.' && text_ends_with(entry->d_name, ending))
+            *ARRAY_APPEND(paths, *count) = text_format("%s/%s", folder, entry->d_name);
+    if (entries)
+        closedir(entries);
+    array_sort(paths, *count, sizeof *paths, compare_paths);
+    return paths;
 }
 
 bool file_exists(const char *path) {

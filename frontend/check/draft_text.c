@@ -198,6 +198,8 @@ static void write_scenario(FILE *out, const char *path, const Scenario *scenario
     fputc('\n', out);
     write_inputs(out, path, &run->plan);
     write_length(out, scenario);
+    if (!run->result)
+        return;
     fputs("    budgets:\n", out);
     for (const BudgetKey *key = budget_keys; key->name; key++)
         if (key == budget_keys || strcmp(key->name, key[-1].name) != 0)

@@ -34,11 +34,14 @@ static bool save_clip(const char *stem, const SoundClip *clip, Error *error) {
     return saved;
 }
 
+bool evidence_save(const char *stem, const Finding *finding, Error *error) {
+    return finding->pictures ? save_pictures(stem, finding->pictures, error)
+                             : !finding->clip || save_clip(stem, finding->clip, error);
+}
+
 static bool save_finding(const char *folder, size_t number, const Finding *finding, Error *error) {
     char *stem = text_format("%s/%zu", folder, number);
-    bool saved =
-        path_make_folders(stem, error) && (finding->pictures ? save_pictures(stem, finding->pictures, error)
-                                                             : save_clip(stem, finding->clip, error));
+    bool saved = path_make_folders(stem, error) && evidence_save(stem, finding, error);
     free(stem);
     return saved;
 }

@@ -1,0 +1,10 @@
+# `explore`: its page, its benchmark, and the game that its tests play. embed_script() comes from html.cmake.
+embed_script(html_explore_script frontend/explore/page)
+
+if(GBASCOPE_TESTS)
+  add_executable(gbascope-bench-explore testsuite/explore/bench.c)
+  target_link_libraries(gbascope-bench-explore PRIVATE gbascope_frontend)
+  guest_rom(quest SOURCES testsuite/explore/quest.c)
+  guest_rom(quest_slow_start SOURCES testsuite/explore/quest.c FLAGS -DLOADING_FRAMES=50)
+  add_dependencies(test_roms rom_quest rom_quest_slow_start)
+endif()

@@ -1,0 +1,218 @@
+#include "frontend/explore/discoveries.h"
+
+#include "base/memory.h"
+#include "frontend/explore/shorten.h"
+#include "frontend/run/lasting.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A crash, freeze or failed assertion is what people will replay by hand, so it gets more of the effort.
+enum { FATAL_SHARE = 3 };
+enum { LASTING_RUNS = 2 }; // that lasting_study() makes
+
+typedef struct Work {
+    const DiscoveryPlan *plan;
+    Discoveries *discoveries;
+    uint64_t frames_to_share, shares;
+    _Atomic size_t next;
+    _Atomic uint64_t frames;
+} Work;
+
+static Trials trials_for(const Work *work, Player *player) {
+    return (Trials){.player = player, .power_on = work->plan->power_on, .from = work->plan->from};
+}
+
+static Discovery *take_next(Work *work) {
+    size_t index = work->next++;
+    return index < work->discoveries->count ? &work->discoveries->list[index] : NULL;
+}
+
+static void finish_trials(Work *work, Trials *trials) {
+    work->frames += trials->frames;
+    progress_advance(work->plan->progress, trials->frames);
+    trials_free(trials);
+}
+
+// A peak is whatever the whole run shows it to be, which may be a little more or less than the outing saw.
+static void confirm(void *context, Player *player) {
+    for (Discovery *discovery; (discovery = take_next(context));) {
+        Trials trials = trials_for(context, player);
+        Lead *lead = &discovery->lead;
+        lead->score = 0;
+        Outcome *outcome = &discovery->outcome;
+        *outcome = trial_in_full(&trials, lead);
+        if (outcome->shown) {
+            lead_follow(lead, &lead->route, outcome->frame, outcome->frames);
+            lead->first = outcome->first;
+            lead->score = outcome->score;
+            lead->cause =
+                lead->kind == LEAD_FINDING ? lead_cause_of(discovery_finding(discovery)) : lead->cause;
+            lead->confirmed = true;
+        }
+        finish_trials(context, &trials);
+    }
+}
+
+// A spike or a load that is no heavier than a peak before it adds nothing.
+static bool is_repeat(const Discoveries *discoveries, size_t count, const Discovery *discovery) {
+    const Lead *lead = &discovery->lead;
+    for (const Discovery *other = discoveries->list; other < discoveries->list + count; other++)
+        if (lead->kind == LEAD_PEAK && (lead->peak == PEAK_LOADING || lead->peak == PEAK_SPIKE) &&
+            other->lead.kind == LEAD_PEAK && other->outcome.score >= discovery->outcome.score &&
+            other->outcome.value >= discovery->outcome.value)
+            return true;
+    for (const Discovery *other = discoveries->list; other < discoveries->list + count; other++)
+        if (lead->kind != LEAD_PEAK && other->lead.kind == lead->kind &&
+            other->lead.finding == lead->finding && other->lead.cause == lead->cause)
+            return true;
+    return false;
+}
+
+static void discovery_free(Discovery *discovery) {
+    route_free(&discovery->lead.route);
+    result_destroy(discovery->outcome.result);
+    keys_free(&discovery->script);
+    free(discovery->scene);
+    free(discovery->input);
+}
+
+static void drop_unshown(Discoveries *discoveries) {
+    size_t kept = 0;
+    for (Discovery *discovery = discoveries->list; discovery < discoveries->list + discoveries->count;
+         discovery++)
+        if (discovery->outcome.shown && !is_repeat(discoveries, kept, discovery))
+            memmove(&discoveries->list[kept++], discovery, sizeof *discovery);
+        else
+            discovery_free(discovery);
+    discoveries->count = kept;
+}
+
+// Gives whether the route shows the lead, and if so makes it the discovery's.
+static bool prove(Discovery *discovery, Trials *trials, const Lead *lead) {
+    Outcome outcome = trial_for_proof(trials, lead, discovery->picture);
+    result_destroy(outcome.shown ? discovery->outcome.result : outcome.result);
+    if (outcome.shown) {
+        discovery->outcome = outcome;
+        lead_follow(&discovery->lead, &lead->route, outcome.frame, lead->route.frames);
+    }
+    return outcome.shown;
+}
+
+static void make_lasting(Discovery *discovery, Trials *trials) {
+    const RunPlan *plan = &trials->player->plan;
+    const Route *route = &discovery->lead.route;
+    discovery->script = route_script(route);
+    if (!symbols_program_count(plan->symbols))
+        return;
+    Game game = *plan->game;
+    game.keys = discovery->script;
+    Lasting lasting = lasting_study(&game, plan->symbols, route->frames);
+    discovery->script = lasting_script(&lasting, route->frames + 1);
+    const Scene *last = NULL;
+    for (size_t i = 0; i < lasting.scenes.count && lasting.scenes.list[i].first <= discovery->outcome.first;
+         i++)
+        last = &lasting.scenes.list[i];
+    if (last && discovery->lead.kind == LEAD_PEAK && lasting.form != LASTING_NONE) {
+        discovery->scene = text_copy(last->function);
+        discovery->scene_began = last->first;
+    }
+    lasting_free(&lasting);
+    keys_free(&game.keys);
+    trials->frames += LASTING_RUNS * (uint64_t)route->frames;
+}
+
+// A longer route needs more frames for each trial.
+static uint64_t shares_of(const Lead *lead) {
+    return (uint64_t)(lead_is_fatal(lead) ? FATAL_SHARE : 1) * (lead->route.frames + 1);
+}
+
+// The quick trials can be wrong where a probe needs the whole run. Then the long route stands.
+static void shorten_and_prove(void *context, Player *player) {
+    const Work *work = context;
+    for (Discovery *discovery; (discovery = take_next(context));) {
+        Trials trials = trials_for(work, player);
+        Lead shorter = discovery->lead;
+        shorter.route = route_copy(&shorter.route, shorter.route.frames);
+        uint64_t frames = work->frames_to_share * shares_of(&shorter) / work->shares;
+        uint64_t last_runs = 1 + (symbols_program_count(player->plan.symbols) ? LASTING_RUNS : 0);
+        shorten(&shorter, &trials, work->plan->novelty,
+                frames - MIN(frames, last_runs * shorter.route.frames));
+        if (!prove(discovery, &trials, &shorter))
+            discovery->outcome.shown = prove(discovery, &trials, &discovery->lead);
+        route_free(&shorter.route);
+        make_lasting(discovery, &trials);
+        finish_trials(context, &trials);
+    }
+}
+
+static void add_lead(Discoveries *discoveries, const Lead *lead) {
+    Discovery *discovery = &discoveries->list[discoveries->count++];
+    discovery->lead = *lead;
+    discovery->lead.route = route_copy(&lead->route, lead->route.frames);
+}
+
+static Discoveries list_leads(const Leads *leads) {
+    Discoveries discoveries = {.list =
+                                   memory_allocate(leads->fault_count + PEAK_KIND_COUNT, sizeof(Discovery))};
+    for (unsigned rank = 0; rank < 3; rank++)
+        for (const Lead *lead = leads->faults; lead < leads->faults + leads->fault_count; lead++)
+            if (rank == (lead->kind == LEAD_CRASH ? 0 : lead_is_fatal(lead) ? 1 : 2))
+                add_lead(&discoveries, lead);
+    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
+        if (leads->peaks[kind].score)
+            add_lead(&discoveries, &leads->peaks[kind]);
+    return discoveries;
+}
+
+Discoveries discoveries_make(const Leads *leads, const DiscoveryPlan *plan, Player *players,
+                             size_t player_count) {
+    Discoveries discoveries = list_leads(leads);
+    Work work = {.plan = plan, .discoveries = &discoveries};
+    players_work(players, player_count, confirm, &work);
+    drop_unshown(&discoveries);
+    for (size_t i = 0; i < discoveries.count; i++)
+        work.shares += shares_of(&discoveries.list[i].lead);
+    work.frames_to_share = plan->frames - MIN(plan->frames, work.frames);
+    work.next = 0;
+    players_work(players, player_count, shorten_and_prove, &work);
+    drop_unshown(&discoveries);
+    discoveries.frames = work.frames;
+    return discoveries;
+}
+
+void discoveries_free(Discoveries *discoveries) {
+    for (size_t i = 0; i < discoveries->count; i++)
+        discovery_free(&discoveries->list[i]);
+    free(discoveries->list);
+}
+
+#define PEAK_WHAT(constant, what, kind, words) what,
+#define PEAK_KIND(constant, what, kind, words) kind,
+
+const char *discovery_what(const Discovery *discovery) {
+    static const char *const WHATS[] = {PEAK_KINDS(PEAK_WHAT)};
+    const Lead *lead = &discovery->lead;
+    return lead->kind == LEAD_PEAK ? WHATS[lead->peak] : lead->kind == LEAD_FINDING ? "finding" : "crash";
+}
+
+const char *discovery_kind(const Discovery *discovery) {
+    static const char *const KINDS[] = {PEAK_KINDS(PEAK_KIND)};
+    const Lead *lead = &discovery->lead;
+    return lead->kind == LEAD_PEAK      ? KINDS[lead->peak]
+           : lead->kind == LEAD_FINDING ? finding_kind_name(lead->finding)
+                                        : "crash";
+}
+
+const Finding *discovery_finding(const Discovery *discovery) {
+    const Outcome *outcome = &discovery->outcome;
+    return discovery->lead.kind == LEAD_FINDING ? &outcome->result->findings.list[outcome->finding] : NULL;
+}
+
+uint64_t discovery_value(const Discovery *discovery) {
+    const Finding *finding = discovery_finding(discovery);
+    if (!finding)
+        return discovery->lead.kind == LEAD_PEAK ? discovery->outcome.value : discovery->lead.cause;
+    uint32_t damage = finding->damage.score + finding->damage.samples;
+    return damage ? damage : finding->count;
+}

@@ -1,0 +1,46 @@
+// What the search thinks that it has found. An outing's probes start in the middle of the game, so a lead
+// becomes a discovery only once a replay from power-on has shown it again.
+#pragma once
+
+#include "frontend/explore/outing.h"
+
+enum {
+    LEADS_MAX_FAULTS = 12,
+    VERDICT_FRAMES = 30, // that a detector may need after a fault
+};
+
+typedef enum LeadKind {
+    LEAD_CRASH,
+    LEAD_FINDING, // an error
+    LEAD_PEAK,
+} LeadKind;
+
+typedef struct Lead {
+    LeadKind kind;
+    FindingKind finding;
+    PeakKind peak;
+    uint32_t score; // of a peak
+    uint32_t frame; // in which it was seen
+    uint32_t first; // of the frames that show a peak
+    uint64_t cause; // tells faults of one kind apart
+    bool suspected; // a hang that no probe has seen yet
+    bool confirmed; // by a replay from power-on
+    Route route;
+} Lead;
+
+// All zero is empty.
+typedef struct Leads {
+    Lead faults[LEADS_MAX_FAULTS];
+    size_t fault_count;
+    Lead peaks[PEAK_KIND_COUNT]; // those without a score have not been seen
+} Leads;
+
+// A crash, a freeze or a failed assertion.
+bool lead_is_fatal(const Lead *lead);
+uint64_t lead_cause_of(const Finding *finding);
+// Gives the lead the first `frames` frames of a route, which may be its own, in which it shows in `frame`.
+void lead_follow(Lead *lead, const Route *route, uint32_t frame, uint32_t frames);
+
+// Notes the faults and records of an outing, from frame `from` on. Gives whether the game is dead at its end.
+bool leads_take(Leads *leads, const Outing *outing, uint32_t from);
+void leads_free(Leads *leads);

@@ -1,0 +1,160 @@
+// Without symbols, any halfword of RAM may be one of the game's variables. Those that matter are the ones
+// that the keys move, such as a position, a cursor or the scene's number. Clocks, random numbers, buffers and
+// stacks change by themselves, and are known by changing while no key is held.
+#include "frontend/explore/novelty.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    CODE_SLOTS = RAM_HALFWORDS + GBA_ROM_MAX / 2,
+    SCREEN_SLOTS = 1 << 16,
+    SMALL_VALUES = 32, // each of which is a state of its own
+    MOST_KEY_VARIABLES = 8192,
+};
+
+typedef struct Variable {
+    uint32_t small_values; // a bit for each that it has had
+    int16_t least, most;
+    uint16_t changes, free_changes; // in all, and with no key held
+    uint16_t surprises;             // the times that its value was new
+} Variable;
+
+struct Novelty {
+    uint32_t instructions;
+    uint32_t stops, free_stops;
+    uint32_t screens[SCREEN_SLOTS]; // the earliest frame in which each was seen, by its hash; 0 if never
+    Variable variables[RAM_HALFWORDS];
+    uint16_t runs[CODE_SLOTS]; // the outings in which each instruction has run; only the parts in use are
+                               // ever touched
+};
+
+Novelty *novelty_create(void) {
+    return memory_allocate(1, sizeof(Novelty));
+}
+
+void novelty_destroy(Novelty *novelty) {
+    free(novelty);
+}
+
+static uint32_t code_slot(uint32_t address) {
+    if (address >= GBA_ROM)
+        return RAM_HALFWORDS + address % GBA_ROM_MAX / 2;
+    return (address >= GBA_IWRAM ? address % GBA_IWRAM_SIZE : GBA_IWRAM_SIZE + address % GBA_EWRAM_SIZE) / 2;
+}
+
+uint32_t novelty_runs(const Novelty *novelty, uint32_t address) {
+    return novelty->runs[code_slot(address)];
+}
+
+static bool add_instruction(Novelty *novelty, uint32_t address) {
+    uint16_t *runs = &novelty->runs[code_slot(address)];
+    bool is_new = !*runs;
+    *runs += *runs < UINT16_MAX;
+    novelty->instructions += is_new;
+    return is_new;
+}
+
+uint32_t novelty_landmark(const Novelty *novelty, const Outing *outing, size_t index) {
+    uint32_t rarest = 0, least = UINT32_MAX;
+    for (size_t i = 0; i < outing->stops[index].code_end; i++) {
+        uint32_t runs = novelty_runs(novelty, outing->code[i]);
+        rarest = runs <= least ? outing->code[i] : rarest;
+        least = MIN(runs, least);
+    }
+    return rarest;
+}
+
+static uint32_t add_code(Novelty *novelty, const Outing *outing, size_t from, size_t until) {
+    uint32_t added = 0;
+    for (size_t i = from; i < until; i++)
+        added += add_instruction(novelty, outing->code[i]);
+    return added;
+}
+
+// A much shorter way to a known screen is worth having too.
+static uint32_t add_screen(Novelty *novelty, const Stop *stop) {
+    uint32_t *earliest = &novelty->screens[dice_mix(0, stop->screen) % SCREEN_SLOTS];
+    uint32_t appeal = !*earliest ? FULL_APPEAL : stop->frame < *earliest / 2 ? FULL_APPEAL / 4 : 0;
+    *earliest = appeal ? stop->frame : *earliest;
+    return appeal;
+}
+
+// It changes at most a quarter as readily with no key held as it does at other times.
+static bool follows_keys(const Novelty *novelty, const Variable *variable) {
+    return 4 * (uint64_t)variable->free_changes * novelty->stops <=
+           (uint64_t)variable->changes * novelty->free_stops;
+}
+
+static uint32_t add_value(Novelty *novelty, Change change, bool hands_off) {
+    Variable *variable = &novelty->variables[change.halfword];
+    uint32_t small = (uint16_t)change.value < SMALL_VALUES ? 1U << change.value : 0;
+    bool first = !variable->changes;
+    bool is_new =
+        small & ~variable->small_values || change.value < variable->least || change.value > variable->most;
+    variable->small_values |= small;
+    variable->least = first ? change.value : MIN(variable->least, change.value);
+    variable->most = first ? change.value : MAX(variable->most, change.value);
+    if (variable->changes < UINT16_MAX) {
+        variable->changes++;
+        variable->free_changes += hands_off;
+    }
+    if (first || !is_new || !follows_keys(novelty, variable))
+        return 0;
+    variable->surprises += variable->surprises < UINT16_MAX;
+    return (uint32_t)(FULL_APPEAL / 4.0 / sqrt(sqrt(variable->surprises)));
+}
+
+// Many variables that are new together, as in a buffer, count for little more than one.
+static uint32_t add_values(Novelty *novelty, const Outing *outing, size_t from, const Stop *stop) {
+    uint32_t best = 0, count = 0;
+    novelty->stops++;
+    novelty->free_stops += stop->hands_off;
+    for (size_t i = from; i < stop->change_end; i++) {
+        uint32_t appeal = add_value(novelty, outing->changes[i], stop->hands_off);
+        best = MAX(best, appeal);
+        count += appeal != 0;
+    }
+    return (uint32_t)(best * sqrt(MIN(count, 16U)));
+}
+
+void novelty_judge(Novelty *novelty, const Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]) {
+    const Stop *stop = &outing->stops[index];
+    uint32_t added = add_code(novelty, outing, index ? stop[-1].code_end : 0, stop->code_end);
+    appeal[APPEAL_CODE] = (uint32_t)(20 * sqrt(added));
+    appeal[APPEAL_SCREEN] = add_screen(novelty, stop);
+    appeal[APPEAL_VALUES] = add_values(novelty, outing, index ? stop[-1].change_end : 0, stop);
+}
+
+// The console leaves out what only its stepper has run, which may be all of a short function.
+void novelty_finish_outing(Novelty *novelty, const Outing *outing) {
+    const Profile *profile = &outing->result->profile;
+    add_code(novelty, outing, outing->stop_count ? outing->stops[outing->stop_count - 1].code_end : 0,
+             outing->code_count);
+    for (size_t i = 0; i < profile->function_count; i++)
+        if (profile->functions[i].address >= GBA_BIOS_SIZE && profile->functions[i].calls &&
+            !novelty_runs(novelty, profile->functions[i].address))
+            add_instruction(novelty, profile->functions[i].address);
+}
+
+uint32_t *novelty_key_variables(const Novelty *novelty, size_t *count) {
+    uint32_t *halfwords = NULL;
+    *count = 0;
+    for (uint32_t i = 0; i < RAM_HALFWORDS && *count < MOST_KEY_VARIABLES; i++)
+        if (novelty->variables[i].surprises && follows_keys(novelty, &novelty->variables[i]))
+            *ARRAY_APPEND(halfwords, *count) = i;
+    return halfwords;
+}
+
+uint32_t novelty_instructions(const Novelty *novelty) {
+    return novelty->instructions;
+}
+
+bool novelty_has_run(const Novelty *novelty, uint32_t address, uint32_t size) {
+    for (uint32_t offset = 0; offset < size; offset += 2)
+        if (novelty_runs(novelty, address + offset))
+            return true;
+    return false;
+}

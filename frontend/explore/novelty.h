@@ -1,0 +1,36 @@
+// What the search has seen so far, and so how much is new at a stop: code, screens and values of variables.
+#pragma once
+
+#include "frontend/explore/outing.h"
+
+// The reasons for which a place may be worth going back to.
+typedef enum Appeal {
+    APPEAL_CODE,
+    APPEAL_SCREEN,
+    APPEAL_VALUES,
+    APPEAL_COST,
+    APPEAL_RARITY,
+    APPEAL_COUNT
+} Appeal;
+
+enum { FULL_APPEAL = 1000 };
+
+typedef struct Novelty Novelty;
+
+Novelty *novelty_create(void);
+void novelty_destroy(Novelty *novelty);
+
+// Takes in stop `index` of an outing, and says how new it was, from 0 to about FULL_APPEAL, for the first
+// three appeals.
+void novelty_judge(Novelty *novelty, const Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]);
+// Takes in the code that ran after the outing's last stop, and the functions that it called.
+void novelty_finish_outing(Novelty *novelty, const Outing *outing);
+
+// The address of the most seldom run instruction among those that an outing ran up to one of its stops.
+uint32_t novelty_landmark(const Novelty *novelty, const Outing *outing, size_t index);
+// The number of outings in which an instruction has run.
+uint32_t novelty_runs(const Novelty *novelty, uint32_t address);
+// The halfwords of RAM that the keys move. The caller frees the list.
+uint32_t *novelty_key_variables(const Novelty *novelty, size_t *count);
+uint32_t novelty_instructions(const Novelty *novelty);
+bool novelty_has_run(const Novelty *novelty, uint32_t address, uint32_t size);

@@ -1,0 +1,151 @@
+#include "frontend/explore/outing.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    // A screen is told by the brightness of a few large blocks, so that small movements do not make a new
+    // one.
+    BLOCK_WIDTH = 60,
+    BLOCK_HEIGHT = 54,
+    BLOCK_LEVELS = 6,
+    SAMPLE_STRIDE = 3,
+    COMPARED_BYTES = 64,
+    SETTLING_FRAMES = 12, // for which a key's effects go on after its release
+    SCENE_FRAMES = 48,
+    MOST_CODE = 1 << 20, // code that rewrites itself runs for the first time again and again
+};
+
+void outing_init(Outing *outing, size_t snapshot_size) {
+    outing->start = memory_allocate(snapshot_size, 1);
+    for (size_t i = 0; i < OUTING_STOPS; i++)
+        outing->stops[i].snapshot = memory_allocate(snapshot_size, 1);
+}
+
+void outing_clear(Outing *outing) {
+    route_free(&outing->route);
+    result_destroy(outing->result);
+    free(outing->code);
+    outing->result = NULL;
+    outing->code = NULL;
+    outing->stop_count = outing->code_count = outing->change_count = 0;
+}
+
+void outing_free(Outing *outing) {
+    outing_clear(outing);
+    free(outing->start);
+    free(outing->changes);
+    for (size_t i = 0; i < OUTING_STOPS; i++)
+        free(outing->stops[i].snapshot);
+}
+
+static unsigned block_level(const uint16_t *picture, unsigned left, unsigned top) {
+    unsigned sum = 0, most = 1;
+    for (unsigned y = top; y < MIN(top + BLOCK_HEIGHT, (unsigned)GBA_HEIGHT); y += SAMPLE_STRIDE)
+        for (unsigned x = left; x < left + BLOCK_WIDTH; x += SAMPLE_STRIDE) {
+            uint16_t colour = picture[y * GBA_WIDTH + x];
+            sum += (colour & 31) + (colour >> 5 & 31) + (colour >> 10 & 31);
+            most += 3 * 31;
+        }
+    return sum * BLOCK_LEVELS / most;
+}
+
+static uint64_t screen_of(const uint16_t *picture) {
+    uint64_t screen = 0;
+    for (unsigned top = 0; top < GBA_HEIGHT; top += BLOCK_HEIGHT)
+        for (unsigned left = 0; left < GBA_WIDTH; left += BLOCK_WIDTH)
+            screen = screen * BLOCK_LEVELS + block_level(picture, left, top);
+    return screen;
+}
+
+static void note_changes_in(Outing *outing, uint8_t *before, const uint8_t *now, uint32_t first_halfword) {
+    if (outing->change_count + COMPARED_BYTES > outing->change_room) {
+        outing->change_room = 2 * outing->change_room + COMPARED_BYTES;
+        outing->changes = memory_resize(outing->changes, outing->change_room, sizeof *outing->changes);
+    }
+    for (unsigned offset = 0; offset < COMPARED_BYTES; offset += 2)
+        if (memcmp(before + offset, now + offset, 2) != 0)
+            outing->changes[outing->change_count++] =
+                (Change){first_halfword + offset / 2, (int16_t)(now[offset] | now[offset + 1] << 8)};
+    memcpy(before, now, COMPARED_BYTES);
+}
+
+// With no outing, it only takes a copy.
+static void note_changes(Outing *outing, Player *player) {
+    static const uint32_t REGIONS[] = {GBA_IWRAM, GBA_EWRAM};
+    uint8_t *before = player->ram;
+    for (size_t i = 0, size; i < COUNT_OF(REGIONS); i++, before += size) {
+        const uint8_t *now = gba_memory(player->gba, REGIONS[i], &size);
+        if (!outing)
+            memcpy(before, now, size);
+        for (size_t offset = 0; outing && offset < size; offset += COMPARED_BYTES)
+            if (memcmp(before + offset, now + offset, COMPARED_BYTES) != 0)
+                note_changes_in(outing, before + offset, now + offset, (before + offset - player->ram) / 2);
+    }
+}
+
+static void note_code(void *context, uint32_t address) {
+    Outing *outing = context;
+    if (address >= GBA_BIOS_SIZE && outing->code_count < MOST_CODE)
+        *ARRAY_APPEND(outing->code, outing->code_count) = address;
+}
+
+static bool is_hands_off(const Route *route, uint32_t from, uint32_t until) {
+    for (uint32_t frame = from - MIN(from, (uint32_t)SETTLING_FRAMES); frame < until; frame++)
+        if (route_keys((void *)route, frame))
+            return false;
+    return true;
+}
+
+static bool play_to_stop(Outing *outing, Player *player, const Session *session, uint32_t frame) {
+    Gba *gba = player->gba;
+    uint32_t from = gba_frame(gba);
+    if (!player_play_and_draw(player, session, frame))
+        return false;
+    Stop *stop = &outing->stops[outing->stop_count++];
+    stop->frame = gba_frame(gba);
+    gba_snapshot(gba, stop->snapshot);
+    memcpy(stop->picture, gba_picture(gba), sizeof stop->picture);
+    stop->screen = screen_of(stop->picture);
+    note_changes(outing, player);
+    stop->code_end = outing->code_count;
+    stop->change_end = outing->change_count;
+    stop->hands_off = is_hands_off(&outing->route, from, stop->frame);
+    return true;
+}
+
+static void measure(Outing *outing, const Pulse *pulse) {
+    const Profile *profile = &outing->result->profile;
+    for (Stop *stop = outing->stops; stop < outing->stops + outing->stop_count; stop++) {
+        peaks_find(pulse, profile, stop->frame - MIN(stop->frame, (uint32_t)SCENE_FRAMES), stop->frame,
+                   outing->peaks);
+        stop->scene_cycles = outing->peaks[PEAK_SCENE].score;
+    }
+    peaks_find(pulse, profile, 0, UINT32_MAX, outing->peaks);
+    outing->silence = pulse_silence(pulse);
+}
+
+void outing_play(Outing *outing, Player *player) {
+    Gba *gba = player->gba;
+    player_restore(player, outing->start, &outing->route);
+    note_changes(NULL, player);
+    outing->first_frame = gba_frame(gba);
+    Session *session = session_create(gba, player->plan.symbols, &player->plan.session);
+    Pulse pulse;
+    pulse_attach(&pulse, gba, session);
+    gba_attach(gba, &(GbaObserver){.context = outing, .first_run = note_code});
+    uint32_t frames = outing->route.frames - outing->first_frame;
+    for (uint32_t stop = 1; stop <= OUTING_STOPS; stop++) {
+        uint32_t frame = outing->first_frame + (uint64_t)frames * stop / OUTING_STOPS;
+        if (frame > gba_frame(gba) && !play_to_stop(outing, player, session, frame))
+            break;
+    }
+    gba_detach(gba, outing);
+    outing->last_frame = gba_frame(gba);
+    outing->last_pc = gba_pc(gba);
+    outing->result = session_finish(session);
+    measure(outing, &pulse);
+    pulse_free(&pulse);
+}

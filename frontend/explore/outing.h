@@ -1,0 +1,53 @@
+// One stretch of play from a snapshot, under all the probes, with what was seen at stops along the way.
+// An outing depends on nothing but its plan, so it gives the same result on any thread at any time.
+#pragma once
+
+#include "frontend/explore/hands.h"
+#include "frontend/explore/peaks.h"
+#include "frontend/explore/player.h"
+
+enum {
+    OUTING_STOPS = 10,
+    OUTING_FRAMES = 240,
+};
+
+typedef struct Change {
+    uint32_t halfword;
+    int16_t value;
+} Change;
+
+typedef struct Stop {
+    uint32_t frame; // the frames that have run
+    uint8_t *snapshot;
+    uint16_t picture[GBA_PIXELS];
+    uint64_t screen;             // equal for pictures that look alike from a distance
+    size_t code_end, change_end; // its parts of the outing's lists end here
+    bool hands_off;              // no key has been held since some time before the last stop
+    uint32_t scene_cycles;       // of the heaviest play lately
+} Stop;
+
+typedef struct Outing {
+    // The plan.
+    uint8_t *start; // a snapshot
+    Route route;    // through the start, up to the end
+    Manner manner;
+
+    // What came of it. An outing that ends early has fewer stops.
+    Stop stops[OUTING_STOPS];
+    size_t stop_count;
+    uint32_t first_frame, last_frame;
+    uint32_t *code; // the addresses of the instructions that ran, in the order of their first run
+    size_t code_count;
+    Change *changes; // in RAM, from each stop to the next
+    size_t change_count, change_room;
+    Peak peaks[PEAK_KIND_COUNT];
+    uint32_t silence; // the frames at its end in which the keys were not read
+    uint32_t last_pc;
+    Result *result;
+} Outing;
+
+void outing_init(Outing *outing, size_t snapshot_size);
+void outing_play(Outing *outing, Player *player);
+// Makes it ready for another plan.
+void outing_clear(Outing *outing);
+void outing_free(Outing *outing);

@@ -1,0 +1,244 @@
+#include "frontend/explore/search.h"
+
+#include "base/memory.h"
+#include "base/system/clock.h"
+#include "base/system/signals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SEARCH_PERCENT = 80, // of the effort
+    LEAST_SEARCH_PERCENT = 55,
+    SAME_MANNER_PERCENT = 30,
+    GO_ON_PERCENT = 85, // after an outing that found no new code
+};
+
+static const uint32_t NO_PLACE = UINT32_MAX;
+
+typedef struct Slot {
+    Outing outing;
+    uint32_t origin; // the number of the place that it starts from
+    Route onward;    // if the slot's next outing goes on from this one's end, the route to that
+    bool played;
+} Slot;
+
+typedef struct Searcher {
+    const SearchPlan *plan;
+    Search *search;
+    Archive archive;
+    Dice dice;
+    uint64_t last_news; // the effort that had been spent when new code last ran
+    Lock *lock;         // guards all of this but the outings that are being played
+    size_t planned, begun, taken;
+    Slot slots[SEARCH_WINDOW];
+} Searcher;
+
+// The opening is the first of the routes that are played from power-on.
+static size_t given_routes(const Searcher *searcher) {
+    return searcher->plan->known_count + 1;
+}
+
+static void plan_given(Searcher *searcher, Slot *slot) {
+    const Route *route =
+        searcher->planned ? &searcher->plan->known[searcher->planned - 1] : &searcher->plan->opening;
+    memcpy(slot->outing.start, searcher->plan->power_on, searcher->archive.snapshot_size);
+    slot->outing.route = route_copy(route, route->frames);
+    slot->origin = NO_PLACE;
+}
+
+// Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
+// mostly goes on with its own game, and only now and then starts again from a place in the archive.
+static void plan_new(Searcher *searcher, Slot *slot) {
+    Outing *outing = &slot->outing;
+    Place end = {.number = NO_PLACE,
+                 .snapshot = outing->stops[OUTING_STOPS - 1].snapshot,
+                 .route = slot->onward,
+                 .manner = outing->manner};
+    const Place *place = slot->onward.frames ? &end : archive_choose(&searcher->archive, &searcher->dice);
+    memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
+    outing->route = route_copy(&place->route, place->route.frames);
+    bool same =
+        place->manner.tapped | place->manner.held && dice_chance(&searcher->dice, SAME_MANNER_PERCENT);
+    outing->manner = same ? place->manner : manner_choose(&searcher->dice);
+    manner_play(outing->manner, &searcher->dice, &outing->route, OUTING_FRAMES - 1);
+    slot->origin = place->number;
+    route_free(&slot->onward);
+    searcher->search->effort += OUTING_FRAMES;
+}
+
+// The search stops sooner, and so leaves more for shortening, once it has a fatal fault or has run dry.
+static bool has_effort_left(const Searcher *searcher) {
+    const Search *search = searcher->search;
+    bool has_enough = search->effort > 2 * searcher->last_news;
+    for (size_t i = 0; i < search->leads.fault_count; i++)
+        has_enough |= lead_is_fatal(&search->leads.faults[i]) && !search->leads.faults[i].suspected;
+    return 100 * (search->effort + OUTING_FRAMES) <=
+           searcher->plan->frames * (has_enough ? LEAST_SEARCH_PERCENT : SEARCH_PERCENT);
+}
+
+// New outings wait for the given routes, which lead to the places that they start from.
+static void plan_outings(Searcher *searcher) {
+    for (; searcher->planned < searcher->taken + SEARCH_WINDOW; searcher->planned++) {
+        Slot *slot = &searcher->slots[searcher->planned % SEARCH_WINDOW];
+        if (searcher->planned < given_routes(searcher))
+            plan_given(searcher, slot);
+        else if (searcher->taken >= given_routes(searcher) && searcher->archive.count &&
+                 has_effort_left(searcher))
+            plan_new(searcher, slot);
+        else
+            break;
+    }
+}
+
+// Play that comes near the record is worth going on with.
+static uint32_t cost_appeal(const Search *search, const Stop *stop) {
+    double share = stop->scene_cycles / (search->leads.peaks[PEAK_SCENE].score + 1.0);
+    share *= share * share;
+    return (uint32_t)(FULL_APPEAL * share * share * share);
+}
+
+static bool is_in_range(const SearchPlan *plan, uint32_t frame) {
+    return frame >= plan->opening.frames && frame <= plan->opening.frames + SEARCH_LONGEST_ROUTE;
+}
+
+static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
+                 const uint32_t appeal[APPEAL_COUNT]) {
+    if (!is_in_range(searcher->plan, stop->frame))
+        return;
+    Place place = {.snapshot = stop->snapshot,
+                   .route = route_copy(&outing->route, stop->frame + 1),
+                   .manner = outing->manner};
+    place.landmark =
+        outing->stop_count ? novelty_landmark(searcher->search->novelty, outing, stop - outing->stops) : 0;
+    memcpy(place.appeal, appeal, sizeof place.appeal);
+    archive_add(&searcher->archive, place);
+}
+
+// For each appeal, the last stop that had much of it is kept. The end is always kept.
+static void keep_places(Searcher *searcher, const Outing *outing,
+                        uint32_t appeals[OUTING_STOPS][APPEAL_COUNT], bool dead) {
+    uint32_t kept[OUTING_STOPS][APPEAL_COUNT] = {{0}}, code = 0;
+    size_t count = dead ? outing->stop_count / 2 : outing->stop_count;
+    for (Appeal appeal = 0; appeal < APPEAL_COUNT && count; appeal++) {
+        uint32_t best = 0;
+        size_t chosen = 0;
+        for (size_t i = 0; i < count; i++) {
+            best = MAX(best, appeals[i][appeal]);
+            chosen = 2 * appeals[i][appeal] >= best ? i : chosen;
+        }
+        kept[chosen][appeal] = best;
+        code = appeal == APPEAL_CODE ? best : code;
+    }
+    if (count && !dead)
+        kept[count - 1][APPEAL_CODE] = MAX(kept[count - 1][APPEAL_CODE], code / 2 + 1);
+    for (size_t i = 0; i < count; i++)
+        kept[i][APPEAL_RARITY] = kept[i][APPEAL_CODE] ? FULL_APPEAL : 0;
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(kept[i], (uint32_t[APPEAL_COUNT]){0}, sizeof kept[i]) != 0)
+            keep(searcher, outing, &outing->stops[i], kept[i]);
+}
+
+static void judge_stops(Search *search, const Outing *outing, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT]) {
+    uint32_t unshown = 0;
+    for (size_t i = 0; i < outing->stop_count; i++) {
+        novelty_judge(search->novelty, outing, i, appeals[i]);
+        appeals[i][APPEAL_COST] = cost_appeal(search, &outing->stops[i]);
+        unshown += appeals[i][APPEAL_CODE];
+        if (sights_offer(&search->sights, outing, &outing->stops[i],
+                         unshown + (appeals[i][APPEAL_SCREEN] != 0)))
+            unshown /= 2; // a scene is best seen a little after its code first runs
+    }
+    novelty_finish_outing(search->novelty, outing);
+}
+
+static void take_in(Searcher *searcher, Slot *slot) {
+    Search *search = searcher->search;
+    const SearchPlan *plan = searcher->plan;
+    const Outing *outing = &slot->outing;
+    uint32_t appeals[OUTING_STOPS][APPEAL_COUNT] = {{0}}, known = novelty_instructions(search->novelty);
+    bool dead = leads_take(&search->leads, outing, plan->opening.frames),
+         given = searcher->taken < given_routes(searcher);
+    judge_stops(search, outing, appeals);
+    keep_places(searcher, outing, appeals, dead);
+    bool found_code = novelty_instructions(search->novelty) > known;
+    if (found_code) {
+        archive_reward(&searcher->archive, slot->origin);
+        searcher->last_news = search->effort;
+    }
+    if (!outing->route.frames) // with no opening, play starts at power-on
+        keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
+             (uint32_t[APPEAL_COUNT]){FULL_APPEAL});
+    bool may_go_on =
+        !given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(plan, outing->last_frame);
+    if (may_go_on && (found_code || dice_chance(&searcher->dice, GO_ON_PERCENT)))
+        slot->onward = route_copy(&outing->route, outing->last_frame + 1);
+    search->frames += outing->last_frame - outing->first_frame;
+    progress_advance(plan->progress, given ? 0 : OUTING_FRAMES);
+    outing_clear(&slot->outing);
+    slot->played = false;
+}
+
+// Null if the search is over. The caller has the lock.
+static Slot *next_outing(Searcher *searcher) {
+    for (;;) {
+        for (Slot *slot; (slot = &searcher->slots[searcher->taken % SEARCH_WINDOW])->played;
+             plan_outings(searcher)) {
+            take_in(searcher, slot);
+            searcher->taken++;
+        }
+        searcher->search->interrupted |= signals_want_ending();
+        if (searcher->search->interrupted || searcher->taken == searcher->planned)
+            return NULL;
+        if (searcher->begun < searcher->planned)
+            return &searcher->slots[searcher->begun++ % SEARCH_WINDOW];
+        lock_release(searcher->lock); // the oldest outing is still being played
+        host_sleep_until(host_time() + 0.001);
+        lock_take(searcher->lock);
+    }
+}
+
+static void play_outings(void *context, Player *player) {
+    Searcher *searcher = context;
+    lock_take(searcher->lock);
+    for (Slot *slot; (slot = next_outing(searcher)); slot->played = true) {
+        lock_release(searcher->lock);
+        outing_play(&slot->outing, player);
+        lock_take(searcher->lock);
+    }
+    lock_release(searcher->lock);
+}
+
+Search *search_run(const SearchPlan *plan, Player *players, size_t player_count) {
+    Search *search = memory_allocate(1, sizeof *search);
+    Searcher *searcher = memory_allocate(1, sizeof *searcher);
+    search->novelty = novelty_create();
+    searcher->plan = plan;
+    searcher->archive.novelty = search->novelty;
+    searcher->search = search;
+    searcher->dice.state = plan->seed;
+    for (size_t i = 0; i < plan->known_count; i++) // or a later run would play the same outings again
+        searcher->dice.state = dice_mix(searcher->dice.state, route_hash(&plan->known[i]));
+    size_t size = searcher->archive.snapshot_size = gba_snapshot_size(players->gba);
+    searcher->lock = lock_create();
+    for (size_t i = 0; i < SEARCH_WINDOW; i++)
+        outing_init(&searcher->slots[i].outing, size);
+    plan_outings(searcher);
+    players_work(players, player_count, play_outings, searcher);
+    for (size_t i = 0; i < SEARCH_WINDOW; i++) {
+        outing_free(&searcher->slots[i].outing);
+        route_free(&searcher->slots[i].onward);
+    }
+    archive_free(&searcher->archive);
+    lock_destroy(searcher->lock);
+    free(searcher);
+    sights_sort(&search->sights);
+    return search;
+}
+
+void search_free(Search *search) {
+    novelty_destroy(search->novelty);
+    leads_free(&search->leads);
+    sights_free(&search->sights);
+    free(search);
+}

@@ -1,0 +1,36 @@
+// The search: go back to an appealing place, play on from it, and keep the places at which something was new.
+// Go-Explore works so, and PerfFuzz likewise keeps the inputs that cost more than any before.
+//
+// Outings are numbered. Each is planned from what was known when the one SEARCH_WINDOW before it had been
+// taken in, and they are taken in by number. So the result is the same however many threads play them.
+#pragma once
+
+#include "frontend/explore/archive.h"
+#include "frontend/explore/leads.h"
+#include "frontend/explore/sights.h"
+
+enum { SEARCH_WINDOW = 8, SEARCH_LONGEST_ROUTE = 36000 };
+
+typedef struct SearchPlan {
+    const uint8_t *power_on; // a snapshot
+    Route opening;           // every route begins with it
+    const Route *known;      // routes from earlier runs, which are played first
+    size_t known_count;
+    uint64_t
+        frames; // the effort, of which the search leaves some for shortening; known routes cost none of it
+    uint64_t seed;
+    Progress *progress; // may be null
+} SearchPlan;
+
+typedef struct Search {
+    Novelty *novelty;
+    Leads leads;
+    Sights sights;
+    uint64_t frames; // that were played
+    uint64_t effort; // that was spent
+    bool interrupted;
+} Search;
+
+// Uses a thread for each player. It ends early on Ctrl+C.
+Search *search_run(const SearchPlan *plan, Player *players, size_t player_count);
+void search_free(Search *search);
