@@ -166,8 +166,10 @@ unsigned gba_fifo_level(Gba *gba, unsigned fifo);
 
 // When the program last read DISPSTAT or VCOUNT, and so knew where the beam was. Snapshots do not hold this.
 typedef struct GbaBeamReads {
-    uint64_t latest, before; // the last two reads of either
-    uint64_t vcount;         // the last of VCOUNT
+    uint64_t latest;   // of either
+    uint64_t vcount;   // of VCOUNT
+    uint64_t new_line; // of VCOUNT, by a read that followed one on the line before
+    uint32_t line;     // what VCOUNT last gave
 } GbaBeamReads;
 
 // The pointer lasts as long as the console.

@@ -159,10 +159,15 @@ BUS_INLINE uint64_t steady_until(const Gba *gba, Register name, uint32_t offset)
 }
 
 BUS_INLINE void note_beam_read(Gba *gba, Register name) {
-    gba->beam_reads.before = gba->beam_reads.latest;
-    gba->beam_reads.latest = gba->now;
-    if (name == VCOUNT)
-        gba->beam_reads.vcount = gba->now;
+    GbaBeamReads *reads = &gba->beam_reads;
+    reads->latest = gba->now;
+    if (name != VCOUNT)
+        return;
+    unsigned line = display_read_line(gba);
+    if (line != reads->line && gba->now - reads->vcount < 2 * GBA_LINE_CYCLES)
+        reads->new_line = gba->now;
+    reads->line = line;
+    reads->vcount = gba->now;
 }
 
 BUS_INLINE uint64_t read_register(Gba *gba, Register name, uint32_t offset) {

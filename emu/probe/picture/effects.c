@@ -10,8 +10,6 @@ enum {
     // that.
     LONGEST_GAP = 8 * GBA_LINE_CYCLES,
     LONGEST_EFFECT = 16 * GBA_LINE_CYCLES,
-    // A loop that polls the beam goes round in less than this.
-    LONGEST_POLL = GBA_LINE_CYCLES / 4,
     TIMED_SOURCES = 1 << IRQ_VCOUNT | ((1 << TIMER_COUNT) - 1) << IRQ_TIMER_0,
     MAX_SYNCS = 4 * GBA_VISIBLE_LINES,
 };
@@ -85,8 +83,8 @@ static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, uint32_
     const CallStack *stack = effects->journal->reporter->stack;
     const GbaBeamReads *reads = effects->reads;
     bool by_interrupt = in_timed_interrupt(stack);
-    bool waited = waits->waited + LONGEST_POLL >= effects->journal->base + at ||
-                  reads->latest - reads->before < LONGEST_POLL;
+    uint64_t recently = effects->journal->base + at - LONGEST_GAP;
+    bool waited = reads->vcount < recently || reads->new_line >= recently;
     Sync *sync = &effects->syncs[effects->count++];
     *sync = (Sync){.at = at,
                    .first_write = time,

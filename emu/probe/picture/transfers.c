@@ -72,8 +72,7 @@ static void check_start(Transfer *transfer, const GbaDmaBurst *burst) {
         transfer->began_in_step = transfer->armed;
         if (!runs_on)
             transfer->armed_frames = transfer->armed ? transfer->armed_frames + 1 : 0;
-    } else if (transfer->armed && !transfer->armed_for_line && has_table &&
-               transfer->start == START_ON_TIME) {
+    } else if (transfer->armed && !transfer->armed_for_line && has_table && transfer->start != START_LATE) {
         transfer->start = START_LATE;
         transfer->start_line = line;
     }

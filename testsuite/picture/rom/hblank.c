@@ -3,10 +3,12 @@
 
 enum {
     FIVE_LINES = 5 * LINE_CYCLES,
-    LONG_ROW = 150,
-    OVERLONG_ROW = 700,
+    LONG_ROW = 120,
+    OVERLONG_ROW = 350,
     PAST_VBLANK = (VBLANK_LINES + 41) * LINE_CYCLES
 };
+
+#define LONG_TABLE ((volatile uint16_t *)0x02000000)
 
 static uint16_t table[2 * VISIBLE_LINES]; // its second half is never meant to be sent
 static uint16_t *next_row;
@@ -51,7 +53,6 @@ FAST static void on_vcount(void) {
         long_work();
 }
 
-// The long transfers send whatever the cartridge holds.
 NAMED static void restart_dma(void) {
     bool faulty = is_fault_frame() && !scene.fixed;
     unsigned count = !faulty                       ? 1
@@ -59,7 +60,7 @@ NAMED static void restart_dma(void) {
                      : scene.scene == DMA_SKIPS    ? OVERLONG_ROW
                                                    : 1;
     BG0HOFS = 0;
-    start_dma(0, count > 1 ? (const void *)0x08000000 : table, (uint32_t)&BG0HOFS, count,
+    start_dma(0, count > 1 ? (const void *)LONG_TABLE : table, (uint32_t)&BG0HOFS, count,
               DMA_AT_HBLANK | DMA_REPEAT | DMA_DESTINATION_FIXED);
 }
 
@@ -78,7 +79,11 @@ static void reset_effect(void) {
 
 static void start(void) {
     for (unsigned line = 0; line < VISIBLE_LINES; line++)
-        table[line] = line / 2 % 2 * 8;
+        table[line] = (line + 1) / 2 % 2 * 8;
+    for (unsigned unit = 0;
+         (scene.scene == DMA_TOO_LONG || scene.scene == DMA_SKIPS) && unit < OVERLONG_ROW * SCENE_LINE;
+         unit++)
+        LONG_TABLE[unit] = unit / 16 % 2 * 8;
     reset_effect();
     at_vblank(reset_effect);
     if (scene.scene == HBLANK_BLOCKED)

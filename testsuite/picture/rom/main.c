@@ -51,8 +51,14 @@ NAMED void wait_for_vblank(void) {
     __asm__ volatile("swi 5" ::: "r0", "r1", "r2", "r3", "memory");
 }
 
-FAST void run_logic(uint32_t cycles) {
+FAST static void delay(uint32_t cycles) {
     BURN(cycles);
+}
+
+FAST void run_logic(uint32_t cycles) {
+    static volatile uint32_t runs;
+    delay(cycles);
+    runs++;
 }
 
 FAST void with_irqs_masked(uint32_t cycles) {

@@ -66,7 +66,7 @@ FAST static void split_by_polling(void) {
 
 void play_split_scene(bool first) {
     if (scene.scene == SPLIT_BY_TIMER)
-        TIMER0_CONTROL = TIMER_BY_64 | (0x10000 - ((VBLANK_LINES + SCENE_LINE) * LINE_CYCLES - 700) / 64);
+        TIMER0_CONTROL = TIMER_BY_64 | (0x10000 - ((VBLANK_LINES + SCENE_LINE) * LINE_CYCLES - 560) / 64);
     if (first)
         start();
     BG0HOFS = 0;
