@@ -16,6 +16,7 @@ typedef enum OutputKind {
     OUTPUT_PNG,
     OUTPUT_WAV,
     OUTPUT_JSON,
+    OUTPUT_COMPARISON,
     OUTPUT_HTML,
     OUTPUT_JUNIT,
     OUTPUT_MARKDOWN,

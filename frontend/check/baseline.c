@@ -7,18 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-json_t *baseline_figure(json_t *run, FrameFigure figure, const char *statistic) {
+static json_t *baseline_figure(json_t *run, FrameFigure figure, const char *statistic) {
     json_t *statistics = json_object_get(json_object_get(run, "statistics"), frame_figure_name(figure));
     return json_object_get(statistics, statistic);
-}
-
-const char *baseline_text(json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-double baseline_number(json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
 }
 
 static bool is_run(json_t *run) {
@@ -38,7 +29,7 @@ static bool is_report(json_t *root) {
     for (size_t i = 0; i < json_array_size(scenarios); i++)
         if (!is_run(json_array_get(scenarios, i)))
             return false;
-    return baseline_number(root, "format") == JSON_REPORT_FORMAT &&
+    return member_number(root, "format") == JSON_REPORT_FORMAT &&
            (json_array_size(scenarios) || is_run(root));
 }
 
@@ -70,17 +61,19 @@ static json_t *parse_text(const char *path, const char *text, Error *error) {
     return NULL;
 }
 
+static Baseline *baseline_create(const char *path, json_t *root) {
+    Baseline *baseline = memory_allocate(1, sizeof *baseline);
+    *baseline = (Baseline){path, root};
+    return baseline;
+}
+
 Baseline *baseline_parse(const char *path, const uint8_t *data, size_t size, Error *error) {
     char *text = text_decode(data, size);
     if (!text)
         error_format(error, "%s: " TEXT_NOT_UTF8, path);
     json_t *root = text ? parse_text(path, text, error) : NULL;
     free(text);
-    if (!root)
-        return NULL;
-    Baseline *baseline = memory_allocate(1, sizeof *baseline);
-    *baseline = (Baseline){path, root};
-    return baseline;
+    return root ? baseline_create(path, root) : NULL;
 }
 
 Baseline *baseline_load(const char *path, Error *error) {
@@ -106,18 +99,12 @@ json_t *baseline_find_run(const Baseline *baseline, bool is_scenario, const char
         return json_array_size(scenarios) == 1 ? json_array_get(scenarios, 0) : NULL;
     char *harmless = text_harmless(name);
     for (size_t i = 0; i < json_array_size(scenarios) && !found; i++)
-        if (!strcmp(baseline_text(json_array_get(scenarios, i), "name"), harmless))
+        if (!strcmp(member_text(json_array_get(scenarios, i), "name"), harmless))
             found = json_array_get(scenarios, i);
     free(harmless);
     return found;
 }
 
-json_t *baseline_run_of(const ReportRun *run) {
-    const Profile *profile = &run->result->profile;
-    json_t *object = json_object(), *functions = json_array();
-    json_add_outline(object, &(Report){0}, run);
-    for (size_t i = 0; i < profile->function_count; i++)
-        json_array_append_new(functions, json_of_function(&profile->functions[i]));
-    json_object_set_new(object, "functions", functions);
-    return object;
+Baseline *baseline_of_run(const char *path, const ReportRun *run) {
+    return baseline_create(path, measurement_report_of(run));
 }

@@ -1,9 +1,7 @@
 // The JSON report of an earlier run, and the figures in it that a later run is held to.
 #pragma once
 
-#include "frontend/report/report.h"
-
-#include <jansson.h>
+#include "frontend/compare/measurement.h"
 
 enum { BASELINE_MAX_SIZE = 512 << 20, BASELINE_MAX_OBJECTS = 4000000, BASELINE_MAX_VALUES = 64000000 };
 
@@ -20,10 +18,5 @@ void baseline_free(Baseline *baseline);
 
 // The scenario of this name or, if one side has no scenarios, the only run. Null if there is none.
 json_t *baseline_find_run(const Baseline *baseline, bool is_scenario, const char *name);
-// A new reference to what a baseline would hold of this run, rounded and named alike.
-json_t *baseline_run_of(const ReportRun *run);
-
-// These read a run or a part of it. What is missing is "" or 0.
-const char *baseline_text(json_t *object, const char *key);
-double baseline_number(json_t *object, const char *key);
-json_t *baseline_figure(json_t *run, FrameFigure figure, const char *statistic);
+// The report of a run that has just been made, as if it had been read from `path`.
+Baseline *baseline_of_run(const char *path, const ReportRun *run);

@@ -32,7 +32,10 @@ static bool read_exit_options(const CheckSettings *settings, DebugOutputOptions 
 }
 
 static bool wants_reports(const ReportOptions *reports) {
-    return memcmp(reports, &(ReportOptions){0}, sizeof *reports) != 0;
+    for (const Option *option = report_options; option->name; option++)
+        if (option_is_given(option, reports))
+            return true;
+    return false;
 }
 
 // An option that would be ignored is refused, since the user is counting on it.
@@ -136,7 +139,8 @@ static const Option check_options[] = {
     OPTION("rom", "FILE", OPTION_INPUT, CheckSettings, gate.game.rom,
            "Run this ROM instead of the budget file's"),
     OPTION("baseline", "FILE", OPTION_INPUT, CheckSettings, baseline,
-           "Fail if the mixer, the frame or DMA takes longer than in this earlier --json report"),
+           "Fail if the game lags more, or a game frame, the mixer or DMA takes longer, than in this earlier "
+           "--json report"),
     OPTION("tolerance", "AMOUNT", OPTION_LIST, CheckSettings, tolerances,
            "The growth that --baseline allows: a percentage of the old figure, or cycles; given both, the "
            "greater (default: 2% and 100)"),

@@ -19,6 +19,7 @@ typedef struct Command {
 #define COMMANDS(X) \
     X(profile)      \
     X(check)        \
+    X(compare)      \
     X(explore)      \
     X(run)          \
     X(debug)        \

@@ -40,7 +40,7 @@ START_TEST(a_slowed_mixer_fails_against_its_baseline_and_is_named) {
     ProgramRun run =
         expect_status(gbascope("check", "budget.yml", "--baseline", "base.json", "--json", "slow.json"), 1);
     expect_text(run.out, "Check baseline.mixer.mean:");
-    expect_text(run.out, "What changed most, in cycles a frame: mix +");
+    expect_text(run.out, "What grew most, in cycles a game frame: mix +");
     expect_status(gbascope("check", "budget.yml", "--baseline", "base.json", "--tolerance", "60%"), 0);
     expect_status(gbascope("check", "budget.yml", "--baseline", "base.json", "--tolerance", "9000"), 0);
     expect_status(gbascope("check", "budget.yml", "--baseline", "slow.json", "--rom", subject), 0);
@@ -87,7 +87,7 @@ START_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read) {
     free(text);
     expect_status(gbascope("check", subject, "--frames", "30", "--baseline", "base.json"), 0);
     ProgramRun slow = gbascope("check", subject_with_slow_mixer, "--frames", "30", "--baseline", "base.json");
-    expect_text(expect_status(slow, 1).out, "in cycles a frame: mix +");
+    expect_text(expect_status(slow, 1).out, "in cycles a game frame: mix +");
 }
 END_TEST
 

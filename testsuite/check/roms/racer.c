@@ -120,7 +120,6 @@ KEPT static void draw_road(void) {
 KEPT static void race_update(void) {
     move_cars();
     draw_road();
-    BACKDROP = distance;
     if (distance == RACE_DISTANCE) {
         say("race finished");
         scene = RESULTS;
@@ -149,6 +148,7 @@ int main(void) {
     load();
     for (scene = TITLE;;) {
         wait_for_vblank();
+        BACKDROP = distance;
         read_keys();
         mix();
         updates[scene]();
