@@ -26,6 +26,10 @@ void *memory_grow(void *array, size_t count, size_t size) __attribute__((returns
 // Copies, and returns the end of the copy.
 void *memory_put(void *to, const void *from, size_t size);
 
+// Advice that large blocks will be freed and allocated over and over, so they should not go back to the
+// system each time. It is the system's: see base/system/primitives.h.
+void memory_keep_freed(void);
+
 // qsort() that accepts an empty array's null pointer.
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 // Negative, zero or positive as `a` is below, at or above `b`.

@@ -17,6 +17,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <malloc.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -84,6 +85,14 @@ ptrdiff_t system_read(int descriptor, void *buffer, size_t size) {
 
 void system_close(int descriptor) {
     close(descriptor);
+}
+
+void memory_keep_freed(void) {
+#ifdef M_TRIM_THRESHOLD
+    enum { LARGE_BLOCK = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGE_BLOCK);
+#endif
 }
 
 static int compare_paths(const void *a, const void *b) {

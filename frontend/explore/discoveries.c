@@ -135,9 +135,8 @@ static void shorten_and_prove(void *context, Player *player) {
         Lead shorter = discovery->lead;
         shorter.route = route_copy(&shorter.route, shorter.route.frames);
         uint64_t frames = work->frames_to_share * shares_of(&shorter) / work->shares;
-        uint64_t last_runs = 1 + (symbols_program_count(player->plan.symbols) ? LASTING_RUNS : 0);
-        shorten(&shorter, &trials, work->plan->novelty,
-                frames - MIN(frames, last_runs * shorter.route.frames));
+        unsigned last_runs = 1 + (symbols_program_count(player->plan.symbols) ? LASTING_RUNS : 0);
+        shorten(&shorter, &trials, work->plan->novelty, frames, last_runs);
         if (!prove(discovery, &trials, &shorter))
             discovery->outcome.shown = prove(discovery, &trials, &discovery->lead);
         route_free(&shorter.route);

@@ -17,6 +17,7 @@ static bool add_players(Exploration *exploration, size_t count, Error *error) {
 
 bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *exploration, Error *error) {
     *exploration = (Exploration){.plan = *plan};
+    memory_keep_freed(); // each outing makes and frees a set of probes
     size_t jobs = MIN(options->jobs ? options->jobs : thread_count_processors(), (size_t)SEARCH_WINDOW);
     if (!add_players(exploration, jobs, error))
         return false;

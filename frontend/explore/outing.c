@@ -136,7 +136,7 @@ void outing_play(Outing *outing, Player *player) {
     Pulse pulse;
     pulse_attach(&pulse, gba, session);
     gba_attach(gba, &(GbaObserver){.context = outing, .first_run = note_code});
-    uint32_t frames = outing->route.frames - outing->first_frame;
+    uint32_t frames = outing->end - outing->first_frame;
     for (uint32_t stop = 1; stop <= OUTING_STOPS; stop++) {
         uint32_t frame = outing->first_frame + (uint64_t)frames * stop / OUTING_STOPS;
         if (frame > gba_frame(gba) && !play_to_stop(outing, player, session, frame))

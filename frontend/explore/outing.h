@@ -29,7 +29,8 @@ typedef struct Stop {
 typedef struct Outing {
     // The plan.
     uint8_t *start; // a snapshot
-    Route route;    // through the start, up to the end
+    Route route;    // from power-on
+    uint32_t end;   // the frames that will have run
     Manner manner;
 
     // What came of it. An outing that ends early has fewer stops.

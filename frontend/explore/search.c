@@ -10,7 +10,8 @@
 enum {
     SEARCH_PERCENT = 80, // of the effort
     LEAST_SEARCH_PERCENT = 55,
-    SAME_MANNER_PERCENT = 30,
+    SAME_MANNER_PERCENT = 25,
+    ADVANCING_PERCENT = 80,
     GO_ON_PERCENT = 85, // after an outing that found no new code
 };
 
@@ -18,8 +19,9 @@ static const uint32_t NO_PLACE = UINT32_MAX;
 
 typedef struct Slot {
     Outing outing;
-    uint32_t origin; // the number of the place that it starts from
-    Route onward;    // if the slot's next outing goes on from this one's end, the route to that
+    uint32_t origin;      // the number of the place that it starts from
+    Route onward;         // if the slot's next outing goes on from this one's end, the route to that
+    uint32_t last_values; // the APPEAL_VALUES of that end
     bool played;
 } Slot;
 
@@ -44,7 +46,13 @@ static void plan_given(Searcher *searcher, Slot *slot) {
         searcher->planned ? &searcher->plan->known[searcher->planned - 1] : &searcher->plan->opening;
     memcpy(slot->outing.start, searcher->plan->power_on, searcher->archive.snapshot_size);
     slot->outing.route = route_copy(route, route->frames);
+    slot->outing.end = route->frames;
     slot->origin = NO_PLACE;
+}
+
+// A walk that is taking some variable further than ever is most likely to go on doing so.
+static bool is_advancing(const Place *place) {
+    return place->manner.kind == MANNER_WALK && place->appeal[APPEAL_VALUES];
 }
 
 // Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
@@ -55,13 +63,15 @@ static void plan_new(Searcher *searcher, Slot *slot) {
                  .snapshot = outing->stops[OUTING_STOPS - 1].snapshot,
                  .route = slot->onward,
                  .manner = outing->manner};
+    end.appeal[APPEAL_VALUES] = slot->last_values;
     const Place *place = slot->onward.frames ? &end : archive_choose(&searcher->archive, &searcher->dice);
     memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
-    bool same =
-        place->manner.tapped | place->manner.held && dice_chance(&searcher->dice, SAME_MANNER_PERCENT);
+    bool same = place->manner.tapped | place->manner.held &&
+                dice_chance(&searcher->dice, is_advancing(place) ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
     outing->manner = same ? place->manner : manner_choose(&searcher->dice);
-    manner_play(outing->manner, &searcher->dice, &outing->route, OUTING_FRAMES - 1);
+    manner_play(outing->manner, &searcher->dice, &outing->route, OUTING_FRAMES);
+    outing->end = outing->route.frames - 1; // a snapshot has the keys of the frame that is to come
     slot->origin = place->number;
     route_free(&slot->onward);
     searcher->search->effort += OUTING_FRAMES;
@@ -173,6 +183,7 @@ static void take_in(Searcher *searcher, Slot *slot) {
         !given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(plan, outing->last_frame);
     if (may_go_on && (found_code || dice_chance(&searcher->dice, GO_ON_PERCENT)))
         slot->onward = route_copy(&outing->route, outing->last_frame + 1);
+    slot->last_values = appeals[OUTING_STOPS - 1][APPEAL_VALUES];
     search->frames += outing->last_frame - outing->first_frame;
     progress_advance(plan->progress, given ? 0 : OUTING_FRAMES);
     outing_clear(&slot->outing);

@@ -20,11 +20,14 @@ typedef struct Shortener {
     Lead *lead;
     Trials *trials;
     uint64_t limit;
+    unsigned last_runs;
     uint32_t first; // frame that may change
 } Shortener;
 
 static bool may_go_on(const Shortener *shortener) {
-    return shortener->trials->frames < shortener->limit && !signals_want_ending();
+    return shortener->trials->frames + (uint64_t)shortener->last_runs * shortener->lead->route.frames <
+               shortener->limit &&
+           !signals_want_ending();
 }
 
 // Takes over the route.
@@ -108,14 +111,18 @@ static void drop_keys(Shortener *shortener) {
         try_release(shortener, KEYS_L | KEYS_R | KEYS_SELECT, shortener->first, UINT32_MAX);
 }
 
-void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames) {
-    Shortener shortener = {lead, trials, frames, MAX(trials->from, 1U)};
+// Loops are tried whatever the effort, since cutting them makes the last runs that much shorter.
+void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames, unsigned last_runs) {
+    Shortener shortener = {lead, trials, MAX(frames, 2 * (uint64_t)lead->route.frames), 0,
+                           MAX(trials->from, 1U)};
     trials->spacing = lead->route.frames / TRIAL_CHECKPOINTS + 1;
     if (may_go_on(&shortener)) {
         Loops loops = loops_find(trials, novelty, &lead->route, shortener.first, lead->frame);
         cut_loops(&shortener, loops.list, loops.count, LOOP_TRIALS);
         free(loops.list);
     }
+    shortener.limit = frames;
+    shortener.last_runs = last_runs;
     drop_keys(&shortener);
     for (uint32_t size = lead->route.frames / 2; size >= SHORTEST_PIECE; size /= 2) {
         release_pieces(&shortener, size);

@@ -5,5 +5,6 @@
 #include "frontend/explore/novelty.h"
 #include "frontend/explore/trial.h"
 
-// It goes on until nothing more can be taken out, the trials have played `frames` frames, or Ctrl+C.
-void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames);
+// It goes on until nothing more can be taken out, Ctrl+C, or the trials have only as many of `frames` frames
+// left as it takes to play the route `last_runs` times.
+void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames, unsigned last_runs);

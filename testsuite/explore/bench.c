@@ -34,6 +34,7 @@ static Score play_routes(const RunPlan *plan, Route *routes, size_t count) {
     double began = host_time(), frames = 0;
     for (size_t i = 0; i < count; i++) {
         outing->route = routes[i];
+        outing->end = routes[i].frames;
         outing_play(outing, &player);
         outing->stop_count = 0;
         novelty_finish_outing(novelty, outing);
