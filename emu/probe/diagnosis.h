@@ -21,8 +21,7 @@ typedef struct DiagnosisConfig {
     RecentFrames *recent;
     Findings *findings; // zeroed
     uint32_t skip;
-    const SoundBuffer *buffers; // those that the user has declared
-    size_t buffer_count;
+    SoundBuffers buffers;
     bool for_debugger;       // see SessionOptions
     FindingHook *on_finding; // may be null
     void *finding_context;

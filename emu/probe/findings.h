@@ -16,6 +16,7 @@ enum {
     FINDINGS_MAX = FINDING_KIND_COUNT * 2 * FINDING_MAX_CAUSES,
     SOUND_FIFOS = 2,
     SOUND_MAX_STREAMS = 16,
+    SOUND_MAX_BUFFERS = 64,
     SOUND_CURSOR_HISTORY = 2048,
 };
 
@@ -129,6 +130,11 @@ typedef struct SoundLevels {
 typedef struct SoundBuffer {
     uint32_t address, size;
 } SoundBuffer;
+
+typedef struct SoundBuffers {
+    size_t count;
+    SoundBuffer list[SOUND_MAX_BUFFERS];
+} SoundBuffers;
 
 // Where DMA was reading and the mixer had last written, noted at each DMA request.
 typedef struct SoundCursor {

@@ -33,6 +33,7 @@ Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *option
         .replayer = session->replayer,
         .findings = &result->findings,
         .skip = options->profile.skip,
+        .buffers = options->buffers,
         .for_debugger = options->for_debugger,
         .on_finding = options->on_finding,
         .finding_context = options->finding_context,

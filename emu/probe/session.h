@@ -11,6 +11,7 @@ typedef struct SessionOptions {
     ProfileOptions profile; // its `skip` also applies to findings and margins
     DebugOutputOptions output;
     FrameRange timeline;
+    SoundBuffers buffers;
     ClipChoice clips;
     // Findings come without delay, and one that is an instruction's fault is timed to the start of that
     // instruction rather than to its access. Both take replays that a report has no need of.

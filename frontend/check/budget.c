@@ -156,10 +156,10 @@ static bool read_expectations(const Node *node, Scenario *scenario, Error *error
 }
 
 static bool read_scenario(const Node *node, const Node *root, Scenario *scenario, Error *error) {
-    static const char *const keys[] = {"name",  "frames", "keys",    "input",    "save",  "skip",
-                                       "mixer", "exit",   "budgets", "expect",   "from",  "until",
-                                       "for",   "reach",  "never",   "snapshot", "usual", NULL};
-    const Node *mixer = node_find(node, "mixer");
+    static const char *const keys[] = {
+        "name",   "frames", "keys",  "input", "save",  "skip",  "mixer",    "sound_buffer", "exit", "budgets",
+        "expect", "from",   "until", "for",   "reach", "never", "snapshot", "usual",        NULL};
+    const Node *mixer = node_find(node, "mixer"), *buffer = node_find(node, "sound_buffer");
     scenario->line = node->line;
     return node_check_keys(node, "a scenario", keys, error) && node_require(node, "name", error) &&
            node_text(node_find(node, "name"), "name", &scenario->name, error) &&
@@ -168,6 +168,8 @@ static bool read_scenario(const Node *node, const Node *root, Scenario *scenario
            read_keys(node, scenario, error) &&
            node_path(node_find(node, "save"), "save", &scenario->save, error) &&
            read_mixers(mixer ? mixer : node_find(root, "mixer"), scenario, error) &&
+           read_texts(buffer ? buffer : node_find(root, "sound_buffer"), "sound_buffer",
+                      &scenario->probes.buffers, error) &&
            read_exit(node_find(node, "exit"), &scenario->exit, error) &&
            limits_read(node_find(node, "budgets"), scenario, error) &&
            usual_read(node_find(node, "usual"), &scenario->usual, error) &&
@@ -200,7 +202,8 @@ static bool read_scenarios(const Node *root, Budget *budget, Error *error) {
 }
 
 static bool read_budget(const Node *root, Budget *budget, Error *error) {
-    static const char *const keys[] = {"rom", "elf", "bios", "boot", "mixer", "scenarios", NULL};
+    static const char *const keys[] = {"rom",   "elf",          "bios",      "boot",
+                                       "mixer", "sound_buffer", "scenarios", NULL};
     static const char *const boots[] = {[ROM_BOOT_DETECT] = "detect",
                                         [ROM_BOOT_CARTRIDGE] = "cartridge",
                                         [ROM_BOOT_MULTIBOOT] = "multiboot",
@@ -271,6 +274,7 @@ static void scenario_free(Scenario *scenario) {
     free(scenario->audio.path);
     free(scenario->functions.items);
     free(scenario->probes.mixers.items);
+    free(scenario->probes.buffers.items);
     free(scenario->keys);
     free(scenario->input);
     free(scenario->save);

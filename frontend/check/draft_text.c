@@ -94,6 +94,7 @@ static void write_inputs(FILE *out, const char *path, const RunPlan *plan) {
     write_path(out, "    save", path, game->save);
     write_path(out, "    snapshot", path, game->snapshot);
     write_list(out, "mixer", plan->session.profile.mixers, plan->session.profile.mixer_count);
+    write_list(out, "sound_buffer", plan->buffers.items, plan->buffers.count);
     const DebugOutputOptions *exit = &plan->session.output;
     if (exit->exit_on_swi)
         fprintf(out, "    exit: {swi: 0x%02X, register: r%u}\n", exit->exit_swi, exit->exit_register);

@@ -101,6 +101,8 @@ static bool plan_case(const Gate *gate, Case *ready, Error *error) {
     ProbeOptions probes = scenario->probes;
     if (given->probes.mixers.count)
         probes.mixers = given->probes.mixers;
+    if (given->probes.buffers.count)
+        probes.buffers = given->probes.buffers;
     if (given->probes.skip_given)
         probes.skip = given->probes.skip;
     uint32_t frames = given->capture.frames ? given->capture.frames : scenario->frames;

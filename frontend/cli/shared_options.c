@@ -65,6 +65,8 @@ const Option capture_options[] = {
 
 const Option probe_options[] = {
     OPTION("mixer", "NAME", OPTION_LIST, ProbeOptions, mixers, MIXER_OPTION_HELP),
+    OPTION("sound-buffer", "START[:BYTES]", OPTION_LIST, ProbeOptions, buffers,
+           "Say where a sound buffer ends, by its variable or its address and size; may be repeated"),
     OPTION("skip", "N", OPTION_NUMBER, ProbeOptions, skip,
            "Leave the first N frames out of figures and findings", .max = RUN_MAX_FRAMES,
            .given = offsetof(ProbeOptions, skip_given)),

@@ -47,6 +47,8 @@ char *run_command_line(const char *name, const RunPlan *plan, const char *place)
     print_number(out, " --skip", MIN(profile->skip - start, frames - 1));
     for (size_t i = 0; i < profile->mixer_count; i++)
         print_word(out, " --mixer", profile->mixers[i]);
+    for (size_t i = 0; i < plan->buffers.count; i++)
+        print_word(out, " --sound-buffer", plan->buffers.items[i]);
     print_word(out, " --at", place);
     return text_end(&command);
 }

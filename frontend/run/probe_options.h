@@ -4,7 +4,8 @@
 #include "base/text.h"
 
 typedef struct ProbeOptions {
-    TextList mixers; // names or addresses
-    uint32_t skip;   // frames left out of figures and findings
-    bool skip_given; // on the command line, where even 0 overrides a budget file
+    TextList mixers;  // names or addresses
+    TextList buffers; // see sound_buffers.h
+    uint32_t skip;    // frames left out of figures and findings
+    bool skip_given;  // on the command line, where even 0 overrides a budget file
 } ProbeOptions;

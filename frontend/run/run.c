@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "frontend/run/pilot.h"
+#include "frontend/run/sound_buffers.h"
 
 #include <stdlib.h>
 
@@ -16,13 +17,15 @@ bool run_plan(RunPlan *plan, const Game *game, Symbols *symbols, uint32_t frames
         .game = game,
         .symbols = symbols,
         .frames = frames,
+        .buffers = probes->buffers,
         .session.profile = {.mixers = mixers->items, .mixer_count = mixers->count, .skip = probes->skip}};
     for (size_t i = 0; i < mixers->count; i++)
         if (!profile_knows_function(symbols, mixers->items[i]))
             return error_set(error, "%s: has no function '%.200s' to be the mixer%s", game_name(game),
                              mixers->items[i],
                              game->rom.elf.size ? "" : "; without symbols, give its address");
-    return (!frames || check_skip(probes->skip, frames, error)) && pilot_check(game, symbols, error);
+    return sound_buffers_parse(&plan->session.buffers, &probes->buffers, symbols, game_name(game), error) &&
+           (!frames || check_skip(probes->skip, frames, error)) && pilot_check(game, symbols, error);
 }
 
 bool run_find_course(RunPlan *plan, Game *game, bool open_ended, Error *error) {

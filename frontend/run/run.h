@@ -12,10 +12,11 @@ typedef struct RunPlan {
     const Game *game;
     Symbols *symbols; // used by one thread at a time
     uint32_t frames;
+    TextList buffers; // as the user wrote the session's
     SessionOptions session;
 } RunPlan;
 
-// Fails on a mixer that the ROM does not have, or if every frame would be skipped.
+// Fails on a mixer or a sound buffer that the ROM does not have, or if every frame would be skipped.
 bool run_plan(RunPlan *plan, const Game *game, Symbols *symbols, uint32_t frames, const ProbeOptions *probes,
               Error *error);
 

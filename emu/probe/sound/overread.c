@@ -20,9 +20,8 @@ void overread_burst(Overread *overread, Stream *stream, bool drifts, uint64_t ti
 // Where a buffer ends. Each of these gives NO_END if it cannot tell.
 
 static uint32_t declared_end(const Stream *stream, const Pass *pass) {
-    const DiagnosisConfig *config = &stream->reporter->config;
-    for (const SoundBuffer *buffer = config->buffers; buffer < config->buffers + config->buffer_count;
-         buffer++)
+    const SoundBuffers *buffers = &stream->reporter->config.buffers;
+    for (const SoundBuffer *buffer = buffers->list; buffer < buffers->list + buffers->count; buffer++)
         if (pass->start - buffer->address < buffer->size)
             return buffer->address + buffer->size;
     return NO_END;
