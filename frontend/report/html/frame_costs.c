@@ -4,10 +4,13 @@
 #include "frontend/report/html/series.h"
 #include "frontend/report/wording.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // The more frames there are, the fewer functions each one lists.
 enum { ALL_ROWS = 40000, LEAST_ROWS = 8, MOST_ROWS = 40 };
+// The page links to the worst frames of about this many functions.
+enum { NAMED_FUNCTIONS = 200 };
 
 typedef struct Row {
     uint32_t function;
@@ -41,6 +44,8 @@ CostedFrames frame_costs_choose(const ReportRun *run, const Shots *shots) {
          verdict++)
         if (verdict->per_frame && !verdict->phase && costed.count <= 2 * SERIES_MAX_BUCKETS)
             want_bars(&costed, profile, verdict->per_frame, verdict);
+    for (size_t i = 0; i < MIN(profile->function_count, NAMED_FUNCTIONS); i++)
+        want(&costed, profile->functions[i].worst_frame);
     for (size_t i = 0; i < shots->count; i++)
         want(&costed, shots->list[i].frame);
     for (size_t i = 0; i < findings->count; i++) {
@@ -107,9 +112,9 @@ typedef struct Lister {
 static json_int_t function_number(Lister *lister, uint32_t index) {
     const FunctionProfile *function = &lister->profile->functions[index];
     if (!lister->numbers[index]) {
-        json_array_append_new(lister->functions,
-                              json_pack("[oI]", json_of_text(function->name),
-                                        WHOLE(function->total / measured_frames(lister->profile))));
+        json_array_append_new(lister->functions, json_pack("[oI]", json_of_text(function->name),
+                                                           WHOLE(llrint((double)function->total /
+                                                                        measured_frames(lister->profile)))));
         lister->numbers[index] = json_array_size(lister->functions);
     }
     return lister->numbers[index] - 1;

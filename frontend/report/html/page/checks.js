@@ -1,7 +1,7 @@
 // A gate's checks: each failure with a chart of its figure, and then the table of them all.
 
 /** The room above the greater of the limit and the worst frame. */
-const BUDGET_HEADROOM = 1.08;
+const BUDGET_HEADROOM = 1.03;
 /** The axis goes at most this many times as far to the good side of the limit as the worst frame is past it. */
 const BUDGET_REACH = 8;
 
@@ -16,7 +16,7 @@ function budgetScale(values, limit, sign) {
     const low = Math.min(limit, ...values), most = Math.max(limit, ...values);
     const excess = sign > 0 ? most - limit : limit - low, reach = excess ? BUDGET_REACH * excess : Infinity;
     const high = Math.min(most, limit + reach), floor = Math.max(low - (high - low) / 4, limit - reach, 0);
-    const step = roundStep(((high - floor) * BUDGET_HEADROOM) / 4), bottom = Math.floor(floor / step) * step;
+    const step = roundStep(((high - floor) * BUDGET_HEADROOM) / 8), bottom = Math.floor(floor / step) * step;
     const top = Math.max(Math.ceil((bottom + (high - bottom) * BUDGET_HEADROOM) / step) * step, bottom + step);
     return {bottom, top, step, label: whole};
 }

@@ -116,8 +116,8 @@ function findingFacts(run, finding) {
     return facts([
         ["Culprit", el("code", functionLink(run, finding.culprit, blamed?.source))],
         damage !== false && ["Damage", damage],
-        ["First", momentText(finding)],
-        finding.count > 1 && ["Worst", momentText(finding.worst)],
+        [finding.count > 1 ? "Worst at" : "At", momentText(finding.worst)],
+        timeOf(finding) !== timeOf(finding.worst) && ["First at", momentText(finding)],
         related.length > 0 && ["Same cause as", el(".row", related.map(findingLink))],
         finding.stack.length > 0 && ["Call stack", callList(finding.stack, run)],
     ]);

@@ -45,7 +45,7 @@ function functionPicker(frame, redraw) {
     });
     return el(
         ".picker",
-        ["Share of the frame", "Self", "With callees"].map((title, index) => el(index ? "span.faint.number" : "span.faint", title)),
+        ["Function", "Self", "With callees"].map((title, index) => el(index ? "span.faint.number" : "span.faint", title)),
         notable.map(({self, total}, index) => [buttons[index], el("span.number", share(self)), el("span.number", share(total))]),
     );
 }

@@ -180,8 +180,7 @@ function ownerTotals(spans) {
             return (
                 cycles > 0 && [
                     key(owner, title),
-                    el("span.number", whole(cycles)),
-                    el("span.number.faint", share(cycles)),
+                    el("span.number", hinted(share(cycles), counted(cycles, "cycle"))),
                 ]
             );
         }),
@@ -214,7 +213,7 @@ function rasterView(bus, number, focus, list, screen) {
         el(".frame", map, beside),
         closeUp,
         note(
-            `Frame ${number}, a row for each line. `,
+            `Frame ${number}, a row for each line; percentages are of the frame. `,
             focus.moment && "The ring marks the moment. ",
             "Click the map to move the close-up, a function to pick it out, or the picture for a pixel's history.",
         ),

@@ -173,6 +173,7 @@ function spriteTable(memory, sprites) {
 async function spritesView(state) {
     const {sprites, sprite_lines: lines} = state, layer = state.layers[state.layers.length - 1];
     const fullest = fullestLine(lines), outline = el("i.outline");
+    if (!sprites.length && !lines[fullest].count) return note("No sprite is on the screen in this frame.");
     onRoute(outline, ["sprite"], () => {
         const sprite = sprites.find(each => each.number === routeNumbers("sprite")[0]);
         outline.hidden = !sprite;
@@ -203,6 +204,8 @@ async function spritesView(state) {
  * @param {number} block
  */
 async function tileBlock(memory, sheets, block) {
+    const start = block * VIDEO.tileBlock;
+    if (!memory.vram.subarray(start, start + VIDEO.tileBlock).some(Boolean)) return null;
     const [bank] = routeNumbers("colours"), hasBank = bank < VIDEO.bank, ofSprites = block >= VIDEO.firstSpriteBlock;
     const sheet = await STORE.json(sheets[hasBank ? "shallow" : routeValue("colours") === "deep" ? "deep" : "used"]);
     const colour = (ofSprites ? VIDEO.spriteColours : 0) + bank * VIDEO.bank;
@@ -211,7 +214,7 @@ async function tileBlock(memory, sheets, block) {
         facts(tileFacts(cells[y * sheet.columns + x], sheet.bits)),
     );
     canvas.style.width = cssShare(4, sheet.bits);
-    const text = `${ofSprites ? "sprites" : "backgrounds"}, at ${hex(VIDEO.vram + block * VIDEO.tileBlock)}, ${sheet.bits} bits a pixel`;
+    const text = `${ofSprites ? "sprites" : "backgrounds"}, at ${hex(VIDEO.vram + start)}, ${sheet.bits} bits a pixel`;
     return figure(`Block ${block}`, canvas, text);
 }
 
@@ -227,7 +230,7 @@ async function tilesView(state) {
     choice.onchange = () => navigate({colours: choice.value}, {from: choice});
     onRoute(choice, ["colours"], () => (choice.value = routeValue("colours") ?? "used"));
     const blocks = async () => el(".figures.large", await Promise.all(state.tiles.map((sheets, block) => tileBlock(memory, sheets, block))));
-    return [el("label", "Colours ", choice), routed(["colours"], () => later(blocks)), note(AT_FRAME_END)];
+    return [el("label", "Colours ", choice), routed(["colours"], () => later(blocks)), note("Empty blocks are left out. ", AT_FRAME_END)];
 }
 
 /**
