@@ -234,10 +234,10 @@ function codeTests({once, bothWays}) {
         await reader.press("[aria-label=Functions] th button", "Function");
         const names = await reader.texts("[aria-label=Functions] tbody a");
         assert.deepEqual(names, names.toSorted(new Intl.Collator("en", {numeric: true}).compare));
-        await reader.type("#functions input", "SPIN");
-        assert.deepEqual(await cells(1), ["hw_spin"]);
+        await reader.type("#functions input", "SKY_DRAW_L");
+        assert.deepEqual(await cells(1), ["sky_draw_line"]);
         await reader.keys("z");
-        assert.deepEqual(await cells(1), ["Nothing matches “SPINz”."]);
+        assert.deepEqual(await cells(1), ["Nothing matches “SKY_DRAW_Lz”."]);
     });
 
     bothWays("the flame graph can be searched and zoomed, and its callers stay readable", async reader => {
@@ -323,7 +323,7 @@ function videoTests({bothWays}) {
 function pageTests({once, bothWays}) {
     bothWays("Back undoes each step, and an address opens the same view", async reader => {
         await reader.open("gate.html");
-        await reader.press(".verdict li:last-child a", "run");
+        await reader.press(".verdict > ul > li:last-child a", "run");
         assertHolds(await reader.text(".tabs [aria-pressed=true]"), "fatal");
         await reader.press("nav a", "Frames");
         await reader.press("#frames .panel .tabs button", "Palettes");

@@ -144,6 +144,8 @@ function findingCard(run, finding, open) {
         findingFacts(run, finding),
         commandLine(finding.command),
         pictures && picturesView(id, finding, pictures),
+        !pictures && !clip && !!(finding.damage?.pixels || finding.damage?.samples) &&
+            note("Its evidence is not on this page. ", el("code", "--evidence FOLDER"), " writes it."),
         clip && later(() => clipView(id, clip)),
         excerpt !== undefined && excerptView(`${id}-sound`, excerpt, {moment: finding.worst, tone}),
         findingFrames(run, finding),

@@ -132,15 +132,15 @@ class ChartView {
         const yOf = value =>
             CHART.top + CHART.height * clamp((scale.top - value) / (scale.top - scale.bottom), 0, 1);
         drawChartAxes(pen, width, framesIn(run, view), scale, yOf);
-        chart.draw(pen, width, columns, yOf);
-        drawSkipped(pen, run, columns);
-        chart.lanes.forEach((lane, index) => drawLane(pen, width, lane, index, columns));
         const bucket = bucketOf(run, this.choice[0]), chosen = columns.find(each => each.first <= bucket && bucket < each.end);
         if (chosen) {
             const x = chosen.x + chosen.width / 2, y = CHART.top + CHART.height + 1;
             drawBox(pen, "ink", chosen.x - 2, CHART.top, chosen.width + 4, CHART.height, 0.15);
             drawPaths(pen, "ink", [[[x - 4, y + 6], [x, y + 1], [x + 4, y + 6]]], {width: 2});
         }
+        chart.draw(pen, width, columns, yOf);
+        drawSkipped(pen, run, columns);
+        chart.lanes.forEach((lane, index) => drawLane(pen, width, lane, index, columns));
         if (drag) drawBox(pen, "link", drag.from, CHART.top, drag.to - drag.from, CHART.height, 0.25);
     }
 
