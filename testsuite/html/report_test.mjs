@@ -405,12 +405,12 @@ function pageTests({once, bothWays}) {
         gbascope(["profile", rom, "--frames", "10", "--html", "names.html"]);
         await reader.open("names.html#frame=5");
         assertHolds(await reader.text("main"), rom, ...Object.values(names));
+        copyFileSync(join(SOURCE_DIR, "docs/report.png"), join(folder, "beside.png"));
         const seen = await reader.page.evaluate(async () => {
-            const refusal = new Promise(done => addEventListener("securitypolicyviolation", done));
-            new Image().src = "obj.png";
-            return {refused: (await refusal).effectiveDirective, injected: "bad" in window, scripts: document.scripts.length};
+            const loaded = await Object.assign(new Image(), {src: "beside.png"}).decode().then(() => true, () => false);
+            return {loaded, injected: "bad" in window, scripts: document.scripts.length};
         });
-        assert.deepEqual(seen, {refused: "img-src", injected: false, scripts: 2});
+        assert.deepEqual(seen, {loaded: false, injected: false, scripts: 2});
     });
 }
 

@@ -122,7 +122,9 @@ class Reader {
     async tabTo(selector, text) {
         const node = await this.find(selector, text);
         await node.focus();
-        await this.keys("Shift+Tab", "Tab");
+        // Going back from the page's first control would take the focus into the browser's own.
+        const isFirst = await node.evaluate(node => node === document.querySelector("a, button, input, [tabindex]"));
+        await this.keys(...(isFirst ? ["Tab", "Shift+Tab"] : ["Shift+Tab", "Tab"]));
         assert.ok(await node.evaluate(node => node === document.activeElement), `Tab does not reach ${selector}`);
         return node;
     }
