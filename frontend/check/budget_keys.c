@@ -151,6 +151,36 @@ static void judge_hblank_slack(Verdict *verdict, const Limit *limit, const Repor
                                             phrase_moment(hblank->least_slack_at).text));
 }
 
+static void judge_vblank_slack(Verdict *verdict, const Limit *limit, const ReportRun *run) {
+    (void)limit;
+    const PictureMargins *picture = &run->result->findings.picture;
+    if (picture->worst.vblank_slack == MARGIN_UNMEASURED) {
+        verdict_unmeasured(verdict, "nothing that the picture shows was updated");
+        return;
+    }
+    verdict_compare(verdict, picture->worst.vblank_slack);
+    verdict_locate(verdict, run, picture->least_slack_at);
+    if (!verdict->passed)
+        verdict_extend(verdict, text_format(", for the write to %s at %s", picture->least_slack_target,
+                                            phrase_moment(picture->least_slack_at).text));
+}
+
+static void judge_sprites(Verdict *verdict, const Limit *limit, const ReportRun *run) {
+    const PictureMargins *picture = &run->result->findings.picture;
+    if (!picture->worst.sprite_cycles) {
+        verdict_unmeasured(verdict, "no sprite was on the screen");
+        return;
+    }
+    uint32_t frames = run->result->profile.frames, *series = memory_allocate(frames, sizeof *series);
+    for (uint32_t frame = 0; frame < frames && frame < picture->frames; frame++)
+        series[frame] = picture->per_frame[frame].sprite_cycles;
+    if (judge_series(verdict, limit, run, series))
+        verdict->cause =
+            text_format("The fullest is line %u, which has %s for its sprites.",
+                        picture->fullest_line_at.line, phrase_count(picture->sprite_limit, "cycle").text);
+    free(series);
+}
+
 const BudgetKey budget_keys[] = {
     {"mixer", .unit = UNIT_CYCLES, .figure = FIGURE_MIXER, .judge = judge_figure,
      .drafted = {"mean", "p99", "max"}, .compared = {"mean", "max"}},
@@ -165,6 +195,9 @@ const BudgetKey budget_keys[] = {
     {"hblank", .unit = UNIT_CYCLES, .judge = judge_hblank, .drafted = {"max"}},
     {"hblank", .only = "min_slack", .unit = UNIT_CYCLES, .judge = judge_hblank_slack,
      .drafted = {"min_slack"}},
+    {"vblank", .only = "min_slack", .unit = UNIT_CYCLES, .judge = judge_vblank_slack,
+     .drafted = {"min_slack"}},
+    {"sprites", .unit = UNIT_CYCLES, .judge = judge_sprites, .drafted = {"max"}},
     {"irq_latency", .members = MEMBERS_IRQ_SOURCES, .unit = UNIT_CYCLES, .judge = judge_latency,
      .drafted = {"max"}},
     {"irq_handler", .members = MEMBERS_IRQ_SOURCES, .unit = UNIT_CYCLES, .judge = judge_handler},

@@ -157,7 +157,7 @@ void json_add_outline(json_t *object, const Report *report, const ReportRun *run
 // Takes over `head`, whose members come first.
 static void write_run(JsonWriter *writer, json_t *head, const Report *report, const ReportRun *run) {
     json_add_outline(head, report, run);
-    json_add_hblank_frames(head, &run->result->findings.hblank);
+    json_add_margin_frames(head, &run->result->findings);
     json_write_members(writer, head);
     json_write_profile(writer, &run->result->profile);
 }

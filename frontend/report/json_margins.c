@@ -11,16 +11,44 @@ static json_t *of_margin_moment(int32_t margin, GbaMoment moment) {
     return margin == MARGIN_UNMEASURED ? json_null() : json_of_moment(moment);
 }
 
-void json_add_hblank_frames(json_t *object, const HblankMargins *hblank) {
-    json_t *margins = json_object_get(object, "hblank");
-    if (json_is_null(margins))
+// A margin that the run did not have is null, and gets no array.
+static void add_frames(json_t *margin, const char *name, const int32_t *first, size_t stride,
+                       uint32_t frames) {
+    if (json_is_null(margin))
         return;
-    json_t *longest = json_array(), *slack = json_array();
-    for (uint32_t frame = 0; frame < hblank->frames; frame++) {
-        json_array_append_new(longest, json_integer(hblank->per_frame[frame].longest));
-        json_array_append_new(slack, json_of_margin(hblank->per_frame[frame].least_slack));
-    }
-    json_object_set_new(margins, "per_frame", json_pack("{so so}", "longest", longest, "least_slack", slack));
+    json_t *values = json_array();
+    for (uint32_t frame = 0; frame < frames; frame++)
+        json_array_append_new(values,
+                              json_of_margin(*(const int32_t *)((const char *)first + frame * stride)));
+    if (!json_object_get(margin, "per_frame"))
+        json_object_set_new(margin, "per_frame", json_object());
+    json_object_set_new(json_object_get(margin, "per_frame"), name, values);
+}
+
+#define ADD_FRAMES(margin, name, margins, field)                                                             \
+    add_frames(json_object_get(object, margin), name, (margins).frames ? &(margins).per_frame->field : NULL, \
+               sizeof *(margins).per_frame, (margins).frames)
+
+void json_add_margin_frames(json_t *object, const Findings *findings) {
+    ADD_FRAMES("hblank", "longest", findings->hblank, longest);
+    ADD_FRAMES("hblank", "least_slack", findings->hblank, least_slack);
+    ADD_FRAMES("vblank", "least_slack", findings->picture, vblank_slack);
+    ADD_FRAMES("sprites", "max", findings->picture, sprite_cycles);
+}
+
+static json_t *of_vblank(const PictureMargins *picture) {
+    if (picture->worst.vblank_slack == MARGIN_UNMEASURED)
+        return json_null();
+    return json_pack("{sI so so}", "least_slack", WHOLE(picture->worst.vblank_slack), "least_slack_at",
+                     json_of_moment(picture->least_slack_at), "least_slack_target",
+                     json_of_text(picture->least_slack_target));
+}
+
+static json_t *of_sprites(const PictureMargins *picture) {
+    if (!picture->worst.sprite_cycles)
+        return json_null();
+    return json_pack("{sI so sI}", "max", WHOLE(picture->worst.sprite_cycles), "max_at",
+                     json_of_moment(picture->fullest_line_at), "limit", WHOLE(picture->sprite_limit));
 }
 
 static json_t *of_hblank(const HblankMargins *hblank) {
@@ -118,6 +146,8 @@ static json_t *of_stacks(const Profile *profile) {
 
 void json_add_margins(json_t *object, const Result *result) {
     json_object_set_new(object, "hblank", of_hblank(&result->findings.hblank));
+    json_object_set_new(object, "vblank", of_vblank(&result->findings.picture));
+    json_object_set_new(object, "sprites", of_sprites(&result->findings.picture));
     json_object_set_new(object, "streams", of_streams(&result->findings));
     json_object_set_new(object, "levels", of_levels(&result->findings.levels));
     json_object_set_new(object, "irqs", of_irqs(result->irqs));

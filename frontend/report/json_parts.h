@@ -25,8 +25,8 @@ json_t *json_of_instruction(const InstructionCost *cost, const char *text);
 void json_add_outline(json_t *object, const Report *report, const ReportRun *run);
 void json_add_overview(json_t *object, const Profile *profile);
 void json_add_margins(json_t *object, const Result *result);
-// To the outline's `hblank`.
-void json_add_hblank_frames(json_t *object, const HblankMargins *hblank);
+// To the outline's `hblank`, `vblank` and `sprites`.
+void json_add_margin_frames(json_t *object, const Findings *findings);
 
 // The members that grow with the run or the program.
 void json_write_profile(JsonWriter *writer, const Profile *profile);

@@ -20,6 +20,25 @@ static void put_hblank(Page *page, const HblankMargins *hblank) {
                   phrase_moment(hblank->least_slack_at).text);
 }
 
+static bool has_picture_margins(const PictureMargins *picture) {
+    return picture->worst.vblank_slack != MARGIN_UNMEASURED || picture->worst.sprite_cycles;
+}
+
+static void put_picture(Page *page, const PictureMargins *picture) {
+    int32_t slack = picture->worst.vblank_slack, cycles = picture->worst.sprite_cycles;
+    if (slack != MARGIN_UNMEASURED)
+        page_item(page, 0, slack < 0 ? TONE_WARNING : TONE_NORMAL,
+                  slack < 0 ? "V-blank: updates ran up to %s into the picture, with a write to %s (%s)"
+                            : "V-blank: updates ended at least %s before line 0, with a write to %s (%s)",
+                  phrase_count(abs(slack), "cycle").text, picture->least_slack_target,
+                  phrase_moment(picture->least_slack_at).text);
+    if (cycles)
+        page_item(page, 0, cycles >= picture->sprite_limit ? TONE_WARNING : TONE_NORMAL,
+                  "Sprites: the fullest line needed %s of its %s (frame %u, line %u)",
+                  phrase_number(cycles).text, phrase_count(picture->sprite_limit, "cycle").text,
+                  picture->fullest_line_at.frame, picture->fullest_line_at.line);
+}
+
 static void put_stream_margins(Page *page, const SoundStream *stream) {
     TextBuilder text;
     FILE *out = text_begin(&text);
@@ -101,9 +120,10 @@ void section_margins(Page *page, const Result *result) {
     const StackUse *stack = &result->profile.stacks[STACK_USER];
     put_irqs(page, result->irqs);
     if (!findings->hblank.handlers && !findings->hblank.transfers && !findings->stream_count &&
-        !findings->levels.peak && stack->top <= stack->lowest)
+        !has_picture_margins(&findings->picture) && !findings->levels.peak && stack->top <= stack->lowest)
         return;
     page_heading(page, 2, "Margins");
+    put_picture(page, &findings->picture);
     put_hblank(page, &findings->hblank);
     for (size_t i = 0; i < findings->stream_count; i++)
         put_stream(page, &findings->streams[i]);

@@ -58,12 +58,28 @@ static bool is_sound_fault(const Finding *finding) {
     return finding->severity == FINDING_ERROR && finding_kind_family(finding->kind) == FAMILY_SOUND;
 }
 
+// A warning does not take the place of an error in the same frame.
+static void keep_glitch(Monitor *monitor, const Finding *finding, GbaMoment moment) {
+    Glitch *glitch = &monitor->glitch;
+    bool is_kept = glitch->known && glitch->kind == finding->kind &&
+                   gba_moment_time(glitch->moment) == gba_moment_time(finding->worst);
+    bool is_outranked = finding->severity == FINDING_WARNING && glitch->known &&
+                        claim_record(monitor, moment.frame)->has_finding[FINDING_ERROR];
+    if (!finding->pictures || finding->last_damaged_frame != moment.frame || is_kept || is_outranked)
+        return;
+    glitch->known = true;
+    glitch->kind = finding->kind;
+    glitch->moment = finding->worst;
+    glitch->pictures = *finding->pictures;
+}
+
 static void on_finding(void *context, const Finding *finding, GbaMoment moment) {
     Monitor *monitor = context;
     size_t index = find_cause(monitor, finding);
     Finding *cause = monitor->causes + index;
     if (index == monitor->cause_count || moment.frame > cause->last_frame + NEW_AFTER_FRAMES)
         cause = bring_forward(monitor, index, finding, moment);
+    keep_glitch(monitor, finding, moment);
     cause->count++;
     cause->last_frame = moment.frame;
     claim_record(monitor, moment.frame)->has_finding[finding->severity] = true;

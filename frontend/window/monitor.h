@@ -30,6 +30,14 @@ typedef struct MonitorOptions {
     bool log; // print what the ROM prints on standard output
 } MonitorOptions;
 
+// The worst occurrence of the finding that last damaged the picture.
+typedef struct Glitch {
+    bool known;
+    FindingKind kind;
+    GbaMoment moment;
+    PicturePair pictures;
+} Glitch;
+
 // All zero is detached, and has seen nothing.
 typedef struct Monitor {
     Gba *gba;
@@ -43,6 +51,7 @@ typedef struct Monitor {
     uint64_t mark_count;
     uint64_t sound_faults; // errors in the ROM's sound
     bool alarm;            // set when a cause appears, or comes back after a while; the reader clears it
+    Glitch glitch;
 } Monitor;
 
 // Forgets what is later than the console's present. Does nothing if it is attached.

@@ -91,6 +91,22 @@ START_TEST(it_pauses_on_a_finding) {
 }
 END_TEST
 
+// The handler's white line is late, so only the frame as meant has it at the left edge.
+START_TEST(it_shows_the_last_glitch) {
+    enum { RED = 0xFF0000, WHITE = 0xFFFFFF };
+    Area left_of_line = {0, 81 * HEIGHT / GBA_HEIGHT, 30, 3};
+    window_open("run", subject, "--keys", ("20:" OVERRUN));
+    window_play_past(40);
+    press("5");
+    wait_for_colour(left_of_line, RED, 60);
+    press("5", "5");
+    wait_for_colour(left_of_line, WHITE, 60);
+    press("p");
+    wait_for_no_colour(left_of_line, WHITE);
+    ck_assert_int_eq(window_close(), 0);
+}
+END_TEST
+
 // Through a rewind and a snapshot, and from save data that the run changes.
 START_TEST(a_recording_replays_to_the_same_state) {
     folder_copy(subject, "game.elf");
@@ -190,6 +206,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, it_pauses_steps_rewinds_and_scales);
     tcase_add_test(tests, each_overlay_comes_and_goes);
     tcase_add_test(tests, it_pauses_on_a_finding);
+    tcase_add_test(tests, it_shows_the_last_glitch);
     tcase_add_test(tests, a_recording_replays_to_the_same_state);
     tcase_add_test(tests, it_plays_without_sound_and_saves_when_told_to_end);
     tcase_add_test(tests, a_crash_can_be_rewound_and_reset);

@@ -22,6 +22,7 @@
     X(ACTION_FINDINGS, "findings", "Findings", "3")                                           \
     X(ACTION_AUDIO, "audio", "Audio sync", "4")                                               \
     X(ACTION_OVERLAYS, "overlays", "All four, or none", "0")                                  \
+    X(ACTION_EVIDENCE, "evidence", "Last glitch: diff, shown, meant", "5")                    \
     X(ACTION_HELP, "help", "This help", "F1")                                                 \
     X(ACTION_FULL_SCREEN, "full_screen", "Full screen", "F11")                                \
     X(ACTION_QUIT, "quit", "Quit", "Escape")                                                  \

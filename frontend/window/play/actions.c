@@ -120,6 +120,19 @@ static bool act_slowly(Play *play, Action action, Error *error) {
                                          : use_slot(play, action, error);
 }
 
+// The game pauses, since the player cannot see it meanwhile.
+static void show_next_view(Play *play) {
+    if (!play->playback->monitor.glitch.known) {
+        stage_say(&play->stage, "Nothing has damaged the picture yet");
+        return;
+    }
+    play->view = (play->view + 1) % VIEW_COUNT;
+    if (!play_is_debugged(play)) {
+        play->playing = false;
+        playback_pause(play->playback);
+    }
+}
+
 static bool act(Play *play, Action action, Error *error) {
     if (moves_console(action) && yields_to_gdb(play, error))
         return false;
@@ -127,6 +140,8 @@ static bool act(Play *play, Action action, Error *error) {
         set_panels(play, play->panels ^ 1 << (action - ACTION_CYCLES));
     } else if (action == ACTION_OVERLAYS) {
         set_panels(play, play->panels ? 0 : ALL_PANELS);
+    } else if (action == ACTION_EVIDENCE) {
+        show_next_view(play);
     } else if (action == ACTION_PAUSE) {
         play->playing = !play->playing;
         playback_pause(play->playback);

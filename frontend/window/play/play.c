@@ -136,9 +136,29 @@ static void move(Play *play) {
     playback->saves.notice = NULL;
 }
 
+static char *describe_view(const Play *play) {
+    static const char *const VIEWS[] = {
+        [VIEW_DIFFERENCE] = "the difference", [VIEW_SHOWN] = "as shown", [VIEW_MEANT] = "as meant"};
+    const Glitch *glitch = &play->playback->monitor.glitch;
+    return text_format("%s in frame %u: %s", finding_kind_name(glitch->kind), glitch->moment.frame,
+                       VIEWS[play->view]);
+}
+
+static const uint16_t *viewed_picture(Play *play) {
+    const PicturePair *pictures = &play->playback->monitor.glitch.pictures;
+    if (play->view != VIEW_DIFFERENCE)
+        return play->view == VIEW_GAME    ? playback_picture(play->playback)
+               : play->view == VIEW_SHOWN ? pictures->shown
+                                          : pictures->meant;
+    damage_draw_difference(pictures, play->difference);
+    return play->difference;
+}
+
 // Empty during ordinary play.
 static char *describe_state(const Play *play) {
     const Playback *playback = play->playback;
+    if (play->view != VIEW_GAME)
+        return describe_view(play);
     GbaMoment now = gba_moment(gba_time(playback->gba));
     if (playback_is_replaying(playback))
         return text_format("Replaying frame %u of %u", now.frame, gba_moment(playback->target).frame);
@@ -155,6 +175,8 @@ static void draw(Play *play) {
     Stage *stage = &play->stage;
     Playback *playback = play->playback;
     stage->still = !playback_is_moving(playback) && !is_rewinding(play);
+    if (!stage->still || !playback->monitor.glitch.known)
+        play->view = VIEW_GAME;
     Canvas *canvas = stage_begin(stage);
     if (!canvas)
         return;
@@ -164,7 +186,7 @@ static void draw(Play *play) {
     char *state = describe_state(play);
     if (*state)
         draw_badge(canvas, room, state);
-    stage_show(stage, playback_picture(playback), room);
+    stage_show(stage, viewed_picture(play), room);
     stage_set_title(stage, play_name(play), state);
     free(state);
 }

@@ -16,6 +16,9 @@ typedef struct Watching {
     uint32_t before_frame; // which was then in this frame
 } Watching;
 
+// What stands in the picture's place: the game, or the evidence for its last glitch.
+typedef enum PictureView { VIEW_GAME, VIEW_DIFFERENCE, VIEW_SHOWN, VIEW_MEANT, VIEW_COUNT } PictureView;
+
 typedef struct Play {
     WindowOptions options;
     const CaptureOptions *capture_options;
@@ -25,6 +28,8 @@ typedef struct Play {
     GdbServer *gdb; // may be null
     Watching watching;
     unsigned panels;
+    PictureView view;
+    uint16_t difference[GBA_PIXELS];
     unsigned slot;
     bool playing;      // the user's wish, which outlasts a rewind or a replay
     bool rewind_asked; // a tap of the key counts, however short
