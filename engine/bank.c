@@ -65,7 +65,8 @@ BankStatus bank_locate(const uint8_t *file, size_t *size, const Bank **bank) {
         return BANK_FOREIGN;
     *size = reader.size;
     *bank = (const Bank *)(file + reader.at);
-    return (*bank)->version == BANK_VERSION ? BANK_OK : BANK_WRONG_VERSION;
+    unsigned version = (*bank)->version;
+    return version >= BANK_OLDEST_VERSION && version <= BANK_VERSION ? BANK_OK : BANK_WRONG_VERSION;
 }
 
 const Bank *bank_directory(const void *file) {

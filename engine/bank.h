@@ -19,7 +19,8 @@ extern "C" {
 #define BANK_MAGIC "gbsb"
 
 enum {
-    BANK_VERSION = 1,
+    BANK_VERSION = 2,
+    BANK_OLDEST_VERSION = 1, // later ones only give a meaning to what it left as zeros
     BANK_MAX_ENTRIES = 16384,
     BANK_MAX_NAME = 63,
     BANK_MAX_COMMENT = 1023,
@@ -75,7 +76,7 @@ typedef enum BankStatus {
 // Checks every link, size and count that the engine relies on. A bank that passes is safe to play whatever
 // its other bytes hold. `size` may be more than the file's length.
 BankStatus bank_check(const void *file, size_t size);
-// The directory of a file that is known to be whole; null if the file is null or no bank of this version.
+// The directory of a file that is known to be whole; null if the file is null or no bank that can be played.
 const Bank *bank_directory(const void *file);
 
 // Names are case-sensitive, and each kind has its own. Null if there is no such entry, or no bank.

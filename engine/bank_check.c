@@ -39,44 +39,83 @@ static bool text_fits(const Extent *file, const SndLink *link, size_t longest) {
     return false;
 }
 
-static bool sample_agrees(const SndSample *sample, uint32_t loop_start, size_t room) {
+static bool sample_agrees(const SndSample *sample, uint32_t loop_start) {
     SndSampleSource source = {NULL, sample->length, loop_start, sample->loop_length, sample->rate};
     SndSample header;
     snd_sample_write_header(&header, &source);
-    return header.end == sample->end && header.rewind == sample->rewind && snd_sample_size(&source) <= room;
+    return header.end == sample->end && header.rewind == sample->rewind;
 }
 
 // Its header must be one that the packer could have written, with any loop at the end or at the start.
-static bool sample_is_sound(const Extent *file, const SndLink *link) {
-    const SndSample *sample = reach(file, link, sizeof *sample);
-    if (!sample || !sample->rate || sample->rate > SND_MAX_SAMPLE_RATE ||
+static bool side_is_sound(const SndSample *sample, size_t room) {
+    if (room < sizeof *sample || !sample->rate || sample->rate > SND_MAX_SAMPLE_RATE ||
         sample->length > SND_MAX_SAMPLE_LENGTH || sample->loop_length > sample->length)
         return false;
     uint32_t loop_at_end = sample->loop_length ? sample->length - sample->loop_length : 0;
-    return sample_agrees(sample, loop_at_end, room_at(file, link)) ||
-           sample_agrees(sample, 0, room_at(file, link));
+    return (sample_agrees(sample, loop_at_end) || sample_agrees(sample, 0)) &&
+           snd_sample_stored_size(sample) <= room;
+}
+
+static bool sample_is_sound(const Extent *file, const SndLink *link) {
+    const SndSample *sample = reach(file, link, sizeof *sample);
+    if (!sample || !side_is_sound(sample, room_at(file, link)))
+        return false;
+    const SndSample *right = snd_sample_right(sample);
+    return !sample->stereo || (side_is_sound(right, room_at(file, link) - snd_sample_stored_size(sample)) &&
+                               right->length == sample->length);
+}
+
+static bool song_sample_is_sound(const Extent *file, const SndLink *link) {
+    return sample_is_sound(file, link) && !((const SndSample *)snd_follow(link))->compressed;
 }
 
 static bool instruments_are_sound(const Extent *file, const SndSong *song) {
     for (int i = 0; i < SND_INSTRUMENTS; i++) {
         const SndInstrument *instrument = &song->instruments[i];
         if (instrument->volume > MAX_VOLUME || instrument->finetune > 15 ||
-            (instrument->sample && !sample_is_sound(file, &instrument->sample)))
+            (instrument->sample && !song_sample_is_sound(file, &instrument->sample)))
             return false;
     }
     return true;
 }
 
+static bool patterns_fit(const Extent *file, const SndLink *link, const SndSong *song) {
+    if (!(song->flags & SND_SONG_PACKED))
+        return reach(file, link, sizeof *song + snd_song_cell_count(song) * sizeof(SndCell));
+    const uint16_t *size = (const uint16_t *)song->cells;
+    return reach(file, link, sizeof *song + (1 + (size_t)song->pattern_count * SND_ROWS) * sizeof *size) &&
+           reach(file, link, sizeof *song + *size + SND_LONGEST_PACKED_ROW);
+}
+
+static bool baked_song_is_sound(const Extent *file, const SndBakedSong *song) {
+    const SndBakedInstrument *instruments =
+        reach(file, &song->instruments, song->instrument_count * sizeof *instruments);
+    if (!instruments || !song->voices || song->voices > SND_MAX_SONG_VOICES || !song->order_count ||
+        song->instrument_count > SND_BAKED_MAX_INSTRUMENTS || !song->segment_count || !song->list_count ||
+        song->size > SND_MAX_SAMPLE_LENGTH)
+        return false;
+    for (unsigned i = 0; i < song->instrument_count; i++)
+        if (instruments[i].gain > SND_BAKED_FULL_GAIN || !song_sample_is_sound(file, &instruments[i].sample))
+            return false;
+    return reach(file, &song->segments, song->segment_count * sizeof(SndSegment)) &&
+           reach(file, &song->lists, (size_t)song->list_count * (1 + song->voices) * SND_BAKED_OFFSET_SIZE) &&
+           reach(file, &song->commands, song->size + SND_BAKED_LONGEST_COMMAND);
+}
+
 static bool song_is_sound(const Extent *file, const SndLink *link) {
-    const SndSong *song = reach(file, link, sizeof *song);
-    if (!song || !song->channels || song->channels > SND_MAX_CHANNELS || song->order_count > SND_MAX_ORDERS ||
-        song->restart >= song->order_count || !song->speed || song->tempo < MIN_TEMPO)
+    const SndSong *song = reach(file, link, sizeof(SndBakedSong));
+    if (!song || song->gain > SND_FULL_VOLUME)
+        return false;
+    if (snd_song_baked(song))
+        return baked_song_is_sound(file, snd_song_baked(song));
+    if (!reach(file, link, sizeof *song) || !song->channels || song->channels > SND_MAX_CHANNELS ||
+        song->order_count > SND_MAX_ORDERS || song->restart >= song->order_count || !song->speed ||
+        song->tempo < MIN_TEMPO)
         return false;
     for (int i = 0; i < song->order_count; i++)
         if (song->orders[i] >= song->pattern_count)
             return false;
-    return reach(file, link, sizeof *song + snd_song_cell_count(song) * sizeof(SndCell)) &&
-           instruments_are_sound(file, song);
+    return patterns_fit(file, link, song) && instruments_are_sound(file, song);
 }
 
 static bool variants_are_sound(const Extent *file, const SndVariant *variants, unsigned count) {
@@ -119,7 +158,7 @@ static bool medium_is_sound(const Extent *file, const SndLink *link) {
     return medium && medium->kind < CUE_MEDIUM_KINDS && checks[medium->kind](file, &medium->data) &&
            table_fits(file, &medium->marks, sizeof(CueMark), CUE_MAX_MARKS) &&
            table_fits(file, &medium->labels, sizeof(CueLandmark), CUE_MAX_LABELS) &&
-           table_fits(file, &medium->rows, sizeof(CueLandmark), SND_MAX_ORDERS * SND_ROWS);
+           table_fits(file, &medium->rows, sizeof(CueLandmark), (UINT8_MAX + 1) * SND_BAKED_ROWS);
 }
 
 static bool cue_is_sound(const Extent *file, const SndLink *link) {

@@ -40,7 +40,7 @@ typedef enum Extended {
 } Extended;
 
 enum { SHAPE_SINE, SHAPE_RAMP, SHAPE_MASK = 3, SHAPE_KEEPS_POSITION = 4 };
-enum { MAX_VOLUME = 64, LOWEST_TEMPO = 32, OFFSET_UNIT = 256, STALE_VOLUME = 0xFF };
+enum { MAX_VOLUME = 64, LOWEST_TEMPO = 32, OFFSET_UNIT = 256 };
 enum { AMIGA_NOTES = SND_LAST_AMIGA_NOTE - SND_FIRST_AMIGA_NOTE + 1 };
 enum { SHORTEST_AMIGA_PERIOD = 113, LONGEST_AMIGA_PERIOD = 856, SHORTEST_PERIOD = 14, LONGEST_PERIOD = 8000 };
 
@@ -226,12 +226,12 @@ static void set_pan(const SndPlayer *player, SndChannel *channel, unsigned pan) 
     if (is_amiga(player))
         return;
     channel->pan = pan;
-    channel->applied_volume = STALE_VOLUME;
+    channel->applied_volume = SND_STALE_VOLUME;
 }
 
 // The song's course.
 
-uint8_t *snd_timing_setting(SndPlayer *player, unsigned parameter) {
+uint16_t *snd_timing_setting(SndPlayer *player, unsigned parameter) {
     return parameter < LOWEST_TEMPO || player->song->flags & SND_SONG_NO_TEMPO ? &player->speed
                                                                                : &player->next_tempo;
 }

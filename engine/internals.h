@@ -1,6 +1,7 @@
 // The engine's state. It is declared only so that a game can give it memory; snd.h includes this file.
 #pragma once
 
+#include "engine/baked.h"
 #include "engine/mix/voice.h"
 
 enum {
@@ -19,6 +20,7 @@ typedef struct SndOscillator {
     uint8_t shape; // as E4x and E7x give it
 } SndOscillator;
 
+// A MOD's channel, or one voice of a baked song, which keeps its pitches in the fields for periods.
 typedef struct SndChannel {
     SndVoice *voice; // the mixer's, or `unheard`
     SndCell cell;
@@ -26,6 +28,7 @@ typedef struct SndChannel {
     uint8_t output_volume;
     uint8_t applied_volume;
     uint8_t pan;
+    uint8_t part; // the module's channel, whose volume the game can set
     uint8_t note; // near the period: where searches begin
     uint8_t finetune;
     uint8_t offset;
@@ -42,6 +45,8 @@ typedef struct SndChannel {
     uint16_t target; // of the tone portamento; 0 once reached
     uint16_t output_period;
     uint16_t applied_period;
+    uint16_t gain;      // times `output_volume`, its level in the song
+    uint16_t level;     // with all other volumes, halved
     uint8_t instrument; // from 0
     uint8_t invert_speed;
     uint8_t invert_count;
@@ -52,12 +57,27 @@ typedef struct SndChannel {
     SndVoice unheard;
 } SndChannel;
 
+// Where a baked song's track has got to.
+typedef struct SndReader {
+    uint32_t at;
+    uint16_t wait; // ticks
+    uint8_t depth;
+    uint8_t left;                      // the commands that remain of the innermost call
+    uint32_t returns[SND_BAKED_DEPTH]; // each has `at` above a byte for `left`
+} SndReader;
+
+typedef struct SndCourse {
+    const uint8_t *commands;
+    uint32_t size;
+    const SndSegment *segment;
+    uint16_t ticks_left;
+    uint8_t next_row;
+    SndReader readers[1 + SND_MAX_SONG_VOICES];
+} SndCourse;
+
 typedef struct SndPlayer {
     const SndSong *song; // null when stopped
     uint8_t pan;
-    uint8_t speed;
-    uint8_t tempo;
-    uint8_t next_tempo;
     uint8_t tick;
     uint8_t repeats; // of this row, still to come
     bool paused;
@@ -65,16 +85,21 @@ typedef struct SndPlayer {
     bool announced; // the row's callback has been made
     bool in_row;    // its notes have been played
     bool inverts;   // a channel has had an EFx
+    bool has_cuts;  // some of `cuts` may not be 0
     SndRow row;
     SndRow next;
+    uint16_t speed;
+    uint16_t tempo;
+    uint16_t next_tempo;
     uint16_t tick_fraction;
     uint16_t volume;
-    uint16_t level; // with the master volume
+    uint16_t level; // with the master volume; 4,096 is full
     // What the row's effects ask for; -1 for nothing.
     int16_t jump_order;
     int16_t jump_row;
     int16_t loop_row;
     uint32_t pitch;
+    uint32_t pace;      // the game's factor on the tempo
     uint32_t next_tick; // a time; while paused, the samples until then
     uint32_t tick_length;
     uint32_t period_scale;
@@ -82,10 +107,14 @@ typedef struct SndPlayer {
     SndSongOptions options;
     uint32_t copied; // a bit for each of `copies` that is valid
     size_t memory_used;
-    SndChannel channels[SND_MAX_CHANNELS];
+    SndChannel channels[SND_MAX_SONG_VOICES];
+    uint16_t cuts[SND_SONG_CHANNELS]; // how far each channel's volume is below full
     // The rows that have been played. An order's are valid if its bit in `played_orders` is set.
     uint8_t played_orders[SND_MAX_ORDERS / 8];
-    uint32_t played_rows[SND_MAX_ORDERS][SND_ROWS / 32];
+    union {
+        uint32_t played_rows[SND_MAX_ORDERS][SND_ROWS / 32];
+        SndCourse course; // of a baked song
+    };
     // Instruments' samples that EFx has changed, and the memory for them.
     SndSample *copies[SND_INSTRUMENTS];
     uint8_t *memory;
@@ -104,11 +133,11 @@ typedef struct SndSound {
     uint16_t trim; // the volume of its event or state and variant
     uint8_t voice; // SND_NO_VOICE while it waits
     bool paused;
-    // A state's variant, and the one that is fading out on its other voice.
+    // A state's variant, and the one that is fading out.
     uint8_t variant;
     uint8_t old_variant;
-    uint8_t old_voice;
-    uint16_t fade; // frames to go
+    uint8_t second_voice; // for that, or for a stereo sample's right side; else SND_NO_VOICE
+    uint16_t fade;        // frames to go
 } SndSound;
 
 typedef struct SndBurst {
@@ -126,7 +155,12 @@ struct Snd {
     bool alarm_rang;         // at this sample
     uint8_t unheard_channels;
     uint8_t running_players; // a bit for each that has a song and is not paused
+    uint8_t baked_players;
+    bool unlimited;
+    uint8_t limit_frames; // until the limiter next eases off
+    uint16_t limit;       // its volume
     uint16_t master_volume;
+    uint16_t output_volume; // those two together
     uint32_t frame;
     uint32_t frame_time; // the clock at the start of the frame that is mixed next
     uint32_t hertz;      // with 16 bits of fraction
@@ -147,4 +181,5 @@ struct Snd {
     SndBurst bursts[SND_BURSTS];
     SndSound sounds[SND_SOUNDS];
     SndPlayer players[SND_PLAYERS];
+    SndMixerExtra mixer_extra;
 };

@@ -14,10 +14,6 @@ void snd_song_set_memory(Snd *snd, unsigned number, void *memory, size_t size) {
     snd->players[number].memory_size = usable ? size - skipped : 0;
 }
 
-static size_t size_of(const SndSample *sample) {
-    return snd_sample_stored_size(sample->end);
-}
-
 static void move_pointer(const uint8_t **pointer, const SndSample *from, const SndSample *to) {
     uintptr_t position = (uintptr_t)*pointer - (uintptr_t)from->data;
     if (position <= from->end)
@@ -36,11 +32,11 @@ static void move_channel(SndChannel *channel, const SndSample *from, const SndSa
 
 // Null if there is no room.
 static SndSample *copy_sample(SndPlayer *player, unsigned instrument, const SndSample *sample) {
-    if (size_of(sample) > player->memory_size - player->memory_used)
+    if (snd_sample_stored_size(sample) > player->memory_size - player->memory_used)
         return NULL;
     SndSample *copy = (SndSample *)(player->memory + player->memory_used);
-    __builtin_memcpy(copy, sample, size_of(sample));
-    player->memory_used += size_of(sample);
+    __builtin_memcpy(copy, sample, snd_sample_stored_size(sample));
+    player->memory_used += snd_sample_stored_size(sample);
     player->copied |= 1u << instrument;
     player->copies[instrument] = copy;
     for (SndChannel *channel = player->channels; channel != player->channels_end; channel++)

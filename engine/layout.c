@@ -1,5 +1,6 @@
 #include "engine/layout.h"
 
+#include "engine/adpcm.h"
 #include "engine/period.h"
 
 enum {
@@ -18,12 +19,18 @@ static uint32_t end_of(const SndSampleSource *source) {
     return source->length + rewind_of(source) - shared;
 }
 
-size_t snd_sample_stored_size(uint32_t end) {
+static size_t plain_size(uint32_t end) {
     return sizeof(SndSample) + ((end + READ_AHEAD + 3) & ~3u);
 }
 
+size_t snd_sample_stored_size(const SndSample *sample) {
+    if (sample->compressed)
+        return sizeof *sample + snd_adpcm_blocks(sample->end) * sizeof(SndAdpcmBlock);
+    return plain_size(sample->end);
+}
+
 size_t snd_sample_size(const SndSampleSource *source) {
-    return snd_sample_stored_size(end_of(source));
+    return plain_size(end_of(source));
 }
 
 void snd_sample_write_header(SndSample *sample, const SndSampleSource *source) {
@@ -45,6 +52,26 @@ void snd_sample_write(SndSample *sample, const SndSampleSource *source) {
             value = (int)source->pcm[source->loop_start + (i - source->length) % source->loop_length];
         sample->data[i] = value + BIAS;
     }
+}
+
+const SndCell *snd_song_cells(const SndSong *song, unsigned order, unsigned row,
+                              SndCell unpacked[SND_MAX_CHANNELS]) {
+    unsigned index = song->orders[order] * SND_ROWS + row;
+    if (!(song->flags & SND_SONG_PACKED))
+        return song->cells + index * song->channels;
+    const uint16_t *numbers = (const uint16_t *)song->cells;
+    const uint8_t *bytes =
+        (const uint8_t *)numbers + (numbers[1 + index] < numbers[0] ? numbers[1 + index] & ~1 : 0);
+    unsigned present = *bytes++;
+    for (SndCell *cell = unpacked; cell != unpacked + song->channels; cell++, present >>= 1) {
+        cell->note = cell->instrument = cell->effect = cell->parameter = 0;
+        if (present & 1) {
+            unsigned low = bytes[0], middle = bytes[1];
+            *cell = (SndCell){low & 0x7F, (middle << 1 | low >> 7) & 0x1F, middle >> 4, bytes[2]};
+            bytes += SND_PACKED_CELL_SIZE;
+        }
+    }
+    return unpacked;
 }
 
 unsigned snd_note_from_period(unsigned period) {

@@ -12,12 +12,20 @@ static inline const void *snd_follow(const SndLink *link) {
     return *link ? (const char *)link + *link : NULL;
 }
 
-// Samples: mono, 8 bits. Only snd_sample_write() knows how `data` is encoded and padded.
+// Banks of version 1 have zeros in every field that is marked as new in version 2.
+
+// Samples: 8 bits. Only snd_sample_write() knows how `data` is encoded and padded.
 
 enum { SND_MAX_SAMPLE_LENGTH = 1 << 24, SND_MAX_SAMPLE_RATE = 192000 };
 
 typedef struct SndSample {
-    uint32_t rate;        // Hz at normal pitch; songs ignore it
+    uint32_t rate : 24; // Hz at normal pitch; songs ignore it
+    // New in version 2, and not for a song's samples.
+    uint32_t
+        boost : 3; // it is stored 2^boost times as loud as it plays, so that a quiet sound keeps its detail
+    uint32_t compressed : 1; // `data` is in the blocks of engine/adpcm.h
+    uint32_t stereo : 1;     // this is the left side, and the right follows it as a sample of its own
+    uint32_t unused : 3;
     uint32_t length;      // of the first pass
     uint32_t loop_length; // of what then repeats; 0 for a one-shot
     uint32_t end;         // the first pass and copies of the loop, so that short loops seldom wrap
@@ -37,14 +45,20 @@ typedef struct SndSampleSource {
 
 // In bytes, header included: a multiple of four.
 size_t snd_sample_size(const SndSampleSource *source);
-size_t snd_sample_stored_size(uint32_t end);
+size_t snd_sample_stored_size(const SndSample *sample);
 void snd_sample_write_header(SndSample *sample, const SndSampleSource *source);
 void snd_sample_write(SndSample *sample, const SndSampleSource *source);
 
-// Songs.
+static inline const SndSample *snd_sample_right(const SndSample *left) {
+    return (const SndSample *)((const char *)left + snd_sample_stored_size(left));
+}
+
+// Songs. This is a MOD's layout, and engine/baked.h has that of other modules.
 
 enum {
     SND_MAX_CHANNELS = 8,
+    SND_MAX_SONG_VOICES = 16,
+    SND_BAKED_ROWS = 256,
     SND_INSTRUMENTS = 31,
     SND_MAX_ORDERS = 128,
     SND_ROWS = 64,
@@ -74,7 +88,18 @@ enum {
     SND_SONG_NO_TEMPO = 2,
     // Saved by ProTracker itself, so that all its quirks apply.
     SND_SONG_PROTRACKER = 4,
+    // It is an SndBakedSong. Of the fields below, it has only `channels`, `order_count`, `flags` and `gain`.
+    SND_SONG_BAKED = 8,
+    // In place of `cells` it has 16-bit numbers and then rows. The first number is the size of all that,
+    // after
+    // which come SND_LONGEST_PACKED_ROW spare bytes. The others are the offsets of each pattern's rows, which
+    // are even, plus 1 if the row has an Fxx. A row is a byte with a bit for each cell that is not empty, and
+    // then those cells. Each has 7 bits of note, 5 of instrument, 4 of effect and 8 of parameter, from the
+    // lowest up.
+    SND_SONG_PACKED = 16,
 };
+
+enum { SND_PACKED_CELL_SIZE = 3, SND_LONGEST_PACKED_ROW = 1 + SND_MAX_CHANNELS * SND_PACKED_CELL_SIZE };
 
 typedef struct SndSong {
     uint8_t channels;    // 1 to SND_MAX_CHANNELS
@@ -84,16 +109,39 @@ typedef struct SndSong {
     uint8_t speed; // at the start: ticks per row, usually 6
     uint8_t tempo; // at the start: 32 to 255, usually 125
     uint16_t pattern_count;
-    uint32_t tempo_fraction;       // with SND_SONG_NO_TEMPO, 256ths to add to the tempo
+    uint16_t tempo_fraction; // with SND_SONG_NO_TEMPO, 256ths to add to the tempo
+    uint16_t gain;           // new in version 2: the volume, up to 256, at which it just fits the output
     uint8_t pan[SND_MAX_CHANNELS]; // 0 is left and 255 right; an Amiga has 0, 255, 255, 0
     uint8_t orders[SND_MAX_ORDERS];
     SndInstrument instruments[SND_INSTRUMENTS];
     SndCell cells[]; // [pattern_count][SND_ROWS][channels]
 } SndSong;
 
+// Two channels a side cannot clip at half volume.
+enum { SND_SAFE_SONG_GAIN = 128 };
+
+static inline unsigned snd_song_gain(const SndSong *song) {
+    return song->gain ? song->gain : (unsigned)SND_SAFE_SONG_GAIN;
+}
+
+// The most rows that one of its patterns can have.
+static inline unsigned snd_song_rows(const SndSong *song) {
+    return song->flags & SND_SONG_BAKED ? SND_BAKED_ROWS : SND_ROWS;
+}
+
 static inline size_t snd_song_cell_count(const SndSong *song) {
     return (size_t)song->pattern_count * SND_ROWS * song->channels;
 }
+
+// A quick test for the search for a song's speed and tempo. False only if the row has no Fxx.
+static inline int snd_song_may_set_timing(const SndSong *song, unsigned order, unsigned row) {
+    return !(song->flags & SND_SONG_PACKED) ||
+           ((const uint16_t *)song->cells)[1 + song->orders[order] * SND_ROWS + row] & 1;
+}
+
+// A row's cells, in place or else in `unpacked`.
+const SndCell *snd_song_cells(const SndSong *song, unsigned order, unsigned row,
+                              SndCell unpacked[SND_MAX_CHANNELS]);
 
 // The nearest note, 1 (period 3424) to SND_NOTES; 0 for period 0.
 unsigned snd_note_from_period(unsigned period);

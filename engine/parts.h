@@ -18,15 +18,42 @@ unsigned snd_random(Snd *snd, unsigned count);
 // Runs songs and alarms through a frame and mixes it into the buffers of this turn.
 void snd_produce_frame(Snd *snd);
 
+// limiter.c
+
+// After a frame.
+void snd_limiter_step(Snd *snd);
+
 // song.c
 
 // Plays a tick, or makes the callback that comes before it.
 void snd_player_step(Snd *snd, SndPlayer *player);
-void snd_player_end_frame(Snd *snd, SndPlayer *player);
 void snd_player_refresh(Snd *snd, SndPlayer *player);
+// As `applied_volume`, it has the volume applied again.
+enum { SND_STALE_VOLUME = 0xFF };
+void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel);
+
+// song_voices.c
+
+// Sets a channel up afresh, with a voice if there is one.
+void snd_channel_open(Snd *snd, SndChannel *channel, unsigned player);
+void snd_channel_close(Snd *snd, SndChannel *channel);
+// Finds voices for its unheard channels, if they have sound.
+void snd_player_claim_voices(Snd *snd, SndPlayer *player);
+void snd_player_end_frame(Snd *snd, SndPlayer *player);
+// Among those of songs below this priority; SND_NO_VOICE if there is none.
+unsigned snd_quietest_song_voice(const Snd *snd, unsigned priority);
 // Moves the channel that has this voice, if any, out of the mixer or back.
 void snd_borrow_voice(Snd *snd, unsigned number);
 void snd_return_voice(Snd *snd, unsigned number);
+
+// baked.c
+
+// Readies the player to announce this row, or the nearest that the song plays.
+void snd_baked_seek(SndPlayer *player, SndRow row);
+void snd_baked_play_tick(Snd *snd, SndPlayer *player);
+// Moves on to the next tick, and to its tempo and row.
+void snd_baked_end_tick(SndPlayer *player);
+void snd_baked_apply_pitch(Snd *snd, const SndPlayer *player, SndChannel *channel);
 
 // channel.c
 
@@ -36,7 +63,7 @@ enum { SND_SET_SPEED = 0xF };
 void snd_channel_begin_row(Snd *snd, SndPlayer *player, SndChannel *channel, SndCell cell);
 void snd_channel_continue_row(Snd *snd, const SndPlayer *player, SndChannel *channel);
 // Which of speed and tempo an Fxx sets.
-uint8_t *snd_timing_setting(SndPlayer *player, unsigned parameter);
+uint16_t *snd_timing_setting(SndPlayer *player, unsigned parameter);
 
 // invert.c
 
@@ -61,6 +88,7 @@ SndSound *snd_sound_create(Snd *snd, const SndEffect *effect);
 SndSound *snd_sound_find(Snd *snd, SndHandle handle);
 // Ends the sound that has the voice, or borrows it from its song.
 void snd_sound_claim_voice(Snd *snd, SndSound *sound, unsigned number);
+// A stereo sample's right side is played on the second voice, if it has been given one.
 void snd_sound_start(Snd *snd, SndSound *sound, unsigned number);
 void snd_sound_apply_level(Snd *snd, const SndSound *sound);
 void snd_sound_free(Snd *snd, SndSound *sound);
@@ -73,8 +101,10 @@ enum { SND_ALWAYS = 256 };
 
 // A new record, for which the last in the queue is dropped if need be and if it is below `priority`.
 SndSound *snd_admit(Snd *snd, const SndEffect *effect, unsigned priority);
-// SND_NO_VOICE if there is none.
-unsigned snd_free_voice(Snd *snd);
+// One that no sound or song has; SND_NO_VOICE if there is none.
+unsigned snd_unused_voice(const Snd *snd);
+// The same, counting those whose effects have just ended; or else one that a song must lend.
+unsigned snd_spare_voice(Snd *snd);
 // Starts what can start, and drops what has waited too long.
 void snd_serve_queue(Snd *snd);
 

@@ -1,19 +1,28 @@
-// Gives voices to effects and events: a free one, else a stolen one, else a place in the queue.
+// Gives voices to effects and events: a free one, else a borrowed or stolen one, else a place in the queue.
 #include "engine/parts.h"
 
-static unsigned highest_free_voice(const Snd *snd) {
+unsigned snd_unused_voice(const Snd *snd) {
     for (unsigned number = SND_VOICES; number--;)
         if (!snd->voice_sounds[number] && !snd->voice_channels[number])
             return number;
     return SND_NO_VOICE;
 }
 
-unsigned snd_free_voice(Snd *snd) {
-    unsigned number = highest_free_voice(snd);
-    if (number != SND_NO_VOICE || !snd->mixer->now)
-        return number;
-    snd_sounds_reap(snd, (1u << SND_VOICES) - 1);
-    return highest_free_voice(snd);
+static bool is_within_reserve(const Snd *snd) {
+    unsigned taken = 0;
+    for (unsigned number = 0; number < SND_VOICES; number++)
+        taken += snd->voice_sounds[number] != NULL;
+    return taken < SND_EFFECT_RESERVE;
+}
+
+unsigned snd_spare_voice(Snd *snd) {
+    unsigned number = snd_unused_voice(snd);
+    if (number == SND_NO_VOICE && snd->mixer->now) {
+        snd_sounds_reap(snd, (1u << SND_VOICES) - 1);
+        number = snd_unused_voice(snd);
+    }
+    return number == SND_NO_VOICE && is_within_reserve(snd) ? snd_quietest_song_voice(snd, SND_ALWAYS)
+                                                            : number;
 }
 
 static bool is_older(const SndSound *a, const SndSound *b) {
@@ -31,13 +40,19 @@ static unsigned voice_to_steal(const Snd *snd, unsigned priority) {
     return oldest ? oldest->voice : SND_NO_VOICE;
 }
 
+static unsigned any_voice(Snd *snd, unsigned priority) {
+    unsigned number = snd_spare_voice(snd);
+    if (number == SND_NO_VOICE)
+        number = voice_to_steal(snd, priority);
+    return number != SND_NO_VOICE ? number : snd_quietest_song_voice(snd, priority);
+}
+
 static unsigned choose_voice(Snd *snd, const SndEffect *effect) {
     if (effect->voice != SND_ANY_VOICE) {
         const SndSound *holder = snd->voice_sounds[effect->voice];
         return holder && holder->state ? SND_NO_VOICE : (unsigned)effect->voice;
     }
-    unsigned number = snd_free_voice(snd);
-    return number != SND_NO_VOICE ? number : voice_to_steal(snd, effect->priority);
+    return any_voice(snd, effect->priority);
 }
 
 // The event's own entry, or else the one that is needed least.
@@ -66,6 +81,10 @@ static Attempt try_to_start(Snd *snd, SndSound *sound) {
         *burst = (SndBurst){event, snd->frame + event->spacing};
     snd->waiting &= ~snd_sound_bit(sound);
     snd_sound_claim_voice(snd, sound, number);
+    if (sound->effect.sample->stereo)
+        sound->second_voice = any_voice(snd, sound->effect.priority);
+    if (sound->second_voice != SND_NO_VOICE)
+        snd_sound_claim_voice(snd, sound, sound->second_voice);
     snd_sound_start(snd, sound, number);
     return STARTED;
 }
@@ -136,11 +155,16 @@ SndHandle snd_play(Snd *snd, const SndEffect *effect) {
 }
 
 SndHandle snd_event(Snd *snd, const SndEvent *event, unsigned volume, unsigned pan) {
+    return event ? snd_event_with_priority(snd, event, volume, pan, event->priority) : 0;
+}
+
+SndHandle snd_event_with_priority(Snd *snd, const SndEvent *event, unsigned volume, unsigned pan,
+                                  unsigned priority) {
     if (!event)
         return 0;
     const SndVariant *variant = &event->variants[snd_random(snd, event->variant_count)];
     SndEffect effect = snd_placed_effect(snd_follow(&variant->sample), volume, pan);
-    effect.priority = event->priority;
+    effect.priority = snd_limit(priority, UINT8_MAX);
     effect.minimum_play = event->minimum_play;
     return enqueue(snd, &effect, event->expiry, event, event->volume * variant->volume >> 8);
 }

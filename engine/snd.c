@@ -2,7 +2,7 @@
 #include "engine/hw/hw.h"
 #include "engine/parts.h"
 
-enum { DEFAULT_MASTER_VOLUME = 128, DEFAULT_SEED = 1 };
+enum { DEFAULT_SEED = 1 };
 
 _Static_assert((int)SND_VOICES == (int)SND_MIXER_VOICES, "the mixer has the public number of voices");
 
@@ -31,10 +31,10 @@ SndRate snd_rate(const Snd *snd) {
 void snd_reset(Snd *snd, SndMixer *mixer, SndRate rate) {
     rate = snd_nearest_rate(snd_hertz(snd_limit(rate, SND_MAX_FRAME)));
     __builtin_memset(snd, 0, sizeof *snd);
-    snd_voices_reset(mixer, rate);
+    snd_voices_reset(mixer, &snd->mixer_extra, rate);
     snd->mixer = mixer;
     snd->hertz = exact_hertz(rate);
-    snd->master_volume = DEFAULT_MASTER_VOLUME;
+    snd->master_volume = snd->limit = snd->output_volume = SND_FULL_VOLUME;
     snd->random = DEFAULT_SEED;
 }
 
@@ -49,10 +49,15 @@ unsigned snd_random(Snd *snd, unsigned count) {
 
 void snd_set_master_volume(Snd *snd, unsigned volume) {
     snd->master_volume = snd_limit(volume, SND_FULL_VOLUME);
+    snd->output_volume = snd->master_volume * snd->limit / SND_FULL_VOLUME;
     for (unsigned i = 0; i < SND_PLAYERS; i++)
         snd_player_refresh(snd, &snd->players[i]);
     for (uint32_t sounds = snd->used; sounds;)
         snd_sound_apply_level(snd, snd_sound_take(snd, &sounds));
+}
+
+void snd_set_ramps(Snd *snd, bool on) {
+    snd->mixer_extra.ramps.off = !on;
 }
 
 uint32_t snd_now(const Snd *snd) {
@@ -102,7 +107,9 @@ void snd_produce_frame(Snd *snd) {
     if (snd->unheard_channels)
         for (unsigned i = 0; i < SND_PLAYERS; i++)
             snd_player_end_frame(snd, &snd->players[i]);
-    uint32_t stopped = snd_mixer_end_frame(mixer, snd->turn);
+    // The narrow path's second rounding is lost in the noise of a MOD's low rates, but not in that of other
+    // sounds.
+    uint32_t stopped = snd_mixer_end_frame(mixer, snd->turn, snd->used || snd->baked_players ? 1 : 2);
     snd->frame_time += mixer->mix.length;
     snd->frame++;
     if (snd->used) {
@@ -110,6 +117,8 @@ void snd_produce_frame(Snd *snd) {
         snd_serve_queue(snd);
         snd_states_step(snd);
     }
+    if (mixer->clipped | snd->limit_frames)
+        snd_limiter_step(snd);
 }
 
 const int8_t *snd_last_frame(const Snd *snd, unsigned side) {
@@ -130,5 +139,5 @@ SndMeter snd_meter(const Snd *snd, unsigned voice) {
     SndUse use = snd->voice_channels[voice] ? SND_USE_SONG : SND_USE_FREE;
     if (sound)
         use = sound->state ? SND_USE_STATE : SND_USE_EFFECT;
-    return (SndMeter){use, snd_voice_loudness(&snd->mixer->voices[voice])};
+    return (SndMeter){use, snd_voice_loudness(snd->mixer, &snd->mixer->voices[voice])};
 }

@@ -22,12 +22,14 @@ extern "C" {
 
 enum {
     SND_VOICES = 16,
-    SND_PLAYERS = 2, // songs that can play at once
+    SND_PLAYERS = 2,        // songs that can play at once
+    SND_SONG_CHANNELS = 32, // of a module, whose volumes can be set
     SND_FULL_VOLUME = 256,
     SND_LEFT = 0,
     SND_CENTRE = 128,
     SND_RIGHT = 255,
     SND_NORMAL_PITCH = 1 << 16,
+    SND_NORMAL_TEMPO = 1 << 16,
 };
 
 // The rates that fit a frame exactly. Each value is the number of samples in a frame.
@@ -71,8 +73,14 @@ void snd_update(Snd *snd);
 void snd_reset(Snd *snd, SndMixer *mixer, SndRate rate);
 void snd_render(Snd *snd, int8_t *left, int8_t *right);
 
-// At SND_FULL_VOLUME one voice can fill a side. The default is half, which fits a four-channel song.
+// It starts at SND_FULL_VOLUME, at which a song just fits the output and one effect can fill a side.
 void snd_set_master_volume(Snd *snd, unsigned volume);
+// Stops, pauses, restarts and changes of volume are smoothed over a few milliseconds, unless this turns that
+// off.
+void snd_set_ramps(Snd *snd, bool on);
+// A mix that clips is turned down from the next frame on, and comes back over a few seconds; unless this
+// turns that off.
+void snd_set_limiter(Snd *snd, bool on);
 void snd_seed(Snd *snd, uint32_t seed);
 SndRate snd_nearest_rate(unsigned hertz);
 unsigned snd_hertz(SndRate rate);
@@ -93,7 +101,11 @@ void snd_set_alarm(Snd *snd, uint32_t time, SndAlarm *alarm, void *context);
 
 typedef uint32_t SndHandle; // 0 is never valid
 
-enum { SND_ANY_VOICE = -1 };
+enum {
+    SND_ANY_VOICE = -1,
+    SND_EFFECT_RESERVE = 4,  // until effects have this many voices, any effect may borrow one from a song
+    SND_SONG_PRIORITY = 128, // after that, only an effect of a higher priority than the song's
+};
 
 typedef struct SndEffect {
     const SndSample *sample;
@@ -102,8 +114,9 @@ typedef struct SndEffect {
     uint32_t to;   // if not 0, where to stop or loop in place of the sample's own end and loop
     uint16_t volume;
     uint8_t pan;
-    // SND_ANY_VOICE takes a free voice, or else that of the oldest sound of lower priority that has had its
-    // minimum play time. A number takes that voice, borrowing it if a song has it.
+    // SND_ANY_VOICE takes a free voice. Failing that, it borrows the quietest of the songs' voices, or takes
+    // that of the oldest sound of lower priority that has had its minimum play time. A number takes that
+    // voice, borrowing it if a song has it. A stereo sample's right side takes any voice.
     int8_t voice;
     uint8_t priority;
     bool loop;             // repeat all that is played, in place of the sample's own loop
@@ -135,18 +148,21 @@ uint32_t snd_time_until(Snd *snd, SndHandle handle, uint32_t position);
 // Plays one of the event's variants now or, if no voice can be had or its spacing forbids, later. The handle
 // works like an effect's, even while it waits. 0 if it was dropped.
 SndHandle snd_event(Snd *snd, const SndEvent *event, unsigned volume, unsigned pan);
+// The same, with this priority in place of the event's own.
+SndHandle snd_event_with_priority(Snd *snd, const SndEvent *event, unsigned volume, unsigned pan,
+                                  unsigned priority);
 // The same scheduling for any effect: it waits up to `expiry` frames for a voice.
 SndHandle snd_schedule(Snd *snd, const SndEffect *effect, unsigned expiry);
 // True while it is in the queue.
 bool snd_waiting(Snd *snd, SndHandle handle);
 
-// Reserves two free voices and starts the first variant. The handle works like an effect's, and
+// Reserves two voices, free or borrowed, and starts the first variant. The handle works like an effect's, and
 // snd_stop() gives the voices back. 0 if there are not two.
 SndHandle snd_state(Snd *snd, const SndState *state, unsigned volume, unsigned pan);
 void snd_set_variant(Snd *snd, SndHandle handle, unsigned variant);
 
 // Songs. `number` is a player, below SND_PLAYERS. A song takes the lowest voices that no song or state has,
-// free ones first; a channel that gets none runs silently.
+// free ones first; if there are too few, the loudest channels have them and the rest run silently.
 
 typedef struct SndRow {
     uint8_t order;
@@ -164,6 +180,7 @@ typedef struct SndSongOptions {
     bool once; // stop at the end instead of looping
     SndRowCallback *on_row;
     void *context;
+    uint8_t priority; // against effects that need a voice; 0 means SND_SONG_PRIORITY
 } SndSongOptions;
 
 // Starts at full volume, centred, at normal pitch. `options` may be null.
@@ -175,6 +192,13 @@ void snd_song_set_volume(Snd *snd, unsigned number, unsigned volume);
 void snd_song_set_pan(Snd *snd, unsigned number, unsigned pan);
 // Transposes without changing the tempo.
 void snd_song_set_pitch(Snd *snd, unsigned number, uint32_t pitch);
+// Plays faster or slower without transposing, from the next tick on. It is a ratio, from a quarter of
+// SND_NORMAL_TEMPO to four times that.
+void snd_song_set_tempo(Snd *snd, unsigned number, uint32_t tempo);
+// Ends the notes that are sounding and goes on from that row, at once. All that was set stays as it is.
+void snd_song_set_position(Snd *snd, unsigned number, unsigned order, unsigned row);
+// `channel` counts the module's channels from 0.
+void snd_song_set_channel_volume(Snd *snd, unsigned number, unsigned channel, unsigned volume);
 // The effect EFx rewrites samples, so it is played only on those that fit in this memory, which the player
 // keeps for all its songs. Each takes its own size and up to 1 KB. Stops the player.
 void snd_song_set_memory(Snd *snd, unsigned number, void *memory, size_t size);

@@ -1,9 +1,10 @@
-// Song players: their clocks, their way through the orders and rows, and the voices that they hold.
+// Song players: their clocks and controls, and a MOD's way through its orders and rows.
 #include "engine/parts.h"
 #include "engine/period.h"
 #include "engine/ratio.h"
 
-enum { NO_JUMP = -1, LOWEST_PITCH = SND_NORMAL_PITCH / 32, SCALE_BITS = 12 };
+enum { NO_JUMP = -1, LOWEST_PITCH = SND_NORMAL_PITCH / 32, SCALE_BITS = 12, LEVEL_BITS = 12 };
+enum { SLOWEST_TEMPO = SND_NORMAL_TEMPO / 4, FASTEST_TEMPO = SND_NORMAL_TEMPO * 4, MAX_MOD_VOLUME = 64 };
 
 static SndPlayer *playing(Snd *snd, unsigned player) {
     return player < SND_PLAYERS && snd->players[player].song ? &snd->players[player] : NULL;
@@ -11,8 +12,10 @@ static SndPlayer *playing(Snd *snd, unsigned player) {
 
 // Output.
 
-static void apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel) {
-    unsigned level = channel->output_volume * player->level, pan = channel->pan;
+void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel) {
+    unsigned level = channel->output_volume * channel->gain * player->level >> LEVEL_BITS, pan = channel->pan;
+    if (player->has_cuts && channel->part < SND_SONG_CHANNELS)
+        level -= level * player->cuts[channel->part] >> 8;
     if (player->pan != SND_CENTRE) {
         unsigned rightness = pan == SND_RIGHT ? 256 : pan;
         unsigned left = (256 - rightness) * snd_limit(2 * (SND_RIGHT - player->pan), 256);
@@ -21,7 +24,8 @@ static void apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel)
         pan = right ? snd_limit(right * 256 / (left + right), SND_RIGHT) : SND_LEFT;
     }
     channel->applied_volume = channel->output_volume;
-    snd_voice_set_level(snd->mixer, channel->voice, (level + 32) >> 6, pan);
+    channel->level = level / 2;
+    snd_voice_set_level(snd->mixer, channel->voice, level, pan);
 }
 
 // An Amiga holds the sample still at period 0.
@@ -37,82 +41,12 @@ static void apply_period(Snd *snd, const SndPlayer *player, SndChannel *channel)
 void snd_player_refresh(Snd *snd, SndPlayer *player) {
     if (!player->song)
         return;
-    player->level = (player->volume * snd->master_volume + 128) >> 8;
+    player->level = player->volume * snd->output_volume >> (16 - LEVEL_BITS);
     for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        apply_volume(snd, player, channel);
-}
-
-// Voices.
-
-void snd_borrow_voice(Snd *snd, unsigned number) {
-    SndChannel *channel = snd->voice_channels[number];
-    if (!channel)
-        return;
-    snd_voice_move(snd->mixer, &channel->unheard, channel->voice);
-    channel->voice = &channel->unheard;
-    snd->unheard_channels++;
-}
-
-void snd_return_voice(Snd *snd, unsigned number) {
-    SndChannel *channel = snd->voice_channels[number];
-    if (!channel)
-        return;
-    channel->voice = &snd->mixer->voices[number];
-    snd_voice_move(snd->mixer, channel->voice, &channel->unheard);
-    snd->unheard_channels--;
-    apply_volume(snd, &snd->players[channel->player], channel);
-}
-
-void snd_player_end_frame(Snd *snd, SndPlayer *player) {
-    if (!player->song)
-        return;
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++) {
-        if (channel->voice == &channel->unheard) {
-            snd_voice_advance(snd->mixer, channel->voice);
-            channel->voice->cursor = 0;
-        }
-    }
-}
-
-static unsigned voice_for_song(const Snd *snd) {
-    unsigned busy = SND_NO_VOICE;
-    for (unsigned number = 0; number < SND_VOICES; number++) {
-        const SndSound *sound = snd->voice_sounds[number];
-        if (snd->voice_channels[number] || (sound && sound->state))
-            continue;
-        if (!sound)
-            return number;
-        busy = snd_limit(number, busy);
-    }
-    return busy;
-}
-
-static void open_channel(Snd *snd, unsigned player, unsigned index) {
-    SndChannel *channel = &snd->players[player].channels[index];
-    unsigned number = voice_for_song(snd);
-    bool heard = number != SND_NO_VOICE && !snd->voice_sounds[number];
-    *channel = (SndChannel){.voice = heard ? &snd->mixer->voices[number] : &channel->unheard,
-                            .pan = snd->players[player].song->pan[index],
-                            .player = player,
-                            .number = number,
-                            .unheard = {.period = SND_LONGEST_PERIOD, .number = SND_MIXER_VOICES}};
-    snd->unheard_channels += !heard;
-    if (number != SND_NO_VOICE)
-        snd->voice_channels[number] = channel;
-}
-
-static void close_channel(Snd *snd, SndChannel *channel) {
-    snd_voice_stop(snd->mixer, channel->voice);
-    snd->unheard_channels -= channel->voice == &channel->unheard;
-    if (channel->number != SND_NO_VOICE)
-        snd->voice_channels[channel->number] = NULL;
+        snd_channel_apply_volume(snd, player, channel);
 }
 
 // The way through the song.
-
-static const SndCell *cells_at(const SndSong *song, unsigned order, unsigned row) {
-    return song->cells + (song->orders[order] * SND_ROWS + row) * song->channels;
-}
 
 static bool was_played(const SndPlayer *player, SndRow row) {
     return player->played_orders[row.order / 8] >> row.order % 8 & 1 &&
@@ -166,7 +100,8 @@ static SndRow following_row(SndPlayer *player) {
 static void set_tempo(const Snd *snd, SndPlayer *player) {
     player->tempo = player->next_tempo;
     unsigned fraction = player->song->flags & SND_SONG_NO_TEMPO ? player->song->tempo_fraction % 256 : 0;
-    player->tick_length = snd_ratio(snd->hertz / 4 * 5, 9, player->tempo * 256 + fraction);
+    uint64_t tempo = (uint64_t)(player->tempo * 256 + fraction) * player->pace;
+    player->tick_length = snd_limit(snd_ratio(snd->hertz / 4 * 5, 9 + 16, tempo), INT32_MAX);
 }
 
 static void announce_row(Snd *snd, SndPlayer *player) {
@@ -177,7 +112,8 @@ static void announce_row(Snd *snd, SndPlayer *player) {
     player->announced = true;
     if (player->row.wrapped)
         forget_played(player);
-    mark_played(player, player->row);
+    if (!snd_song_baked(player->song))
+        mark_played(player, player->row);
     if (player->row.ended)
         snd_song_stop(snd, number);
     if (options.on_row)
@@ -185,9 +121,10 @@ static void announce_row(Snd *snd, SndPlayer *player) {
 }
 
 static void play_tick(Snd *snd, SndPlayer *player) {
+    SndCell unpacked[SND_MAX_CHANNELS];
     const SndCell *cell = NULL;
     if (!player->in_row) {
-        cell = cells_at(player->song, player->row.order, player->row.row);
+        cell = snd_song_cells(player->song, player->row.order, player->row.row, unpacked);
         player->in_row = true;
         player->delayed = false;
         player->jump_order = player->jump_row = player->loop_row = NO_JUMP;
@@ -202,7 +139,7 @@ static void play_tick(Snd *snd, SndPlayer *player) {
         if (channel->output_period != channel->applied_period)
             apply_period(snd, player, channel);
         if (channel->output_volume != channel->applied_volume)
-            apply_volume(snd, player, channel);
+            snd_channel_apply_volume(snd, player, channel);
     }
     if (player->inverts)
         snd_player_invert_loops(player);
@@ -217,6 +154,9 @@ static void schedule_tick(Snd *snd, SndPlayer *player) {
     player->tick_fraction = length;
     if (player->tempo != player->next_tempo)
         set_tempo(snd, player);
+}
+
+static void end_tick(SndPlayer *player) {
     if (++player->tick < player->speed)
         return;
     player->tick = 0;
@@ -233,20 +173,27 @@ void snd_player_step(Snd *snd, SndPlayer *player) {
         announce_row(snd, player);
         return;
     }
-    play_tick(snd, player);
+    bool baked = snd_song_baked(player->song);
+    (baked ? snd_baked_play_tick : play_tick)(snd, player);
+    if (snd->unheard_channels)
+        snd_player_claim_voices(snd, player);
     schedule_tick(snd, player);
+    (baked ? snd_baked_end_tick : end_tick)(player);
 }
 
 // Takes the speed and tempo from the nearest earlier Fxx of each kind.
 static void recall_timing(SndPlayer *player) {
     const SndSong *song = player->song;
     player->speed = player->next_tempo = 0;
-    for (unsigned order = player->next.order + 1, rows = player->next.row; order--; rows = SND_ROWS) {
-        const SndCell *first = cells_at(song, order, 0);
-        for (const SndCell *cell = first + rows * song->channels; cell-- > first;) {
+    for (unsigned position = player->next.order * SND_ROWS + player->next.row; position--;) {
+        if (!snd_song_may_set_timing(song, position / SND_ROWS, position % SND_ROWS))
+            continue;
+        SndCell unpacked[SND_MAX_CHANNELS];
+        const SndCell *first = snd_song_cells(song, position / SND_ROWS, position % SND_ROWS, unpacked);
+        for (const SndCell *cell = first + song->channels; cell-- > first;) {
             if (cell->effect != SND_SET_SPEED)
                 continue;
-            uint8_t *setting = snd_timing_setting(player, cell->parameter);
+            uint16_t *setting = snd_timing_setting(player, cell->parameter);
             *setting = *setting ? *setting : cell->parameter;
         }
         if (player->speed && player->next_tempo)
@@ -254,6 +201,41 @@ static void recall_timing(SndPlayer *player) {
     }
     player->speed = player->speed ? player->speed : song->speed;
     player->next_tempo = player->next_tempo ? player->next_tempo : song->tempo;
+}
+
+// Opens its channels, and readies it to announce a row now.
+static void begin_at(Snd *snd, SndPlayer *player, unsigned order, unsigned row) {
+    const SndSong *song = player->song;
+    for (unsigned i = 0; i < song->channels; i++)
+        snd_channel_open(snd, &player->channels[i], player - snd->players);
+    player->next = (SndRow){snd_limit(order, song->order_count - 1), snd_limit(row, snd_song_rows(song) - 1),
+                            false, false};
+    player->next_tick = player->paused ? 0 : snd_now(snd);
+    player->tick = player->repeats = 0;
+    player->announced = player->in_row = false;
+    if (snd_song_baked(song)) {
+        snd_baked_seek(player, player->next);
+    } else {
+        forget_played(player);
+        recall_timing(player);
+        for (unsigned i = 0; i < song->channels; i++) {
+            player->channels[i].pan = song->pan[i];
+            player->channels[i].part = i;
+            player->channels[i].gain = snd_song_gain(song) * (SND_FULL_VOLUME / MAX_MOD_VOLUME);
+        }
+    }
+    player->row = player->next;
+    set_tempo(snd, player);
+}
+
+static void close_channels(Snd *snd, SndPlayer *player) {
+    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
+        snd_channel_close(snd, channel);
+}
+
+static void apply_pitches(Snd *snd, SndPlayer *player) {
+    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
+        (snd_song_baked(player->song) ? snd_baked_apply_pitch : apply_period)(snd, player, channel);
 }
 
 // The interface.
@@ -264,21 +246,17 @@ void snd_song_play(Snd *snd, unsigned number, const SndSong *song, const SndSong
     SndPlayer *player = &snd->players[number];
     snd_song_stop(snd, number);
     __builtin_memset(player, 0, offsetof(SndPlayer, channels));
-    forget_played(player);
     player->song = song;
     player->channels_end = player->channels + song->channels;
     snd->running_players |= 1 << number;
+    snd->baked_players |= (snd_song_baked(song) != NULL) << number;
     if (options)
         player->options = *options;
-    player->next.order = snd_limit(player->options.order, song->order_count - 1);
-    player->next.row = snd_limit(player->options.row, SND_ROWS - 1);
-    player->row = player->next;
-    player->next_tick = snd_now(snd);
+    if (!player->options.priority)
+        player->options.priority = SND_SONG_PRIORITY;
     player->pan = SND_CENTRE;
-    recall_timing(player);
-    set_tempo(snd, player);
-    for (unsigned i = 0; i < song->channels; i++)
-        open_channel(snd, number, i);
+    player->pace = SND_NORMAL_TEMPO;
+    begin_at(snd, player, player->options.order, player->options.row);
     snd_song_set_volume(snd, number, SND_FULL_VOLUME);
     snd_song_set_pitch(snd, number, SND_NORMAL_PITCH);
 }
@@ -287,10 +265,42 @@ void snd_song_stop(Snd *snd, unsigned number) {
     SndPlayer *player = playing(snd, number);
     if (!player)
         return;
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        close_channel(snd, channel);
+    close_channels(snd, player);
     player->song = NULL;
     snd->running_players &= ~(1 << number);
+    snd->baked_players &= ~(1 << number);
+}
+
+void snd_song_set_position(Snd *snd, unsigned number, unsigned order, unsigned row) {
+    SndPlayer *player = playing(snd, number);
+    if (!player)
+        return;
+    close_channels(snd, player);
+    begin_at(snd, player, order, row);
+    snd_player_refresh(snd, player);
+    apply_pitches(snd, player);
+}
+
+void snd_song_set_tempo(Snd *snd, unsigned number, uint32_t tempo) {
+    SndPlayer *player = playing(snd, number);
+    tempo = tempo < SLOWEST_TEMPO ? SLOWEST_TEMPO : snd_limit(tempo, FASTEST_TEMPO);
+    if (!player || player->pace == tempo)
+        return;
+    player->pace = tempo;
+    set_tempo(snd, player);
+}
+
+void snd_song_set_channel_volume(Snd *snd, unsigned number, unsigned channel, unsigned volume) {
+    SndPlayer *player = playing(snd, number);
+    if (!player || channel >= SND_SONG_CHANNELS)
+        return;
+    if (!player->has_cuts)
+        __builtin_memset(player->cuts, 0, sizeof player->cuts);
+    player->has_cuts = true;
+    player->cuts[channel] = SND_FULL_VOLUME - snd_limit(volume, SND_FULL_VOLUME);
+    for (SndChannel *voice = player->channels, *end = player->channels_end; voice != end; voice++)
+        if (voice->part == channel)
+            snd_channel_apply_volume(snd, player, voice);
 }
 
 void snd_song_pause(Snd *snd, unsigned number, bool paused) {
@@ -326,10 +336,15 @@ void snd_song_set_pitch(Snd *snd, unsigned number, uint32_t pitch) {
     if (!player || player->pitch == pitch)
         return;
     player->pitch = pitch;
-    player->period_scale =
-        snd_ratio(snd->hertz, SND_TIME_BITS + SCALE_BITS, (uint64_t)SND_AMIGA_CLOCK * pitch);
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        apply_period(snd, player, channel);
+    const SndBakedSong *baked = snd_song_baked(player->song);
+    if (baked) // the song's rate is in whole hertz, and must come out as the mixer's if it was packed for
+               // that
+        player->period_scale =
+            snd_ratio(snd_hertz(snd_rate(snd)), SND_TIME_BITS + 16, (uint64_t)baked->hertz * pitch);
+    else
+        player->period_scale =
+            snd_ratio(snd->hertz, SND_TIME_BITS + SCALE_BITS, (uint64_t)SND_AMIGA_CLOCK * pitch);
+    apply_pitches(snd, player);
 }
 
 bool snd_song_playing(const Snd *snd, unsigned number) {

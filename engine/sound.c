@@ -44,7 +44,7 @@ SndSound *snd_sound_create(Snd *snd, const SndEffect *effect) {
     sound->ticket = snd->tickets;
     sound->expiry = 0;
     sound->trim = SND_FULL_VOLUME;
-    sound->voice = sound->old_voice = SND_NO_VOICE;
+    sound->voice = sound->second_voice = SND_NO_VOICE;
     sound->paused = false;
     snd->used |= snd_sound_bit(sound);
     return sound;
@@ -65,7 +65,7 @@ static void release_voice(Snd *snd, unsigned number) {
 void snd_sound_free(Snd *snd, SndSound *sound) {
     uint32_t others = ~snd_sound_bit(sound);
     release_voice(snd, sound->voice);
-    release_voice(snd, sound->old_voice);
+    release_voice(snd, sound->second_voice);
     snd->used &= others;
     snd->waiting &= others;
     snd->states &= others;
@@ -93,17 +93,32 @@ SndSound *snd_sound_find(Snd *snd, SndHandle handle) {
     return handle && sound->handle == handle && !free_if_ended(snd, sound) ? sound : NULL;
 }
 
+// What plays on the second voice; null if it has none.
+static const SndSample *second_sample(const SndSound *sound) {
+    if (sound->second_voice == SND_NO_VOICE)
+        return NULL;
+    return sound->state ? snd_follow(&sound->state->variants[sound->old_variant].sample)
+                        : snd_sample_right(sound->effect.sample);
+}
+
 void snd_sound_apply_level(Snd *snd, const SndSound *sound) {
     SndVoice *voice = voice_of(snd, sound);
     if (!voice)
         return;
-    unsigned level = sound->effect.volume * sound->trim * snd->master_volume >> 8;
+    unsigned level = sound->effect.volume * sound->trim * snd->output_volume >> 8, pan = sound->effect.pan;
+    const SndSample *second = second_sample(sound);
     if (sound->state) {
-        snd_voice_set_level(snd->mixer, &snd->mixer->voices[sound->old_voice],
-                            level * snd_state_share(sound, true) >> 16, sound->effect.pan);
+        snd_voice_set_level(snd->mixer, &snd->mixer->voices[sound->second_voice],
+                            level * snd_state_share(sound, true) >> 8 >> second->boost, pan);
         level = level * snd_state_share(sound, false) >> 8;
+    } else if (second) { // each side is as loud as it would be of a mono sample
+        unsigned right = level * (pan == SND_RIGHT ? 256 : pan) >> 8;
+        snd_voice_set_level(snd->mixer, &snd->mixer->voices[sound->second_voice], right >> second->boost,
+                            SND_RIGHT);
+        level -= right;
+        pan = SND_LEFT;
     }
-    snd_voice_set_level(snd->mixer, voice, (level + 128) >> 8, sound->effect.pan);
+    snd_voice_set_level(snd->mixer, voice, level >> sound->effect.sample->boost, pan);
 }
 
 static void tune(Snd *snd, unsigned number, const SndSample *sample, uint32_t pitch) {
@@ -130,23 +145,30 @@ bool snd_effect_is_empty(const SndEffect *effect) {
     return !effect->sample || effect->from >= (effect->to ? own_end(effect) : effect->sample->length);
 }
 
-void snd_sound_start(Snd *snd, SndSound *sound, unsigned number) {
+static void start_voice(Snd *snd, const SndSound *sound, unsigned number, const SndSample *sample) {
     const SndEffect *effect = &sound->effect;
     SndVoice *voice = &snd->mixer->voices[number];
+    tune(snd, number, sample, effect->pitch);
+    snd_voice_start(snd->mixer, voice, sample, effect->from);
+    if (sound->paused)
+        snd_voice_pause(snd->mixer, voice, true);
+    if (own_end(effect)) {
+        voice->end = voice->loop_end = sample->data + own_end(effect);
+        voice->loop = effect->loop ? voice->at : NULL;
+    }
+}
+
+void snd_sound_start(Snd *snd, SndSound *sound, unsigned number) {
     sound->voice = number;
     sound->since = snd->frame;
     sound->ticket = ++snd->tickets;
-    snd_voice_stop(snd->mixer, voice);
-    if (snd_effect_is_empty(effect))
+    snd_voice_stop(snd->mixer, &snd->mixer->voices[number]);
+    if (snd_effect_is_empty(&sound->effect))
         return;
-    tune(snd, number, effect->sample, effect->pitch);
     snd_sound_apply_level(snd, sound);
-    snd_voice_start(snd->mixer, voice, effect->sample, effect->from);
-    voice->paused = sound->paused;
-    if (own_end(effect)) {
-        voice->end = voice->loop_end = effect->sample->data + own_end(effect);
-        voice->loop = effect->loop ? voice->at : NULL;
-    }
+    start_voice(snd, sound, number, sound->effect.sample);
+    if (!sound->state && sound->second_voice != SND_NO_VOICE)
+        start_voice(snd, sound, sound->second_voice, second_sample(sound));
 }
 
 void snd_stop(Snd *snd, SndHandle handle) {
@@ -162,8 +184,8 @@ void snd_pause(Snd *snd, SndHandle handle, bool paused) {
     sound->paused = paused;
     if (sound->voice != SND_NO_VOICE)
         snd_voice_pause(snd->mixer, voice_of(snd, sound), paused);
-    if (sound->state)
-        snd_voice_pause(snd->mixer, &snd->mixer->voices[sound->old_voice], paused);
+    if (sound->second_voice != SND_NO_VOICE)
+        snd_voice_pause(snd->mixer, &snd->mixer->voices[sound->second_voice], paused);
 }
 
 void snd_set_pitch(Snd *snd, SndHandle handle, uint32_t pitch) {
@@ -173,8 +195,8 @@ void snd_set_pitch(Snd *snd, SndHandle handle, uint32_t pitch) {
     sound->effect.pitch = pitch;
     if (sound->voice != SND_NO_VOICE)
         tune(snd, sound->voice, sound->effect.sample, pitch);
-    if (sound->state)
-        tune(snd, sound->old_voice, snd_follow(&sound->state->variants[sound->old_variant].sample), pitch);
+    if (sound->second_voice != SND_NO_VOICE)
+        tune(snd, sound->second_voice, second_sample(sound), pitch);
 }
 
 void snd_set_volume(Snd *snd, SndHandle handle, unsigned volume) {

@@ -18,16 +18,16 @@ static void select_variant(SndSound *sound, unsigned variant, unsigned voice) {
 }
 
 SndHandle snd_state(Snd *snd, const SndState *state, unsigned volume, unsigned pan) {
-    if (!state || snd_free_voice(snd) == SND_NO_VOICE)
+    if (!state || snd_spare_voice(snd) == SND_NO_VOICE)
         return 0;
     SndEffect effect = snd_placed_effect(NULL, volume, pan);
     SndSound *sound = snd_admit(snd, &effect, SND_ALWAYS);
     sound->state = state;
     sound->trim = state->volume;
     sound->fade = sound->old_variant = 0;
-    sound->old_voice = snd_free_voice(snd);
-    snd_sound_claim_voice(snd, sound, sound->old_voice);
-    unsigned voice = snd_free_voice(snd);
+    sound->second_voice = snd_spare_voice(snd);
+    snd_sound_claim_voice(snd, sound, sound->second_voice);
+    unsigned voice = snd_spare_voice(snd);
     if (voice == SND_NO_VOICE) {
         snd_sound_free(snd, sound);
         return 0;
@@ -40,9 +40,9 @@ SndHandle snd_state(Snd *snd, const SndState *state, unsigned volume, unsigned p
 }
 
 static void change_variant(Snd *snd, SndSound *sound, unsigned variant) {
-    unsigned voice = sound->old_voice;
+    unsigned voice = sound->second_voice;
     bool going_back = sound->fade && variant == sound->old_variant;
-    sound->old_voice = sound->voice;
+    sound->second_voice = sound->voice;
     sound->old_variant = sound->variant;
     sound->fade = sound->state->fade - sound->fade;
     select_variant(sound, variant, voice);

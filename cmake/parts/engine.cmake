@@ -3,7 +3,7 @@
 
 set(ENGINE_DIR ${PROJECT_SOURCE_DIR}/engine)
 file(GLOB ENGINE_SOURCES CONFIGURE_DEPENDS engine/*.c engine/cue/*.c)
-list(APPEND ENGINE_SOURCES engine/mix/choice.c engine/mix/frame.c engine/mix/runs.c engine/mix/voice.c)
+list(APPEND ENGINE_SOURCES engine/mix/frame.c engine/mix/ramps.c engine/mix/runs.c engine/mix/voice.c)
 
 add_library(snd_native STATIC ${ENGINE_SOURCES} engine/mix/mix_c.c)
 set_target_properties(snd_native PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,7 +1,7 @@
 # The bank compiler. The front end embeds ROMs whose banks are packed during the build, so it is a library of
 # its own, and snd_pack is a program made of nothing else.
 
-pkg_check_modules(PACK_LIBS REQUIRED IMPORTED_TARGET samplerate sndfile zlib)
+pkg_check_modules(PACK_LIBS REQUIRED IMPORTED_TARGET libxmp samplerate sndfile zlib)
 file(GLOB PACK_SOURCES CONFIGURE_DEPENDS engine/pack/*.c)
 add_library(gbascope_pack STATIC ${PACK_SOURCES})
 target_link_libraries(gbascope_pack PUBLIC gbascope_base snd_native PkgConfig::PACK_LIBS)

@@ -116,6 +116,25 @@ bool cue_set_fader(const char *name, unsigned medium, int percent) {
     return true;
 }
 
+void cue_set_tempo(CueHandle cue, int percent) {
+    CueRun *run = run_of(cue);
+    if (run)
+        track_set_tempo(&run->track,
+                        clamp_between(percent, 0, INT16_MAX) * (uint32_t)SND_NORMAL_TEMPO / CUE_FULL);
+}
+
+void cue_set_channel_volume(CueHandle cue, unsigned channel, int percent) {
+    CueRun *run = run_of(cue);
+    if (run)
+        track_set_channel_volume(&run->track, channel, percent);
+}
+
+void cue_set_position(CueHandle cue, unsigned order, unsigned row) {
+    CueRun *run = run_of(cue);
+    if (run)
+        track_set_position(&run->track, order, row);
+}
+
 void cue_set_global(unsigned mailbox, int32_t value) {
     levels_set_mailbox(enter(), NULL, mailbox, value);
 }

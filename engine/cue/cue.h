@@ -48,6 +48,15 @@ const char *cue_name(CueHandle cue);
 // its media. False if there is no such fader, or CUE_MAX_OVERRIDES have been replaced already.
 bool cue_set_fader(const char *name, unsigned medium, int percent);
 
+// A cue's songs. The first two last as long as the cue, and may be set before its song has begun.
+
+// In percent of the tempo as written, from 25 to 400. The pitch does not change.
+void cue_set_tempo(CueHandle cue, int percent);
+// `channel` counts the module's channels from 0.
+void cue_set_channel_volume(CueHandle cue, unsigned channel, int percent);
+// Makes the song that it is playing go on from that row, at once.
+void cue_set_position(CueHandle cue, unsigned order, unsigned row);
+
 // Mailboxes. The first three of each set drive the sound, and the rest are free and start at 0.
 
 enum {

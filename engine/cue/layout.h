@@ -22,8 +22,8 @@ enum {
     CUE_SCORE_HERTZ = 1 << 16,
 };
 
-// Media. A position counts a sample's frames, a song's rows (order * SND_ROWS + row), or a score's ticks of
-// 1 / CUE_SCORE_HERTZ seconds.
+// Media. A position counts a sample's frames, a song's rows (order * snd_song_rows() + row), or a score's
+// ticks of 1 / CUE_SCORE_HERTZ seconds.
 
 typedef enum CueMediumKind { CUE_SAMPLE, CUE_SONG, CUE_SCORE, CUE_MEDIUM_KINDS } CueMediumKind;
 

@@ -76,6 +76,15 @@ static void read_controls(const Cues *cues, CueRun *run) {
     run->remix = false;
 }
 
+// Nearly the sine of a right angle times the level. Two sounds that fade in and out along it keep their
+// summed power within 0.1 dB, where a straight line would dip by 3 dB.
+static int32_t equal_power(int32_t level) {
+    enum { ONE = 1 << GAIN_BITS, CUBIC = 18000 };
+    int32_t x = level >> (16 - GAIN_BITS),
+            curve = x * (ONE + (CUBIC * (ONE - (x * x >> GAIN_BITS)) >> GAIN_BITS));
+    return clamp_between(curve >> (2 * GAIN_BITS - 16), 0, CUE_FULL_LEVEL);
+}
+
 // A ramp that has arrived joins the steady gain.
 static int32_t ramp_gain(const Cues *cues, CueRun *run, unsigned index, int32_t gain) {
     const CueRamp *ramp = &run->ramps[index];
@@ -84,7 +93,8 @@ static int32_t ramp_gain(const Cues *cues, CueRun *run, unsigned index, int32_t 
         run->ramping &= ~(1 << index);
         run->steady_gain = scale(run->steady_gain, ramp->target);
     }
-    return scale(gain, level_before_end(ramp, left));
+    int32_t level = level_before_end(ramp, left);
+    return scale(gain, index == CUE_RAMP_TRANSITION ? equal_power(level) : level);
 }
 
 void levels_apply(Cues *cues, CueRun *run) {

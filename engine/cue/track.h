@@ -71,6 +71,13 @@ typedef struct TrackScore {
     TrackSlot slots[CUE_MAX_NOTES];
 } TrackScore;
 
+// What a song is played with besides its mix. It lasts through all the songs that a track plays.
+typedef struct TrackArrangement {
+    uint32_t tempo;                  // SND_NORMAL_TEMPO is as written
+    uint32_t channels;               // those from this one on are at full volume
+    uint8_t cuts[SND_SONG_CHANNELS]; // percent below full volume
+} TrackArrangement;
+
 struct Track {
     const struct TrackPlayer *player; // null once it is silent
     bool playing;                     // false from its end on, though a score's last notes may still ring
@@ -86,6 +93,7 @@ struct Track {
         TrackSong song;
         TrackScore score;
     };
+    TrackArrangement arrangement;
 };
 
 static inline bool time_is_before(uint32_t time, uint32_t other) {
@@ -116,6 +124,11 @@ static inline void track_catch_up(Track *track) {
 void track_pause(Track *track, bool paused);
 void track_place(Track *track, unsigned pan, uint32_t pitch);
 void track_set_volume(Track *track, unsigned volume);
+
+// These three act on songs alone. The first two also hold for those that the track plays later.
+void track_set_tempo(Track *track, uint32_t tempo);
+void track_set_channel_volume(Track *track, unsigned channel, int32_t percent);
+void track_set_position(Track *track, unsigned order, unsigned row);
 
 // A song rounds a time up to a row.
 uint32_t medium_position_at(const CueMedium *medium, uint32_t milliseconds);

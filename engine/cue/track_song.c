@@ -1,4 +1,4 @@
-// A MOD song on a track, on one of the engine's players. Its marks are reported from the row callback.
+// A song on a track, on one of the engine's players. Its marks are reported from the row callback.
 #include "engine/cue/track_player.h"
 
 static void track_enter_row(void *context, unsigned player, SndRow row);
@@ -12,26 +12,64 @@ static void set_pan_and_pitch(Track *track) {
     snd_song_set_pitch(track->host->snd, track->song.player, track->mix.pitch);
 }
 
+static const SndSong *song_of(const Track *track) {
+    return snd_follow(&track->request.medium->data);
+}
+
+static void apply_channel_volume(Track *track, unsigned channel) {
+    enum { VOLUME_PER_256_PERCENT = 656 };
+    unsigned percent = CUE_FULL - track->arrangement.cuts[channel];
+    snd_song_set_channel_volume(track->host->snd, track->song.player, channel,
+                                percent * VOLUME_PER_256_PERCENT >> 8);
+}
+
+void track_set_tempo(Track *track, uint32_t tempo) {
+    track->arrangement.tempo = tempo;
+    if (track->player == &track_song_player)
+        snd_song_set_tempo(track->host->snd, track->song.player, tempo);
+}
+
+void track_set_channel_volume(Track *track, unsigned channel, int32_t percent) {
+    TrackArrangement *arrangement = &track->arrangement;
+    if (channel >= SND_SONG_CHANNELS)
+        return;
+    while (arrangement->channels <= channel)
+        arrangement->cuts[arrangement->channels++] = 0;
+    arrangement->cuts[channel] = CUE_FULL - clamp_between(percent, 0, CUE_FULL);
+    if (track->player == &track_song_player)
+        apply_channel_volume(track, channel);
+}
+
+void track_set_position(Track *track, unsigned order, unsigned row) {
+    if (track->player == &track_song_player)
+        snd_song_set_position(track->host->snd, track->song.player, order, row);
+}
+
 // Played to its end, a song loops as it was written to; a part of one is started again.
 static void play(Track *track) {
     const TrackRequest *request = &track->request;
-    SndSongOptions options = {.order = request->from / SND_ROWS,
-                              .row = request->from % SND_ROWS,
+    bool baked = snd_song_baked(song_of(track));
+    SndSongOptions options = {.order = baked ? request->from / SND_BAKED_ROWS : request->from / SND_ROWS,
+                              .row = request->from & (snd_song_rows(song_of(track)) - 1),
                               .once =
                                   !request->loop || request->from || request->to < request->medium->length,
                               .on_row = track_enter_row,
-                              .context = track};
+                              .context = track,
+                              .priority = request->priority ? request->priority : 1};
     track->song.begun = false;
     track->song.expected = UINT32_MAX;
-    snd_song_play(track->host->snd, track->song.player, snd_follow(&request->medium->data), &options);
+    snd_song_play(track->host->snd, track->song.player, song_of(track), &options);
     set_volume(track);
     set_pan_and_pitch(track);
+    snd_song_set_tempo(track->host->snd, track->song.player, track->arrangement.tempo);
+    for (unsigned channel = 0; channel < track->arrangement.channels; channel++)
+        apply_channel_volume(track, channel);
 }
 
 // Whether anything was reported.
 static bool follow_row(Track *track, SndRow row) {
     TrackSong *song = &track->song;
-    uint32_t position = row.order * SND_ROWS + row.row;
+    uint32_t position = row.order * snd_song_rows(song_of(track)) + row.row;
     if (row.ended || (song->begun && position == track->request.to)) {
         if (!track->request.loop || !song->begun)
             track_finish(track);

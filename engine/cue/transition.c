@@ -115,6 +115,8 @@ static void reset_run(Cues *cues, CueRun *run, const Cue *cue) {
     run->history.played = run->history.last = 0;
     run->remix = true;
     run->track.host = &cues->host;
+    run->track.arrangement.tempo = SND_NORMAL_TEMPO;
+    run->track.arrangement.channels = 0;
     run->track.rank = 1 + cue->priority + (cue->music ? UINT8_MAX : 0);
     run->ramps[CUE_RAMP_FADER].target = levels_of_percent(levels_fader(cues, &cue->fader));
     run->ramps[CUE_RAMP_FADE].target = run->ramps[CUE_RAMP_TRANSITION].target = CUE_FULL_LEVEL;

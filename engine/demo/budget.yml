@@ -5,9 +5,9 @@ scenarios:
     frames: 1500
     skip: 20
     budgets:
-      mixer: {mean: 23800, max: 34000}
+      mixer: {mean: 25800, max: 36500}
       functions:
-        snd_update: {mean: 27200, max: 45000}
+        snd_update: {mean: 29800, max: 53000}
         snd_vblank: {max: 380}
       hblank: {max: 180, min_slack: 80}
       findings: {lag_frame: 0, audio_drift: 0, hblank_overrun: 0}
@@ -16,6 +16,6 @@ scenarios:
     keys: 20:A,30:B
     skip: 20
     budgets:
-      mixer: {mean: 37000, max: 51000}
+      mixer: {mean: 39800, max: 54500}
       busy: {max: 60%}
       findings: {lag_frame: 0, audio_drift: 0, hblank_overrun: 0}

@@ -9,8 +9,8 @@ scenarios:
     skip: 30
     budgets:
       functions:
-        manager_attend: {mean: 0.95%}
-        track_enter_row: {mean: 0.05%}
+        manager_attend: {mean: 0.958%}
+        track_enter_row: {mean: 0.042%}
   - name: eight steady cues # Tune and Organ
     frames: 480
     keys: 10:A,20:A,100:A

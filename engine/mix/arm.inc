@@ -22,14 +22,6 @@
     .endr
 .endm
 
-// An overlay stays in ROM and runs from a copy in SndMix, so it may not refer to its own address.
-.macro overlay name
-    .section .text.\name, "ax", %progbits
-    .balign 4
-    .global \name
-\name:
-.endm
-
 // Loads a row of snd_sum_formats, and uses r2 on the way.
 .macro load_format headroom, registers
     ldr r2, =snd_sum_formats

@@ -1,10 +1,7 @@
 #include "engine/mix/frame.h"
 
-#include "engine/mix/choice.h"
-
 enum {
     UNITY_GAIN = 256,
-    NARROW_VOICES = 2,
     TURNS = 2,
     // When the list of runs fills, the headroom must be chosen before the frame's gains are all known.
     LEAST_GUESSED_HEADROOM = 2,
@@ -20,8 +17,6 @@ _Static_assert(sizeof(SndRun) == SND_RUN_SIZE && offsetof(SndRun, gains) == SND_
 #endif
 
 #define OUT_OF_LINE __attribute__((noinline)) static // or Thumb code runs out of registers
-#define STEPS(mix, function) SND_LOADED(function, snd_steps_overlay, (mix)->code)
-#define BLOCKS(mix, function) SND_LOADED(function, snd_blocks_overlay, (mix)->work)
 
 static inline unsigned headroom_for(uint32_t peaks, unsigned headroom) {
     unsigned left = peaks & 0xFFFF, right = peaks >> 16;
@@ -35,15 +30,15 @@ static void mix_runs(SndMixer *mixer, unsigned least_headroom) {
     SndMix *mix = &mixer->mix;
     if (mixer->headroom == SND_HEADROOM_UNKNOWN) {
         mixer->headroom = headroom_for(mixer->peaks, least_headroom);
-        STEPS(mix, snd_mix_clear)(mix);
+        snd_mix_clear(mix);
     }
-    STEPS(mix, snd_mix_wide)(mix, mixer->headroom);
+    snd_mix_wide(mix, mixer->headroom);
     mix->end = mix->runs;
+    mixer->decoded_words = 0;
 }
 
 // Only the wide path can go on with another list.
 void snd_mixer_make_room(SndMixer *mixer) {
-    snd_leave_blocks(mixer);
     mix_runs(mixer, LEAST_GUESSED_HEADROOM);
 }
 
@@ -70,42 +65,42 @@ OUT_OF_LINE uint32_t renew_voices(SndMixer *mixer, uint32_t changed) {
 static inline void mix_narrow_side(SndMixer *mixer, unsigned side, unsigned voices) {
     if (voices) {
         mixer->silent_frames[side] = 0;
-        STEPS(&mixer->mix, snd_mix_narrow)(&mixer->mix, side, voices);
+        snd_mix_narrow(&mixer->mix, side, voices);
     } else if (mixer->silent_frames[side] < TURNS) {
         mixer->silent_frames[side]++;
         __builtin_memset(mixer->mix.out + side * SND_SIDE_STRIDE, 0, mixer->mix.length);
     }
 }
 
-static inline void mix_frame(SndMixer *mixer) {
+static inline void mix_frame(SndMixer *mixer, unsigned narrow_voices) {
     SndMix *mix = &mixer->mix;
-    if (mixer->headroom == SND_HEADROOM_UNKNOWN) {
-        unsigned left = mixer->heard & 0xFFFF, right = mixer->heard >> 16;
-        if (!mixer->in_blocks && left <= NARROW_VOICES && right <= NARROW_VOICES) {
-            mix_narrow_side(mixer, 0, left);
-            mix_narrow_side(mixer, 1, right);
-            return;
-        }
-        snd_weigh_blocks(mixer);
-    }
-    mixer->silent_frames[0] = mixer->silent_frames[1] = 0;
-    if (mixer->in_blocks) {
-        BLOCKS(mix, snd_mix_blocks)(mix, headroom_for(mixer->peaks, 0));
+    unsigned left = mixer->heard & 0xFFFF, right = mixer->heard >> 16;
+    if (mixer->headroom == SND_HEADROOM_UNKNOWN && left <= narrow_voices && right <= narrow_voices) {
+        mixer->clipped = 0;
+        mix_narrow_side(mixer, 0, left);
+        mix_narrow_side(mixer, 1, right);
         return;
     }
+    mixer->silent_frames[0] = mixer->silent_frames[1] = 0;
     mix_runs(mixer, 0);
-    STEPS(mix, snd_mix_finish)(mix, mixer->headroom);
+    mixer->clipped = snd_mix_finish(mix, mixer->headroom);
     mixer->headroom = SND_HEADROOM_UNKNOWN;
 }
 
-uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn) {
+uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn, unsigned narrow_voices) {
     SndMix *mix = &mixer->mix;
     mix->out = turn ? mixer->frames[0][1] : mixer->frames[0][0];
-    uint32_t changed = snd_mix_play(mix, mixer->voices, mixer->active, mix->length);
+    uint32_t compressed = mixer->active & mixer->compressed;
+    uint32_t changed =
+        snd_mix_play(mix, mixer->voices, mixer->active & ~compressed, mix->length) | compressed;
     if (changed)
         advance_voices(mixer, changed);
-    mix_frame(mixer);
+    mix_frame(mixer, narrow_voices);
+    if (snd_ramps_pending(&mixer->extra->ramps)) {
+        snd_ramps_apply(&mixer->extra->ramps, mix->out, mix->length);
+        mixer->silent_frames[0] = mixer->silent_frames[1] = 0;
+    }
     mix->end = mix->runs;
-    mixer->now = 0;
+    mixer->now = mixer->decoded_words = mixer->extra->attacking = 0;
     return changed ? renew_voices(mixer, changed) : 0;
 }

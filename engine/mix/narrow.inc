@@ -146,12 +146,12 @@ function snd_mix_narrow
     mov last, last, lsl #24
     // The first turn starts part of the way through, so that the last ends with the run.
     sub t, r8, #1
+    cmp gain, #128
+    beq .Lhalve
     mvn a, t
     and a, a, #3
     sub source, source, a, lsl #2
     ldmia source!, {r8-r11}
-    cmp gain, #128
-    beq .Lhalve
     cmp bias, #FIRST_BIAS
     mov bias, t, lsr #2
     mov bias, bias, lsl #24
@@ -178,19 +178,14 @@ function snd_mix_narrow
     mvneq gain, evens
     movne gain, evens
     mov bias, t
-    cmp a, #2
-    movhi r10, last
-    moveq r9, last
-    cmp a, #1
+    tst bias, #1
+    ldreq r9, [source], #4
     moveq r8, last
-    rsb a, a, a, lsl #3
-    add pc, pc, a, lsl #3 // 14 instructions a word
-1:  ldmia source!, {r8-r11}
+    beq 2f
+1:  ldmia source!, {r8, r9}
     halve_word r8, last, r8
-    halve_word r9, r8, r9
-    halve_word r10, r9, r10
-    halve_word r11, r10, last
-    subs bias, bias, #4
+2:  halve_word r9, r8, last
+    subs bias, bias, #2
     bcs 1b
     b .Ltail
 
@@ -204,13 +199,6 @@ function snd_mix_narrow
     scale_one
     strb t, [r8, #1]!
     subs r10, r10, #1 << (32 - SND_RUN_STEPS_BITS)
-    addne time, time, stride
-    ldrbne t, [source, time, lsr #SND_STEP_BITS]
-    mulne a, t, gain
-    addne t, last, a, lsr #8
-    subne last, bias, a, lsr #8
-    strbne t, [r8, #1]!
-    subsne r10, r10, #1 << (32 - SND_RUN_STEPS_BITS)
     bne 1b
 
 .Lend_run:

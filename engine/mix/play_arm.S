@@ -1,4 +1,4 @@
-// snd_mix_play() of mix.h. Every path needs it, so it is in no overlay.
+// snd_mix_play() of mix.h.
 #include "engine/mix/arm.inc"
 
     .section .iwram, "ax", %progbits
@@ -53,15 +53,12 @@ function snd_mix_play
 
     and r8, marks, #0xFF << 16
     eor r10, marks, r8
-    ldr r9, [voice, #SND_VOICE_STEP]
     cmp period, #1 << SND_TIME_BITS
     blo .Lgathers
     add start, period, r10, lsl #SND_TIME_BITS
     add start, start, #1 << SND_TIME_BITS
     mvn phase, phase
     add start, start, phase
-    sub r9, r9, #1
-    orr steps, steps, r9, lsl #16
 2:  orr r10, r10, until, lsl #16
     orr steps, steps, r8, lsr #16 - SND_RUN_STEPS_BITS
     ldr gains, [voice, #SND_VOICE_GAINS]
@@ -84,7 +81,7 @@ function snd_mix_play
     bx lr
 
 .Lgathers:
-    mov period, r9
+    ldr period, [voice, #SND_VOICE_STEP]
     mov phase, phase, lsr #8
     mul start, period, phase
     mov start, start, lsr #SND_TIME_BITS - 8

@@ -1,13 +1,50 @@
 // Brings voices up to date, through their loops and to their ends, which adds runs to the frame's list.
+#include "engine/adpcm.h"
 #include "engine/mix/frame.h"
 
+// The most that one run may decode, leaving room for the blocks at its ends and for the mixer to read ahead.
+enum { BLOCK_WORDS = SND_ADPCM_BLOCK / 4, MOST_DECODED = 4 * SND_DECODED_WORDS - 4 * SND_ADPCM_BLOCK };
+
 // Returns false if the voice would reach its end on the way.
-static bool play(SndMixer *mixer, SndVoice *voice, unsigned until) {
+static bool play_run(SndMixer *mixer, SndVoice *voice, unsigned until) {
     if (mixer->mix.end == mixer->mix.runs + SND_MAX_RUNS && voice->gains)
         snd_mixer_make_room(mixer);
     if (!snd_mix_play(&mixer->mix, voice, 1, until))
         voice->cursor = until;
     return voice->cursor == until;
+}
+
+static bool decode_run(SndMixer *mixer, SndVoice *voice, unsigned until) {
+    const SndSample *sample = mixer->extra->compressed[voice->number];
+    uint32_t first = voice->at - sample->data, skipped = first % SND_ADPCM_BLOCK;
+    uint32_t most_steps = ((until - voice->cursor) * (voice->step + 1) >> SND_STEP_BITS) + 2;
+    if (mixer->decoded_words + snd_adpcm_blocks(skipped + most_steps) * BLOCK_WORDS >= SND_DECODED_WORDS)
+        snd_mixer_make_room(mixer);
+    if (!play_run(mixer, voice, until))
+        return false;
+    // The run that ends a sample may step past it, to where nothing is stored or heard.
+    uint32_t end = voice->at - sample->data + 1, last = end < sample->end ? end : sample->end;
+    size_t blocks = snd_adpcm_blocks(last - first + skipped);
+    uint32_t *decoded = mixer->extra->decoded + mixer->decoded_words;
+    snd_adpcm_decode((const SndAdpcmBlock *)sample->data + first / SND_ADPCM_BLOCK, blocks, decoded);
+    mixer->decoded_words += blocks * BLOCK_WORDS;
+    mixer->mix.end[-1].source = (const uint8_t *)decoded + skipped;
+    return true;
+}
+
+// Far above the output rate, a frame's samples do not all fit in the buffer at once.
+__attribute__((noinline)) static bool decode_runs(SndMixer *mixer, SndVoice *voice, unsigned until) {
+    unsigned longest = voice->period < SND_ONE_SAMPLE ? MOST_DECODED * voice->period >> SND_TIME_BITS : until;
+    while (until - voice->cursor > longest)
+        if (!decode_run(mixer, voice, voice->cursor + longest))
+            return false;
+    return decode_run(mixer, voice, until);
+}
+
+static inline bool play(SndMixer *mixer, SndVoice *voice, unsigned until) {
+    if (snd_voice_is_compressed(mixer, voice) && voice->gains)
+        return decode_runs(mixer, voice, until);
+    return play_run(mixer, voice, until);
 }
 
 static void wrap(SndVoice *voice) {
@@ -27,6 +64,9 @@ __attribute__((noinline)) static void play_to_end(SndMixer *mixer, SndVoice *voi
     voice->end = end;
     while (voice->at && voice->at >= voice->end)
         wrap(voice);
+    if (!voice->at && voice->gains)
+        snd_ramps_add_fall(&mixer->extra->ramps, voice->cursor, snd_voice_sample(mixer, voice, end - 1),
+                           voice->gains);
 }
 
 void snd_voice_catch_up(SndMixer *mixer, SndVoice *voice) {

@@ -4,6 +4,7 @@
 
 #include "engine/layout.h"
 #include "engine/mix/mix.h"
+#include "engine/mix/ramps.h"
 
 #include <stdbool.h>
 
@@ -13,6 +14,8 @@ enum {
     SND_SHORTEST_PERIOD = 1 << (SND_TIME_BITS - 5),
     SND_LONGEST_PERIOD = 1 << (SND_TIME_BITS + 10),
     SND_HEADROOM_UNKNOWN = 0xFF,
+    SND_FULL_LEVEL = 1 << 16,
+    SND_DECODED_WORDS = 336, // enough for a frame of a stereo sound at the output rate
 };
 
 typedef struct SndMixer SndMixer;
@@ -32,14 +35,26 @@ typedef struct SndVoice {
     const uint8_t *loop_end; // null if `loop` is the start of a sample that is to play once
 } SndVoice;
 
+// What the mixer needs that need not be in IWRAM.
+typedef struct SndMixerExtra {
+    SndRamps ramps;
+    uint16_t attack_time;
+    uint16_t attacking; // a bit for each voice that began a sample at that time in this frame
+    // A voice goes through a compressed sample as if its `data` were not compressed, and is not to be read.
+    // Each of its runs is decoded as it is listed.
+    const SndSample *compressed[SND_MIXER_VOICES];
+    uint32_t decoded[SND_DECODED_WORDS];
+} SndMixerExtra;
+
 struct SndMixer {
     uint32_t now;    // the sample of the frame at which changes take effect
     uint32_t active; // a bit for each voice that has played in this frame
     uint8_t headroom;
     uint8_t silent_frames[2]; // how many of each side's `frames` are known to hold silence
-    bool in_blocks;           // the block path is loaded
-    uint8_t frames_to_weighing;
-    uint16_t forgone; // the cycles that the other code would lately have saved
+    uint8_t clipped;          // what snd_mix_finish() said of the last frame
+    uint16_t decoded_words;   // that the listed runs use
+    uint16_t compressed;      // a bit for each voice whose last sample was
+    SndMixerExtra *extra;
     // For each side, in halves like gains: the sum of the voices' peaks, and how many are heard. One that is
     // too loud for the narrow path counts as several.
     uint32_t peaks;
@@ -49,11 +64,18 @@ struct SndMixer {
     int8_t frames[2][2][SND_LANE_SIZE]; // by side, then by turn; a silent word follows the samples
 };
 
-void snd_voices_reset(SndMixer *mixer, unsigned length);
+// `extra` must hold zeros.
+void snd_voices_reset(SndMixer *mixer, SndMixerExtra *extra, unsigned length);
 // Mixes the frame into the buffers of `turn`, which must alternate, and starts the next. Returns the voices
-// that stopped.
-uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn);
+// that stopped. The narrow path may take `narrow_voices` a side: it is exact for 1, and rounds twice for 2.
+uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn, unsigned narrow_voices);
 
+static inline bool snd_voice_is_compressed(const SndMixer *mixer, const SndVoice *voice) {
+    return mixer->compressed >> voice->number & 1;
+}
+
+// The signed sample at an address in what the voice is playing.
+int snd_voice_sample(const SndMixer *mixer, const SndVoice *voice, const uint8_t *address);
 void snd_voice_catch_up(SndMixer *mixer, SndVoice *voice);
 
 // Brings the voice up to the mixer's present sample.
@@ -74,10 +96,10 @@ void snd_voice_stop(SndMixer *mixer, SndVoice *voice);
 void snd_voice_queue_loop(SndVoice *voice, const SndSample *sample);
 void snd_voice_queue_once(SndVoice *voice, const SndSample *sample);
 void snd_voice_set_period(SndMixer *mixer, SndVoice *voice, uint32_t period);
-// `level` is 0 to 256 and `pan` 0 to 255. A voice outside the mixer stays silent.
+// `level` is 0 to SND_FULL_LEVEL and `pan` 0 to 255. A voice outside the mixer stays silent.
 void snd_voice_set_level(SndMixer *mixer, SndVoice *voice, unsigned level, unsigned pan);
 void snd_voice_pause(SndMixer *mixer, SndVoice *voice, bool paused);
 // `to` goes on with what `from` was playing, at no volume, and `from` stops.
 void snd_voice_move(SndMixer *mixer, SndVoice *to, SndVoice *from);
 // The peak of the next few samples times the voice's level, 0 to 255.
-unsigned snd_voice_loudness(const SndVoice *voice);
+unsigned snd_voice_loudness(const SndMixer *mixer, const SndVoice *voice);

@@ -46,49 +46,46 @@ sum     .req lr
     str sum, [work, index, lsl #2]
 .endm
 
-// Within a word, `index` is an address whose low two bits are a fraction, which LDM and STR both ignore; so
-// the store moves it on at no cost.
-.macro add_here step
-    ldmia index, {lr}
-    mla sum, gains, \step, sum
-    str sum, [index], stride, lsr #SND_TIME_BITS - 2
+// Adds the step that was just worked out, with the flags set, at `time`. Most sounds often hold still.
+.macro put_step step
+    movne index, time, lsr #SND_TIME_BITS
+    ldrne sum, [work, index, lsl #2]
+    mlane sum, gains, \step, sum
+    strne sum, [work, index, lsl #2]
+    add time, time, stride
 .endm
 
-// 41 cycles. The latest sample comes in the top byte of `before`.
+// At most 47 cycles. The latest sample comes in the top byte of `before`.
+#define WORD_INSTRUCTIONS 27
 .macro put_word word, before
-    add index, work, time, lsr #SND_TIME_BITS - 2
-    add time, time, stride, lsl #2
     and next, \word, #0xFF
-    sub last, next, \before, lsr #24
-    add_here last
+    subs last, next, \before, lsr #24
+    put_step last
     and last, byte, \word, lsr #8
-    sub next, last, next
-    add_here next
+    subs next, last, next
+    put_step next
     and next, byte, \word, lsr #16
-    sub last, next, last
-    add_here last
-    rsb next, next, \word, lsr #24
-    add_here next
+    subs last, next, last
+    put_step last
+    rsbs next, next, \word, lsr #24
+    put_step next
 .endm
 
-// The same in 32 cycles, for four steps that fall side by side. They last four or five output samples, and
-// `time` and `stride` hold only the fractions of their time and length.
+// The same in 30 cycles at exactly the output rate, where the four steps fall side by side.
 .macro put_close_word word, before
     ldmia index, {r4, r8, r9, lr}
     and next, \word, #0xFF
-    sub \before, next, \before, lsr #24
-    mla r4, gains, \before, r4
+    subs \before, next, \before, lsr #24
+    mlane r4, gains, \before, r4
     and \before, byte, \word, lsr #8
-    sub next, \before, next
-    mla r8, gains, next, r8
+    subs next, \before, next
+    mlane r8, gains, next, r8
     and next, byte, \word, lsr #16
-    sub \before, next, \before
-    mla r9, gains, \before, r9
-    rsb next, next, \word, lsr #24
-    mla lr, gains, next, lr
+    subs \before, next, \before
+    mlane r9, gains, \before, r9
+    rsbs next, next, \word, lsr #24
+    mlane lr, gains, next, lr
     stmia index!, {r4, r8, r9, lr}
-    adds time, time, stride
-    addcs index, index, #4
 .endm
 
 function snd_mix_wide
@@ -136,8 +133,8 @@ function snd_mix_wide
     mov byte, r8, lsl #22
     orr byte, byte, #0xFF
     mov last, last, lsl #24
-    cmp stride, #SND_CLOSE_STRIDE
-    blo .Lclose
+    cmp stride, #SND_ONE_SAMPLE
+    beq .Lclose
     // The first turn starts part of the way through, so that the last ends with the run.
     mvn index, r8
     and index, index, #12
@@ -148,9 +145,9 @@ function snd_mix_wide
     moveq r9, last
     cmp index, #4
     moveq r8, last
-    add sum, index, index, lsl #2
-    add index, index, sum, lsl #2
-    add pc, pc, index // 21 instructions a word
+    mov sum, #WORD_INSTRUCTIONS
+    mul index, sum, index
+    add pc, pc, index
 1:  ldmia source!, {r8-r11}
     put_word r8, last
     put_word r9, r8
@@ -167,12 +164,9 @@ function snd_mix_wide
 .Lclose:
     mov index, time, lsr #SND_TIME_BITS
     add index, work, index, lsl #2
-    add r9, r8, #4
-    mov r10, time
-    mla time, stride, r9, time
-    push {time, stride, work}
-    mov time, r10, lsl #32 - SND_TIME_BITS
-    mov stride, stride, lsl #34 - SND_TIME_BITS
+    add time, time, r8, lsl #SND_TIME_BITS
+    add time, time, #4 << SND_TIME_BITS
+    push {work}
     tst r8, #4
     ldreq r11, [source], #4
     moveq r10, last
@@ -183,29 +177,37 @@ function snd_mix_wide
     mov last, r11
     subs byte, byte, #2 << 24
     bcs 1b
-    pop {time, stride, work}
+    pop {work}
     b .Lwide_tail
 
 .macro gather word, old, new
     add time, time, stride
     ldrb \new, [source, time, lsr #SND_STEP_BITS]
-    sub \old, \new, \old
-    mla \word, gains, \old, \word
+    subs \old, \new, \old
+    mlane \word, gains, \old, \word
 .endm
 
-    // Above the output rate every output sample has a step.
-.Lwide_gather:
-    add index, work, index, lsl #2
-    b 2f
-1:  ldmib index, {r5, r8, r9, lr}
+.macro gather_four
+    ldmib index, {r5, r8, r9, lr}
     gather r5, last, next
     gather r8, next, last
     gather r9, last, next
     gather lr, next, last
     stmib index!, {r5, r8, r9, lr}
-2:  subs r10, r10, #4
+.endm
+
+    // Above the output rate every output sample has a step.
+.Lwide_gather:
+    add index, work, index, lsl #2
+    tst r10, #4
+    beq 4f
+    sub r10, r10, #4
+    b 2f
+1:  gather_four
+2:  gather_four
+4:  subs r10, r10, #8
     bpl 1b
-    adds r10, r10, #4
+    adds r10, r10, #8
     beq .Lwide_end_run
 3:  ldr sum, [index, #4]!
     gather sum, last, next
@@ -235,7 +237,7 @@ excess  .req r8
 keep    .req r9
 signs   .req r10
 bias    .req r11
-shift   .req r12
+shift   .req r12 // in its low byte; above that, it counts the groups that clip
 
 // Four output samples. r4-r7 become two words of left, left, right, right, which then swap halves.
 .macro finish_four
@@ -277,12 +279,14 @@ function snd_mix_finish
     finish_four
     subs left, left, #8
     bne 1b
+    mov r0, shift, lsr #8
     pop {r4-r11, lr}
     bx lr
 end_function snd_mix_finish
 
 // Brings both halves of r4, r5, r6 and (into r7) the sum into range, for snd_mix_finish.
 function snd_mix_saturate
+    add shift, shift, #1 << 8
     mov r7, sum
     push {r4-r7}
     mov r4, #14

@@ -1,6 +1,6 @@
 #include "engine/pack/dialect.h"
 
-#include "engine/pack/timeline.h"
+#include "engine/pack/rehearsal.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -104,11 +104,12 @@ static bool has_doubtful_tempo(const SndSong *song) {
 }
 
 // A long pause that is mistaken for a slow tempo makes all the rest of the song drag.
-void dialect_guess_timing(SndSong *song) {
-    uint32_t with_tempos = has_doubtful_tempo(song) ? timeline_length(song) : 0;
+void dialect_guess_timing(Resource *draft) {
+    SndSong *song = (SndSong *)draft->bytes.data;
+    uint32_t with_tempos = has_doubtful_tempo(song) ? rehearsal_length(draft) : 0;
     if (with_tempos < LONGEST_LIKELY_SONG)
         return;
     song->flags |= SND_SONG_NO_TEMPO;
-    if (timeline_length(song) >= with_tempos)
+    if (rehearsal_length(draft) >= with_tempos)
         song->flags &= ~SND_SONG_NO_TEMPO;
 }

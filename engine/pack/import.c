@@ -13,17 +13,11 @@ typedef struct Signature {
 } Signature;
 
 static const Signature foreign_formats[] = {
-    {0, "Extended Module:", "a FastTracker XM module"},
-    {44, "SCRM", "a Scream Tracker S3M module"},
-    {0, "IMPM", "an Impulse Tracker module"},
     {0, "MMD", "an OctaMED module"},
     {0, "PP20", "compressed with PowerPacker"},
-    {0, "OggS", "an Ogg file"},
-    {0, "fLaC", "a FLAC file"},
     {0, "ID3", "an MP3 file"},
     {0, "\xFF\xFB", "an MP3 file"},
     {4, "ftyp", "an MP4 file"},
-    {8, "AIF", "an AIFF file"},
     {8, "sfbk", "a SoundFont"},
     {8, "RMID", "a MIDI file wrapped in RIFF"},
     {0, "RIFX", "a big-endian RIFX file"},
@@ -46,6 +40,7 @@ void import_free(Import *import) {
     for (size_t i = 0; i < import->mark_count; i++)
         free(import->marks[i].text);
     free(import->marks);
+    free(import->signals);
     *import = (Import){0};
 }
 
@@ -53,27 +48,40 @@ static bool holds(Bytes file, size_t offset, const char *text) {
     return file.size >= offset + strlen(text) && memcmp(file.data + offset, text, strlen(text)) == 0;
 }
 
+#define FORMATS "WAV, AIFF, FLAC, Ogg, MOD, XM, S3M, IT or Standard MIDI"
+
 static bool refuse(const ImportFile *file, Error *error) {
     if (!file->bytes.size)
         return error_set(error, "%s: is empty", file->path);
     for (const Signature *known = foreign_formats; known < foreign_formats + COUNT_OF(foreign_formats);
          known++)
         if (holds(file->bytes, known->offset, known->text))
-            return error_set(error, "%s: is %s; media must be WAV, MOD or Standard MIDI files", file->path,
-                             known->format);
+            return error_set(error, "%s: is %s; media must be " FORMATS " files", file->path, known->format);
     if (text_ends_with(file->path, ".mod"))
         return error_set(error, "%s: has no MOD header that can be read: it is truncated, or not a MOD file",
                          file->path);
-    return error_set(error, "%s: is not a WAV, MOD or Standard MIDI file", file->path);
+    return error_set(error, "%s: is not a " FORMATS " file", file->path);
+}
+
+static bool is_sound(Bytes file) {
+    if (holds(file, 0, "RIFF") || holds(file, 0, "RF64"))
+        return file.size < 12 || holds(file, 8, "WAVE");
+    return (holds(file, 0, "FORM") && holds(file, 8, "AIF")) || holds(file, 0, "fLaC") ||
+           holds(file, 0, "OggS");
+}
+
+bool import_needs_baking(Bytes file) {
+    return holds(file, 0, "Extended Module:") || holds(file, 0, "IMPM") || holds(file, 44, "SCRM") ||
+           import_mod_channels(file) > SND_MAX_CHANNELS;
 }
 
 bool import_recognise(const ImportFile *file, CueMediumKind *kind, Error *error) {
     Bytes bytes = file->bytes;
-    if ((holds(bytes, 0, "RIFF") || holds(bytes, 0, "RF64")) && (bytes.size < 12 || holds(bytes, 8, "WAVE")))
+    if (is_sound(bytes))
         *kind = CUE_SAMPLE;
     else if (holds(bytes, 0, "MThd"))
         *kind = CUE_SCORE;
-    else if (import_is_mod(bytes))
+    else if (import_needs_baking(bytes) || import_mod_channels(bytes))
         *kind = CUE_SONG;
     else
         return refuse(file, error);

@@ -1,4 +1,4 @@
-// Reading a WAV, MOD or MIDI file from memory into a bank. Every error begins with the file's path.
+// Reading a sound, a module or a MIDI file from memory into a bank. Every error begins with the file's path.
 #pragma once
 
 #include "engine/cue/layout.h"
@@ -19,12 +19,23 @@ typedef struct Import {
     bool loops;      // a sample that has a loop of its own
     Mark *marks;
     size_t mark_count;
+    // A song's.
+    uint16_t rows[UINT8_MAX]; // in each order's pattern
+    uint16_t *signals;        // for each position, bit x if its row has effect E8x
 } Import;
+
+// How a file is to be stored.
+typedef struct ImportStyle {
+    unsigned voices; // for a MIDI file
+    bool stereo;     // these two are for a sound
+    bool compress;
+} ImportStyle;
 
 typedef struct ImportFile {
     const char *path;
     const char *name; // for the nodes that it makes
     Bytes bytes;
+    ImportStyle style;
 } ImportFile;
 
 // Takes over `text`, which is null for a beat.
@@ -34,11 +45,15 @@ void import_free(Import *import);
 // Fails, naming the format where it is a known one, unless the file is of one of the three kinds.
 bool import_recognise(const ImportFile *file, CueMediumKind *kind, Error *error);
 
-// Mixed down to one channel, and resampled if its rate is above `hertz`.
-bool import_wav(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error);
+// Mixed down to one channel unless its style is stereo, and resampled if its rate is above `hertz`.
+bool import_sound(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error);
 
-bool import_is_mod(Bytes file);
+// 0 if it is no MOD.
+unsigned import_mod_channels(Bytes file);
+// Whether a song must be baked, by import_module(), since the MOD player cannot play it.
+bool import_needs_baking(Bytes file);
 bool import_mod(const ImportFile *file, Builder *builder, Import *import, Error *error);
+bool import_module(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error);
 
 enum { MIDI_DRUMS = 128, MIDI_ANY_PROGRAM = 129 };
 

@@ -3,8 +3,11 @@
 
 #include "base/memory.h"
 #include "engine/pack/dialect.h"
+#include "engine/pack/patterns.h"
+#include "engine/pack/rehearsal.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -22,6 +25,7 @@ enum {
     DEFAULT_SPEED = 6,
     DEFAULT_TEMPO = 125,
     OLD_MAX_TIMER = 220,
+    SIGNAL_EFFECT = 0xE8,
 };
 
 enum {
@@ -133,7 +137,7 @@ static unsigned pattern_count(const Module *module, unsigned orders) {
 }
 
 // The 15-sample kind has no tag, so it is known by a header that makes sense.
-bool import_is_mod(Bytes file) {
+static bool is_mod(Bytes file) {
     Module module = module_of(file);
     if (!module.song || module.samples != OLD_SAMPLES)
         return module.song != NULL;
@@ -142,6 +146,10 @@ bool import_is_mod(Bytes file) {
             return false;
     return module.song[0] && module.song[0] <= SND_MAX_ORDERS && module.song[1] <= OLD_MAX_TIMER &&
            pattern_count(&module, module.song[0]) <= OLD_PATTERNS && samples_size(&module);
+}
+
+unsigned import_mod_channels(Bytes file) {
+    return is_mod(file) ? module_of(file).channels : 0;
 }
 
 static size_t end_of_patterns(const Module *module, unsigned orders) {
@@ -203,7 +211,11 @@ static bool locate_samples(Module *module, const char *path, Error *error) {
     size_t all = end_of_patterns(module, SND_MAX_ORDERS), played = end_of_patterns(module, module->song[0]);
     bool rubbish = all + sound > size && (played + sound == size || all > size);
     module->samples_offset = rubbish ? played : all;
-    return module->samples_offset + sound <= size || refuse_truncated(module, path, error);
+    size_t last = 0;
+    for (unsigned i = 0; i < module->samples; i++)
+        last = sample_header(module, i).length ? sample_header(module, i).length : last;
+    // Many modules have always lacked the end of their last sample. More than that is a damaged file.
+    return module->samples_offset + sound - last <= size || refuse_truncated(module, path, error);
 }
 
 static SndCell read_cell(const Module *module, unsigned pattern, unsigned row, unsigned channel) {
@@ -240,7 +252,7 @@ static void read_patterns(const Module *module, SndSong *song) {
         song->flags = has_protracker_loops(module) ? SND_SONG_AMIGA | SND_SONG_PROTRACKER : SND_SONG_AMIGA;
 }
 
-static void read_song(const Module *module, Buffer *bytes) {
+static void read_song(const Module *module, Resource *draft) {
     unsigned orders = module->song[0], restart = module->song[1];
     SndSong head = {.channels = module->channels,
                     .order_count = orders,
@@ -253,7 +265,7 @@ static void read_song(const Module *module, Buffer *bytes) {
         head.pan[channel] = (channel + 1) & 2 ? SND_RIGHT : SND_LEFT;
     for (unsigned i = 0; i < orders; i++)
         head.orders[i] = pattern_at(module, i);
-    SndSong *song = buffer_extend(bytes, sizeof head + snd_song_cell_count(&head) * sizeof(SndCell));
+    SndSong *song = buffer_extend(&draft->bytes, sizeof head + snd_song_cell_count(&head) * sizeof(SndCell));
     *song = head;
     read_patterns(module, song);
     if (module->samples == OLD_SAMPLES)
@@ -261,7 +273,7 @@ static void read_song(const Module *module, Buffer *bytes) {
     else if (module->tag.traits & NOISETRACKER)
         song->flags |= SND_SONG_NO_TEMPO;
     else if (module->tag.traits & PLAIN && song->flags & SND_SONG_AMIGA)
-        dialect_guess_timing(song);
+        dialect_guess_timing(draft);
 }
 
 static SndSampleSource sample_source(const Module *module, SampleHeader header, const uint8_t *data) {
@@ -283,7 +295,10 @@ static SndSampleSource sample_source(const Module *module, SampleHeader header, 
 }
 
 static void read_instruments(const Module *module, const char *name, Builder *builder, Resource *song) {
-    const uint8_t *data = module->file.data + module->samples_offset;
+    size_t size = samples_size(module);
+    uint8_t *whole = memory_allocate(size + 1, 1), *data = whole;
+    memcpy(whole, module->file.data + module->samples_offset,
+           MIN(size, module->file.size - module->samples_offset));
     for (unsigned i = 0; i < module->samples; i++) {
         SampleHeader header = sample_header(module, i);
         SndInstrument *instrument = &((SndSong *)song->bytes.data)->instruments[i];
@@ -300,15 +315,25 @@ static void read_instruments(const Module *module, const char *name, Builder *bu
         }
         data += header.length;
     }
+    free(whole);
+}
+
+static void read_orders(const SndSong *song, Import *import) {
+    import->signals = memory_allocate(import->length, sizeof *import->signals);
+    for (unsigned position = 0; position < import->length; position++) {
+        SndCell unpacked[SND_MAX_CHANNELS];
+        const SndCell *cell = snd_song_cells(song, position / SND_ROWS, position % SND_ROWS, unpacked);
+        for (unsigned i = 0; i < song->channels; i++, cell++)
+            if ((cell->effect << 4 | cell->parameter >> 4) == SIGNAL_EFFECT)
+                import->signals[position] |= 1 << cell->parameter % 16;
+        import->rows[position / SND_ROWS] = SND_ROWS;
+    }
 }
 
 bool import_mod(const ImportFile *file, Builder *builder, Import *import, Error *error) {
     Module module = module_of(file->bytes);
     if (!module.song)
         return error_set(error, "%s: is truncated in its header", file->path);
-    if (module.channels > SND_MAX_CHANNELS)
-        return error_set(error, "%s: has %u channels, and the engine plays up to %d", file->path,
-                         module.channels, SND_MAX_CHANNELS);
     if (!module.song[0] || module.song[0] > SND_MAX_ORDERS)
         return error_set(error, "%s: has %u orders, and a song has 1 to %d", file->path, module.song[0],
                          SND_MAX_ORDERS);
@@ -320,10 +345,13 @@ bool import_mod(const ImportFile *file, Builder *builder, Import *import, Error 
         return error_set(error, "%s: has patterns that are not ProTracker's: it is packed or damaged",
                          file->path);
     Resource song = {.part = PACK_SONGS};
-    read_song(&module, &song.bytes);
+    read_song(&module, &song);
+    patterns_pack(&song.bytes);
     read_instruments(&module, file->name, builder, &song);
+    ((SndSong *)song.bytes.data)->gain = rehearsal_gain(&song);
     *import = (Import){.kind = CUE_SONG,
                        .resource = builder_add(builder, &song, file->name),
                        .length = module.song[0] * SND_ROWS};
+    read_orders((const SndSong *)import->resource->bytes.data, import);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "engine/cue/track.h"
-#include "engine/pack/timeline.h"
+#include "engine/pack/rehearsal.h"
 #include "engine/pack/values.h"
 
 #include <ctype.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_BEATS_PER_BAR = 4, DEFAULT_ROWS_PER_BEAT = 4, SYNC_EFFECT = 0xE };
+enum { DEFAULT_BEATS_PER_BAR = 4, DEFAULT_ROWS_PER_BEAT = 4 };
 
 typedef struct NumberedMark {
     CueMark mark;
@@ -125,23 +125,18 @@ static bool add_markers_at(Marking *marking, uint32_t position, const Node *text
     return true;
 }
 
-static bool row_has_effect(const SndSong *song, uint32_t position, unsigned parameter) {
-    const SndCell *cells =
-        &song->cells[(song->orders[position / SND_ROWS] * SND_ROWS + position % SND_ROWS) * song->channels];
-    for (unsigned i = 0; i < song->channels; i++)
-        if (cells[i].effect == SYNC_EFFECT && cells[i].parameter == parameter)
-            return true;
-    return false;
+// The positions from one order of a song to the next.
+static unsigned order_length(const Import *import) {
+    return snd_song_rows((const SndSong *)import->resource->bytes.data);
 }
 
 static bool add_effect_markers(Marking *marking, NodeEntry entry, Error *error) {
     const Import *import = &marking->source->import;
-    unsigned parameter = strtoul(entry.key->text + 1, NULL, 16);
+    unsigned signal = strtoul(entry.key->text + 2, NULL, 16);
     size_t before = marking->count;
     marking->packer->marks_made += import->length / DEFAULT_ROWS_PER_BEAT; // for the search
     for (uint32_t position = 0; position < import->length; position++)
-        if (row_has_effect((const SndSong *)import->resource->bytes.data, position, parameter) &&
-            !add_markers_at(marking, position, entry.value, error))
+        if (import->signals[position] >> signal & 1 && !add_markers_at(marking, position, entry.value, error))
             return false;
     return marking->count > before || node_error(entry.key, error, "%s has no row with effect %s",
                                                  marking->source->path, entry.key->text);
@@ -157,11 +152,14 @@ static bool add_row_markers(Marking *marking, NodeEntry entry, Error *error) {
         return node_error(entry.key, error,
                           "a place in a song is ORDER:ROW or an effect from E80 to E8F, not '%s'", text);
     unsigned long order = strtoul(text, NULL, 10), row = strtoul(row_text, NULL, 10);
-    unsigned orders = marking->source->import.length / SND_ROWS;
-    if (order >= orders || row >= SND_ROWS)
-        return node_error(entry.key, error, "%s has no row %s: its last is %u:%d", marking->source->path,
-                          text, orders - 1, SND_ROWS - 1);
-    return add_markers_at(marking, order * SND_ROWS + row, entry.value, error);
+    const Import *import = &marking->source->import;
+    unsigned last = MIN(order, import->length / order_length(import) - 1);
+    if (order > last || row >= import->rows[order])
+        return node_error(entry.key, error, "%s has no row %s: %s is %u:%d", marking->source->path, text,
+                          last == import->length / order_length(import) - 1 ? "its last"
+                                                                            : "that order's last",
+                          last, import->rows[last] - 1);
+    return add_markers_at(marking, order * order_length(import) + row, entry.value, error);
 }
 
 static bool add_timed_markers(Marking *marking, NodeEntry entry, Error *error) {
@@ -203,8 +201,10 @@ static bool add_song_beats(Marking *marking, Error *error) {
     int64_t rows = DEFAULT_ROWS_PER_BEAT;
     bool done =
         node_integer(node_find(marking->node, "rows_per_beat"), "rows_per_beat", 1, SND_ROWS, &rows, error);
-    for (uint32_t first = 0; done && first < marking->source->import.length; first += SND_ROWS)
-        done = add_grid(marking, first, (double)rows, first + SND_ROWS, error);
+    const Import *import = &marking->source->import;
+    for (uint32_t first = 0, order = 0; done && first < import->length;
+         first += order_length(import), order++)
+        done = add_grid(marking, first, (double)rows, first + import->rows[order], error);
     return done;
 }
 
@@ -217,7 +217,7 @@ static bool add_sample_beats(Marking *marking, Error *error) {
         !value_seconds(first_beat, "first_beat", &first, error))
         return false;
     if (tempo == 0 && (first_beat || node_find(node, "beats_per_bar")))
-        return node_error(node, error, "a WAV file has beats only if it is given a 'tempo'");
+        return node_error(node, error, "a sound file has beats only if it is given a 'tempo'");
     uint32_t end = (uint32_t)fmax(import->length - import->hertz / 1000, 0);
     return tempo == 0 || add_grid(marking, first * import->hertz, 60 / tempo * import->hertz, end, error);
 }
@@ -277,8 +277,7 @@ static Resource *store_medium(Marking *marking, bool timed) {
     append_marks(marking, &draft.bytes);
     if (timed && import->kind == CUE_SONG) {
         if (!source->rows)
-            source->rows =
-                timeline_of_song((const SndSong *)import->resource->bytes.data, &source->row_count);
+            source->rows = rehearsal_rows(import->resource, &source->row_count);
         buffer_append_table(&draft.bytes, offsetof(CueMedium, rows), source->rows, source->row_count,
                             sizeof *source->rows);
     }
@@ -287,9 +286,10 @@ static Resource *store_medium(Marking *marking, bool timed) {
 
 static bool check_keys(const Node *node, CueMediumKind kind, Error *error) {
     static const char *const kinds[] = {
-        [CUE_SAMPLE] = "a WAV file", [CUE_SONG] = "a MOD file", [CUE_SCORE] = "a MIDI file"};
-    static const char *const keys[][7] = {
-        [CUE_SAMPLE] = {"file", "fader", "markers", "tempo", "beats_per_bar", "first_beat"},
+        [CUE_SAMPLE] = "a sound file", [CUE_SONG] = "a module", [CUE_SCORE] = "a MIDI file"};
+    static const char *const keys[][9] = {
+        [CUE_SAMPLE] = {"file", "fader", "markers", "tempo", "beats_per_bar", "first_beat", "stereo",
+                        "compress"},
         [CUE_SONG] = {"file", "fader", "markers", "rows_per_beat", "beats_per_bar"},
         [CUE_SCORE] = {"file", "fader", "markers", "voices"}};
     return node->kind != NODE_MAP || node_check_keys(node, kinds[kind], keys[kind], error);
@@ -303,7 +303,10 @@ bool medium_read(Packer *packer, const Node *node, bool timed, Medium *medium, E
         !node_integer(node_find(node, "voices"), "voices", 1, CUE_MAX_NOTES, &voices, error) ||
         !value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &medium->fader, error))
         return false;
-    Marking marking = {packer, node, packer_source(packer, medium->file, voices, error), NULL, 0};
+    ImportStyle style = {.voices = voices};
+    if (!packer_read_style(node, &style, error))
+        return false;
+    Marking marking = {packer, node, packer_source(packer, medium->file, style, error), NULL, 0};
     bool done = marking.source && check_keys(node, marking.source->import.kind, error) &&
                 add_all_marks(&marking, error);
     if (done) {

@@ -45,7 +45,9 @@ static bool open_sheets(Packer *packer, Input *inputs, size_t count, Error *erro
 
 static bool add_medium(Packer *packer, const Input *input, Error *error) {
     Bytes bytes = {0};
-    bool done = fetch(packer, input, &bytes, error) && packer_import(packer, input->path, bytes, 0, error);
+    ImportStyle style = {.stereo = packer->options.stereo, .compress = packer->options.compress};
+    bool done =
+        fetch(packer, input, &bytes, error) && packer_import(packer, input->path, bytes, style, error);
     bytes_free(&bytes);
     return done;
 }

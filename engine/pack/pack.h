@@ -21,8 +21,10 @@ typedef bool PackReader(void *context, const char *path, Bytes *bytes, Error *er
 
 // Zeroed options are the defaults.
 typedef struct PackOptions {
-    unsigned hertz;   // the nearest exact mixing rate is taken; 0 leaves it to the sheets, or else is 31536
-    bool strip;       // leave comments out of the bank
+    unsigned hertz; // the nearest exact mixing rate is taken; 0 leaves it to the sheets, or else is 31536
+    bool strip;     // leave comments out of the bank
+    bool stereo;    // these two are for sound files that are given by themselves; a sheet speaks for its own
+    bool compress;
     PackReader *read; // in place of the file system
     void *context;
 } PackOptions;
@@ -79,7 +81,7 @@ typedef struct Pack {
     size_t file_count;
 } Pack;
 
-// Each input is a MOD song, a WAV file, or a cue sheet named .yml or .yaml. `options` may be null. Call
+// Each input is a module, a sound file, or a cue sheet named .yml or .yaml. `options` may be null. Call
 // pack_free() whatever the outcome.
 bool pack_files(const char *const *paths, size_t count, const PackOptions *options, Pack *pack, Error *error);
 // The same for one input that is in memory. `name` names what it holds, and a sheet's media lie beside it.

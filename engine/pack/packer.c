@@ -28,11 +28,15 @@ bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error) {
                      PACK_MAX_TOTAL_INPUT >> 20);
 }
 
+static int variety_of(const Source *source) {
+    return (int)source->style.voices << 2 | source->style.stereo << 1 | source->style.compress;
+}
+
 static int compare_sources(const void *left, const void *right) {
     const Source *a = left, *b = right;
-    if (a->sheet != b->sheet || a->voices != b->voices)
-        return a->sheet != b->sheet ? (int)a->sheet - (int)b->sheet : (int)a->voices - (int)b->voices;
-    return strcmp(a->path, b->path);
+    if (a->sheet != b->sheet)
+        return (int)a->sheet - (int)b->sheet;
+    return variety_of(a) != variety_of(b) ? variety_of(a) - variety_of(b) : strcmp(a->path, b->path);
 }
 
 static void destroy_source(void *node) {
@@ -43,19 +47,20 @@ static void destroy_source(void *node) {
     free(source);
 }
 
-static bool import_any(Packer *packer, const ImportFile *file, unsigned voices, Import *import,
-                       Error *error) {
+static bool import_any(Packer *packer, const ImportFile *file, Import *import, Error *error) {
     CueMediumKind kind;
     if (!import_recognise(file, &kind, error))
         return false;
     if (kind == CUE_SAMPLE)
-        return import_wav(file, snd_hertz(packer->pack->rate), &packer->builder, import, error);
+        return import_sound(file, snd_hertz(packer->pack->rate), &packer->builder, import, error);
+    if (kind == CUE_SONG && import_needs_baking(file->bytes))
+        return import_module(file, snd_hertz(packer->pack->rate), &packer->builder, import, error);
     if (kind == CUE_SONG)
         return import_mod(file, &packer->builder, import, error);
     if (!packer->sheet)
         return error_set(error, "%s: is a MIDI file, which needs a cue sheet to name its instruments",
                          file->path);
-    packer->orchestra.voices = voices;
+    packer->orchestra.voices = file->style.voices;
     return import_midi(file, &packer->orchestra, &packer->builder, import, error);
 }
 
@@ -80,33 +85,36 @@ static bool name_import(Packer *packer, const ImportFile *file, const Import *im
 
 // On the Amiga the extension comes first, as in mod.title.
 static char *stem_of(const char *path) {
+    static const char *const endings[] = {".mod", ".xm",   ".s3m",  ".it", ".wav",
+                                          ".aif", ".aiff", ".flac", ".ogg"};
     const char *name = path_name(path);
-    bool amiga = strncasecmp(name, "mod.", 4) == 0 && name[4] && !text_ends_with(name, ".mod") &&
-                 !text_ends_with(name, ".wav");
+    bool amiga = strncasecmp(name, "mod.", 4) == 0 && name[4];
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        amiga &= !text_ends_with(name, endings[i]);
     return amiga ? text_copy(name + 4) : path_with_extension(name, "");
 }
 
-Source *packer_import(Packer *packer, const char *path, Bytes bytes, unsigned voices, Error *error) {
+Source *packer_import(Packer *packer, const char *path, Bytes bytes, ImportStyle style, Error *error) {
     Source *source = memory_allocate(1, sizeof *source);
     source->path = text_copy(path);
     char *stem = stem_of(path);
-    ImportFile file = {path, stem, bytes};
-    bool done = import_any(packer, &file, voices, &source->import, error) &&
+    ImportFile file = {path, stem, bytes, style};
+    bool done = import_any(packer, &file, &source->import, error) &&
                 name_import(packer, &file, &source->import, error);
     free(stem);
-    if (source->import.kind == CUE_SCORE) {
-        source->sheet = packer->sheet;
-        source->voices = voices;
-    }
+    bool score = source->import.kind == CUE_SCORE;
+    source->sheet = score ? packer->sheet : 0;
+    source->style = (ImportStyle){score ? style.voices : 0, style.stereo, style.compress};
     Source *kept = done ? set_add(&packer->sources, source, compare_sources) : NULL;
     if (kept != source)
         destroy_source(source);
     return kept;
 }
 
-static Source *find_source(Packer *packer, char *path, unsigned voices) {
-    Source *found = set_find(&packer->sources, &(Source){.path = path}, compare_sources);
-    Source score = {.path = path, .sheet = packer->sheet, .voices = voices};
+static Source *find_source(Packer *packer, char *path, ImportStyle style) {
+    Source other = {.path = path, .style = {0, style.stereo, style.compress}};
+    Source score = {.path = path, .style = style, .sheet = packer->sheet};
+    Source *found = set_find(&packer->sources, &other, compare_sources);
     return found ? found : set_find(&packer->sources, &score, compare_sources);
 }
 
@@ -116,14 +124,14 @@ static bool check_regular(const Packer *packer, const char *path, Error *error) 
            error_set(error, "%s: is not a file", path);
 }
 
-Source *packer_source(Packer *packer, const Node *file, unsigned voices, Error *error) {
+Source *packer_source(Packer *packer, const Node *file, ImportStyle style, Error *error) {
     char *path = NULL;
     if (!node_path(file, "file", &path, error))
         return NULL;
-    Source *source = find_source(packer, path, voices);
+    Source *source = find_source(packer, path, style);
     Bytes bytes = {0};
     if (!source && check_regular(packer, path, error) && packer_read(packer, path, &bytes, error))
-        source = packer_import(packer, path, bytes, voices, error);
+        source = packer_import(packer, path, bytes, style, error);
     if (!source)
         node_blame(file, error);
     bytes_free(&bytes);
@@ -131,12 +139,19 @@ Source *packer_source(Packer *packer, const Node *file, unsigned voices, Error *
     return source;
 }
 
-Source *packer_sample(Packer *packer, const Node *file, Error *error) {
-    Source *source = packer_source(packer, file, PACKER_DEFAULT_VOICES, error);
+Source *packer_sample(Packer *packer, const Node *file, ImportStyle style, Error *error) {
+    style.voices = PACKER_DEFAULT_VOICES;
+    Source *source = packer_source(packer, file, style, error);
     if (!source || source->import.kind == CUE_SAMPLE)
         return source;
-    node_format_error(file, error, "%s: only a WAV file will do here", source->path);
+    node_format_error(file, error, "%s: only a sound file (WAV, AIFF, FLAC or Ogg) will do here",
+                      source->path);
     return NULL;
+}
+
+bool packer_read_style(const Node *node, ImportStyle *style, Error *error) {
+    return node_boolean(node_find(node, "stereo"), "stereo", &style->stereo, error) &&
+           node_boolean(node_find(node, "compress"), "compress", &style->compress, error);
 }
 
 void packer_free(Packer *packer) {

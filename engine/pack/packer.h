@@ -11,8 +11,9 @@ enum { PACKER_DEFAULT_VOICES = 8, PACKER_EFFECT_PRIORITY = 64, PACKER_MUSIC_PRIO
 typedef struct Source {
     char *path;
     Import import;
-    // A MIDI file comes out differently for each sheet's instruments and each count of voices.
-    unsigned sheet, voices;
+    // A file comes out differently for each style, and a MIDI file also for each sheet's instruments.
+    ImportStyle style;
+    unsigned sheet;
     CueLandmark *rows; // a song's, once a step has needed them
     size_t row_count;
 } Source;
@@ -38,11 +39,13 @@ typedef struct Packer {
 // Notes the path among the pack's files.
 bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error);
 // Imports a file that is in memory, and names a song or sample after it. Null on failure.
-Source *packer_import(Packer *packer, const char *path, Bytes bytes, unsigned voices, Error *error);
+Source *packer_import(Packer *packer, const char *path, Bytes bytes, ImportStyle style, Error *error);
 // The file that a sheet's node names; errors begin with the node's line.
-Source *packer_source(Packer *packer, const Node *file, unsigned voices, Error *error);
-// As packer_source(), for a node that must name a WAV file.
-Source *packer_sample(Packer *packer, const Node *file, Error *error);
+Source *packer_source(Packer *packer, const Node *file, ImportStyle style, Error *error);
+// As packer_source(), for a node that must name a sound file.
+Source *packer_sample(Packer *packer, const Node *file, ImportStyle style, Error *error);
+// Reads the keys `stereo` and `compress`, if the node has them.
+bool packer_read_style(const Node *node, ImportStyle *style, Error *error);
 void packer_free(Packer *packer);
 
 // Puts the node's file and line in front of the message, and returns false.

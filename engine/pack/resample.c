@@ -18,6 +18,8 @@ enum {
 // since the mixer then repeats no frame.
 static const double UNHEARD_DETUNING = 0.00058;
 
+static const float NEGLIGIBLE_LEVEL = 0.01f;
+
 // How sharply the sound bends at a frame, if it goes round from its end to its start.
 static float bend_at(const Recording *recording, int64_t frame) {
     const float *frames = recording->frames;
@@ -85,18 +87,32 @@ static int8_t quantise(float frame) {
     return level >= 0 ? (int8_t)((int)level - FULL_SCALE) : INT8_MIN;
 }
 
-SndSampleSource resample(const Recording *recording, unsigned hertz) {
-    double ratio = resample_ratio(recording, hertz), rate = recording->rate * ratio;
-    SndSampleSource source = {
+Recording resample(const Recording *recording, double ratio, unsigned hertz) {
+    double rate = recording->rate * ratio;
+    Recording result = {
         .length = (uint32_t)fmax(round(recording->length * ratio), recording->length > 0),
         .loop_length = (uint32_t)round(recording->loop_length * ratio),
         .rate = ratio < 1 && fabs(rate / hertz - 1) <= UNHEARD_DETUNING ? hertz : (uint32_t)round(rate)};
-    source.loop_start = source.loop_length ? source.length - source.loop_length : 0;
-    float *filtered = ratio < 1 && source.length ? filter_down(recording, ratio, source.length) : NULL;
-    int8_t *pcm = memory_allocate(source.length + 1, 1);
-    for (uint32_t i = 0; i < source.length; i++)
-        pcm[i] = quantise((filtered ? filtered : recording->frames)[i]);
-    free(filtered);
-    source.pcm = pcm;
-    return source;
+    result.frames =
+        ratio < 1 && result.length ? filter_down(recording, ratio, result.length) : add_margin(recording, 1);
+    return result;
+}
+
+double recording_room(const Recording *recording) {
+    float peak = 0;
+    bool exact = true;
+    for (uint32_t i = 0; i < recording->length; i++) {
+        float level = fabsf(recording->frames[i] * FULL_SCALE);
+        peak = level > peak ? level : peak;
+        exact = exact && fabsf(level - roundf(level)) < NEGLIGIBLE_LEVEL;
+    }
+    return exact || peak >= INT8_MAX ? 1 : INT8_MAX / peak;
+}
+
+SndSampleSource recording_quantise(const Recording *recording, double gain) {
+    int8_t *pcm = memory_allocate(recording->length + 1, 1);
+    for (uint32_t i = 0; i < recording->length; i++)
+        pcm[i] = quantise(recording->frames[i] * (float)gain);
+    uint32_t loop_start = recording->loop_length ? recording->length - recording->loop_length : 0;
+    return (SndSampleSource){pcm, recording->length, loop_start, recording->loop_length, recording->rate};
 }

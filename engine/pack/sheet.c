@@ -54,7 +54,7 @@ static bool read_instrument(Packer *packer, const Node *node, Instrument *instru
         !value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &fader, error) ||
         !value_frames(node_find(node, "release"), "release", &release, error))
         return false;
-    const Source *source = packer_sample(packer, node_find(node, "file"), error);
+    const Source *source = packer_sample(packer, node_find(node, "file"), (ImportStyle){0}, error);
     if (!source)
         return false;
     const Import *import = &source->import;
@@ -79,13 +79,19 @@ static bool read_instruments(Packer *packer, const Node *list, Error *error) {
 }
 
 static bool append_variant(Packer *packer, const Node *node, Resource *draft, Error *error) {
-    static const char *const keys[] = {"file", "fader", NULL};
+    static const char *const keys[] = {"file", "fader", "compress", "stereo", NULL};
     SndVariant variant = {0};
+    ImportStyle style = {0};
     if (node->kind == NODE_MAP &&
         (!node_check_keys(node, "a variant", keys, error) || !node_require(node, "file", error)))
         return false;
+    if (!packer_read_style(node, &style, error))
+        return false;
+    if (style.stereo && draft->part == PACK_STATES)
+        return node_error(node, error,
+                          "a state needs its two voices to cross-fade, so it cannot be in stereo");
     const Source *source =
-        packer_sample(packer, node->kind == NODE_MAP ? node_find(node, "file") : node, error);
+        packer_sample(packer, node->kind == NODE_MAP ? node_find(node, "file") : node, style, error);
     if (!source || !value_volume(node_find(node, "fader"), &variant.volume, error))
         return false;
     size_t offset = buffer_append(&draft->bytes, &variant, sizeof variant);

@@ -11,6 +11,8 @@ typedef struct PackSettings {
     const char *rom;
     uint32_t hertz;
     bool strip;
+    bool stereo;
+    bool compress;
     bool quiet;
 } PackSettings;
 
@@ -24,6 +26,10 @@ static const Option pack_options[] = {
     OPTION("rate", "HZ", OPTION_NUMBER, PackSettings, hertz,
            "Mix at the nearest exact rate (default: the sheet's, or 31536)", .min = PACK_MIN_HERTZ,
            .max = PACK_MAX_HERTZ),
+    OPTION("stereo", NULL, OPTION_FLAG, PackSettings, stereo,
+           "Keep both sides of the sound files among the inputs"),
+    OPTION("compress", NULL, OPTION_FLAG, PackSettings, compress,
+           "Store the sound files among the inputs as ADPCM, in 56% of the room"),
     OPTION("strip", NULL, OPTION_FLAG, PackSettings, strip, "Leave comments out of the bank"),
     OPTION_FORCE_ROW,
     OPTION("quiet", NULL, OPTION_FLAG, PackSettings, quiet, "Print no report", .letter = 'q'),
@@ -77,7 +83,10 @@ static bool write_outputs(const PackSettings *settings, const Pack *pack, Error 
 
 static ExitStatus run_pack(void *context, const TextList *operands, Error *error) {
     const PackSettings *settings = context;
-    PackOptions options = {.hertz = settings->hertz, .strip = settings->strip};
+    PackOptions options = {.hertz = settings->hertz,
+                           .strip = settings->strip,
+                           .stereo = settings->stereo,
+                           .compress = settings->compress};
     Pack pack;
     bool done = pack_files(operands->items, operands->count, &options, &pack, error) &&
                 write_outputs(settings, &pack, error);
@@ -99,11 +108,12 @@ const Command pack_command = {
     .most_operands = PACK_MAX_FILES,
     .summary = "Pack songs, samples and cue sheets into a bank for the sound engine",
     .description =
-        "Each INPUT is a MOD song, a WAV file or a cue sheet (.yml), whose media may also be MIDI files. "
+        "Each INPUT is a module (MOD, XM, S3M or IT), a sound file (WAV, AIFF, FLAC or Ogg) or a cue sheet "
+        "(.yml), whose media may also be MIDI files. "
         "All go into one bank, with equal samples stored once, and a C header lists their names.\n\n"
         "It prints a report of the cues, their comments and the memory used.",
     .examples = "gbascope pack sounds.yml -o sounds.xmf\n"
-                "gbascope pack title.mod jump.wav -o sounds.xmf --rate 18157\n"
+                "gbascope pack title.xm jump.wav -o sounds.xmf --rate 18157\n"
                 "gbascope pack sounds.yml --rom browser.gba",
     .groups = (const OptionGroup[]){{"Options", pack_options, 0}, {0}},
     .settings_size = sizeof(PackSettings),

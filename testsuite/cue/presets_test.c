@@ -180,7 +180,7 @@ START_TEST(the_game_can_pause_and_fade_away) {
     studio_run(1);
     cue_stop(cue, 67);
     studio_run(6);
-    expect_heard("10x176 0x3520 10x124 100x228 75x176 50x176 25x176 0");
+    expect_heard("10x176 0x3520 10x124 100x228 93x176 71x176 38x176 0");
     ck_assert(!cue_playing(cue));
 }
 END_TEST
@@ -208,7 +208,7 @@ START_TEST(a_lower_priority_waits_for_a_voice_until_it_expires) {
                       "9, expiry: 50ms}");
     CueHandle hasty = cue_play("Hasty");
     studio_play("Patient", 14);
-    expect_heard("32x1760 0 40x100 41x200 0");
+    expect_heard("32x1760 40x100 41x200 0");
     ck_assert(!cue_playing(hasty));
     ck_assert_uint_eq(studio_callback_time(0), studio_find(41, 0));
 }

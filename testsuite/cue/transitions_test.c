@@ -31,7 +31,7 @@ START_TEST(a_crossfade_moves_both_in_step) {
     cue_set_global(8, 67);
     CueHandle old = studio_play("A", 1);
     studio_play("B", 6);
-    expect_heard("100x352 80x176 60x176 40x176 20x352");
+    expect_heard("100x528 84x176 56x176 20x352"); // 100 cos + 20 sin, in steps of 22.5 degrees
     ck_assert(!cue_playing(old));
 }
 END_TEST
@@ -44,7 +44,7 @@ START_TEST(songs_crossfade_and_a_third_takes_the_quieter_player) {
     studio_play("A", 1);
     studio_play("B", 3);
     studio_play("Jingle", 2);
-    expect_heard("64x352 56x176 48x176 56x176 64x176");
+    expect_heard("64x352 72x176 68x176 62x176 64x176");
 }
 END_TEST
 
@@ -59,7 +59,7 @@ START_TEST(a_cue_stops_those_that_it_names_in_any_bank) {
     studio_play("Fade", 6);
     cue_play("Stop");
     studio_play("A", 1);
-    expect_heard("70x176 20x352 15x176 10x176 5x176 0x352 10x176");
+    expect_heard("70x176 20x352 19x176 14x176 8x176 0x352 10x176");
 }
 END_TEST
 

@@ -15,6 +15,7 @@ enum {
     MAX_ROWS = 1 << 16,
     // libopenmpt rounds each tick down to whole samples, so it runs at a multiple of our rate.
     OVERSAMPLING = 6,
+    MOST_OVERSAMPLING = 10,
     PEER_STEP = 4,
     WINDOW = 2048,
     LOWEST_BIN = 3,
@@ -75,9 +76,8 @@ static void on_row(void *context, unsigned player, SndRow row) {
 
 static void record_engine(const SndSong *song, Recording *recording) {
     Engine engine = {.recording = recording};
-    unsigned volume = song->channels > 4 ? SND_FULL_VOLUME / 4 : SND_FULL_VOLUME / 2;
+    unsigned volume = snd_song_gain(song);
     snd_reset(&engine.snd, &engine.mixer, SND_RATE_31536);
-    snd_set_master_volume(&engine.snd, volume);
     snd_song_set_memory(&engine.snd, 0, engine.memory, sizeof engine.memory);
     snd_song_play(&engine.snd, 0, song,
                   &(SndSongOptions){.once = true, .on_row = on_row, .context = &engine});
@@ -90,7 +90,17 @@ static void record_engine(const SndSong *song, Recording *recording) {
     }
 }
 
-// Without interpolation or ramps, and with an Amiga's full separation.
+// How notes of one pitch add up depends on their phases, and so on the length of a tick. So the multiple is
+// the one at which the song's first tempo loses least.
+static int oversampling_for(openmpt_module *module) {
+    int tempo = openmpt_module_get_current_tempo(module), best = OVERSAMPLING;
+    for (int times = OVERSAMPLING; times <= MOST_OVERSAMPLING; times++)
+        if (HERTZ * times * 5 / 2 % tempo * best < HERTZ * best * 5 / 2 % tempo * times)
+            best = times;
+    return best;
+}
+
+// Without interpolation or ramps. A MOD has an Amiga's full separation.
 static bool record_peer(Bytes file, Recording *recording) {
     openmpt_module *module =
         openmpt_module_create_from_memory2(file.data, file.size, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
@@ -98,18 +108,23 @@ static bool record_peer(Bytes file, Recording *recording) {
         return false;
     openmpt_module_set_render_param(module, OPENMPT_MODULE_RENDER_INTERPOLATIONFILTER_LENGTH, 1);
     openmpt_module_set_render_param(module, OPENMPT_MODULE_RENDER_VOLUMERAMPING_STRENGTH, 0);
-    openmpt_module_set_render_param(module, OPENMPT_MODULE_RENDER_STEREOSEPARATION_PERCENT, 200);
+    const char *type = openmpt_module_get_metadata(module, "type");
+    bool panned = !strcmp(type, "xm") || !strcmp(type, "s3m") || !strcmp(type, "it");
+    openmpt_free_string(type);
+    openmpt_module_set_render_param(module, OPENMPT_MODULE_RENDER_STEREOSEPARATION_PERCENT,
+                                    panned ? 100 : 200);
     openmpt_module_ctl_set_boolean(module, "render.resampler.emulate_amiga", 0);
     openmpt_module_ctl_set_text(module, "play.at_end", "stop");
-    float block[2][PEER_STEP * OVERSAMPLING];
+    size_t times = panned ? oversampling_for(module) : OVERSAMPLING;
+    float block[2][PEER_STEP * MOST_OVERSAMPLING];
     while (recording->length < MAX_SAMPLES &&
-           openmpt_module_read_float_stereo(module, HERTZ * OVERSAMPLING, PEER_STEP * OVERSAMPLING, block[0],
-                                            block[1]) == PEER_STEP * OVERSAMPLING) {
+           openmpt_module_read_float_stereo(module, HERTZ * (int)times, PEER_STEP * times, block[0],
+                                            block[1]) == PEER_STEP * times) {
         note_row(recording, openmpt_module_get_current_order(module), openmpt_module_get_current_row(module),
                  recording->length);
         for (unsigned i = 0; i < PEER_STEP; i++, recording->length++)
             for (unsigned side = 0; side < 2; side++)
-                recording->sides[side][recording->length] = block[side][i * OVERSAMPLING];
+                recording->sides[side][recording->length] = block[side][i * times];
     }
     openmpt_module_destroy(module);
     return true;
@@ -276,11 +291,14 @@ static size_t compare_rows(const Recording *ours, const Recording *peer, Compari
     return row;
 }
 
-static bool pans(const SndSong *song) {
-    for (size_t i = 0; i < snd_song_cell_count(song); i++)
-        if (song->cells[i].effect == 8 ||
-            (song->cells[i].effect == 0xE && song->cells[i].parameter >> 4 == 8))
-            return true;
+static bool is_mod_that_pans(const SndSong *song) {
+    for (unsigned row = 0; !snd_song_baked(song) && row < song->order_count * SND_ROWS; row++) {
+        SndCell unpacked[SND_MAX_CHANNELS];
+        const SndCell *cells = snd_song_cells(song, row / SND_ROWS, row % SND_ROWS, unpacked);
+        for (unsigned i = 0; i < song->channels; i++)
+            if (cells[i].effect == 8 || (cells[i].effect == 0xE && cells[i].parameter >> 4 == 8))
+                return true;
+    }
     return false;
 }
 
@@ -299,7 +317,7 @@ static void compare(const SndSong *song, Recording *peer, Comparison *comparison
         comparison->sides = compare_sides(&ours);
         comparison->interval_spread = interval_spread(&ours);
     }
-    if (pans(song)) {
+    if (is_mod_that_pans(song)) {
         make_mono(&ours);
         make_mono(peer);
     }

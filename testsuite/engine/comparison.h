@@ -17,7 +17,7 @@ typedef struct Comparison {
     size_t rows;
     bool same_rows;    // both play the same orders and rows, and end at the same one
     double time_error; // the worst distance between a row's two starts, past 1 ms, as a share of its time
-    Likeness peer;     // with libopenmpt, side by side if the song never pans, and else in mono
+    Likeness peer;     // with libopenmpt, side by side; or in mono, for a MOD that pans
     // For modules that play their answer on the right: the engine's left against its right.
     Likeness sides;
     double interval_spread; // in cents: how much the interval between two simple tones varies from row to row

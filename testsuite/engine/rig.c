@@ -27,7 +27,8 @@ static void *allocate(size_t count, size_t size) {
 Snd *rig_create(void) {
     Snd *snd = allocate(1, sizeof *snd);
     snd_reset(snd, allocate(1, sizeof(SndMixer)), SND_RATE_31536);
-    snd_set_master_volume(snd, SND_FULL_VOLUME);
+    snd_set_ramps(snd, false);
+    snd_set_limiter(snd, false);
     return snd;
 }
 

@@ -7,7 +7,8 @@
 
 enum { RIG_FRAME = SND_RATE_31536, RIG_HERTZ = 31536, RIG_RAMP_HERTZ = 1024 };
 
-// At 31,536 Hz and full master volume, so that a level on one side comes out as it is.
+// At 31,536 Hz and without ramps or limiter, so that a level on one side comes out as it is, from its very
+// sample.
 Snd *rig_create(void);
 
 typedef struct RigSound {

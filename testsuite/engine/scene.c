@@ -23,6 +23,7 @@ static const SndSong *make_song(Scene *scene) {
                       .speed = 2,
                       .tempo = 255,
                       .pattern_count = 1,
+                      .gain = scene->narrow ? SND_FULL_VOLUME : 0,
                       .pan = {0, 255, 255, 0, 40, 200, 128, 90}};
     for (SndInstrument *instrument = song->instruments; instrument < song->instruments + 8; instrument++)
         *instrument = (SndInstrument){
@@ -39,8 +40,8 @@ static const SndSong *make_song(Scene *scene) {
 }
 
 static uint32_t any_pitch(Scene *scene) {
-    if (scene->blocks && below(scene, 4))
-        return (snd_hertz(snd_rate(&scene->snd)) * (24 + below(scene, 144)) >> 7) * (SND_NORMAL_PITCH / 8000);
+    if (!below(scene, 6)) // exactly the output rate, which has a loop of its own
+        return (snd_hertz(snd_rate(&scene->snd)) * SND_NORMAL_PITCH + 4000) / 8000;
     unsigned octave = below(scene, 8);
     return (4096 + below(scene, 4096)) << octave;
 }
@@ -56,10 +57,8 @@ static SndHandle start_effect(Scene *scene, unsigned voice) {
     effect.volume = any_volume(scene);
     effect.pan =
         scene->narrow && scene->voices > 2 ? ((voice + 1) & 2 ? SND_RIGHT : SND_LEFT) : below(scene, 256);
-    if (scene->blocks && !below(scene, 3))
-        effect.pan = below(scene, 2) * SND_RIGHT;
     effect.from = below(scene, 4);
-    effect.to = below(scene, scene->blocks ? 16 : 4) ? 0 : below(scene, 900);
+    effect.to = below(scene, 4) ? 0 : below(scene, 900);
     effect.loop = below(scene, 2);
     return snd_play(&scene->snd, &effect);
 }
@@ -79,8 +78,7 @@ static void meddle(void *context) {
         snd_pause(snd, handle, !below(scene, 4));
     else
         snd_stop(snd, handle);
-    snd_set_alarm(snd, snd_now(snd) + below(scene, (scene->blocks ? 2500 : 1000) / scene->voices), meddle,
-                  scene);
+    snd_set_alarm(snd, snd_now(snd) + below(scene, 1000 / scene->voices), meddle, scene);
 }
 
 static uint32_t hash_frame(const Snd *snd) {
@@ -95,23 +93,18 @@ static uint32_t hash_frame(const Snd *snd) {
 void scene_play(Scene *scene, SndMixer *mixer, unsigned number, uint32_t hashes[SCENE_FRAMES]) {
     static const uint8_t voices[] = {1, 2, 4, 4, 3, 6, 10, 16};
     scene->random = number;
-    scene->blocks = number >= FIRST_BLOCK_SCENE;
-    scene->voices = scene->blocks ? 3 + number % 8 : voices[number % 8];
-    scene->block_frames = 0;
-    scene->narrow = number % 8 < 4 && !scene->blocks;
+    scene->voices = voices[number % 8];
+    scene->narrow = number % 8 < 4;
     __builtin_memset(scene->handles, 0, sizeof scene->handles);
     snd_reset(&scene->snd, mixer, number % 3 ? snd_nearest_rate(9000 + below(scene, 22000)) : SND_RATE_31536);
-    if (!scene->narrow && number % 5)
-        snd_set_master_volume(&scene->snd, 64 * (number % 5));
+    snd_set_master_volume(&scene->snd, scene->narrow ? SND_FULL_VOLUME / 2 : 64 * (1 + number % 5));
     make_samples(scene);
-    if (number % 4 == 3)
+    if (number % 4 == 3 || number % 16 == 2)
         snd_song_play(&scene->snd, 0, make_song(scene), NULL);
-    snd_set_alarm(&scene->snd, 0, meddle, scene);
+    if (number % 16 != 2) // a MOD by itself has two voices a side on the narrow path
+        snd_set_alarm(&scene->snd, 0, meddle, scene);
     for (unsigned frame = 0; frame < SCENE_FRAMES; frame++) {
-        if (scene->blocks && !mixer->in_blocks)
-            mixer->in_blocks = snd_mix_load(&mixer->mix, true);
         snd_render(&scene->snd, scene->pcm, scene->pcm + SND_MAX_FRAME);
-        scene->block_frames += mixer->in_blocks;
         hashes[frame] = hash_frame(&scene->snd);
     }
 }

@@ -4,26 +4,16 @@
 
 #include "engine/snd.h"
 
-// Scenes from FIRST_BLOCK_SCENE on bring in the block path for every frame, whatever it costs.
-enum { FIRST_BLOCK_SCENE = 24, SCENES = 48, SCENE_FRAMES = 40, SCENE_SAMPLES = 6, SCENE_SAMPLE_SIZE = 4096 };
+enum { SCENES = 48, SCENE_FRAMES = 40, SCENE_SAMPLES = 6, SCENE_SAMPLE_SIZE = 4096 };
 
-// Where the ROM leaves all the hashes, how many interrupts it took in scenes that let them in and in those
-// that shut them out, whether User mode was given the block path, and last a word that is not zero.
-enum {
-    SCENE_RESULTS = 0x02030000,
-    SCENE_OPEN_INTERRUPTS = SCENE_RESULTS - 16,
-    SCENE_SHUT_INTERRUPTS = SCENE_RESULTS - 12,
-    SCENE_USER_BLOCKS = SCENE_RESULTS - 8,
-    SCENE_DONE = SCENE_RESULTS - 4,
-};
+// Where the ROM leaves all the hashes, how many interrupts it took, and last a word that is not zero.
+enum { SCENE_RESULTS = 0x02030000, SCENE_INTERRUPTS = SCENE_RESULTS - 8, SCENE_DONE = SCENE_RESULTS - 4 };
 
 typedef struct Scene {
     Snd snd;
     uint32_t random;
     unsigned voices;
     bool narrow;
-    bool blocks;
-    unsigned block_frames;
     SndHandle handles[SND_VOICES];
     uint32_t song[(sizeof(SndSong) + SND_ROWS * SND_MAX_CHANNELS * sizeof(SndCell)) / 4];
     uint32_t samples[SCENE_SAMPLES][SCENE_SAMPLE_SIZE / 4];

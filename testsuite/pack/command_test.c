@@ -64,7 +64,7 @@ START_TEST(the_demos_browser_has_no_finding_while_every_cue_is_fired) {
     expect_status(gbascope("pack", sheet, "--rom", "cues.gba"), 0);
     ProgramRun run =
         expect_status(gbascope("profile", "cues.gba", "--frames", "400", "--keys", keys, "--json", "-"), 0);
-    ck_assert_msg(!json_array_size(json_at(program_json(run.out), "findings")), "%s",
+    ck_assert_msg(!json_array_size(json_at(program_json(run.out), "findings")), "%.900s",
                   strstr(run.out, "findings"));
 }
 END_TEST

@@ -9,7 +9,11 @@
 #include <sndfile.h>
 #include <stdlib.h>
 
-enum { BIAS = 0x80, MOD_SONG = 950, MOD_PATTERNS = 1084, MOD_FIRST_SAMPLE = 42 };
+enum { BIAS = 0x80, MOD_SONG = 950, MOD_PATTERNS = 1084, MOD_FIRST_SAMPLE = 42, LAST_SAMPLE_SIZE = 32 };
+
+static double level_at(const SndSample *sample, uint32_t position) {
+    return (double)(sample->data[position] - BIAS) / (1 << sample->boost);
+}
 
 static const void *pack_one(const char *name) {
     static Pack pack;
@@ -41,11 +45,12 @@ static const SndSample *pack_sine(Format format, double hertz) {
 }
 
 static const Format formats[] = {
-    {8000, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_U8},   {8000, 1, SF_FORMAT_WAV | SF_FORMAT_ULAW},
-    {11025, 2, SF_FORMAT_WAV | SF_FORMAT_PCM_16},  {22050, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_32},
-    {44100, 2, SF_FORMAT_WAV | SF_FORMAT_PCM_24},  {48000, 6, SF_FORMAT_WAVEX | SF_FORMAT_PCM_16},
-    {96000, 2, SF_FORMAT_WAV | SF_FORMAT_FLOAT},   {192000, 1, SF_FORMAT_WAV | SF_FORMAT_DOUBLE},
-    {48000, 2, SF_FORMAT_RF64 | SF_FORMAT_PCM_24},
+    {44100, 2, SF_FORMAT_AIFF | SF_FORMAT_PCM_16},  {44100, 2, SF_FORMAT_FLAC | SF_FORMAT_PCM_24},
+    {44100, 2, SF_FORMAT_OGG | SF_FORMAT_VORBIS},   {8000, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_U8},
+    {8000, 1, SF_FORMAT_WAV | SF_FORMAT_ULAW},      {11025, 2, SF_FORMAT_WAV | SF_FORMAT_PCM_16},
+    {22050, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_32},   {44100, 2, SF_FORMAT_WAV | SF_FORMAT_PCM_24},
+    {48000, 6, SF_FORMAT_WAVEX | SF_FORMAT_PCM_16}, {96000, 2, SF_FORMAT_WAV | SF_FORMAT_FLOAT},
+    {192000, 1, SF_FORMAT_WAV | SF_FORMAT_DOUBLE},  {48000, 2, SF_FORMAT_RF64 | SF_FORMAT_PCM_24},
 };
 
 START_TEST(any_rate_depth_and_channel_count_gives_the_same_sound) {
@@ -53,7 +58,7 @@ START_TEST(any_rate_depth_and_channel_count_gives_the_same_sound) {
     ck_assert_uint_eq(sample->rate, formats[_i].rate < MEDIA_HERTZ ? formats[_i].rate : MEDIA_HERTZ);
     ck_assert_uint_eq(sample->length, sample->rate / 2);
     for (uint32_t i = 16; i < sample->length - 16; i++)
-        if (fabs(sample->data[i] - BIAS - 64 * sin(2 * M_PI * 440 * i / sample->rate)) > 2.5)
+        if (fabs(level_at(sample, i) - 64 * sin(2 * M_PI * 440 * i / sample->rate)) > 2.5)
             ck_abort_msg("frame %u is %d", i, sample->data[i] - BIAS);
 }
 END_TEST
@@ -61,7 +66,7 @@ END_TEST
 START_TEST(what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down) {
     const SndSample *sample = pack_sine((Format){44100, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_16}, 7000);
     for (uint32_t i = 16; i < sample->length - 16; i++)
-        ck_assert_int_eq(sample->data[i], BIAS);
+        ck_assert_double_eq_tol(level_at(sample, i), 0, 0.5);
 }
 END_TEST
 
@@ -70,9 +75,14 @@ START_TEST(a_resampled_loop_keeps_its_pitch_and_has_no_seam) {
     const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
     ck_assert_double_eq_tol((double)sample->rate / sample->loop_length, 441, 0.02);
     for (uint32_t i = sample->length - sample->loop_length; i < sample->end; i++)
-        ck_assert_int_eq(sample->data[i], BIAS + 50);
+        ck_assert_double_eq_tol(level_at(sample, i), 50, 0.5);
 }
 END_TEST
+
+static SndCell cell_at(const SndSong *song, unsigned order, unsigned row, unsigned channel) {
+    SndCell unpacked[SND_MAX_CHANNELS];
+    return snd_song_cells(song, order, row, unpacked)[channel];
+}
 
 static const MediaMod kinds[] = {
     {"M.K.", 4, 2, {{1, 63, 3, 24, 0xC20}}}, {"M!K!", 4, 2, {{1, 63, 3, 24, 0xC20}}},
@@ -88,7 +98,8 @@ START_TEST(each_kind_of_mod_keeps_its_last_cell_and_its_samples) {
     const SndSong *song = snd_bank_song(pack_one("x.mod"), "x");
     ck_assert(song->channels == kinds[_i].channels && song->order_count == 2 && song->pattern_count == 2);
     SndCell expected = {SND_FIRST_AMIGA_NOTE + 12, 3, 0xC, 0x20};
-    ck_assert_mem_eq(&song->cells[2 * SND_ROWS * song->channels - 1], &expected, sizeof expected);
+    SndCell last = cell_at(song, 1, SND_ROWS - 1, song->channels - 1);
+    ck_assert_mem_eq(&last, &expected, sizeof expected);
     const SndSample *sample = snd_follow(&song->instruments[14].sample);
     ck_assert(sample->length == 32 && sample->loop_length == 32 && sample->data[31] == BIAS + 120);
     ck_assert(!song->instruments[15].sample);
@@ -100,7 +111,7 @@ START_TEST(startrekkers_pairs_of_patterns_become_eight_channels) {
     memcpy(media_get("x.mod").data + MOD_SONG, (uint8_t[]){2, 0, 0, 2, 0, 0}, 6);
     const SndSong *song = snd_bank_song(pack_one("x.mod"), "x");
     ck_assert(song->channels == 8 && song->orders[1] == 1);
-    ck_assert_uint_eq(song->cells[(SND_ROWS + 5) * 8 + 5].instrument, 3);
+    ck_assert_uint_eq(cell_at(song, 1, 5, 5).instrument, 3);
 }
 END_TEST
 
@@ -123,12 +134,12 @@ END_TEST
 START_TEST(a_soundtrackers_dxx_is_a_plain_break_or_a_slide) {
     MediaMod mod = {NULL, 4, 1, {{0, 0, 0, 24, 0xD07}}};
     media_mod("x.mod", mod);
-    SndCell cell = snd_bank_song(pack_one("x.mod"), "x")->cells[0];
+    SndCell cell = cell_at(snd_bank_song(pack_one("x.mod"), "x"), 0, 0, 0);
     ck_assert(cell.effect == 0xD && cell.parameter == 0);
     for (unsigned row = 1; row < 5; row++)
         mod.cells[row] = (MediaCell){0, row, 0, 0, 0xD01};
     media_mod("x.mod", mod);
-    cell = snd_bank_song(pack_one("x.mod"), "x")->cells[0];
+    cell = cell_at(snd_bank_song(pack_one("x.mod"), "x"), 0, 0, 0);
     ck_assert(cell.effect == 0xA && cell.parameter == 7);
 }
 END_TEST
@@ -162,19 +173,22 @@ START_TEST(equal_samples_are_stored_once) {
 }
 END_TEST
 
-START_TEST(a_mod_with_a_short_last_sample_is_told_how_much_to_pad) {
+START_TEST(a_mod_may_lack_the_end_of_its_last_sample_and_no_more) {
     media_mod("x.mod", kinds[_i]);
     Bytes whole = media_get("x.mod");
-    for (size_t missing = 1; missing <= 4; missing++) {
-        media_put("cut.mod", whole.data, whole.size - missing);
-        char expected[256];
-        snprintf(expected, sizeof expected,
-                 "cut.mod: is truncated in its samples: it has %zu bytes of %zu, which is %zu too few, from "
-                 "sample 15 "
-                 "on; to take silence for what is missing, pad it with 'truncate -s %zu'",
-                 whole.size - missing, whole.size, missing, whole.size);
-        ck_assert_str_eq(media_refusal("cut.mod"), expected);
-    }
+    media_put("cut.mod", whole.data, whole.size - 4);
+    const SndSong *song = snd_bank_song(pack_one("cut.mod"), "cut");
+    const SndSample *last = snd_follow(&song->instruments[14].sample);
+    ck_assert(song->channels == kinds[_i].channels && level_at(last, 27) == 120 && level_at(last, 28) == 0);
+    media_put("cut.mod", whole.data, whole.size - LAST_SAMPLE_SIZE - 1);
+    expect_text(media_refusal("cut.mod"), "which is 33 too few, from sample 14 on; to take silence");
+}
+END_TEST
+
+START_TEST(an_aiff_flac_or_ogg_file_that_is_cut_short_is_refused) {
+    pack_sine(formats[_i], 440);
+    media_put("sine.wav", media_get("sine.wav").data, media_get("sine.wav").size - 100);
+    expect_text(media_refusal("sine.wav"), "truncated");
 }
 END_TEST
 
@@ -187,7 +201,8 @@ START_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated) {
     media_midi("x.mid", "0 FF 6 'one'", "0 90 3C 7F 10 3C 0");
     const char *name = cut_files[_i], *sheet = "instruments: {file: x.wav}\ncues: {X: x.mid}";
     media_put("sheet.yml", sheet, strlen(sheet));
-    for (size_t size = media_get(name).size - 1; size >= 4; size -= size > 100 ? 7 : 1) {
+    size_t spare = strstr(name, ".mod") ? LAST_SAMPLE_SIZE : 0;
+    for (size_t size = media_get(name).size - spare - 1; size >= 4; size -= size > 100 ? 7 : 1) {
         media_put(name, media_get(name).data, size);
         const char *message = media_refusal(strstr(name, ".mid") ? "sheet.yml" : name);
         expect_text(message, name);
@@ -200,11 +215,12 @@ static const struct {
     const char *bytes, *cause;
 } foreigners[] = {
     {"", "is empty"},
-    {"Extended Module: song", "is a FastTracker XM module"},
-    {"OggS....", "is an Ogg file"},
-    {"FORM....AIFF", "is an AIFF file"},
+    {"Extended Module: song", "is truncated or damaged"},
+    {"OggS....", "is truncated"},
+    {"FORM....AIFF", "is truncated"},
+    {"ID3....", "is an MP3 file"},
     {"version https://git-lfs.github.com/spec/v1", "is a Git LFS pointer"},
-    {"hello", "is not a WAV, MOD or Standard MIDI file"},
+    {"hello", "is not a WAV, AIFF, FLAC, Ogg, MOD, XM, S3M, IT or Standard MIDI file"},
     {"MThd....", "needs a cue sheet"},
 };
 
@@ -215,8 +231,6 @@ START_TEST(a_foreign_file_is_named_for_what_it_is) {
 END_TEST
 
 START_TEST(what_the_engine_cannot_play_is_refused) {
-    media_mod("x.mod", (MediaMod){"16CH", 16, 1, {{0}}});
-    ck_assert_str_eq(media_refusal("x.mod"), "x.mod: has 16 channels, and the engine plays up to 8");
     media_mod("x.mod", kinds[0]);
     memset(media_get("x.mod").data + MOD_PATTERNS, 0x7F, 1024);
     expect_text(media_refusal("x.mod"), "it is packed or damaged");
@@ -278,7 +292,7 @@ START_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own) {
     double cycle = sample->length * 100.0 / length;
     ck_assert_double_eq_tol(sample->rate / cycle, 441, 0.3);
     for (uint32_t i = 0; i < sample->length; i++)
-        ck_assert_double_eq_tol(sample->data[i] - BIAS, 100 * cos(2 * M_PI * i / cycle), 1.5);
+        ck_assert_double_eq_tol(level_at(sample, i), 100 * cos(2 * M_PI * i / cycle), 1.5);
 }
 END_TEST
 
@@ -295,8 +309,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_tempo_that_would_make_a_song_drag_is_a_speed, 0, 5);
     tcase_add_test(tests, a_soundtrackers_dxx_is_a_plain_break_or_a_slide);
     tcase_add_test(tests, equal_samples_are_stored_once);
-    tcase_add_loop_test(tests, a_mod_with_a_short_last_sample_is_told_how_much_to_pad, 0, COUNT_OF(kinds));
+    tcase_add_loop_test(tests, a_mod_may_lack_the_end_of_its_last_sample_and_no_more, 0, COUNT_OF(kinds));
     tcase_add_loop_test(tests, a_file_that_is_cut_short_anywhere_is_called_truncated, 0, COUNT_OF(cut_files));
     tcase_add_loop_test(tests, a_foreign_file_is_named_for_what_it_is, 0, COUNT_OF(foreigners));
+    tcase_add_loop_test(tests, an_aiff_flac_or_ogg_file_that_is_cut_short_is_refused, 0, 3);
     tcase_add_test(tests, what_the_engine_cannot_play_is_refused);
 }

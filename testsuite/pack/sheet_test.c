@@ -55,7 +55,7 @@ static const struct {
     {MEDIUM("{file: a.wav, markers: {0: 'Callback:Door’s'}}"), "a game would ask for 'Door's'"},
     {"cues:\n\n  Boss–2: a.wav", "a game would ask for 'Boss-2'"},
     {CUE("comment: “Loud”"), "curly quote"},
-    {"events:\n\n  X: x.mod", "only a WAV file will do"},
+    {"events:\n\n  X: x.mod", "only a sound file (WAV, AIFF, FLAC or Ogg) will do"},
     {"instruments:\n\n  - {file: a.wav, root: H2}", "a note such as F#4"},
     {"mailboxes:\n\n  pan: global 9", "already names another mailbox"},
 };

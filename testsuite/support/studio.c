@@ -30,7 +30,8 @@ void studio_reset(void) {
     studio.time = studio.callbacks = 0;
     studio.log[0] = 0;
     snd_reset(&studio.snd, &studio.mixer, SND_RATE_10512);
-    snd_set_master_volume(&studio.snd, SND_FULL_VOLUME);
+    snd_set_ramps(&studio.snd, false);
+    snd_set_limiter(&studio.snd, false);
     cue_init(&studio.cues, &studio.snd);
     cue_set_global(CUE_PAN, -100);
     cue_on_callback(NULL, log_callback, NULL);

@@ -32,6 +32,7 @@ int main(void) {
     DISPSTAT = 8;
     IE = IME = 1;
     snd_init(&snd, &mixer, SND_RATE_31536, SND_GUARD_DMA0);
+    snd_set_ramps(&snd, false);
     snd_play(&snd, &effect);
     for (unsigned frame = 0;; frame++) {
         __asm__ volatile("swi 2" ::: "r0", "r1", "r2", "r3", "memory");
