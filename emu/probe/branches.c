@@ -1,12 +1,10 @@
 #include "emu/probe/branches.h"
 
-#include "cpu/op.h"
-
 #include <string.h>
 
-static CpuOp op_at(const Symbol *function, uint32_t offset) {
+CpuOp linked_op_at(const Symbol *function, uint32_t offset) {
     uint32_t opcode = 0, size = function->thumb ? 2 : 4;
-    if (function->bytes && offset + size <= function->size)
+    if (function->bytes && (uint64_t)offset + size <= function->size)
         memcpy(&opcode, function->bytes + offset, size);
     return cpu_decode(opcode, function->address + offset, function->thumb);
 }
@@ -14,12 +12,12 @@ static CpuOp op_at(const Symbol *function, uint32_t offset) {
 // Thumb's BL is two instructions: the first puts the high part of the target in LR, and the second adds the
 // rest.
 DirectBranch direct_branch_at(const Symbol *function, uint32_t offset) {
-    CpuOp op = op_at(function, offset);
+    CpuOp op = linked_op_at(function, offset);
     if (op.kind == CPU_KIND_BRANCH || op.kind == CPU_KIND_CALL)
         return (DirectBranch){op.value, op.kind == CPU_KIND_CALL};
     if (!function->thumb || op.kind != CPU_ALU_KIND(CPU_MOV, 0, CPU_OPERAND_IMMEDIATE) || op.rd != CPU_LR)
         return (DirectBranch){0};
-    CpuOp second = op_at(function, offset + 2);
+    CpuOp second = linked_op_at(function, offset + 2);
     return second.kind == CPU_KIND_CALL_SUFFIX ? (DirectBranch){op.value + second.value, true}
                                                : (DirectBranch){0};
 }

@@ -1,6 +1,7 @@
-// The B and BL instructions in a function's code, as its ELF file has it.
+// A function's instructions, and the B and BL among them, as its ELF file has them.
 #pragma once
 
+#include "cpu/op.h"
 #include "emu/probe/symbols.h"
 
 typedef struct DirectBranch {
@@ -8,5 +9,6 @@ typedef struct DirectBranch {
     bool links;      // it is a BL
 } DirectBranch;
 
+CpuOp linked_op_at(const Symbol *function, uint32_t offset);
 // A constant among the code can look like a branch too; symbols_code_state() tells them apart.
 DirectBranch direct_branch_at(const Symbol *function, uint32_t offset);

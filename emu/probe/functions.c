@@ -30,6 +30,8 @@ typedef struct FunctionIndex {
     FunctionId by_address[INDEX_SLOTS]; // open addressing; 0 is a free slot
     FunctionId bios_calls[SWI_NUMBERS];
     Witness witnesses[WITNESSES];
+    FunctionId *inlined; // by InlinedFunction.number; 0 until met
+    size_t inlined_count;
 } FunctionIndex;
 
 static FunctionId add_function(Functions *functions, Function function) {
@@ -56,6 +58,7 @@ void functions_destroy(Functions *functions) {
     for (size_t i = 0; i < functions->count; i++)
         free((char *)functions->list[i].name);
     free(functions->list);
+    free(functions->index->inlined);
     free(functions->index);
     free(functions);
 }
@@ -196,6 +199,22 @@ FunctionId functions_bios_call(Functions *functions, unsigned number) {
                add_function(functions, (Function){.name = name, .address = SWI_VECTOR, .bios_call = number});
 }
 
+FunctionId functions_inlined(Functions *functions, const InlinedCall *call, uint32_t address) {
+    const InlinedFunction *inlined = call->function;
+    FunctionIndex *index = functions->index;
+    while (index->inlined_count <= inlined->number)
+        (void)ARRAY_APPEND(index->inlined, index->inlined_count);
+    FunctionId *id = &index->inlined[inlined->number];
+    if (!*id && functions->count < FUNCTIONS_MAX)
+        *id = add_function(
+            functions,
+            (Function){.name = inlined->name, .inlined = inlined, .address = address, .bios_call = -1});
+    if (!*id)
+        return FUNCTION_OTHER;
+    functions->list[*id].helper |= call->size <= INLINED_HELPER_BYTES;
+    return *id;
+}
+
 Location functions_locate(const Functions *functions, FunctionId id, uint32_t address) {
     const Function *function = &functions->list[id];
     Location location = {
@@ -206,4 +225,27 @@ Location functions_locate(const Functions *functions, FunctionId id, uint32_t ad
         (symbol->address + function->offset == function->address || location.offset < function->size))
         location.source = symbols_line_in(functions->symbols, symbol, function->offset + location.offset);
     return location;
+}
+
+uint16_t functions_inlined_call(const Functions *functions, FunctionId id, uint32_t address,
+                                const Inlines **inlines) {
+    const Function *function = &functions->list[id];
+    *inlines = function->symbol ? symbols_inlines(functions->symbols, function->symbol) : NULL;
+    return *inlines ? inlines_owner(*inlines, address - function->address + function->offset) : 0;
+}
+
+size_t functions_locate_calls(const Functions *functions, FunctionId id, uint32_t address, Location *calls,
+                              size_t capacity) {
+    Location location = functions_locate(functions, id, address);
+    const Inlines *inlines;
+    size_t count = 0;
+    for (uint16_t call = functions_inlined_call(functions, id, address, &inlines); call && count < capacity;
+         call = inlines->calls[call].parent) {
+        calls[count++] =
+            (Location){inlines->calls[call].function->name, address, location.offset, location.source, true};
+        location.source = inlines->calls[call].site;
+    }
+    if (count < capacity)
+        calls[count++] = location;
+    return count;
 }

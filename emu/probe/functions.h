@@ -1,5 +1,6 @@
 // The functions that a run has met, numbered in that order. A function is a symbol, a copy of one in RAM,
-// a BIOS call, or a bare call target named by its address. Names stay valid until functions_destroy().
+// all the inlined copies of one, a BIOS call, or a bare call target named by its address. Names stay valid
+// until functions_destroy().
 #pragma once
 
 #include "emu/probe/symbols.h"
@@ -13,6 +14,7 @@ enum {
     FUNCTION_NONE = 0xFFFF,
     FUNCTION_CACHE_SIZE = 2048,
     SWI_NUMBERS = 256,
+    INLINED_HELPER_BYTES = 64,
 };
 
 #define FUNCTION_IRQ_NAME "BIOS IRQ"
@@ -20,11 +22,16 @@ enum {
 typedef struct Function {
     const char *name;
     const Symbol *symbol; // null if it has none
-    uint32_t address;     // where it ran, which for a copy is not its symbol's address
-    uint32_t size;        // 0 if unknown
-    uint32_t offset;      // into its symbol, if it is only presumed to belong there
-    int16_t bios_call;    // its SWI number, or -1
-    bool trampoline;      // a veneer or _call_via_rN, which only passes control on
+    const InlinedFunction
+        *inlined;      // null unless it stands for inlined copies; then `address` is the first one's
+    uint32_t address;  // where it ran, which for a copy is not its symbol's address
+    uint32_t size;     // 0 if unknown
+    uint32_t offset;   // into its symbol, if it is only presumed to belong there
+    int16_t bios_call; // its SWI number, or -1
+    bool trampoline;   // a veneer or _call_via_rN, which only passes control on
+    // It is inlined and small, like an accessor or an operator. Such code is called from all over a program,
+    // so whatever explains a cost names its caller instead.
+    bool helper;
 } Function;
 
 // An instruction, as a person wants to see it.
@@ -33,6 +40,7 @@ typedef struct Location {
     uint32_t address;
     uint32_t offset; // into the function
     SourceLine source;
+    bool inlined; // into the next on the stack, whose address and offset it has
 } Location;
 
 typedef struct FunctionCacheEntry {
@@ -60,8 +68,19 @@ FunctionId functions_entry_at(Functions *functions, uint32_t address);
 // The function whose symbol covers `address` now, or FUNCTION_NONE.
 FunctionId functions_containing(Functions *functions, uint32_t address);
 FunctionId functions_bios_call(Functions *functions, unsigned number);
+// `address` is in that copy.
+FunctionId functions_inlined(Functions *functions, const InlinedCall *call, uint32_t address);
 
+// The line is that of the innermost inlined call at `address`.
 Location functions_locate(const Functions *functions, FunctionId id, uint32_t address);
+// The innermost call that is inlined at `address` in a function, or 0, and the list that it is in, or null.
+uint16_t functions_inlined_call(const Functions *functions, FunctionId id, uint32_t address,
+                                const Inlines **inlines);
+// One frame of the stack as the source code has it: the inlined calls at `address`, innermost first, and then
+// the function. Each has the line that it has reached. Returns how many; the outermost are left out if room
+// runs out.
+size_t functions_locate_calls(const Functions *functions, FunctionId id, uint32_t address, Location *calls,
+                              size_t capacity);
 
 static inline FunctionCacheEntry *functions_cache_entry(Functions *functions, uint32_t address) {
     return &functions->cache[(address >> 2 ^ address >> 13) % FUNCTION_CACHE_SIZE];

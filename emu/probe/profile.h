@@ -23,18 +23,22 @@ typedef struct FunctionProfile {
     const char *name;
     const char *raw_name; // its symbol's, or the same as `name`
     uint32_t address;
-    uint32_t size; // 0 if unknown
-    SourceLine source;
+    uint32_t size;     // 0 if unknown
+    SourceLine source; // where it is defined
     uint64_t calls;
     uint64_t self;  // executed + waited + stalled + dma
     uint64_t total; // with its callees, without the interrupts that cut in
     uint64_t executed, waited, stalled;
     uint64_t dma;  // immediate transfers that it started
     uint64_t spun; // the part of `self` in which it only polled, which counts as idle
-    uint32_t max;  // its greatest `total` in one frame
+    uint64_t
+        own; // `self` less `spun`, with each helper's cycles counted as its caller's; what to name it for
+    uint32_t max; // its greatest `total` in one frame
     uint32_t worst_frame;
-    uint32_t frames;  // those in which it ran
-    bool mixer;       // it is one of the mixer's functions
+    uint32_t frames; // those in which it ran
+    bool inlined; // it stands for all of a function's inlined copies, and `address` is in the first that ran
+    bool helper;  // see Function
+    bool mixer;   // it is one of the mixer's functions
     bool approximate; // a BIOS call whose timing is only near the console's
 } FunctionProfile;
 
@@ -61,7 +65,8 @@ typedef struct CallTree {
 } CallTree;
 
 typedef struct InstructionCost {
-    uint32_t function;
+    uint32_t function;  // the innermost inlined one
+    uint32_t enclosing; // where its list starts in Profile.enclosing
     uint32_t address;
     uint32_t opcode; // for disassemble()
     bool thumb;
@@ -83,8 +88,25 @@ enum { HINT_MESSAGE_SIZE = 384, HINTS_MAX = 4 };
 
 typedef struct Hint {
     uint32_t cycles; // the wait states at stake, a frame
+    bool planned;    // it is about a function that the IwramPlan moves
     char message[HINT_MESSAGE_SIZE];
 } Hint;
+
+typedef struct IwramMove {
+    uint32_t function;
+    uint32_t bytes; // with the veneers that its calls will need
+    int64_t saving; // cycles in the frames that count, once the moves before it are made
+} IwramMove;
+
+// The functions that fit in the free IWRAM and save most there.
+typedef struct IwramPlan {
+    bool known;          // it needs symbols
+    uint32_t used, free; // by code and variables; from there to the stacks, less a margin
+    uint32_t bytes;
+    int64_t saving;
+    IwramMove *moves;
+    size_t count;
+} IwramPlan;
 
 typedef enum StackKind { STACK_USER, STACK_IRQ, STACK_KIND_COUNT } StackKind;
 
@@ -124,11 +146,14 @@ typedef struct Profile {
     // Only with ProfileOptions.detail, and for its frames.
     InstructionCost *instructions; // by function, then address
     size_t instruction_count;
+    // For each instruction, `function` and those that it is inlined into, ending with UINT32_MAX.
+    uint32_t *enclosing;
     LineCost *lines; // by descending cycles
     size_t line_count;
 
     Hint hints[HINTS_MAX]; // by descending cycles
     size_t hint_count;
+    IwramPlan iwram;
     StackUse stacks[STACK_KIND_COUNT];
 
     struct CallHistory *history;

@@ -89,6 +89,9 @@ bool symbols_has_builtin_bios(const Symbols *symbols);
 // All of them, section by section.
 const Symbol *symbols_list(const Symbols *symbols, size_t *count);
 
+// Where the last section that starts from `first` and before `limit` ends; `first` if there is none.
+uint32_t symbols_sections_end(const Symbols *symbols, uint32_t first, uint32_t limit);
+
 // Demangled, without parameters, hash or optimiser's suffix: "Mixer::frame", "mix" for "mix.lto_priv.0".
 const char *symbol_name(Symbols *symbols, const Symbol *symbol);
 // Whether `wanted` is this raw name, this readable name, or the latter's last parts ("frame" for

@@ -68,15 +68,19 @@ static bool begins_scope(const Scope *scope, const CallTreeNode *node) {
 static double *cycles_in_scope(const Scope *scope, const CallTree *tree) {
     double *cycles = memory_allocate(scope->profile->function_count, sizeof *cycles);
     uint32_t scope_depth = UINT32_MAX;
+    uint32_t *answerable = memory_allocate(tree->count, sizeof *answerable); // by depth
     for (const CallTreeNode *node = tree->nodes; node < tree->nodes + tree->count; node++) {
         if (node->depth <= scope_depth)
             scope_depth = begins_scope(scope, node) ? node->depth : UINT32_MAX;
         const FunctionProfile *function = &scope->profile->functions[node->function];
         double idle =
             scope->function || !function->self ? 0 : (double)function->spun / (double)function->self;
+        answerable[node->depth] =
+            function->helper && node->depth > scope_depth ? answerable[node->depth - 1] : node->function;
         if (scope_depth != UINT32_MAX)
-            cycles[node->function] += (double)node->self * (1 - idle);
+            cycles[answerable[node->depth]] += (double)node->self * (1 - idle);
     }
+    free(answerable);
     return cycles;
 }
 

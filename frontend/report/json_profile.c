@@ -46,7 +46,7 @@ static json_t *of_all_series(const Profile *profile) {
 }
 
 json_t *json_of_function(const FunctionProfile *function) {
-    return json_pack("{so sI sI sI sI  sI sI sI sI sI  sI sI sI  so sI so sb sb}", "name",
+    return json_pack("{so sI sI sI sI  sI sI sI sI sI  sI sI sI  so sI so sb sb sb sI}", "name",
                      json_of_text(function->name), "address", WHOLE(function->address), "calls",
                      WHOLE(function->calls), "self", WHOLE(function->self), "total", WHOLE(function->total),
                      "executed", WHOLE(function->executed), "waited", WHOLE(function->waited), "stalled",
@@ -54,7 +54,8 @@ json_t *json_of_function(const FunctionProfile *function) {
                      "max", WHOLE(function->max), "worst_frame", WHOLE(function->worst_frame), "frames",
                      WHOLE(function->frames), "symbol", json_of_text(function->raw_name), "size",
                      WHOLE(function->size), "source", json_of_source(function->source), "mixer",
-                     function->mixer, "approximate", function->approximate);
+                     function->mixer, "approximate", function->approximate, "inlined", function->inlined,
+                     "own", WHOLE(function->own));
 }
 
 static json_t *function_at(const void *functions, size_t index) {
@@ -86,6 +87,21 @@ static json_t *of_hints(const Profile *profile) {
         json_array_append_new(hints, json_pack("{sI so}", "cycles", WHOLE(hint->cycles), "message",
                                                json_of_text(hint->message)));
     return hints;
+}
+
+static json_t *of_iwram(const Profile *profile) {
+    const IwramPlan *plan = &profile->iwram;
+    if (!plan->known)
+        return json_null();
+    double frames = measured_frames(profile);
+    json_t *moves = json_array();
+    for (const IwramMove *move = plan->moves; move < plan->moves + plan->count; move++)
+        json_array_append_new(moves, json_pack("{so sI sI sf}", "name",
+                                               json_of_text(profile->functions[move->function].name),
+                                               "function", WHOLE(move->function), "bytes", WHOLE(move->bytes),
+                                               "cycles", round_mean((double)move->saving / frames)));
+    return json_pack("{sI sI sI sf so}", "used", WHOLE(plan->used), "free", WHOLE(plan->free), "bytes",
+                     WHOLE(plan->bytes), "cycles", round_mean((double)plan->saving / frames), "moves", moves);
 }
 
 json_t *json_of_line(const LineCost *line) {
@@ -131,6 +147,7 @@ void json_add_overview(json_t *object, const Profile *profile) {
                                   WHOLE(profile->background_dma), "halted", WHOLE(profile->halted),
                                   "approximate", WHOLE(profile->approximate)));
     json_object_set_new(object, "hints", of_hints(profile));
+    json_object_set_new(object, "iwram", of_iwram(profile));
 }
 
 void json_write_profile(JsonWriter *writer, const Profile *profile) {

@@ -1,6 +1,7 @@
 // Where the cycles went.
 #include "frontend/report/sections.h"
 
+#include "base/memory.h"
 #include "frontend/report/wording.h"
 
 #include "emu/probe/disassembly.h"
@@ -72,7 +73,8 @@ static void put_function(Page *page, const Profile *profile, const FunctionProfi
     page_cell(page, TONE_NORMAL, "%s", phrase_number(per_frame(profile, function->total)).text);
     page_cell(page, TONE_NORMAL, "%s", phrase_number(function->max).text);
     page_cell(page, TONE_NORMAL, "%s", phrase_number((double)function->calls).text);
-    page_cell(page, TONE_NORMAL, "%s%s%s", function->name, function->approximate ? " (approximate)" : "",
+    page_cell(page, TONE_NORMAL, "%s%s%s%s", function->name, function->inlined ? " (inlined)" : "",
+              function->approximate ? " (approximate)" : "",
               function->spun > function->self / 2 ? " (polling: idle)" : "");
 }
 
@@ -117,29 +119,77 @@ static void put_instruction(Page *page, const Profile *profile, const Instructio
         page_cell(page, TONE_FAINT, "%s", "");
 }
 
+static int compare_addresses(const void *left, const void *right) {
+    const InstructionCost *a = left, *b = right;
+    return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->function, b->function);
+}
+
+// Those of every copy of the function, with the code that is inlined into it. The caller frees them.
+static InstructionCost *instructions_of(const Profile *profile, const char *function, size_t *count) {
+    InstructionCost *found = NULL;
+    bool *wanted = memory_allocate(profile->function_count, sizeof *wanted);
+    for (size_t i = 0; i < profile->function_count; i++)
+        wanted[i] = function_is_called(&profile->functions[i], function);
+    for (size_t i = 0; i < profile->instruction_count; i++) {
+        const uint32_t *enclosing = &profile->enclosing[profile->instructions[i].enclosing];
+        while (*enclosing != UINT32_MAX && !wanted[*enclosing])
+            enclosing++;
+        if (*enclosing != UINT32_MAX)
+            *ARRAY_APPEND(found, *count) = profile->instructions[i];
+    }
+    free(wanted);
+    array_sort(found, *count, sizeof *found, compare_addresses);
+    return found;
+}
+
 void section_instructions(Page *page, const Profile *profile, const char *function) {
     page_heading(page, 2, "Instructions of %s, a frame", function);
+    size_t count = 0;
+    InstructionCost *costs = instructions_of(profile, function, &count);
+    if (!count) {
+        page_item(page, 0, TONE_NORMAL, "It never ran.");
+        return;
+    }
     Disassembler *disassembler = disassembler_create();
-    size_t listed = 0;
-    for (size_t i = 0; i < profile->instruction_count; i++) {
-        const InstructionCost *cost = &profile->instructions[i];
-        if (!function_is_called(&profile->functions[cost->function], function))
-            continue;
-        if (!listed++)
-            page_table_begin(page, "rrrlll", "cycles|runs|each|address|instruction|line");
+    page_table_begin(page, "rrrlll", "cycles|runs|each|address|instruction|line");
+    for (const InstructionCost *cost = costs; cost < costs + count; cost++)
         put_instruction(page, profile, cost,
                         disassemble(disassembler, cost->address, cost->opcode, cost->thumb).text);
-    }
-    if (listed)
-        page_table_end(page);
-    else
-        page_item(page, 0, TONE_NORMAL, "It never ran.");
+    page_table_end(page);
     disassembler_destroy(disassembler);
+    free(costs);
+}
+
+// A smaller saving is left to the JSON report.
+static bool is_worth_showing(const Profile *profile) {
+    return per_frame(profile, profile->iwram.saving) >= GBA_FRAME_CYCLES / 100.0;
+}
+
+static void put_iwram_plan(Page *page, const Profile *profile) {
+    const IwramPlan *plan = &profile->iwram;
+    double saving = per_frame(profile, plan->saving);
+    page_heading(page, 2, "What to move to IWRAM: %s of its %s free bytes would save %s cycles a frame (%s)",
+                 phrase_number(plan->bytes).text, phrase_number(plan->free).text, phrase_number(saving).text,
+                 phrase_share(saving).text);
+    page_table_begin(page, "rrrl", "saves||bytes|function");
+    for (const IwramMove *move = plan->moves; move < plan->moves + plan->count; move++) {
+        put_cycles_and_share(page, (double)move->saving / measured_frames(profile));
+        page_cell(page, TONE_NORMAL, "%s", phrase_number(move->bytes).text);
+        page_cell(page, TONE_NORMAL, "%s", profile->functions[move->function].name);
+    }
+    page_table_end(page);
 }
 
 void section_hints(Page *page, const Profile *profile) {
-    if (profile->hint_count)
-        page_heading(page, 2, "Hints");
-    for (size_t i = 0; i < profile->hint_count; i++)
-        page_item(page, 0, TONE_NORMAL, "%s", profile->hints[i].message);
+    bool planned = is_worth_showing(profile), headed = false;
+    if (planned)
+        put_iwram_plan(page, profile);
+    for (const Hint *hint = profile->hints; hint < profile->hints + profile->hint_count; hint++) {
+        if (planned && hint->planned)
+            continue;
+        if (!headed)
+            page_heading(page, 2, "Hints");
+        headed = true;
+        page_item(page, 0, TONE_NORMAL, "%s", hint->message);
+    }
 }

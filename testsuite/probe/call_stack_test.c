@@ -139,7 +139,8 @@ START_TEST(a_soft_reset_empties_the_stack) {
     const Profile *profile = &trial_run(&trial)->profile;
     ck_assert_uint_gt(function_named(profile, "BIOS SoftReset")->calls, 10);
     for (size_t i = 0; i < profile->tree.count; i++)
-        ck_assert_uint_le(profile->tree.nodes[i].depth, 2);
+        ck_assert_uint_le(profile->tree.nodes[i].depth,
+                          _i ? 2 : 3); // with symbols, an inlined call shows too
 }
 END_TEST
 

@@ -67,6 +67,13 @@ START_TEST(paths_start_at_the_projects_root) {
 }
 END_TEST
 
+START_TEST(paths_survive_a_prefix_map) {
+    build_game("-DGROWTH -ffile-prefix-map=\"$(dirname \"$PWD\")\"=.");
+    expect_text(profile_with("game/game.elf"), "\"src/main.c\"");
+    expect_text(gbascope("profile", "--frames", "2", "--json", "-").out, "\"engine/");
+}
+END_TEST
+
 START_TEST(no_path_has_a_home_folder) {
     const struct {
         const char *build, *main, *file, *shown;
@@ -145,6 +152,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, paths_start_at_the_projects_root, 0, 4);
+    tcase_add_test(tests, paths_survive_a_prefix_map);
     tcase_add_test(tests, no_path_has_a_home_folder);
     tcase_add_loop_test(tests, a_split_or_compressed_file_gives_the_same_report, 0, 5);
     tcase_add_test(tests, a_debug_file_needs_its_own_rom);

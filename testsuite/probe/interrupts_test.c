@@ -10,24 +10,24 @@ enum {
     LONG_MASK = 4 * 50000 + MASK_OVERHEAD,
 };
 
-typedef struct Stopwatch {
+typedef struct Timekeeper {
     uint64_t requested;
     uint32_t to_cpu; // from the last V-blank request until the CPU left the program
-} Stopwatch;
+} Timekeeper;
 
 static void note_request(void *context, uint64_t time, unsigned source, bool merged) {
-    ((Stopwatch *)context)->requested = source == 0 && !merged ? time : 0;
+    ((Timekeeper *)context)->requested = source == 0 && !merged ? time : 0;
 }
 
 static void note_entry(void *context, uint64_t time) {
-    Stopwatch *stopwatch = context;
+    Timekeeper *stopwatch = context;
     if (stopwatch->requested)
         stopwatch->to_cpu = time - stopwatch->requested;
 }
 
 START_TEST(latency_and_handler_time_are_those_counted) {
     Trial trial = {.rom = "margins", .frames = 12, .plain = _i};
-    Stopwatch stopwatch = {0};
+    Timekeeper stopwatch = {0};
     trial_start(&trial);
     gba_attach(trial.gba,
                &(GbaObserver){.context = &stopwatch, .irq_raise = note_request, .irq_begin = note_entry});

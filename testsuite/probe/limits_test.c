@@ -8,12 +8,12 @@ enum { FUNCTIONS = 1000 };
 // Descends by random calls, starting again from the root now and then.
 static void wander(Tree *tree, unsigned calls, unsigned restart_odds) {
     uint64_t seed = 1;
-    uint32_t root = tree_add_child(tree, TREE_ROOT, FUNCTION_OTHER, 0, 0), node = root;
+    uint32_t root = tree_add_child(tree, TREE_ROOT, (NewCall){.function = FUNCTION_OTHER}), node = root;
     while (calls--) {
         FunctionId function = FUNCTION_OTHER + 1 + random_below(&seed, FUNCTIONS);
         uint32_t parent = random_below(&seed, restart_odds) ? node : root;
         node = tree_child(tree, parent, function);
-        node = node != TREE_ROOT ? node : tree_add_child(tree, parent, function, 0, 0);
+        node = node != TREE_ROOT ? node : tree_add_child(tree, parent, (NewCall){.function = function});
         if (tree->nodes[node].function != function || tree->nodes[node].depth > TREE_DEPTH_MAX)
             ck_abort_msg("a call is charged to the wrong function, or is too deep");
         tree_visit(tree, node)->cycles += 1000;

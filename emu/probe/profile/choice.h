@@ -5,8 +5,8 @@
 
 typedef struct Choice {
     char *name;
-    const Symbol **symbols;
-    size_t symbol_count;
+    CodeEntry *entries;
+    size_t entry_count;
     bool is_address;
     uint32_t address;
 } Choice;

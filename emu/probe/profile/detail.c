@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "emu/probe/owners.h"
-#include "emu/probe/registers.h"
+#include "emu/probe/profile/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,14 +146,37 @@ static void sum_lines(Profile *profile) {
     array_sort(lines, profile->line_count, sizeof *lines, compare_cycles);
 }
 
-void detail_finish(Detail *detail, Profile *profile, const uint32_t *index_of) {
+// Lists the functions that an instruction is inside, innermost first, as indices into the profile's list.
+static void list_enclosing(const Profiler *profiler, const InstructionCost *cost, const uint32_t *index_of,
+                           size_t *count) {
+    Functions *functions = profiler->stack->functions;
+    Profile *profile = profiler->profile;
+    const Function *holder = &functions->list[cost->function];
+    const Stretches *stretches =
+        cost->function < profiler->tally_count ? profiler->tallies[cost->function].stretches : NULL;
+    uint16_t call =
+        stretches ? stretches_owner(stretches, cost->address - holder->address + holder->offset) : 0;
+    for (; call; call = stretches->inlines->calls[call].parent) {
+        FunctionId id = functions_inlined(functions, &stretches->inlines->calls[call], cost->address);
+        if (index_of[id] != UINT32_MAX)
+            *ARRAY_APPEND(profile->enclosing, *count) = index_of[id];
+    }
+    *ARRAY_APPEND(profile->enclosing, *count) = index_of[cost->function];
+    *ARRAY_APPEND(profile->enclosing, *count) = UINT32_MAX;
+}
+
+void detail_finish(Detail *detail, const Profiler *profiler, const uint32_t *index_of) {
+    Profile *profile = profiler->profile;
+    size_t enclosing_count = 0;
     gba_trace(detail->stack->gba, OWNER_PROFILE, false);
     gba_detach(detail->stack->gba, detail);
     profile->instructions = detail->costs;
     for (size_t i = UNCOUNTED + 1; i < detail->count; i++) {
         InstructionCost cost = detail->costs[i];
         cost.source = functions_locate(detail->stack->functions, cost.function, cost.address).source;
-        cost.function = index_of[cost.function];
+        cost.enclosing = enclosing_count;
+        list_enclosing(profiler, &cost, index_of, &enclosing_count);
+        cost.function = profile->enclosing[cost.enclosing];
         if (cost.cycles && cost.function < profile->function_count)
             profile->instructions[profile->instruction_count++] = cost;
     }

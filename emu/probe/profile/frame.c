@@ -74,6 +74,11 @@ static void tally_node(Profiler *profiler, TreeNode *node) {
     sums->stalled += node->stalled;
     sums->dma += node->dma;
     sums->spun += node->spun;
+    profiler->tallies[node->answerable].sums.own += tree_node_work(node);
+    FunctionTally *holder = &profiler->tallies[profiler->tree.nodes[node->holder].function];
+    holder->fetch_waits += node->fetch_waits;
+    holder->code_cycles += node->cycles;
+    holder->code_spun += node->spun;
     if (!node->recursive)
         tally_total(tally, node->total, profiler->profile->frames);
 }

@@ -35,7 +35,7 @@ bool group_has_function(const Group *group, FunctionId function) {
 
 static bool counts_node(const Group *group, const Tree *tree, uint32_t index) {
     const TreeNode *node = &tree->nodes[index];
-    return counts_call(group, node->function, tree->nodes[node->parent].function);
+    return counts_call(group, node->function, tree_caller(tree, node));
 }
 
 bool group_covers(const Group *group, const Tree *tree, uint32_t index) {

@@ -55,7 +55,9 @@ void profile_free(Profile *profile) {
     free(profile->tree.nodes);
     free(profile->worst_frame_tree.nodes);
     free(profile->instructions);
+    free(profile->enclosing);
     free(profile->lines);
+    free(profile->iwram.moves);
     call_history_destroy(profile->history);
     *profile = (Profile){0};
 }

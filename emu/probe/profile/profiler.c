@@ -10,14 +10,18 @@ static uint32_t running_index(const Profiler *profiler) {
     return profiler->running - profiler->tree.nodes;
 }
 
-static inline void charge_cpu(Profiler *profiler, uint64_t time, uint64_t executed, uint64_t stalled) {
+static inline void charge_cpu(Profiler *profiler, uint64_t time, uint64_t executed, uint64_t stalled,
+                              uint64_t data_waits) {
     TreeNode *node = profiler->running;
-    node->cycles += time - profiler->time;
-    node->executed += executed - profiler->charged.executed;
+    uint32_t cycles = time - profiler->time, own = executed - profiler->charged.executed;
+    node->cycles += cycles;
+    node->executed += own;
     node->stalled += stalled - profiler->charged.stalled;
+    node->fetch_waits += (int32_t)(cycles - own - (data_waits - profiler->charged.data_waits));
     profiler->time = time;
     profiler->charged.executed = executed;
     profiler->charged.stalled = stalled;
+    profiler->charged.data_waits = data_waits;
 }
 
 static void charge_dma(Profiler *profiler, int32_t cycles) {
@@ -49,6 +53,7 @@ static void reclaim_overlap(Profiler *profiler, uint64_t dma_total) {
     cycles = cycles < profiler->last_transfer ? cycles : profiler->last_transfer;
     charge_dma(profiler, -(int32_t)cycles);
     profiler->running->cycles += cycles;
+    profiler->running->fetch_waits += (int32_t)cycles;
     profiler->charged.dma = dma_total;
 }
 
@@ -64,23 +69,33 @@ static void settle(Profiler *profiler, uint64_t time) {
     charge_dma(profiler, take_share(profiler, &profiler->charged.dma, now.dma, in_dma ? late : 0, time));
     profiler->frame_halted += take_share(profiler, &profiler->charged.halted, now.halted,
                                          profiler->halted && !in_dma ? late : 0, time);
-    charge_cpu(profiler, time, now.executed, now.stalled);
+    charge_cpu(profiler, time, now.executed, now.stalled, now.data_waits);
 }
 
-// This may move the nodes, so the caller must set `running` anew.
-static uint32_t add_child(Profiler *profiler, uint32_t parent, FunctionId function, uint32_t call_site) {
-    uint32_t count = profiler->tree.count;
-    uint32_t child = tree_add_child(&profiler->tree, parent, function,
-                                    profiler->stack->functions->list[function].address, call_site);
-    if (profiler->tree.count > count)
+uint32_t profiler_add_child(Profiler *profiler, uint32_t parent, NewCall call) {
+    uint32_t count = profiler->tree.count, running = profiler->running ? running_index(profiler) : TREE_ROOT;
+    uint32_t child = tree_add_child(&profiler->tree, parent, call);
+    profiler->running = &profiler->tree.nodes[running];
+    if (profiler->tree.count > count) {
+        TreeNode *node = &profiler->tree.nodes[child];
+        bool helper = profiler->stack->functions->list[call.function].helper;
+        node->answerable = helper ? profiler->tree.nodes[node->parent].answerable : call.function;
         profiler_group_node(profiler, child);
+        profiler_prepare_inlined(profiler, child);
+    }
     return child;
 }
 
-static inline uint32_t child_of(Profiler *profiler, uint32_t parent, FunctionId function,
+// A call that inlined code makes stands under that code's node.
+static inline uint32_t child_of(Profiler *profiler, uint32_t caller, FunctionId function,
                                 uint32_t call_site) {
+    uint32_t parent = profiler_node_at(profiler, caller, call_site);
     uint32_t child = tree_child(&profiler->tree, parent, function);
-    return child != TREE_ROOT ? child : add_child(profiler, parent, function, call_site);
+    if (child != TREE_ROOT)
+        return child;
+    return profiler_add_child(
+        profiler, parent,
+        (NewCall){function, profiler->stack->functions->list[function].address, call_site, false});
 }
 
 // Gives a frame its node. Those below it lack one only when a coroutine has just been put back.
@@ -130,7 +145,8 @@ OUT_OF_LINE static void run_top_frame(Profiler *profiler, const GbaJump *jump) {
 
 // The commonest new frame is a call that has been made before.
 OUT_OF_LINE static void enter_frame(Profiler *profiler, const GbaJump *jump, CallFrame *top) {
-    uint32_t parent = top->kind == CALL_ROOT ? TREE_ROOT : top[-1].tag;
+    uint32_t parent =
+        top->kind == CALL_ROOT ? TREE_ROOT : profiler_node_at(profiler, top[-1].tag, top->call_site);
     uint32_t child =
         parent || top->kind == CALL_ROOT ? tree_child(&profiler->tree, parent, top->function) : TREE_ROOT;
     TreeNode *node = &profiler->tree.nodes[child];
@@ -165,8 +181,8 @@ OUT_OF_LINE static void try_pass(Profiler *profiler, const GbaJump *jump) {
         follow_any_jump(profiler, jump);
 }
 
-static KnownCall *known_call(Profiler *profiler, uint32_t parent, uint32_t address) {
-    return &profiler->known_calls[(address / 4 + parent * 9) % KNOWN_CALLS];
+static KnownCall *known_call(Profiler *profiler, uint32_t parent, const GbaJump *jump) {
+    return &profiler->known_calls[(jump->to / 4 + jump->from / 2 + parent * 9) % KNOWN_CALLS];
 }
 
 OUT_OF_LINE static void learn_call(Profiler *profiler, const GbaJump *jump) {
@@ -177,15 +193,15 @@ OUT_OF_LINE static void learn_call(Profiler *profiler, const GbaJump *jump) {
     }
     enter_frame(profiler, jump, top);
     if (profiler->running->address == jump->to)
-        *known_call(profiler, top[-1].tag, jump->to) = (KnownCall){top[-1].tag, jump->to, top->tag};
+        *known_call(profiler, top[-1].tag, jump) = (KnownCall){top[-1].tag, jump->from, jump->to, top->tag};
 }
 
 OUT_OF_LINE static void try_call(Profiler *profiler, const GbaJump *jump) {
     uint32_t parent = call_stack_top(profiler->stack)->tag;
-    const KnownCall *known = known_call(profiler, parent, jump->to);
+    const KnownCall *known = known_call(profiler, parent, jump);
     TreeNode *node = &profiler->tree.nodes[known->child];
-    if (known->parent != parent || known->address != jump->to || jump->sp < node->lowest_sp ||
-        !call_stack_has_room(profiler->stack, jump)) {
+    if (known->parent != parent || known->call_site != jump->from || known->address != jump->to ||
+        jump->sp < node->lowest_sp || !call_stack_has_room(profiler->stack, jump)) {
         learn_call(profiler, jump);
         return;
     }
@@ -194,7 +210,7 @@ OUT_OF_LINE static void try_call(Profiler *profiler, const GbaJump *jump) {
 }
 
 static inline void follow_jump(Profiler *profiler, const GbaJump *jump) {
-    charge_cpu(profiler, jump->time, jump->executed, jump->stalled);
+    charge_cpu(profiler, jump->time, jump->executed, jump->stalled, jump->data_waits);
     const CallFrame *top = call_stack_plain_return(profiler->stack, jump);
     if (top)
         resume_frame(profiler, jump, top);
@@ -220,6 +236,30 @@ static void on_jump(void *context, const GbaJump *jump) {
         follow_jump(profiler, jump);
 }
 
+// Points the stopwatch at the running node, whose code has come to `address` by a jump.
+OUT_OF_LINE static void aim_stopwatch(Profiler *profiler, uint32_t address) {
+    Stopwatch *stopwatch = profiler->stopwatch;
+    uint64_t reading = gba_stopwatch_reading(profiler->stack->gba);
+    if (stopwatch->size)
+        stopwatch_advance(stopwatch, reading);
+    InlinedCosts *costs = profiler->running->inlined;
+    if (!costs) {
+        stopwatch->size = 0;
+        return;
+    }
+    *stopwatch =
+        (Stopwatch){costs->start, costs->size, costs->marks, costs->tallies, costs->tallies, reading};
+    if (stopwatch_covers(stopwatch, address))
+        stopwatch->current = stopwatch_tally(stopwatch, address);
+}
+
+static void on_jump_with_symbols(void *context, const GbaJump *jump) {
+    Profiler *profiler = context;
+    on_jump(profiler, jump);
+    if (profiler->running->inlined || profiler->stopwatch->size)
+        aim_stopwatch(profiler, jump->to);
+}
+
 static void on_irq_begin(void *context, uint64_t time) {
     Profiler *profiler = context;
     settle(profiler, time);
@@ -227,6 +267,8 @@ static void on_irq_begin(void *context, uint64_t time) {
     if (profiler->irq_node == TREE_ROOT)
         profiler->irq_node = child_of(profiler, TREE_ROOT, FUNCTION_IRQ, 0);
     profiler->running = tree_visit(&profiler->tree, profiler->irq_node);
+    if (profiler->stopwatch->size)
+        aim_stopwatch(profiler, 0);
 }
 
 static void on_halt(void *context, uint64_t time, bool halted) {
@@ -240,8 +282,11 @@ static void on_halt(void *context, uint64_t time, bool halted) {
 static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
     (void)from, (void)until;
     Profiler *profiler = context;
-    if (!profiler->running->in_interrupt)
-        profiler->running->spun += cycles;
+    if (profiler->running->in_interrupt)
+        return;
+    profiler->running->spun += cycles;
+    if (profiler->stopwatch->size)
+        profiler->stopwatch->current->spun += cycles;
 }
 
 static void on_io_write(void *context, const GbaAccess *access) {
@@ -250,7 +295,8 @@ static void on_io_write(void *context, const GbaAccess *access) {
     if (channel >= DMA_CHANNEL_COUNT || access->master != GBA_MASTER_CPU ||
         !written_mask(access, dma_control_address(channel)))
         return;
-    profiler->dma_starters[channel] = running_index(profiler);
+    profiler->dma_starters[channel] =
+        profiler_node_at(profiler, running_index(profiler), gba_pc(profiler->stack->gba));
     if (profiler->detail)
         detail_note_dma_start(profiler->detail, channel);
 }
@@ -276,12 +322,13 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     (void)frame;
     Profiler *profiler = context;
     settle(profiler, time);
+    profiler_share_inlined(profiler);
     profiler_sum_frame(profiler);
     profiler->running = tree_visit(&profiler->tree, running_index(profiler));
 }
 
 bool profiler_in_mixer(const Profiler *profiler) {
-    return group_covers(&profiler->mixer, &profiler->tree, running_index(profiler));
+    return group_covers(&profiler->mixer, &profiler->tree, profiler_running_call(profiler));
 }
 
 void profiler_end_frame(Profiler *profiler) {
@@ -323,6 +370,7 @@ Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profi
     *profiler = (Profiler){.time = gba_time(stack->gba),
                            .charged = gba_cycles(stack->gba),
                            .stack = stack,
+                           .stopwatch = gba_stopwatch(stack->gba),
                            .halted = gba_halted(stack->gba),
                            .frame_began = gba_time(stack->gba),
                            .profile = profile};
@@ -330,16 +378,19 @@ Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profi
     profile->history = memory_allocate(1, sizeof(CallHistory));
     read_choices(profiler, options);
     tree_init(&profiler->tree);
-    profiler->recent.tree = &profiler->tree;
+    profiler->recent =
+        (RecentFrames){.tree = &profiler->tree, .update_tree = profiler_share_inlined, .profiler = profiler};
     stack_meter_init(&profiler->stack_meter, stack->gba);
     tag_frames(profiler, &stack->frames[stack->depth - 1]);
     profiler->running = tree_visit(&profiler->tree, call_stack_top(stack)->tag);
     profiler->running->calls = 1;
+    aim_stopwatch(profiler, gba_pc(stack->gba));
     call_stack_attach_without_jumps(stack);
     gba_attach(stack->gba,
                &(GbaObserver){.context = profiler,
                               .frame_end = on_frame_end,
-                              .jump = on_jump,
+                              .jump = symbols_program_count(stack->functions->symbols) ? on_jump_with_symbols
+                                                                                       : on_jump,
                               .halt = on_halt,
                               .spin = on_spin,
                               .irq_begin = on_irq_begin,
@@ -363,6 +414,7 @@ void profiler_finish(Profiler *profiler) {
     }
     group_clear(&profiler->mixer);
     recent_free(&profiler->recent);
+    profiler_free_inlined(profiler);
     tree_free(&profiler->tree);
     free(profiler->mixer_choices);
     free(profiler->trackers);

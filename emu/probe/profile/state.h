@@ -1,5 +1,6 @@
 // What a Profiler holds, for the files that implement it: profiler.c charges cycles as events come, frame.c
-// sums each frame up, and summary.c and hints.c complete the profile.
+// sums each frame up, inlined.c gives inlined calls their share, and summary.c, hints.c and iwram.c complete
+// the profile.
 #pragma once
 
 #include "emu/probe/profile/choice.h"
@@ -7,6 +8,7 @@
 #include "emu/probe/profile/group.h"
 #include "emu/probe/profile/profiler.h"
 #include "emu/probe/profile/stack_use.h"
+#include "emu/probe/profile/stretches.h"
 #include "emu/probe/registers.h"
 
 typedef struct Tracker {
@@ -20,12 +22,25 @@ typedef struct FunctionTally {
     uint32_t frame; // the last in which it ran
     uint32_t frame_total;
     bool grouped;
+    // These three cover the code that is inlined into it too.
+    int64_t fetch_waits;
+    uint64_t code_cycles, code_spun;
+    Stretches *stretches; // null unless there is such code
 } FunctionTally;
 
-// A plain call that has been followed before, from a node to an address.
-enum { KNOWN_CALLS = 2048 };
+// The stopwatch's tallies for one node of a function that has inlined calls.
+typedef struct InlinedCosts {
+    uint32_t start, size;
+    const uint16_t *marks;
+    const Stretches *stretches;
+    uint32_t *nodes; // of each inlined call; TREE_ROOT until it has one
+    StopwatchTally tallies[];
+} InlinedCosts;
+
+// A plain call that has been followed before, from an instruction in a node to an address.
+enum { KNOWN_CALLS = 4096 };
 typedef struct KnownCall {
-    uint32_t parent, address;
+    uint32_t parent, call_site, address;
     uint32_t child;
 } KnownCall;
 
@@ -35,6 +50,7 @@ struct Profiler {
     GbaCycles charged;
     TreeNode *running;
     CallStack *stack;
+    Stopwatch *stopwatch;
     bool unsettled; // DMA or a halt has come since the last jump
     Tree tree;
     uint32_t irq_node; // TREE_ROOT until there is one
@@ -57,6 +73,7 @@ struct Profiler {
     Tracker *trackers;           // beside Profile.tracked
     FunctionTally *tallies;      // by FunctionId, up to the last that has a node
     size_t tally_count;
+    size_t stopwatch_tallies;
     StackMeter stack_meter;
     Detail *detail; // may be null
     Profile *profile;
@@ -68,4 +85,51 @@ void profiler_group_node(Profiler *profiler, uint32_t index);
 // Adds the frame that ends at `profiler->time` to the profile, and begins the next.
 void profiler_sum_frame(Profiler *profiler);
 void profiler_summarise(Profiler *profiler);
-void profile_add_hints(Profile *profile, uint16_t waitcnt);
+// These two take each FunctionId's index in the profile's list.
+void profiler_plan_iwram(const Profiler *profiler, const uint32_t *index_of, uint16_t waitcnt);
+void profiler_add_hints(const Profiler *profiler, const uint32_t *index_of, uint16_t waitcnt);
+
+// Adds the node for a call that has not been seen. This may move the nodes.
+uint32_t profiler_add_child(Profiler *profiler, uint32_t parent, NewCall call);
+
+// inlined.c
+// Gives a new node the tallies for its function's inlined calls, if it has any.
+void profiler_prepare_inlined(Profiler *profiler, uint32_t index);
+void profiler_free_inlined(Profiler *profiler);
+uint32_t profiler_add_inlined_node(Profiler *profiler, InlinedCosts *costs, uint16_t index);
+// Moves what inlined calls have cost so far to their own nodes. Its context is the Profiler.
+void profiler_share_inlined(void *context);
+// The running node, or that of the innermost inlined call in it that has one yet.
+uint32_t profiler_running_call(const Profiler *profiler);
+
+// This may move the nodes, as may the next.
+static inline uint32_t profiler_inlined_node(Profiler *profiler, InlinedCosts *costs, uint16_t call) {
+    return costs->nodes[call] ? costs->nodes[call] : profiler_add_inlined_node(profiler, costs, call);
+}
+
+// The node of the inlined call at an address in a node's function, or else that node.
+static inline uint32_t profiler_node_at(Profiler *profiler, uint32_t index, uint32_t address) {
+    InlinedCosts *costs = profiler->tree.nodes[index].inlined;
+    return costs ? profiler_inlined_node(profiler, costs,
+                                         stretches_owner(costs->stretches, address - costs->start))
+                 : index;
+}
+
+static inline bool runs_with_waits(uint32_t address) {
+    return (address >= GBA_ROM && address < GBA_SAVE) || (address >= GBA_EWRAM && address < GBA_IWRAM);
+}
+
+// Faster polling gains nothing, so its share is left out.
+static inline double tally_useful_fetch_waits(const FunctionTally *tally) {
+    return tally->code_cycles
+               ? (double)tally->fetch_waits * (1 - (double)tally->code_spun / (double)tally->code_cycles)
+               : 0;
+}
+
+// The wait states that WAITCNT sets for the cartridge at 0x08000000.
+typedef struct RomWaits {
+    unsigned first, second;
+    bool prefetch;
+} RomWaits;
+
+RomWaits rom_waits(uint16_t waitcnt);

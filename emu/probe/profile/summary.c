@@ -25,15 +25,28 @@ static void split_cycles(FunctionProfile *function) {
     function->waited = cpu - function->stalled;
 }
 
+static SourceLine defined_at(const Functions *functions, FunctionId id) {
+    const Function *function = &functions->list[id];
+    if (function->inlined)
+        return function->inlined->source;
+    if (function->symbol && function->symbol->kind == SYMBOL_FUNCTION && !function->offset)
+        return symbols_definition(functions->symbols, function->symbol);
+    return functions_locate(functions, id, function->address).source;
+}
+
 static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
     const Functions *functions = profiler->stack->functions;
     const Function *function = &functions->list[id];
     FunctionProfile described = profiler->tallies[id].sums;
     described.name = function->name;
-    described.raw_name = function->symbol ? function->symbol->raw_name : function->name;
+    described.raw_name = function->symbol    ? function->symbol->raw_name
+                         : function->inlined ? function->inlined->raw_name
+                                             : function->name;
+    described.helper = function->helper;
+    described.inlined = function->inlined;
     described.address = function->address;
     described.size = function->size;
-    described.source = functions_locate(functions, id, function->address).source;
+    described.source = defined_at(functions, id);
     described.mixer = group_has_function(&profiler->mixer, id);
     described.approximate = function->bios_call >= 0 && symbols_has_builtin_bios(functions->symbols) &&
                             !bios_call(function->bios_call)->exact_timing;
@@ -44,7 +57,7 @@ static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
 // Gives each FunctionId's index in the list, or UINT32_MAX if it did not run in a frame that counts.
 static uint32_t *list_functions(const Profiler *profiler) {
     Profile *profile = profiler->profile;
-    size_t known = profiler->stack->functions->count;
+    size_t known = FUNCTIONS_MAX;
     uint32_t *index_of = memset(memory_allocate(known, sizeof *index_of), 0xFF, known * sizeof *index_of);
     Ranked *ranked = memory_allocate(profiler->tally_count, sizeof *ranked);
     for (size_t id = 0; id < profiler->tally_count; id++)
@@ -98,18 +111,30 @@ static int compare_edges(const void *left, const void *right) {
     return a->callee != b->callee ? COMPARE(a->callee, b->callee) : COMPARE(a->node, b->node);
 }
 
+// The line at which the caller makes the call.
+static SourceLine site_of(const Profiler *profiler, const TreeNode *node) {
+    const Functions *functions = profiler->stack->functions;
+    FunctionId holder = tree_caller(&profiler->tree, node);
+    const InlinedFunction *callee = functions->list[node->function].inlined;
+    if (!callee)
+        return functions_locate(functions, holder, node->call_site).source;
+    const Inlines *inlines;
+    uint16_t call = functions_inlined_call(functions, holder, node->call_site, &inlines);
+    while (call && inlines->calls[call].function != callee)
+        call = inlines->calls[call].parent;
+    return call ? inlines->calls[call].site : (SourceLine){0};
+}
+
 static void add_edge(const Profiler *profiler, NodeEdge found, uint64_t total) {
     Profile *profile = profiler->profile;
     const TreeNode *node = &profiler->tree.nodes[found.node];
     CallEdge *edge = profile->edge_count ? &profile->edges[profile->edge_count - 1] : NULL;
     if (!edge || edge->caller != found.caller || edge->callee != found.callee) {
-        FunctionId caller = profiler->tree.nodes[node->parent].function;
         edge = ARRAY_APPEND(profile->edges, profile->edge_count);
         *edge = (CallEdge){.caller = found.caller,
                            .callee = found.callee,
                            .call_site = node->call_site,
-                           .source =
-                               functions_locate(profiler->stack->functions, caller, node->call_site).source};
+                           .source = site_of(profiler, node)};
     }
     edge->calls += node->run_calls;
     edge->total += total;
@@ -151,10 +176,12 @@ void profiler_summarise(Profiler *profiler) {
     list_edges(profiler, totals);
     profile->worst_frame_tree = profile_frame_tree(profile, profile->statistics[FIGURE_BUSY].worst_frame);
     if (profiler->detail)
-        detail_finish(profiler->detail, profile, index_of);
+        detail_finish(profiler->detail, profiler, index_of);
     for (StackKind kind = 0; kind < STACK_KIND_COUNT; kind++)
         profile->stacks[kind] = stack_meter_read(&profiler->stack_meter, kind);
-    profile_add_hints(profile, gba_peek(profiler->stack->gba, IO_WAITCNT, 2));
+    uint16_t waitcnt = gba_peek(profiler->stack->gba, IO_WAITCNT, 2);
+    profiler_plan_iwram(profiler, index_of, waitcnt);
+    profiler_add_hints(profiler, index_of, waitcnt);
     free(totals);
     free(index_of);
 }

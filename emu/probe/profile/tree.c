@@ -60,8 +60,8 @@ static uint32_t outermost_of(const Tree *tree, uint32_t index) {
     return index;
 }
 
-uint32_t tree_add_child(Tree *tree, uint32_t parent, FunctionId function, uint32_t address,
-                        uint32_t call_site) {
+uint32_t tree_add_child(Tree *tree, uint32_t parent, NewCall call) {
+    FunctionId function = call.function;
     TreeNode above = tree->nodes[parent];
     uint32_t same = find_above(tree, parent, function);
     bool full = tree->link_count >= TREE_NODES_MAX;
@@ -69,24 +69,28 @@ uint32_t tree_add_child(Tree *tree, uint32_t parent, FunctionId function, uint32
         return full ? same : add_link(tree, parent, function, same);
     if ((full || above.depth >= TREE_DEPTH_MAX) && above.depth > 1) {
         uint32_t root = outermost_of(tree, parent), known = tree_child(tree, root, function);
-        return known != TREE_ROOT ? known : tree_add_child(tree, root, function, address, 0);
+        return known != TREE_ROOT
+                   ? known
+                   : tree_add_child(tree, root, (NewCall){function, call.address, 0, call.inlined});
     }
-    *append_node(tree) = (TreeNode){.address = address,
+    uint32_t index = tree->count;
+    *append_node(tree) = (TreeNode){.holder = call.inlined ? above.holder : index,
+                                    .address = call.address,
                                     .lowest_sp = UINT32_MAX,
                                     .parent = parent,
-                                    .call_site = call_site,
+                                    .call_site = call.call_site,
                                     .function = function,
-                                    .depth = above.depth + 1,
+                                    .depth = above.depth + !call.inlined,
                                     .in_interrupt = above.in_interrupt || function == FUNCTION_IRQ,
                                     .recursive = same != TREE_ROOT};
-    return add_link(tree, parent, function, tree->count - 1);
+    return add_link(tree, parent, function, index);
 }
 
 // Inlined into itself, it would save every register for the sake of a rare case.
 __attribute__((noinline)) void tree_activate(Tree *tree, uint32_t index) {
     TreeNode *node = &tree->nodes[index];
     tree_visit(tree, node->parent);
-    memset(node, 0, offsetof(TreeNode, address));
+    memset(node, 0, offsetof(TreeNode, inlined));
     node->stamp = tree->stamp;
     tree->active[tree->active_count++] = index;
 }

@@ -20,13 +20,17 @@ typedef struct TreeNode {
     uint32_t calls;
     uint32_t dma, spun;
     uint32_t total;
+    int32_t fetch_waits; // of its function's code, with what is inlined there
 
-    uint32_t address; // its function's
+    struct InlinedCosts *inlined; // null unless calls are inlined into its function
+    uint32_t holder;              // the node of the function that it is inlined into, or else its own
+    uint32_t address;             // its function's
     uint32_t lowest_sp;
     uint32_t parent;
     uint32_t call_site; // the first that was seen
     FunctionId function;
-    uint16_t depth;
+    FunctionId answerable; // `function` or, for a helper, the nearest caller that is none
+    uint16_t depth;        // inlined calls add nothing
     bool in_interrupt;
     bool recursive; // its function is also an ancestor's
 
@@ -49,11 +53,16 @@ typedef struct Tree {
     uint32_t active_count;
 } Tree;
 
+typedef struct NewCall {
+    FunctionId function;
+    uint32_t address, call_site;
+    bool inlined;
+} NewCall;
+
 void tree_init(Tree *tree);
 void tree_free(Tree *tree);
 // For when tree_child() knows of none. Recursion leads back to a node that is already there.
-uint32_t tree_add_child(Tree *tree, uint32_t parent, FunctionId function, uint32_t address,
-                        uint32_t call_site);
+uint32_t tree_add_child(Tree *tree, uint32_t parent, NewCall call);
 // Clears the node's figures and puts it, and its ancestors, among the active ones.
 void tree_activate(Tree *tree, uint32_t index);
 void tree_begin_frame(Tree *tree);
@@ -76,6 +85,11 @@ static inline TreeNode *tree_visit(Tree *tree, uint32_t index) {
     if (tree->nodes[index].stamp != tree->stamp)
         tree_activate(tree, index);
     return &tree->nodes[index];
+}
+
+// The function whose code made a call.
+static inline FunctionId tree_caller(const Tree *tree, const TreeNode *node) {
+    return tree->nodes[tree->nodes[node->parent].holder].function;
 }
 
 // A node's own cycles in this frame, less those in which it only polled.

@@ -13,7 +13,7 @@ void recent_free(RecentFrames *recent) {
     free(recent->present.calls);
 }
 
-const FrameCosts *recent_present(RecentFrames *recent) {
+static const FrameCosts *read_tree(RecentFrames *recent) {
     const Tree *tree = recent->tree;
     FrameCosts *frame = &recent->present;
     if (frame->room < tree->active_count) {
@@ -31,6 +31,11 @@ const FrameCosts *recent_present(RecentFrames *recent) {
     return frame;
 }
 
+const FrameCosts *recent_present(RecentFrames *recent) {
+    recent->update_tree(recent->profiler);
+    return read_tree(recent);
+}
+
 // Puts a frame at the front of a list, and gives the one that falls off its end.
 static FrameCosts push(FrameCosts *list, size_t count, FrameCosts frame) {
     FrameCosts oldest = list[count - 1];
@@ -40,7 +45,7 @@ static FrameCosts push(FrameCosts *list, size_t count, FrameCosts frame) {
 }
 
 void recent_end_frame(RecentFrames *recent, uint64_t time) {
-    recent_present(recent);
+    read_tree(recent);
     recent->present.end = time;
     FrameCosts old = push(recent->frames, RECENT_FRAMES, recent->present);
     recent->present = old.end && !old.unusual ? push(recent->usual, USUAL_FRAMES, old) : old;

@@ -22,7 +22,9 @@ typedef struct FrameCosts {
 } FrameCosts;
 
 typedef struct RecentFrames {
-    const Tree *tree;                          // has the frame that is under way
+    const Tree *tree;                    // has the frame that is under way
+    void (*update_tree)(void *profiler); // gives its inlined calls their share, which may add nodes
+    void *profiler;
     uint32_t triggered_dma[DMA_CHANNEL_COUNT]; // of that frame
     bool unusual;                              // that frame is
     FrameCosts frames[RECENT_FRAMES];          // the latest first
@@ -33,7 +35,7 @@ typedef struct RecentFrames {
 void recent_free(RecentFrames *recent);
 // Takes in the frame that the tree holds.
 void recent_end_frame(RecentFrames *recent, uint64_t time);
-// The frame that is under way, so far.
+// The frame that is under way, so far. This may add nodes to the tree.
 const FrameCosts *recent_present(RecentFrames *recent);
 // The frame that has just ended overran into this one, so neither is usual.
 void recent_note_lag(RecentFrames *recent);

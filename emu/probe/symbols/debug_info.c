@@ -43,7 +43,9 @@ void debug_info_destroy(DebugInfo *info) {
 }
 
 static void index_unit(DebugInfo *info, Dwarf_Die die) {
-    Unit unit = {.root.offset = die_offset(die), .base = die_address(die, DW_AT_low_pc, 0)};
+    Unit unit = {.root.offset = die_offset(die),
+                 .folder = die_text(die, DW_AT_comp_dir),
+                 .base = die_address(die, DW_AT_low_pc, 0)};
     AddressRanges ranges = die_ranges(info->file, die, unit.base);
     for (size_t i = 0; i < ranges.count && info->range_count < UNIT_RANGES_MAX; i++)
         if (ranges.list[i].first >= info->lowest)
@@ -85,7 +87,7 @@ static Unit *main_unit(Symbols *symbols, DebugInfo *info) {
 
 static void find_root(DebugInfo *info, const Unit *unit) {
     Dwarf_Die die = die_at(info->file, unit->root.offset);
-    const char *name = die_text(die, DW_AT_name), *folder = die_text(die, DW_AT_comp_dir);
+    const char *name = die_text(die, DW_AT_name), *folder = unit->folder;
     char *build_folder = source_path_join(folder, "."), *file = source_path_join(folder, name ? name : "");
     info->root = source_path_root(build_folder, file);
     free(build_folder);
@@ -133,8 +135,9 @@ Unit *debug_info_unit_of(DebugInfo *info, Dwarf_Off die) {
 }
 
 // libdwarf has already put the unit's DW_AT_comp_dir before a relative path.
-static const char *show_path(DebugInfo *info, const char *path) {
-    char *joined = source_path_join(NULL, path), *shown = source_path_shown(info->root, joined);
+static const char *show_path(DebugInfo *info, const Unit *unit, const char *path) {
+    char *joined = source_path_join(NULL, source_path_unmapped(unit->folder, path));
+    char *shown = source_path_shown(info->root, joined);
     free(joined);
     void **slot = htab_find_slot(info->paths, shown, INSERT);
     if (*slot)
@@ -154,7 +157,7 @@ SourceLine unit_source(DebugInfo *info, Unit *unit, uint64_t file, uint64_t line
     if (!line || line > INT32_MAX || file >= unit->file_count || !unit->files[file])
         return (SourceLine){0};
     if (!unit->shown[file])
-        unit->shown[file] = show_path(info, unit->files[file]);
+        unit->shown[file] = show_path(info, unit, unit->files[file]);
     return (SourceLine){unit->shown[file], line};
 }
 

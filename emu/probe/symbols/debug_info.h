@@ -38,6 +38,7 @@ typedef enum BodySearch { BODIES_NONE, BODIES_AT_TOP, BODIES_ALL } BodySearch;
 typedef struct Unit {
     Branch root;
     uint32_t base;
+    const char *folder; // where it was compiled; may be null
     char **files;       // as the unit spells them
     const char **shown; // beside `files`, made on first use; null until they are read
     size_t file_count;

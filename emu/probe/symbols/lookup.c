@@ -29,6 +29,15 @@ const Symbol *symbols_list(const Symbols *symbols, size_t *count) {
     return symbols->list;
 }
 
+uint32_t symbols_sections_end(const Symbols *symbols, uint32_t first, uint32_t limit) {
+    uint32_t end = first;
+    for (const Section *section = symbols->sections; section < symbols->sections + symbols->section_count;
+         section++)
+        if (section->address >= first && section->address < limit)
+            end = MAX(end, section->address + section->size);
+    return end;
+}
+
 uint32_t upper_bound(const void *items, size_t size, size_t offset, Span span, uint32_t address) {
     while (span.first < span.end) {
         uint32_t middle = span.first + (span.end - span.first) / 2, found;

@@ -46,6 +46,13 @@ static bool is_inside(const char *folder, const char *path) {
     return !strncmp(folder, path, length) && (path[length] == '/' || !path[length]);
 }
 
+const char *source_path_unmapped(const char *build_folder, const char *path) {
+    if (!build_folder || !*build_folder || is_absolute(build_folder) || !is_inside(build_folder, path))
+        return path;
+    const char *rest = path + strlen(build_folder);
+    return *rest && strncmp(rest, "/..", strlen("/..")) != 0 ? rest + 1 : path;
+}
+
 // The length of the home folder that a path starts with, or 0. The file may have been built by somebody else.
 static size_t home_length(const char *path) {
     static const char *const parents[] = {"/home/", "/Users/", "/var/home/", "/c/Users/", "/mnt/c/Users/"};

@@ -107,8 +107,8 @@ static void add_up_callees(Comparison *comparison) {
 static Comparison compare(const Reporter *reporter, uint64_t from, bool with_usual) {
     RecentFrames *recent = reporter->config.recent;
     Comparison comparison = {.reporter = reporter, .tree = recent->tree};
-    comparison.nodes = memory_allocate(recent->tree->count, sizeof(Tally));
     comparison.frames[comparison.frame_count++] = recent_present(recent);
+    comparison.nodes = memory_allocate(recent->tree->count, sizeof(Tally));
     for (size_t i = 0; i < RECENT_FRAMES && recent->frames[i].end > from; i++)
         comparison.frames[comparison.frame_count++] = &recent->frames[i];
     uint64_t before = comparison.frames[comparison.frame_count - 1]->end - 1;

@@ -8,11 +8,12 @@
 enum { DELAY_LOOP_BYTES = 64 };
 
 static bool is_library(const Function *function) {
-    static const char *const PREFIXES[] = {"__aeabi_", "__agbabi_mem", "__div",   "__udiv", "__mod",
-                                           "__umod",   "memcpy",       "memmove", "memset"};
+    static const char *const PREFIXES[] = {"__aeabi_", "__agbabi_mem", "__div",       "__udiv",
+                                           "__mod",    "__umod",       "memcpy",      "memmove",
+                                           "memset",   "std::",        "__gnu_cxx::", "core::"};
     if (function->bios_call >= 0 || function->trampoline)
         return true;
-    for (size_t i = 0; function->symbol && i < sizeof PREFIXES / sizeof *PREFIXES; i++)
+    for (size_t i = 0; (function->symbol || function->inlined) && i < sizeof PREFIXES / sizeof *PREFIXES; i++)
         if (strncmp(function->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
             return true;
     return false;
@@ -57,5 +58,5 @@ Role roles_find(const Functions *functions, FunctionId function) {
         return ROLE_TOP;
     if (is_library(entry))
         return ROLE_LIBRARY;
-    return is_delay_loop(entry->symbol) ? ROLE_DELAY_LOOP : ROLE_ORDINARY;
+    return entry->helper || is_delay_loop(entry->symbol) ? ROLE_HELPER : ROLE_ORDINARY;
 }

@@ -1,6 +1,6 @@
 // Whose fault a function's time is. The BIOS, the C library's copies and the compiler's helpers work for
-// their caller, and so does a delay loop, which is known by its instructions. Each function is looked at
-// once.
+// their caller, and so does a delay loop, which is known by its instructions, and a small inlined function.
+// Each function is looked at once.
 #pragma once
 
 #include "emu/probe/functions.h"
@@ -9,8 +9,8 @@ typedef enum Role {
     ROLE_UNKNOWN,
     ROLE_ORDINARY,
     ROLE_LIBRARY, // the BIOS's or the compiler's, or copies or fills memory for any caller
-    ROLE_DELAY_LOOP,
-    ROLE_TOP, // `main`, or the way into an interrupt: to blame it would say nothing
+    ROLE_HELPER,  // a delay loop, or a small inlined function
+    ROLE_TOP,     // `main`, or the way into an interrupt: to blame it would say nothing
 } Role;
 
 typedef struct Roles {
@@ -29,5 +29,5 @@ static inline Role roles_get(Roles *roles, FunctionId function) {
 // Whether `caller` answers for the time of `function`.
 static inline bool roles_serves(Roles *roles, FunctionId function, FunctionId caller) {
     Role role = roles_get(roles, function);
-    return role == ROLE_LIBRARY || (role == ROLE_DELAY_LOOP && roles_get(roles, caller) != ROLE_TOP);
+    return role == ROLE_LIBRARY || (role == ROLE_HELPER && roles_get(roles, caller) != ROLE_TOP);
 }

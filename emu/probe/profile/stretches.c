@@ -1,0 +1,158 @@
+#include "emu/probe/profile/stretches.h"
+
+#include "base/memory.h"
+#include "cpu/wait_loop.h"
+#include "emu/probe/branches.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A branch that stays in the function. Places are offsets into it.
+typedef struct InnerBranch {
+    uint32_t from, to;
+    bool polls; // it closes a loop that can only wait
+} InnerBranch;
+
+typedef struct Cutter {
+    const Symbol *function;
+    const Inlines *inlines;
+    uint32_t step;    // the size of an instruction
+    uint16_t *owners; // of each halfword
+    InnerBranch *branches;
+    size_t branch_count;
+    Stretches *stretches;
+} Cutter;
+
+static bool falls_through(const Cutter *cutter, uint32_t offset) {
+    CpuOp op = linked_op_at(cutter->function, offset);
+    return op.condition != CPU_ALWAYS ||
+           (op.kind != CPU_KIND_BRANCH && op.kind != CPU_KIND_BX && !(op.flags & CPU_OP_WRITES_PC));
+}
+
+static bool closes_wait_loop(const Cutter *cutter, const CpuOp *branch, uint32_t head) {
+    CpuOp ops[CPU_WAIT_LOOP_MAX_OPS];
+    if (!cpu_is_short_loop(branch))
+        return false;
+    unsigned count = 1 - branch->distance;
+    for (unsigned i = 0; i < count; i++) {
+        if (i + 1 < count && !falls_through(cutter, head + i * cutter->step))
+            return false;
+        ops[i] = linked_op_at(cutter->function, head + i * cutter->step);
+    }
+    return cpu_wait_loop_cycles(ops, count);
+}
+
+static void list_branches(Cutter *cutter) {
+    for (uint32_t offset = 0; offset < cutter->inlines->size; offset += cutter->step) {
+        CpuOp op = linked_op_at(cutter->function, offset);
+        uint32_t to = op.value - cutter->function->address;
+        if (op.kind == CPU_KIND_BRANCH && to < cutter->inlines->size)
+            *ARRAY_APPEND(cutter->branches, cutter->branch_count) =
+                (InnerBranch){offset, to, closes_wait_loop(cutter, &op, to)};
+    }
+}
+
+// The console skips the turns of a polling loop, so the loop is charged as a whole to the call that closes
+// it.
+static void join_wait_loops(const Cutter *cutter) {
+    for (size_t i = 0; i < cutter->branch_count; i++) {
+        const InnerBranch *loop = &cutter->branches[i];
+        for (uint32_t offset = loop->to; loop->polls && offset < loop->from; offset += 2)
+            cutter->owners[offset / 2] = cutter->owners[loop->from / 2];
+    }
+}
+
+static bool is_within(const Inlines *inlines, uint16_t call, uint16_t outer) {
+    while (call > outer)
+        call = inlines->calls[call].parent;
+    return call == outer;
+}
+
+// Where to count a call. If it begins with a loop of its own, or is inside a polling loop, its first
+// instruction runs on every turn, so the one before the loop is taken.
+static uint32_t counting_place(const Cutter *cutter, uint16_t call) {
+    uint32_t entry = cutter->inlines->calls[call].entry;
+    for (size_t i = 0; i < cutter->branch_count; i++) {
+        const InnerBranch *loop = &cutter->branches[i];
+        if (loop->to > entry || loop->from < entry)
+            continue;
+        bool is_own = loop->to == entry && is_within(cutter->inlines, cutter->owners[loop->from / 2], call);
+        if ((loop->polls || is_own) && loop->to && falls_through(cutter, loop->to - cutter->step))
+            return loop->to - cutter->step;
+        if (loop->polls)
+            return UINT32_MAX;
+    }
+    return entry;
+}
+
+// An instruction begins a stretch if the one that runs before it can belong to another call. The profiler
+// sees to every other kind of jump itself.
+static void mark_stretches(const Cutter *cutter) {
+    uint16_t *marks = cutter->stretches->marks;
+    const uint16_t *owners = cutter->owners;
+    for (uint32_t i = 0; i < cutter->inlines->size / 2; i++)
+        marks[i] = 2 * owners[i] + (i && owners[i] != owners[i - 1] ? STOPWATCH_BEGINS : 0);
+    for (size_t i = 0; i < cutter->branch_count; i++)
+        if (owners[cutter->branches[i].from / 2] != owners[cutter->branches[i].to / 2])
+            marks[cutter->branches[i].to / 2] |= STOPWATCH_BEGINS;
+}
+
+static void mark_entry(const Cutter *cutter, uint16_t call, uint32_t place) {
+    Stretches *stretches = cutter->stretches;
+    uint16_t *mark = &stretches->marks[place / 2];
+    if (*mark / 2 < cutter->inlines->count) {
+        stretches->entries[stretches->tally_count - cutter->inlines->count].owner = *mark / 2;
+        *mark = 2 * stretches->tally_count++ + STOPWATCH_BEGINS;
+    }
+    EntryTally *entry = &stretches->entries[*mark / 2 - cutter->inlines->count];
+    stretches->also_entered[call] = entry->entered;
+    entry->entered = call;
+}
+
+static void find_first_bytes(const Inlines *inlines, uint32_t *first_bytes) {
+    memset(first_bytes, 0xFF, inlines->count * sizeof *first_bytes);
+    for (uint32_t offset = 0; offset < inlines->size; offset += 2)
+        for (uint16_t call = inlines_owner(inlines, offset); call && first_bytes[call] == UINT32_MAX;
+             call = inlines->calls[call].parent)
+            first_bytes[call] = offset;
+}
+
+Stretches *stretches_create(Symbols *symbols, const Symbol *function) {
+    const Inlines *inlines = symbols_inlines(symbols, function);
+    if (!inlines)
+        return NULL;
+    Stretches *stretches = memory_allocate(1, sizeof *stretches);
+    *stretches = (Stretches){.inlines = inlines,
+                             .marks = memory_allocate(inlines->size / 2, sizeof(uint16_t)),
+                             .tally_count = inlines->count,
+                             .entries = memory_allocate(inlines->count, sizeof(EntryTally)),
+                             .also_entered = memory_allocate(inlines->count, sizeof(uint16_t)),
+                             .first_bytes = memory_allocate(inlines->count, sizeof(uint32_t))};
+    Cutter cutter = {.function = function,
+                     .inlines = inlines,
+                     .step = function->thumb ? 2 : 4,
+                     .owners = memcpy(memory_allocate(inlines->size, 1), inlines->owners, inlines->size),
+                     .stretches = stretches};
+    list_branches(&cutter);
+    join_wait_loops(&cutter);
+    mark_stretches(&cutter);
+    for (uint32_t call = 1; call < inlines->count; call++) {
+        uint32_t place = counting_place(&cutter, call);
+        if (place < inlines->size)
+            mark_entry(&cutter, call, place);
+    }
+    find_first_bytes(inlines, stretches->first_bytes);
+    free(cutter.owners);
+    free(cutter.branches);
+    return stretches;
+}
+
+void stretches_destroy(Stretches *stretches) {
+    if (!stretches)
+        return;
+    free(stretches->marks);
+    free(stretches->entries);
+    free(stretches->also_entered);
+    free(stretches->first_bytes);
+    free(stretches);
+}
