@@ -183,18 +183,24 @@ static void judge_ending(const Scenario *scenario, ReportRun *run) {
     }
 }
 
+// The waits of a key script share one verdict: that of the one that failed, or else of the last.
+static bool is_deciding_wait(const Course *course, size_t index) {
+    const Milestone *wait = &course->milestones[index];
+    return wait->failure || (wait->held && (index + 1 == course->count || wait[1].role != MILESTONE_WAIT));
+}
+
 static void judge_course(const Scenario *scenario, ReportRun *run) {
     const Course *course = &run->plan.game->course;
     uint32_t frames = run->result->profile.frames;
     for (size_t i = 0; i < course->count; i++) {
         const Milestone *milestone = &course->milestones[i];
+        if (milestone->role == MILESTONE_WAIT && !is_deciding_wait(course, i))
+            continue;
         Verdict *verdict = verdicts_add(
             &run->verdicts, text_format("%s %s", milestone_role_name(milestone->role), milestone->condition));
         verdict->line = scenario->line;
         if (milestone->failure)
             verdict_fail(verdict, text_copy(milestone->failure));
-        else if (!milestone->held && milestone->role == MILESTONE_WAIT)
-            verdict_off_course(verdict);
         if (milestone->held || milestone->failure)
             verdict_locate(verdict, run,
                            frame_start(milestone->held ? milestone->frame : frames - (frames > 0)));

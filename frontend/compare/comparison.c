@@ -24,13 +24,14 @@ static const char *memory_name(const FunctionCost *function) {
                                            : "ROM";
 }
 
-// A function keeps pace with whichever clock leaves its rate of calls the more unchanged.
+// A function keeps pace with the display if it is called as often in a frame as before, though the game is
+// not.
 static bool follows_display(const Comparison *comparison, const FunctionCost *old, const FunctionCost *new) {
     if (!old || !new || !old->calls || !new->calls)
         return false;
-    double growth = new->calls / old->calls;
-    return fabs(log(growth * comparison->frames.old / comparison->frames.new)) <
-           fabs(log(growth * comparison->game_frames.old / comparison->game_frames.new));
+    double by_display = log(new->calls / old->calls * comparison->frames.old / comparison->frames.new);
+    double by_game = log(new->calls / old->calls * comparison->game_frames.old / comparison->game_frames.new);
+    return fabs(by_display) < fabs(by_display - by_game) / 2;
 }
 
 static double share(double amount, double count) {

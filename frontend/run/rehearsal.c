@@ -111,11 +111,16 @@ bool rehearsal_advance(Rehearsal *rehearsal, uint64_t time) {
 
 static void print_scene(FILE *out, const Rehearsal *rehearsal) {
     Scenes scenes = scene_finder_scenes(rehearsal->scenes);
-    const Scene *last = scenes.count ? &scenes.list[scenes.count - 1] : NULL;
-    if (last && last->last + RECENT_FRAMES >= gba_frame(rehearsal->gba))
+    const Scene *last = NULL;
+    for (size_t i = 0; i < scenes.count; i++)
+        if (!last || scenes.list[i].latest + RECENT_FRAMES >= last->latest)
+            last = &scenes.list[i];
+    if (last && last->latest + RECENT_FRAMES < gba_frame(rehearsal->gba))
+        fprintf(out, "had last run %s in frame %u, and ", last->function, last->latest);
+    else if (last && last->latest == last->last)
         fprintf(out, "had been running %s since frame %u, and ", last->function, last->first);
     else if (last)
-        fprintf(out, "had got as far as %s, which ran until frame %u, and ", last->function, last->last);
+        fprintf(out, "was back in %s, and ", last->function);
     scenes_free(&scenes);
 }
 

@@ -19,6 +19,7 @@ typedef struct Stretch {
     FunctionId function;
     uint32_t depth; // of its first call
     uint32_t first_frame, last_frame;
+    uint32_t latest_frame; // of any stretch
     uint32_t first_round, last_round;
     uint64_t first_call;
     bool called_again; // as opposed to holding a loop of its own
@@ -32,10 +33,17 @@ struct SceneFinder {
     uint16_t places[FUNCTIONS_MAX]; // each function's index in `stretches` plus one, or 0
 };
 
+// A large Thumb function jumps about inside itself by BL, and those jumps look like calls.
 static uint32_t depth_of(const CallStack *stack, uint32_t index) {
     uint32_t depth = 0;
-    for (uint32_t i = 0; i < index; i++)
-        depth += !call_stack_function(stack, &stack->frames[i])->trampoline;
+    const Function *caller = NULL;
+    for (uint32_t i = 0; i < index; i++) {
+        const Function *function = call_stack_function(stack, &stack->frames[i]);
+        if (function->trampoline)
+            continue;
+        depth += !caller || !function->symbol || function->symbol != caller->symbol;
+        caller = function;
+    }
     return depth;
 }
 
@@ -52,6 +60,7 @@ static void note_running(SceneFinder *finder, uint32_t index) {
         *place = finder->count;
     }
     Stretch *stretch = &finder->stretches[*place - 1];
+    stretch->latest_frame = finder->frame;
     if (finder->round - stretch->last_round > LONGEST_BREAK)
         return;
     stretch->last_round = finder->round;
@@ -127,7 +136,8 @@ static bool suits_better(const Stretch *stretch, const Stretch *than) {
 
 static void add_scene(const SceneFinder *finder, const Stretch *stretch, Scenes *scenes) {
     *ARRAY_APPEND(scenes->list, scenes->count) =
-        (Scene){text_copy(function_of(finder, stretch)->name), stretch->first_frame, stretch->last_frame};
+        (Scene){text_copy(function_of(finder, stretch)->name), stretch->first_frame, stretch->last_frame,
+                stretch->latest_frame};
 }
 
 Scenes scene_finder_scenes(const SceneFinder *finder) {

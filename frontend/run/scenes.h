@@ -8,6 +8,7 @@
 typedef struct Scene {
     char *function;
     uint32_t first, last; // the frames in which the function was first entered, and last ran without a break
+    uint32_t latest;      // in which it last ran at all
 } Scene;
 
 typedef struct Scenes {

@@ -4,6 +4,7 @@
 
 #include "frontend/check/baseline.h"
 #include "frontend/check/budget.h"
+#include "frontend/compare/comparison.h"
 
 #include <stdlib.h>
 
@@ -38,11 +39,20 @@ static void try_budget(const uint8_t *data, size_t size) {
         fuzz_check_refusal(&error, "input");
 }
 
+static void compare_with_itself(const Baseline *baseline) {
+    Comparison comparison = comparison_make(NULL, measurement_read("old", baseline->root, NULL),
+                                            measurement_read("new", baseline->root, NULL));
+    fuzz_require(!comparison.function_count && !comparison.finding_count);
+    comparison_free(&comparison);
+}
+
 static void try_baseline(const uint8_t *data, size_t size) {
     Error error;
     Baseline *baseline = baseline_parse("input", data, size, &error);
     if (!baseline)
         fuzz_check_refusal(&error, "input");
+    else
+        compare_with_itself(baseline);
     baseline_free(baseline);
 }
 
