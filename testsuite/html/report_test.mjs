@@ -403,13 +403,15 @@ function pageTests({once, bothWays}) {
         await reader.open("one-frame.html");
         await reader.checkView();
         gbascope(["profile", rom, "--frames", "10", "--html", "names.html"]);
+        copyFileSync(join(SOURCE_DIR, "docs/report.png"), join(folder, "beside.png"));
+        writeFileSync(join(folder, "names.html"), `${read("names.html")}<img id="beside" src="beside.png">`);
         await reader.open("names.html#frame=5");
         assertHolds(await reader.text("main"), rom, ...Object.values(names));
-        copyFileSync(join(SOURCE_DIR, "docs/report.png"), join(folder, "beside.png"));
-        const seen = await reader.page.evaluate(async () => {
-            const loaded = await Object.assign(new Image(), {src: "beside.png"}).decode().then(() => true, () => false);
-            return {loaded, injected: "bad" in window, scripts: document.scripts.length};
-        });
+        const seen = await reader.page.evaluate(() => ({
+            loaded: document.getElementById("beside").naturalWidth > 0,
+            injected: "bad" in window,
+            scripts: document.scripts.length,
+        }));
         assert.deepEqual(seen, {loaded: false, injected: false, scripts: 2});
     });
 }
