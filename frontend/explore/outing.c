@@ -6,8 +6,10 @@
 #include <string.h>
 
 enum {
-    // A screen is told by the brightness of a few large blocks, so that small movements do not make a new
-    // one.
+    // A screen is told by its hue and by the brightness of a few large blocks, so that small movements do not
+    // make a new one.
+    CHANNELS = 3,
+    CHANNEL_MAX = 31,
     BLOCK_WIDTH = 60,
     BLOCK_HEIGHT = 54,
     BLOCK_LEVELS = 6,
@@ -41,22 +43,28 @@ void outing_free(Outing *outing) {
         free(outing->stops[i].snapshot);
 }
 
-static unsigned block_level(const uint16_t *picture, unsigned left, unsigned top) {
+// Adds the block's red, green and blue to `sums`, and gives its brightness.
+static unsigned block_level(const uint16_t *picture, unsigned left, unsigned top, unsigned sums[CHANNELS]) {
     unsigned sum = 0, most = 1;
     for (unsigned y = top; y < MIN(top + BLOCK_HEIGHT, (unsigned)GBA_HEIGHT); y += SAMPLE_STRIDE)
-        for (unsigned x = left; x < left + BLOCK_WIDTH; x += SAMPLE_STRIDE) {
-            uint16_t colour = picture[y * GBA_WIDTH + x];
-            sum += (colour & 31) + (colour >> 5 & 31) + (colour >> 10 & 31);
-            most += 3 * 31;
-        }
+        for (unsigned x = left; x < left + BLOCK_WIDTH; x += SAMPLE_STRIDE)
+            for (unsigned channel = 0; channel < CHANNELS; channel++) {
+                unsigned level = picture[y * GBA_WIDTH + x] >> 5 * channel & CHANNEL_MAX;
+                sums[channel] += level;
+                sum += level;
+                most += CHANNEL_MAX;
+            }
     return sum * BLOCK_LEVELS / most;
 }
 
 static uint64_t screen_of(const uint16_t *picture) {
     uint64_t screen = 0;
+    unsigned sums[CHANNELS] = {0};
     for (unsigned top = 0; top < GBA_HEIGHT; top += BLOCK_HEIGHT)
         for (unsigned left = 0; left < GBA_WIDTH; left += BLOCK_WIDTH)
-            screen = screen * BLOCK_LEVELS + block_level(picture, left, top);
+            screen = screen * BLOCK_LEVELS + block_level(picture, left, top, sums);
+    for (unsigned channel = 0; channel < CHANNELS; channel++)
+        screen = 2 * screen + (sums[channel] > sums[(channel + 1) % CHANNELS]);
     return screen;
 }
 
