@@ -13,7 +13,6 @@
 typedef struct OwnedNode {
     Node node;
     struct OwnedNode *older;
-    char *anchor;
     size_t nodes, bytes;
     unsigned height;
 } OwnedNode;
@@ -40,6 +39,10 @@ static bool fail(Reader *reader, size_t line, const char *problem) {
 
 static size_t event_line(const Reader *reader) {
     return reader->event.start_mark.line + 1;
+}
+
+static NodeSpan event_span(const Reader *reader) {
+    return (NodeSpan){reader->event.start_mark.index, reader->event.end_mark.index};
 }
 
 static size_t line_at(const char *text, size_t offset) {
@@ -97,7 +100,7 @@ static bool account(Reader *reader, const OwnedNode *node, unsigned depth) {
 }
 
 static int compare_anchors(const void *a, const void *b) {
-    return strcmp(((const OwnedNode *)a)->anchor, ((const OwnedNode *)b)->anchor);
+    return strcmp(((const Node *)a)->anchor, ((const Node *)b)->anchor);
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -105,7 +108,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 static OwnedNode *read_alias(Reader *reader, unsigned depth) {
-    OwnedNode wanted = {.anchor = (char *)reader->event.data.alias.anchor};
+    Node wanted = {.anchor = (const char *)reader->event.data.alias.anchor};
     OwnedNode *found = set_find(&reader->anchors, &wanted, compare_anchors);
     reader->aliases++;
     if (found)
@@ -122,16 +125,19 @@ static OwnedNode *begin_node(Reader *reader) {
                          .older = reader->document->newest,
                          .nodes = 1};
     reader->document->newest = owned;
+    owned->node.span = event_span(reader);
     if (event->type == YAML_SCALAR_EVENT) {
         owned->node.text = text_copy((const char *)event->data.scalar.value);
         owned->bytes = event->data.scalar.length;
-        owned->anchor = text_copy((const char *)event->data.scalar.anchor);
+        owned->node.anchor = text_copy((const char *)event->data.scalar.anchor);
         return owned;
     }
     bool map = event->type == YAML_MAPPING_START_EVENT;
     owned->node.kind = map ? NODE_MAP : NODE_LIST;
     owned->height = 1;
-    owned->anchor =
+    owned->node.flow = map ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                           : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    owned->node.anchor =
         text_copy((const char *)(map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor));
     return owned;
 }
@@ -194,10 +200,13 @@ static bool finish_map(Node *map, Error *error) {
 
 static OwnedNode *read_node(Reader *reader, unsigned depth);
 
-static const Node *read_child(Reader *reader, OwnedNode *parent, unsigned depth) {
+static const Node *read_child(Reader *reader, OwnedNode *parent, unsigned depth, NodeSpan *span) {
+    bool alias = reader->event.type == YAML_ALIAS_EVENT;
     OwnedNode *child = read_node(reader, depth + 1);
     if (!child)
         return NULL;
+    *span = alias ? event_span(reader) : child->node.span;
+    parent->node.span.end = span->end;
     parent->nodes += child->nodes;
     parent->bytes += child->bytes;
     if (parent->height <= child->height)
@@ -208,15 +217,22 @@ static const Node *read_child(Reader *reader, OwnedNode *parent, unsigned depth)
 static bool read_entries(Reader *reader, OwnedNode *parent, unsigned depth) {
     bool map = parent->node.kind == NODE_MAP;
     while (advance(reader)) {
-        if (reader->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
+        if (reader->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
+            NodeSpan bracket = event_span(reader);
+            if (bracket.end > bracket.begin)
+                parent->node.span.end = bracket.end;
             return !map || finish_map(&parent->node, reader->error);
-        const Node *key = map ? read_child(reader, parent, depth) : NULL;
-        if (map && (!key || !advance(reader)))
+        }
+        WrittenEntry written = {0};
+        written.entry.key = map ? read_child(reader, parent, depth, &written.key) : NULL;
+        if (map && (!written.entry.key || !advance(reader)))
             return false;
-        const Node *value = read_child(reader, parent, depth);
-        if (!value)
+        written.alias = reader->event.type == YAML_ALIAS_EVENT;
+        written.entry.value = read_child(reader, parent, depth, &written.value);
+        if (!written.entry.value)
             return false;
-        add_entry(&parent->node, (NodeEntry){key, value});
+        add_entry(&parent->node, written.entry);
+        *ARRAY_APPEND(parent->node.written, parent->node.written_count) = written;
     }
     return false;
 }
@@ -250,7 +266,7 @@ static OwnedNode *read_node(Reader *reader, unsigned depth) {
     }
     if (owned->node.kind != NODE_SCALAR && !read_entries(reader, owned, depth))
         return NULL;
-    if (owned->anchor)
+    if (owned->node.anchor)
         set_put(&reader->anchors, owned, compare_anchors);
     return owned;
 }
@@ -342,7 +358,8 @@ void document_free(Document *document) {
         if (owned->node.kind == NODE_SCALAR)
             free((char *)owned->node.text);
         free(owned->node.entries);
-        free(owned->anchor);
+        free(owned->node.written);
+        free((char *)owned->node.anchor);
         free(owned);
     }
     free(document->name);

@@ -26,6 +26,18 @@ typedef struct NodeEntry {
     const Node *value;
 } NodeEntry;
 
+// A stretch of the file, in characters that count from after any byte order mark.
+typedef struct NodeSpan {
+    uint32_t begin, end;
+} NodeSpan;
+
+// An entry as it is written, for a program that edits the file. Here `<<` is a key like any other.
+typedef struct WrittenEntry {
+    NodeEntry entry;
+    NodeSpan key, value; // each with its anchor and quotes; for an alias, the alias itself
+    bool alias;          // the value is one
+} WrittenEntry;
+
 struct Node {
     NodeKind kind;
     const char *file;
@@ -33,6 +45,12 @@ struct Node {
     const char *text; // a scalar's; "" for a missing value, a list or a map
     NodeEntry *entries;
     size_t count;
+    // How it is written.
+    NodeSpan span;
+    const char *anchor; // null if it has none
+    bool flow;          // a list or map in brackets or braces, and not one entry to a line
+    WrittenEntry *written;
+    size_t written_count;
 };
 
 typedef struct Document Document;

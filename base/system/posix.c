@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/system/channel.h"
 #include "base/system/clock.h"
+#include "base/system/host.h"
 #include "base/system/library.h"
 #include "base/system/primitives.h"
 #include "base/system/signals.h"
@@ -23,10 +24,12 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -468,4 +471,26 @@ void library_unload(Library *library) {
     unlink(library->copy);
     free(library->copy);
     free(library);
+}
+
+// Serving a page
+
+bool host_random(void *buffer, size_t size) {
+    return !getentropy(buffer, size);
+}
+
+// The browser gets a process group of its own, so that Ctrl+C in our terminal does not close it.
+bool host_open_browser(const char *address) {
+    char *const words[] = {"xdg-open", (char *)address, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    bool started = !posix_spawnp(&(pid_t){0}, words[0], &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return started;
 }
