@@ -4,6 +4,7 @@
 
 #include "emu/probe/damage.h"
 #include "emu/probe/finding_kinds.h"
+#include "emu/probe/stacks.h"
 
 typedef enum FindingSeverity { FINDING_WARNING, FINDING_ERROR } FindingSeverity;
 
@@ -156,6 +157,7 @@ typedef void FindingHook(void *context, const Finding *finding, GbaMoment moment
 typedef struct Findings {
     Finding *list; // in the order of their moments
     size_t count;
+    StackMargin stacks[STACK_KIND_COUNT];
     HblankMargins hblank;
     PictureMargins picture;
     SoundStream streams[SOUND_MAX_STREAMS];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "emu/probe/functions.h"
+#include "emu/probe/stacks.h"
 #include "emu/probe/statistics.h"
 
 // Each per-frame figure's constant and its name in reports and budgets. busy + dma + idle is the frame's
@@ -108,8 +109,6 @@ typedef struct IwramPlan {
     size_t count;
 } IwramPlan;
 
-typedef enum StackKind { STACK_USER, STACK_IRQ, STACK_KIND_COUNT } StackKind;
-
 typedef struct StackUse {
     uint32_t top, lowest; // equal if it was never used
     const char *function; // the one that went lowest, or null
@@ -184,8 +183,6 @@ typedef struct ProfileOptions {
 const char *frame_figure_name(FrameFigure figure);
 // "none", "option", "symbol" or "dataflow".
 const char *mixer_found_by_name(MixerFoundBy found_by);
-// "user" or "irq".
-const char *stack_kind_name(StackKind kind);
 // Whether `name` is an address or the name of some code, and so may choose a function.
 bool profile_knows_function(Symbols *symbols, const char *name);
 

@@ -181,6 +181,20 @@ static void judge_sprites(Verdict *verdict, const Limit *limit, const ReportRun 
     free(series);
 }
 
+static void judge_stack(Verdict *verdict, const Limit *limit, const ReportRun *run) {
+    (void)limit;
+    const StackMargin *margin = &run->result->findings.stacks[STACK_USER];
+    if (margin->least_free == MARGIN_UNMEASURED) {
+        verdict_unmeasured(verdict, "the user stack was not used, or is not in IWRAM");
+        return;
+    }
+    verdict_compare(verdict, margin->least_free);
+    verdict_locate(verdict, run, margin->least_free_at);
+    if (!verdict->passed)
+        verdict_extend(verdict, text_format("; the stack was deepest in %s, at %s", margin->function,
+                                            phrase_moment(margin->least_free_at).text));
+}
+
 const BudgetKey budget_keys[] = {
     {"mixer", .unit = UNIT_CYCLES, .figure = FIGURE_MIXER, .judge = judge_figure,
      .drafted = {"mean", "p99", "max"}, .compared = {"mean", "max"}},
@@ -201,6 +215,7 @@ const BudgetKey budget_keys[] = {
     {"irq_latency", .members = MEMBERS_IRQ_SOURCES, .unit = UNIT_CYCLES, .judge = judge_latency,
      .drafted = {"max"}},
     {"irq_handler", .members = MEMBERS_IRQ_SOURCES, .unit = UNIT_CYCLES, .judge = judge_handler},
+    {"stack", .only = "min_free", .unit = UNIT_BYTES, .judge = judge_stack, .drafted = {"min_free"}},
     {"findings", .members = MEMBERS_FINDINGS, .unit = UNIT_COUNT, .judge = judge_finding_limit},
     {0},
 };

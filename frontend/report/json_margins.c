@@ -133,13 +133,16 @@ static json_t *of_irqs(const IrqMargins *irqs) {
     return sources;
 }
 
-static json_t *of_stacks(const Profile *profile) {
+static json_t *of_stacks(const Result *result) {
     json_t *stacks = json_object();
     for (StackKind kind = 0; kind < STACK_KIND_COUNT; kind++) {
-        const StackUse *stack = &profile->stacks[kind];
+        const StackUse *stack = &result->profile.stacks[kind];
+        const StackMargin *margin = &result->findings.stacks[kind];
         json_object_set_new(stacks, stack_kind_name(kind),
-                            json_pack("{sI sI so}", "top", WHOLE(stack->top), "lowest", WHOLE(stack->lowest),
-                                      "function", json_of_text(stack->function)));
+                            json_pack("{sI sI so so sb}", "top", WHOLE(stack->top), "lowest",
+                                      WHOLE(stack->lowest), "function", json_of_text(stack->function), "free",
+                                      json_of_margin(margin->least_free), "free_is_estimate",
+                                      margin->estimated));
     }
     return stacks;
 }
@@ -151,5 +154,5 @@ void json_add_margins(json_t *object, const Result *result) {
     json_object_set_new(object, "streams", of_streams(&result->findings));
     json_object_set_new(object, "levels", of_levels(&result->findings.levels));
     json_object_set_new(object, "irqs", of_irqs(result->irqs));
-    json_object_set_new(object, "stacks", of_stacks(&result->profile));
+    json_object_set_new(object, "stacks", of_stacks(result));
 }

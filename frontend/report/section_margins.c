@@ -81,12 +81,25 @@ static void put_levels(Page *page, const SoundLevels *levels) {
                   100 * levels->offset);
 }
 
-static void put_stacks(Page *page, const Profile *profile) {
+static Phrase phrase_free_stack(const StackMargin *margin) {
+    Phrase phrase = {0};
+    if (margin->least_free != MARGIN_UNMEASURED)
+        snprintf(phrase.text, sizeof phrase.text, "; %s%.40s %s", margin->estimated ? "about " : "",
+                 phrase_count(abs(margin->least_free), "byte").text,
+                 margin->least_free < 0 ? "too many" : "free");
+    return phrase;
+}
+
+// The supervisor stack holds only the BIOS's own few words, so it is of no interest until it is full.
+static void put_stacks(Page *page, const Result *result) {
     for (StackKind kind = 0; kind < STACK_KIND_COUNT; kind++) {
-        const StackUse *stack = &profile->stacks[kind];
-        if (stack->function && stack->top > stack->lowest)
-            page_item(page, 0, TONE_NORMAL, "Stack, %s: %s, down to 0x%08X in %s", stack_kind_name(kind),
-                      phrase_count(stack->top - stack->lowest, "byte").text, stack->lowest, stack->function);
+        const StackUse *stack = &result->profile.stacks[kind];
+        const StackMargin *margin = &result->findings.stacks[kind];
+        if (stack->function && stack->top > stack->lowest &&
+            (kind != STACK_SUPERVISOR || margin->least_free <= 0))
+            page_item(page, 0, TONE_NORMAL, "Stack, %s: %s, down to 0x%08X in %s%s", stack_kind_name(kind),
+                      phrase_count(stack->top - stack->lowest, "byte").text, stack->lowest, stack->function,
+                      phrase_free_stack(margin).text);
     }
 }
 
@@ -128,5 +141,5 @@ void section_margins(Page *page, const Result *result) {
     for (size_t i = 0; i < findings->stream_count; i++)
         put_stream(page, &findings->streams[i]);
     put_levels(page, &findings->levels);
-    put_stacks(page, &result->profile);
+    put_stacks(page, result);
 }

@@ -31,6 +31,7 @@ static const Boundary boundaries[] = {
     {"irq_handler.vblank.max", "irq_handler: {vblank: ", "}", "irqs.vblank.handler.max"},
     {"hblank.max", "hblank: {max: ", "}", "hblank.longest"},
     {"hblank.min_slack", "hblank: {min_slack: ", "}", "hblank.least_slack"},
+    {"stack.min_free", "stack: {min_free: ", "}", "stacks.user.free"},
     {"findings.lag_frame", "findings: {lag_frame: ", "}", "lag_frame.count"},
     {"findings.lag_frame.warning", "findings: {lag_frame: {warning: ", "}}", "lag_frame.count"},
 };

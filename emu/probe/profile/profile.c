@@ -18,10 +18,6 @@ const char *mixer_found_by_name(MixerFoundBy found_by) {
     return names[found_by];
 }
 
-const char *stack_kind_name(StackKind kind) {
-    return kind == STACK_USER ? "user" : "irq";
-}
-
 bool profile_knows_function(Symbols *symbols, const char *name) {
     Choice choice = choice_of(symbols, name);
     bool known = choice_is_known(&choice);

@@ -2,7 +2,7 @@
 
 #include "emu/probe/registers.h"
 
-enum { PROLOGUE_INSTRUCTIONS = 32, BIOS_IRQ_PUSHES = 24, THUMB_LOW_REGISTERS = 8 };
+enum { PROLOGUE_INSTRUCTIONS = 32, BIOS_IRQ_PUSHES = 24, BIOS_SWI_PUSHES = 16, THUMB_LOW_REGISTERS = 8 };
 
 static bool matches(uint32_t opcode, uint32_t mask, uint32_t pattern) {
     return (opcode & mask) == pattern;
@@ -64,8 +64,8 @@ static bool in_coroutine(const CallStack *stack) {
 }
 
 static uint32_t entry_bytes(Gba *gba, const GbaJump *jump) {
-    if (jump->kind == GBA_JUMP_IRQ)
-        return BIOS_IRQ_PUSHES;
+    if (jump->kind == GBA_JUMP_IRQ || jump->kind == GBA_JUMP_SWI)
+        return jump->kind == GBA_JUMP_IRQ ? BIOS_IRQ_PUSHES : BIOS_SWI_PUSHES;
     return jump->thumb ? thumb_prologue_bytes(gba, jump->to) : arm_prologue_bytes(gba, jump->to);
 }
 
@@ -76,22 +76,22 @@ static StackUse *use_of(StackMeter *meter, StackKind kind, uint32_t sp) {
 void stack_meter_init(StackMeter *meter, const Gba *gba) {
     *meter = (StackMeter){0};
     for (StackKind kind = 0; kind < STACK_KIND_COUNT; kind++) {
-        uint32_t sp = gba_register(gba, kind == STACK_USER ? CPSR_MODE_USER : CPSR_MODE_IRQ, REGISTER_SP);
+        uint32_t sp = gba_register(gba, stack_kind_mode(kind), REGISTER_SP);
         *use_of(meter, kind, sp) = (StackUse){.top = sp, .lowest = sp};
     }
 }
 
 void stack_meter_note(StackMeter *meter, const CallStack *stack, const GbaJump *jump) {
-    unsigned mode = jump->mode;
-    bool user = (mode == CPSR_MODE_USER || mode == CPSR_MODE_SYSTEM) && !in_coroutine(stack);
+    StackKind kind = stack_kind_of_mode(jump->mode);
     uint32_t lowest = jump->sp - entry_bytes(stack->gba, jump);
     for (const CallListener *listener = stack->listeners; listener < stack->listeners + stack->listener_count;
          listener++)
         if (listener->deepen)
             listener->deepen(listener->context, jump, lowest);
-    if ((!user && mode != CPSR_MODE_IRQ) || lowest < GBA_EWRAM || jump->sp > GBA_IO || lowest > jump->sp)
+    if (kind == STACK_KIND_COUNT || (kind == STACK_USER && in_coroutine(stack)) || lowest < GBA_EWRAM ||
+        jump->sp > GBA_IO || lowest > jump->sp)
         return;
-    StackUse *use = use_of(meter, user ? STACK_USER : STACK_IRQ, jump->sp);
+    StackUse *use = use_of(meter, kind, jump->sp);
     bool first = !use->top;
     use->top = jump->sp > use->top ? jump->sp : use->top;
     if (first || lowest < use->lowest) {

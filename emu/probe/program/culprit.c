@@ -38,10 +38,21 @@ CpuOp decode_at(Gba *gba, uint32_t address, bool thumb) {
     return cpu_decode(gba_peek(gba, address, thumb ? 2 : 4), address, thumb);
 }
 
-// The first pass does not know when an instruction began, so a replay steps up to the present.
-static uint64_t start_of_instruction(Reporter *reporter) {
-    uint64_t now = gba_time(reporter->gba), start = now;
-    uint32_t pc = gba_pc(reporter->gba);
+FunctionId path_culprit(const Reporter *reporter, const CallPath *path) {
+    uint32_t index = 0;
+    while (index + 1 < path->depth && roles_get(reporter->roles, path->functions[index]) == ROLE_LIBRARY)
+        index++;
+    return path->functions[index];
+}
+
+void blame_instruction(const Reporter *reporter, Blame *blame) {
+    blame_function(reporter, blame, FUNCTION_NONE);
+    blame->function = path_culprit(reporter, &blame->path);
+}
+
+// The first pass does not know when an instruction began, so a replay steps up to the time.
+static uint64_t start_of_instruction(Reporter *reporter, uint64_t now, uint32_t pc) {
+    uint64_t start = now;
     Replayer *replayer = reporter->config.replayer;
     Replay replay = replay_open(replayer, now - MIN(now, LONGEST_INSTRUCTION), REPLAY_PLAIN);
     while (gba_time(replay.gba) < now && !gba_crash(replay.gba)) {
@@ -53,10 +64,15 @@ static uint64_t start_of_instruction(Reporter *reporter) {
     return start;
 }
 
-Occurrence occurrence_here(Reporter *reporter, FindingKind kind, Blame *blame) {
-    blame_running(reporter, blame);
-    uint64_t time = reporter->config.for_debugger ? start_of_instruction(reporter) : gba_time(reporter->gba);
+Occurrence occurrence_at(Reporter *reporter, FindingKind kind, uint64_t time, const Blame *blame) {
+    if (reporter->config.for_debugger)
+        time = start_of_instruction(reporter, time, blame->path.addresses[0]);
     return (Occurrence){.kind = kind, .severity = FINDING_ERROR, .time = time, .count = 1, .blame = blame};
+}
+
+Occurrence occurrence_here(Reporter *reporter, FindingKind kind, Blame *blame) {
+    blame_instruction(reporter, blame);
+    return occurrence_at(reporter, kind, gba_time(reporter->gba), blame);
 }
 
 Occurrence lasting_occurrence(const Reporter *reporter, FindingKind kind, uint64_t time, const Blame *blame) {
@@ -66,4 +82,29 @@ Occurrence lasting_occurrence(const Reporter *reporter, FindingKind kind, uint64
                         .last_time = MAX(time, reporter->start),
                         .count = 1,
                         .blame = blame};
+}
+
+static uint32_t hash_of(uint32_t address, uint32_t call_site) {
+    uint32_t hash = (address * 31 + call_site) * 0x9E3779B1;
+    return hash ^ hash >> 16;
+}
+
+uint32_t site_hash(const Reporter *reporter) {
+    return hash_of(gba_pc(reporter->gba), call_stack_top(reporter->stack)->call_site);
+}
+
+static bool take(Sites *sites, uint32_t hash, uint32_t frame) {
+    uint64_t *slot = &sites->taken[hash % SITE_SLOTS], key = (uint64_t)frame << 32 | hash;
+    bool is_new = *slot != key;
+    *slot = key;
+    return is_new;
+}
+
+bool sites_take(Sites *sites, const Reporter *reporter, unsigned topic) {
+    return take(sites, site_hash(reporter) + topic, gba_frame(reporter->gba));
+}
+
+bool sites_take_blamed(Sites *sites, const Blame *blame, uint32_t frame) {
+    const CallPath *path = &blame->path;
+    return take(sites, hash_of(path->addresses[0], path->depth > 1 ? path->addresses[1] : 0), frame);
 }

@@ -159,7 +159,7 @@ static void blame_caller(const Reporter *reporter, Blame *blame) {
         depth--;
     *blame = (Blame){.master = GBA_MASTER_CPU};
     call_path_extend(&blame->path, reporter, depth, 0);
-    blame->function = call_path_culprit(reporter, &blame->path);
+    blame->function = path_culprit(reporter, &blame->path);
 }
 
 static void describe(char *text, size_t size, const Failure *failure) {

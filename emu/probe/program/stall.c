@@ -50,9 +50,7 @@ static void blame_resident(Examination *exam) {
     Blame *blame = &exam->stall.blame;
     *blame = (Blame){.master = GBA_MASTER_CPU};
     call_path_extend(&blame->path, &exam->view, vitals_resident_frame(&exam->vitals) + 1, 0);
-    FunctionId innermost = blame->path.functions[0];
-    bool is_library = roles_get(exam->view.roles, innermost) == ROLE_LIBRARY;
-    blame->function = is_library ? call_path_culprit(&exam->view, &blame->path) : innermost;
+    blame->function = path_culprit(&exam->view, &blame->path);
 }
 
 // The loop belongs to the outermost function that runs.
@@ -120,7 +118,7 @@ static void examine_bios_wait(Examination *exam, const CallFrame *frame, BiosWai
     Gba *gba = exam->view.gba;
     exam->stall.kind = wait == BIOS_WAIT_HALT ? STALL_HALT : STALL_FLAG;
     exam->stall.since = frame->entered - MIN(frame->entered, SWI_CYCLES);
-    exam->stall.masked = is_resident(exam) && gba_halted(gba) && gba_cpsr(gba) & CPSR_IRQ_MASKED;
+    exam->stall.masked = is_resident(exam) && gba_cpsr(gba) & CPSR_IRQ_MASKED;
     blame_resident(exam);
     gba_run_until(gba, gba_time(gba) + TRACE_CYCLES);
 }

@@ -1,0 +1,38 @@
+// The frame loop and the interrupt handler.
+#include "testsuite/findings/program_rom/stage.h"
+
+#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
+#define LIST_SCENE(name) scene_##name,
+
+extern const volatile SceneChoice choice;
+volatile Handling handling;
+volatile uint32_t sink;
+
+FAST static void on_irq(void) {
+    uint16_t flags = IE & IF;
+    if (!handling.forgets_if)
+        IF = flags;
+    if (!handling.forgets_bios_flag)
+        BIOS_FLAGS |= flags;
+    if (handling.callback)
+        handling.callback();
+}
+
+NAMED void wait_for_vblank(void) {
+    SWI(5);
+}
+
+int main(void) {
+    static void (*const PLAYS[])(bool) = {SCENES(LIST_SCENE)};
+    IRQ_VECTOR = on_irq;
+    DISPCNT = 0;
+    DISPSTAT = 8 << VBLANK;
+    IE = 1 << VBLANK;
+    IME = 1;
+    for (uint32_t frames = 2;; frames++) { // start-up takes frames 0 and 1
+        wait_for_vblank();
+        sink = KEYINPUT;
+        if (frames == SCENE_FRAME)
+            PLAYS[choice.scene](choice.faulty);
+    }
+}

@@ -1,0 +1,36 @@
+// What the scenes share.
+#pragma once
+
+#include "testsuite/findings/program_rom/scenes.h"
+#include "testsuite/findings/rom/guest.h"
+
+#define BIOS_FLAGS (*(volatile uint16_t *)0x03007FF8)
+#define KEYINPUT REG16(0x130)
+#define BACKDROP (*(volatile uint16_t *)0x05000000)
+#define SWI(number) __asm__ volatile("swi " #number ::: "r0", "r1", "r2", "r3", "memory")
+
+enum { TIMER_IRQ = 1 << 6, TIMER_ON = 1 << 7 };
+
+#define DECLARE_SCENE(name) NAMED void scene_##name(bool faulty);
+SCENES(DECLARE_SCENE)
+
+// How the interrupt handler behaves. It calls `callback` in IRQ mode.
+typedef struct Handling {
+    bool forgets_if, forgets_bios_flag;
+    void (*callback)(void);
+} Handling;
+
+extern volatile Handling handling;
+extern volatile uint32_t sink;
+
+// Hides a value from the optimiser.
+#define OPAQUE(value)                        \
+    ({                                       \
+        __auto_type hidden = (value);        \
+        __asm__ volatile("" : "+r"(hidden)); \
+        hidden;                              \
+    })
+
+INLINE void start_timer(unsigned index, unsigned period, unsigned control) {
+    REG32(0x100 + 4 * index) = (0x10000 - period) | (control | TIMER_ON) << 16;
+}

@@ -1,0 +1,218 @@
+// The faults of the program itself: each scene of program_rom/ with its fault, and as its innocent twin.
+#include "testsuite/findings/planted.h"
+#include "testsuite/findings/program_rom/scenes.h"
+#include "testsuite/support/kept.h"
+#include "testsuite/support/program.h"
+
+#include <stdio.h>
+
+#define IMAGE GUEST_DIR "/planted_hang"
+
+enum { FRAMES = 50 };
+
+typedef struct SceneFault {
+    FindingKind kind;
+    FindingSeverity severity;
+    const char *words;
+    const char *culprit; // null for the scene's own function
+    uint32_t frames_later;
+} SceneFault;
+
+#define HANG .kind = FINDING_HANG, FINDING_ERROR
+#define PANIC .kind = FINDING_PANIC, FINDING_ERROR
+#define OVERFLOW .kind = FINDING_STACK_OVERFLOW, FINDING_ERROR
+#define RACE .kind = FINDING_DMA_RACE, FINDING_ERROR
+#define BAD_STORE .kind = FINDING_BAD_ACCESS, FINDING_ERROR
+#define BAD_LOAD .kind = FINDING_BAD_ACCESS, FINDING_WARNING
+#define JUNK .kind = FINDING_UNINITIALISED_READ, FINDING_WARNING
+
+static const SceneFault FAULTS[SCENE_COUNT] = {
+    [SCENE_spin_for_ever] = {HANG, "no way out"},
+    [SCENE_spin_beside_animation] = {HANG, "no way out", NULL, 10},
+    [SCENE_wait_for_flag] = {HANG, "would end the loop, because IME is off"},
+    [SCENE_wait_for_key] = {HANG, "spins on ready (0x0300"},
+    [SCENE_count_while_waiting] = {HANG, "spins"},
+    [SCENE_walk_list] = {HANG, "tests the same values"},
+    [SCENE_wait_for_line] = {HANG, "spins on VCOUNT"},
+    [SCENE_halt] = {HANG, "IE enables no interrupt"},
+    [SCENE_sleep] = {HANG, "halts in BIOS Stop"},
+    [SCENE_forget_bios_flag] = {HANG, "serves the vblank interrupt, but never sets its BIOS flag", "on_irq"},
+    [SCENE_forget_acknowledge] = {HANG, "never acknowledges the vblank interrupt in IF", "on_irq", 1},
+    [SCENE_forget_dispstat] = {HANG, "DISPSTAT does not request the vblank", "wait_for_vblank"},
+    [SCENE_hog_by_timer] = {HANG, "serving the timer0 interrupt", "serve_timer"},
+    [SCENE_wait_in_handler] = {HANG, "runs in an interrupt handler", "wait_for_vblank", 1},
+    [SCENE_freeze_with_sound] = {HANG, "no way out", NULL, 11},
+
+    [SCENE_fail_assertion] = {PANIC, "__assert_func at game.c:42: \"count < 8\" is false"},
+    [SCENE_call_abort] = {PANIC, "called abort"},
+    [SCENE_fail_butano_assertion] = {PANIC,
+                                     "at bn_vector.h:311: \"index < size()\" is false: Invalid index: 7"},
+    [SCENE_fail_agb_assertion] = {PANIC, "at malloc.c:174"},
+    [SCENE_panic_in_rust] = {PANIC, "at src/main.rs:9: attempt to divide by zero"},
+
+    [SCENE_recurse] = {OVERFLOW, "overwrote it from level+0x", "flood_fill"},
+    [SCENE_make_big_frame] = {OVERFLOW, "the user stack grew", "unpack_too_much"},
+    [SCENE_make_variable_array] = {OVERFLOW, "level+0x"},
+    [SCENE_overflow_irq_stack] = {OVERFLOW, "into the user stack, over the frame of main", "format_score", 1},
+    [SCENE_nest_bios_calls] = {OVERFLOW, "supervisor stack grew 16 bytes into the IRQ stack",
+                               "halt_in_system_mode", 2},
+    [SCENE_run_on_other_stacks] = {OVERFLOW, "level+0x", "unpack_too_much"},
+
+    [SCENE_race_for_dma] = {RACE, "DMA3 up when clear_mix used the same channel, in the timer1",
+                            "copy_tiles"},
+    [SCENE_share_dma] = {RACE, "choose_source"},
+    [SCENE_stop_sound_dma] = {RACE, "turned DMA1 off", "stop_sound"},
+
+    [SCENE_store_to_null] = {BAD_STORE, "stored a word to 0x00000008 through a null pointer"},
+    [SCENE_load_from_null] = {BAD_LOAD, "loaded a halfword from 0x00000000 through a null pointer"},
+    [SCENE_store_to_nowhere] = {BAD_STORE, "0x04000780, where there is no memory"},
+    [SCENE_store_misaligned] = {BAD_STORE, "packet+0x2"},
+    [SCENE_load_misaligned] = {BAD_LOAD, "packet+0x1"},
+    [SCENE_push_misaligned] = {BAD_STORE, "misaligned"},
+    [SCENE_store_to_rom] = {BAD_STORE, "HIGH_SCORES+0x4"},
+    [SCENE_copy_bytes_to_vram] = {BAD_STORE, "the other byte of the halfword"},
+    [SCENE_plot_pixel] = {BAD_STORE, "0x06000064"},
+    [SCENE_store_byte_to_oam] = {BAD_STORE, "ignore byte stores"},
+    [SCENE_read_write_only] = {BAD_LOAD, "BG0HOFS, which cannot be read"},
+    [SCENE_store_word_to_sram] = {BAD_STORE, "8-bit bus"},
+    [SCENE_copy_from_rom_by_dma0] = {BAD_LOAD, "had DMA0 copy from"},
+
+    [SCENE_branch_on_junk] = {JUNK,
+                              "0x02030000 has never been written, and scene_branch_on_junk decided a branch"},
+    [SCENE_index_by_junk] = {JUNK, "0x02030001 has never been written"},
+    [SCENE_scroll_by_junk] = {JUNK, "stored it to BG0HOFS"},
+    [SCENE_copy_padding] = {JUNK, "0x02030009 has never been written", NULL, 1},
+    [SCENE_set_bit_field] = {JUNK, "decided a branch"},
+    [SCENE_measure_string] = {JUNK, "0x02030005", "count_words"},
+    [SCENE_copy_junk_by_dma] = {JUNK, "0x0203000A has never been written"},
+};
+
+#define SCENE_NAME(name) "scene_" #name,
+static const char *const NAMES[] = {SCENES(SCENE_NAME)};
+
+typedef struct Take {
+    ProgramScene scene;
+    bool faulty, bare, plain;
+    uint32_t frames, skip, dirty_ram;
+} Take;
+
+static Bytes with_choice(const char *path, const Take *take) {
+    Bytes image = folder_read(path);
+    SceneChoice choice = {SCENE_MAGIC, take->scene, take->faulty};
+    size_t at = 0;
+    while (memcmp(image.data + at, &choice.magic, sizeof choice.magic) != 0)
+        ck_assert_uint_lt(at += 4, image.size);
+    memcpy(image.data + at, &choice, sizeof choice);
+    return image;
+}
+
+static const Result *play(Take take) {
+    Bytes image = with_choice(IMAGE ".gba", &take), elf = take.bare ? (Bytes){0} : folder_read(IMAGE ".elf");
+    const char *error = NULL;
+    Symbols *symbols = kept(symbols_create(elf.data, elf.size, true, &error));
+    Gba *gba = gba_create(&(GbaConfig){
+        .rom = image.data, .rom_size = image.size, .plain = take.plain, .dirty_ram = take.dirty_ram});
+    gba_set_output(gba, false, false);
+    Session *session = session_create(gba, symbols, &(SessionOptions){.profile.skip = take.skip});
+    for (uint32_t frame = 0; frame < (take.frames ? take.frames : FRAMES); frame++)
+        gba_run_frame(gba);
+    const Result *result = kept(session_finish(session));
+    gba_destroy(gba);
+    return result;
+}
+
+static Expected expected_of(ProgramScene scene) {
+    const SceneFault *fault = &FAULTS[scene];
+    return (Expected){fault->kind,
+                      fault->severity,
+                      SCENE_FRAME + fault->frames_later,
+                      ANY,
+                      1,
+                      fault->culprit ? fault->culprit : NAMES[scene],
+                      fault->words};
+}
+
+START_TEST(each_fault_is_found_and_blamed) {
+    const Result *result = play((Take){.scene = _i, .faulty = true});
+    expect_finding(result, expected_of(_i));
+    if (_i != SCENE_freeze_with_sound)
+        expect_kinds(result, 1 << FAULTS[_i].kind | 1 << FINDING_LAG_FRAME);
+    if (FAULTS[_i].kind != FINDING_STACK_OVERFLOW)
+        ck_assert_int_eq(result->crash.happened, _i == SCENE_stop_sound_dma);
+}
+END_TEST
+
+START_TEST(each_twin_is_innocent) {
+    for (int bare = 0; bare < 2; bare++) {
+        const Result *result = play((Take){.scene = _i, .bare = bare});
+        expect_kinds(result, 1 << FINDING_LAG_FRAME);
+        ck_assert(!result->crash.happened);
+    }
+}
+END_TEST
+
+// The stepper would take too long over a hang's two minutes of looking ahead.
+START_TEST(the_stepper_and_dirty_ram_give_the_same_verdict) {
+    const Finding *usual = expect_finding(play((Take){.scene = _i, .faulty = true}), expected_of(_i));
+    const Finding *plain =
+        expect_finding(play((Take){.scene = _i, .faulty = true, .plain = true}), expected_of(_i));
+    ck_assert_mem_eq(&usual->moment, &plain->moment, sizeof usual->moment);
+    if (_i != SCENE_measure_string) // which then runs on through the junk
+        expect_finding(play((Take){.scene = _i, .faulty = true, .dirty_ram = 7}), expected_of(_i));
+}
+END_TEST
+
+// Panics are known by name, and a frame that only covers variables proves nothing without their symbols.
+START_TEST(faults_are_found_without_symbols) {
+    Expected expected = expected_of(_i);
+    expected.culprit = expected.words = NULL;
+    if (expected.kind != FINDING_PANIC && (expected.kind != FINDING_STACK_OVERFLOW || _i == SCENE_recurse ||
+                                           _i == SCENE_overflow_irq_stack || _i == SCENE_nest_bios_calls))
+        expect_finding(play((Take){.scene = _i, .faulty = true, .bare = true}), expected);
+}
+END_TEST
+
+START_TEST(a_freeze_counts_in_the_last_frames_and_in_skipped_ones) {
+    ProgramScene scene = _i ? SCENE_fail_assertion : SCENE_walk_list;
+    Expected expected = expected_of(scene);
+    expect_only(play((Take){.scene = scene, .faulty = true, .frames = SCENE_FRAME + 4}), expected);
+    expected.frame = SCENE_FRAME + 20;
+    expect_only(play((Take){.scene = scene, .faulty = true, .skip = expected.frame}), expected);
+}
+END_TEST
+
+START_TEST(sound_faults_are_blamed_on_the_freeze) {
+    const Findings *findings = &play((Take){.scene = SCENE_freeze_with_sound, .faulty = true})->findings;
+    ck_assert_uint_gt(findings->count, 1);
+    ck_assert_int_eq(findings->list[0].kind, FINDING_HANG);
+    for (size_t i = 1; i < findings->count; i++) {
+        ck_assert_uint_eq(findings_leader(findings, i), 0);
+        ck_assert_ptr_nonnull(strstr(findings->list[i].message, "froze"));
+    }
+}
+END_TEST
+
+START_TEST(the_free_stack_is_measured_to_the_variables) {
+    const StackMargin *idle = play((Take){.scene = SCENE_call_abort})->findings.stacks;
+    const StackMargin *deep = play((Take){.scene = SCENE_make_big_frame})->findings.stacks;
+    const StackMargin *bare = play((Take){.scene = SCENE_make_big_frame, .bare = true})->findings.stacks;
+    const StackMargin *over = play((Take){.scene = SCENE_make_big_frame, .faulty = true})->findings.stacks;
+    ck_assert_int_gt(idle[STACK_USER].least_free, 4000);
+    ck_assert_int_eq(deep[STACK_USER].least_free - over[STACK_USER].least_free, 7000 - 4000);
+    ck_assert_int_lt(over[STACK_USER].least_free, 0);
+    ck_assert(!deep[STACK_USER].estimated && bare[STACK_USER].estimated);
+    ck_assert_int_eq(bare[STACK_USER].least_free, deep[STACK_USER].least_free);
+    ck_assert_int_eq(idle[STACK_SUPERVISOR].least_free, 64 - 16);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, each_fault_is_found_and_blamed, 0, SCENE_COUNT);
+    tcase_add_loop_test(tests, each_twin_is_innocent, 0, SCENE_COUNT);
+    tcase_add_loop_test(tests, the_stepper_and_dirty_ram_give_the_same_verdict, SCENE_fail_assertion,
+                        SCENE_COUNT);
+    tcase_add_loop_test(tests, faults_are_found_without_symbols, 0, SCENE_COUNT);
+    tcase_add_loop_test(tests, a_freeze_counts_in_the_last_frames_and_in_skipped_ones, 0, 2);
+    tcase_add_test(tests, sound_faults_are_blamed_on_the_freeze);
+    tcase_add_test(tests, the_free_stack_is_measured_to_the_variables);
+}
