@@ -74,6 +74,7 @@ static const Case CASES[FIRST_HARMLESS] = {
                        true},
     [SPLIT_MASKED] = {FINDING_TEAR, "with_irqs_masked", "split at line 80", "masked for only",
                       .as_fixed = true},
+    [SPLIT_LOST] = {FINDING_TEAR, "with_irqs_masked", "never made", "masked for only", .as_fixed = true},
     [POLLED_SPLIT_LATE] = {FINDING_TEAR, "run_logic", "split at line 80", "V-count interrupt",
                            .as_fixed = true},
     [HBLANK_SLOW] = {FINDING_HBLANK_OVERRUN, "scroll_by_vcount", "BG0HOFS written", "registers first",

@@ -5,17 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    // An effect's writes follow its wait, and each other, more closely than this, and last no longer than
-    // that.
-    LONGEST_GAP = 8 * GBA_LINE_CYCLES,
-    LONGEST_EFFECT = 16 * GBA_LINE_CYCLES,
-    TIMED_SOURCES = 1 << IRQ_VCOUNT | ((1 << TIMER_COUNT) - 1) << IRQ_TIMER_0,
-    MAX_SYNCS = 4 * GBA_VISIBLE_LINES,
-};
+// An effect's writes take no longer than this.
+enum { LONGEST_EFFECT = 16 * GBA_LINE_CYCLES };
 
-void effects_init(Effects *effects, Journal *journal) {
+void effects_init(Effects *effects, Journal *journal, Rehearsal *rehearsal) {
     *effects = (Effects){.journal = journal,
+                         .rehearsal = rehearsal,
                          .reads = gba_beam_reads(journal->reporter->gba),
                          .syncs = memory_allocate(MAX_SYNCS, sizeof(Sync)),
                          .last_syncs = memory_allocate(MAX_SYNCS, sizeof(Sync))};
@@ -25,91 +20,6 @@ void effects_free(Effects *effects) {
     free(effects->syncs);
     free(effects->last_syncs);
     free(effects->places);
-}
-
-void effects_vcount_raised(Effects *effects, uint64_t time) {
-    const Reporter *reporter = effects->journal->reporter;
-    effects->vcount_raised = time;
-    Blame *blame = &effects->vcount_delayer;
-    if (reporter->bus.master != GBA_MASTER_CPU &&
-        reporter->bus.holds[reporter->bus.master].timing != GBA_DMA_SPECIAL) {
-        effects->vcount_delay_kind = DELAY_DMA;
-        blame_channel(reporter, blame, reporter->bus.master);
-    } else if (reporter->stack->level) {
-        effects->vcount_delay_kind = DELAY_INTERRUPT;
-        blame_worker(reporter, blame, time);
-    } else {
-        effects->vcount_delay_kind =
-            blame_mask(reporter, blame, IRQ_VCOUNT, time, 0) ? DELAY_MASK : DELAY_NONE;
-    }
-}
-
-// A handler that goes on to read VCOUNT on a later line is choosing its line itself, however late it began.
-static uint32_t vcount_delay(const Effects *effects, const CallLevel *level) {
-    bool chooses_line = effects->reads->vcount / GBA_LINE_CYCLES > level->began / GBA_LINE_CYCLES;
-    bool delayed = level->pending & 1 << IRQ_VCOUNT && effects->vcount_delay_kind != DELAY_NONE &&
-                   level->began > effects->vcount_raised;
-    return delayed && !chooses_line && level->began - effects->vcount_raised < GBA_FIRST_VBLANK
-               ? level->began - effects->vcount_raised
-               : 0;
-}
-
-static bool in_timed_interrupt(const CallStack *stack) {
-    uint16_t pending = stack->levels[stack->level].pending;
-    return stack->level && pending & TIMED_SOURCES && !(pending & 1 << IRQ_VBLANK);
-}
-
-// The journal's time at which the running code last knew where the beam was, if that was in this picture or
-// in the H-blank before it; else 0.
-static uint32_t last_sync(const Effects *effects) {
-    const CallStack *stack = effects->journal->reporter->stack;
-    const LevelWaits *waits = &effects->levels[stack->level];
-    uint64_t looked =
-        effects->reads->latest > effects->reads_count_from ? effects->reads->latest : waits->looked;
-    uint64_t latest = MAX(looked, waits->waited), began = stack->levels[stack->level].began;
-    if (stack->level && latest < began)
-        latest = in_timed_interrupt(stack) ? began : 0;
-    uint64_t at = journal_time(effects->journal, latest);
-    return latest && at >= JOURNAL_LINE_0 - HBLANK_CYCLES && at < GBA_FRAME_CYCLES ? at : 0;
-}
-
-bool effects_follows_beam(const Effects *effects, uint64_t time) {
-    uint32_t at = last_sync(effects);
-    return at && (in_timed_interrupt(effects->journal->reporter->stack) ||
-                  journal_time(effects->journal, time) - at <= LONGEST_GAP);
-}
-
-static void begin_sync(Effects *effects, LevelWaits *waits, uint32_t at, uint32_t time, uint32_t address) {
-    const CallStack *stack = effects->journal->reporter->stack;
-    const GbaBeamReads *reads = effects->reads;
-    bool by_interrupt = in_timed_interrupt(stack);
-    uint64_t recently = effects->journal->base + at - LONGEST_GAP;
-    bool waited = reads->vcount < recently || reads->new_line >= recently;
-    Sync *sync = &effects->syncs[effects->count++];
-    *sync = (Sync){.at = at,
-                   .first_write = time,
-                   .address = address,
-                   .delay = by_interrupt ? vcount_delay(effects, &stack->levels[stack->level]) : 0,
-                   .waited = by_interrupt || waited,
-                   .by_interrupt = by_interrupt};
-    waits->sync = effects->count;
-}
-
-unsigned effects_find_sync(Effects *effects, uint32_t time, uint32_t address) {
-    uint32_t at = last_sync(effects);
-    LevelWaits *waits = &effects->levels[effects->journal->reporter->stack->level];
-    if (!at)
-        return NO_SYNC;
-    if (waits->sync && effects->syncs[waits->sync - 1].at == at) {
-        if (time - effects->syncs[waits->sync - 1].last_write > LONGEST_GAP)
-            return NO_SYNC;
-    } else if (effects->count < MAX_SYNCS && effects_follows_beam(effects, effects->journal->base + time)) {
-        begin_sync(effects, waits, at, time, address);
-    } else {
-        return NO_SYNC;
-    }
-    effects->syncs[waits->sync - 1].last_write = time;
-    return waits->sync - 1;
 }
 
 // Telling effects from updates
@@ -138,6 +48,19 @@ static void note_change(Effects *effects, const Change *change, uint32_t stamp) 
     }
     place->synced = sync != NO_SYNC ? stamp : place->synced;
     place->left = change->after;
+}
+
+static unsigned memory_bit(const Change *change) {
+    return change_is_to_register(change) ? 0 : 1 << ((change->address - GBA_PALETTE) >> 24);
+}
+
+// In a copy of a palette or of OAM, a halfword may by chance hold what it held for the last frame's split. So
+// the copy is judged as a whole.
+static void note_copies(Effects *effects) {
+    const Journal *journal = effects->journal;
+    for (const Change *change = journal->changes; change < journal->changes + journal->count; change++)
+        if (change->kind == CHANGE_SYNCED && effects->places[change_place(change)].set_back)
+            effects->syncs[change->sync].set_back |= memory_bit(change);
 }
 
 // A wait that found the beam already past says nothing of its line, so it keeps that of the frame before.
@@ -234,17 +157,50 @@ static void resolve_changes(Effects *effects, Incidents *incidents) {
         if (change->kind != CHANGE_SYNCED)
             continue;
         const Sync *sync = &effects->syncs[change->sync];
-        if (!is_brief(sync) || !effects->places[change_place(change)].set_back) {
+        if (!is_brief(sync) ||
+            !(effects->places[change_place(change)].set_back || sync->set_back & memory_bit(change))) {
             change->kind = CHANGE_UPDATE;
             change->may_be_effect = is_brief(sync) && effects->places[change_place(change)].is_new;
             continue;
         }
         make_timed(sync, change);
+        effects->vcount_split_at =
+            sync->by_interrupt ? journal->base + GBA_FRAME_CYCLES : effects->vcount_split_at;
         if (incidents && change->suspect && change->sync != reported) {
             add_incident(effects, change, incidents);
             reported = change->sync;
         }
     }
+}
+
+static void describe_lost_split(const Incident *incident, const Reporter *reporter, char *text, size_t size) {
+    char cause[CLAUSE_SIZE];
+    incident_describe_delay(incident, reporter, cause, sizeof cause);
+    snprintf(text, size,
+             "the V-count interrupt for line %u was still waiting when the picture ended, so its split was "
+             "never made, because %s",
+             gba_moment(incident->time).line, cause);
+}
+
+// A split that the last frame had is lost if its interrupt is held up until V-blank.
+static void check_lost_split(Effects *effects, Incidents *incidents) {
+    Journal *journal = effects->journal;
+    GbaIrqInfo irqs = gba_irq_info(journal->reporter->gba);
+    uint64_t raised = effects->vcount_raised, line_start = raised - raised % GBA_LINE_CYCLES;
+    if (effects->vcount_split_at < journal->base || !(irqs.enabled & irqs.flags & 1 << IRQ_VCOUNT) ||
+        !effects_vcount_was_held_up(effects) ||
+        !rehearsal_run(effects->rehearsal, journal->reporter->gba, IRQ_VCOUNT, gba_moment(raised).line))
+        return;
+    rehearsal_forget(effects->rehearsal);
+    for (unsigned index = 0; index < effects->rehearsal->write_count; index++)
+        journal_add_missing(journal, line_start + GBA_HBLANK_CYCLE, &effects->rehearsal->writes[index]);
+    Incident *incident = incidents_add(incidents, FINDING_TEAR, raised);
+    incident->line = ppu_max(0, journal_line(journal_time(journal, raised)) + 1);
+    incident->only_if_seen = true;
+    incident->blame = effects->vcount_delayer;
+    incident->delay_kind = effects->vcount_delay_kind;
+    incident->fix = delay_fix(incident->delay_kind);
+    incident->describe = describe_lost_split;
 }
 
 void effects_resolve(Effects *effects, Incidents *incidents) {
@@ -255,12 +211,15 @@ void effects_resolve(Effects *effects, Incidents *incidents) {
         for (uint32_t index = 0, stamp = frame_stamp(effects); index < journal->count; index++)
             if (journal->changes[index].kind != CHANGE_MISSING)
                 note_change(effects, &journal->changes[index], stamp);
+        note_copies(effects);
         for (Sync *sync = effects->syncs; sync < effects->syncs + effects->count; sync++)
             choose_line(effects, sync);
         resolve_changes(effects, incidents);
         for (unsigned level = 0; level < CALL_STACK_LEVELS; level++)
             effects->levels[level].sync = 0;
     }
+    if (incidents)
+        check_lost_split(effects, incidents);
     Sync *spare = effects->last_syncs;
     effects->last_syncs = effects->syncs;
     effects->last_count = effects->count;

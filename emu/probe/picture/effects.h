@@ -7,8 +7,9 @@
 #pragma once
 
 #include "emu/probe/picture/incidents.h"
+#include "emu/probe/picture/rehearsal.h"
 
-enum { NO_SYNC = UINT16_MAX };
+enum { MAX_SYNCS = 4 * GBA_VISIBLE_LINES, NO_SYNC = UINT16_MAX };
 
 // The writes that follow one interrupt or wait. Its times are the journal's.
 typedef struct Sync {
@@ -19,6 +20,7 @@ typedef struct Sync {
     int line;         // for which it is meant
     bool waited;      // it did not find the beam already past; or it did, and `line` is where it last waited
     bool by_interrupt;
+    uint8_t set_back; // a bit for each kind of video memory in which any of its changes is set back
 } Sync;
 
 // What has lately happened to one halfword.
@@ -45,12 +47,14 @@ typedef struct Effects {
     uint64_t vcount_raised;
     DelayKind vcount_delay_kind;
     Blame vcount_delayer;
+    uint64_t vcount_split_at; // the end of the last frame in which an interrupt made an effect
+    Rehearsal *rehearsal;
     Sync *syncs, *last_syncs; // this frame's and the last one's
     uint32_t count, last_count;
     PlaceHistory *places; // one for each of PLACES, or null
 } Effects;
 
-void effects_init(Effects *effects, Journal *journal);
+void effects_init(Effects *effects, Journal *journal, Rehearsal *rehearsal);
 void effects_free(Effects *effects);
 
 static inline void effects_irq_enter(Effects *effects, uint64_t time, unsigned level) {
@@ -76,6 +80,13 @@ static inline void effects_waited(Effects *effects, uint64_t time) {
 }
 
 void effects_vcount_raised(Effects *effects, uint64_t time);
+
+// Whether the last V-count interrupt was raised for this picture, and found something in its way.
+static inline bool effects_vcount_was_held_up(const Effects *effects) {
+    return effects->vcount_delay_kind != DELAY_NONE &&
+           effects->vcount_raised > effects->journal->base + JOURNAL_OPENS;
+}
+
 // Whether the running code has just been called by a timed interrupt, or has just waited for the beam.
 bool effects_follows_beam(const Effects *effects, uint64_t time);
 unsigned effects_find_sync(Effects *effects, uint32_t time, uint32_t address);

@@ -84,7 +84,8 @@ static Harm find_harm(const Incident *of, const Incident *const *owners, const L
     Harm harm = {.of = of};
     for (unsigned line = 0; line < GBA_VISIBLE_LINES && damage->total; line++) {
         const Incident *owner = owners[line];
-        if (!damage->score[line] || !owner || !same_culprit(&owner->blame, &of->blame))
+        if (!damage->score[line] || !owner || !same_culprit(&owner->blame, &of->blame) ||
+            (owner->kind == FINDING_TEAR) != (of->kind == FINDING_TEAR))
             continue;
         lines_add(&harm.lines, line, line + 1);
         if (!harm.first && owner->kind == of->kind)

@@ -17,7 +17,7 @@ void journal_begin(Journal *journal, uint64_t time) {
     journal->count = journal->writer_count = journal->last_writer = 0;
     journal->written_registers = journal->changed_registers = journal->shown_blocks = 0;
     journal->timed_registers = journal->set_aside = journal->now_shown = 0;
-    journal->changed_oam = journal->changed_sprites = false;
+    journal->has_missing = journal->changed_oam = journal->changed_sprites = false;
 }
 
 void journal_free(Journal *journal) {
@@ -81,7 +81,7 @@ void journal_copy_memory(const Journal *journal, Ppu *to) {
     for (unsigned block = 0; block < PPU_BLOCK_BG_PALETTE; block++) {
         const uint8_t *from =
             journal->set_aside >> block & 1 ? journal->aside[block] : journal->ppu->vram + block * BLOCK_SIZE;
-        if (journal->shown_blocks >> block & 1)
+        if (journal->shown_blocks >> block & 1 || journal->has_missing)
             memcpy(to->vram + block * BLOCK_SIZE, from, BLOCK_SIZE);
     }
 }
@@ -119,6 +119,7 @@ void journal_disown(Journal *journal, int master, uint32_t first) {
 
 void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *access) {
     uint32_t due = journal_time(journal, hblank) + HBLANK_CYCLES - 1;
+    journal->has_missing = true;
     journal_add_any(journal, (Change){.time = due, .due = due, .kind = CHANGE_MISSING}, access);
 }
 

@@ -56,6 +56,7 @@ typedef struct Journal {
     uint64_t shown_blocks;      // the memory that the picture may have read since then
     uint64_t now_shown;         // that which it may read now, or 0 if that has to be worked out
     uint64_t timed_registers;   // a bit for each that holds, in every version, what H-blank work last wrote
+    bool has_missing;           // so the frame as meant may show memory that the real one did not
     bool changed_oam, changed_sprites; // OAM, and that or sprite tiles
     Blame writers[JOURNAL_WRITERS];
     unsigned writer_count, last_writer;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // A program that is never seen to wait has finished starting once it has shown this many frames.
-enum { LONGEST_START_UP = 16 };
+enum { LONGEST_START_UP = 12 };
 
 static const PictureFrame UNMEASURED = {.vblank_slack = MARGIN_UNMEASURED};
 
@@ -120,6 +120,8 @@ static void note_margins(Picture *picture, PictureFrame frame, LastUpdate update
 static bool is_starting_up(StartUp *start_up, const Journal *journal) {
     if (start_up->over)
         return false;
+    if (!start_up->first_wait)
+        start_up->first_wait = gba_beam_reads(journal->reporter->gba)->new_line;
     bool waited = start_up->first_wait && start_up->first_wait < journal->base + JOURNAL_OPENS;
     bool began_blank = !start_up->shown_frames && journal->changed_registers & register_bit(PPU_DISPCNT);
     start_up->shown_frames += !(ppu_dispcnt(journal->ppu) & PPU_DISPCNT_FORCED_BLANK);
@@ -141,8 +143,8 @@ static void judge_whole_picture(Picture *picture) {
 
 static void judge_raster_effects(Picture *picture, bool starting_up) {
     journal_note_shown(&picture->journal);
-    effects_resolve(&picture->effects, starting_up ? NULL : &picture->incidents);
     raster_add_incidents(&picture->raster, starting_up);
+    effects_resolve(&picture->effects, starting_up ? NULL : &picture->incidents);
     const Incident *late_layer = incidents_judge(&picture->incidents, &picture->redraw);
     if (late_layer)
         work_note_slack(&picture->raster.log, late_layer->time, -(int32_t)late_layer->late, IO_DISPCNT);
@@ -180,7 +182,7 @@ void picture_init(Picture *picture, Reporter *reporter) {
     ppu_run(journal->ppu, time);
     ppu_watch(journal->ppu, on_memory_write, picture);
     raster_init(&picture->raster, journal, &picture->incidents);
-    effects_init(&picture->effects, journal);
+    effects_init(&picture->effects, journal, &picture->raster.handlers.stand_in.rehearsal);
     begin_frame(picture, time);
 }
 

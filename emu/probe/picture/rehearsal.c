@@ -219,7 +219,7 @@ static void step(CpuPort *port) {
 }
 
 // The handler needs only the stack pointers. Whatever masks the interrupt on the console is lifted.
-static void raise_hblank(CpuPort *port, unsigned line) {
+static void raise_interrupt(CpuPort *port, IrqSource source, unsigned line) {
     static const unsigned MODES[] = {CPU_MODE_SYSTEM, CPU_MODE_SUPERVISOR, CPU_MODE_IRQ};
     port->cpu.control = CPU_MODE_SYSTEM;
     for (unsigned i = 0; i < sizeof MODES / sizeof *MODES; i++)
@@ -227,8 +227,8 @@ static void raise_hblank(CpuPort *port, unsigned line) {
     overlay(port, IO_DISPSTAT, 2,
             (gba_peek(port->gba, IO_DISPSTAT, 2) & ~DISPSTAT_FLAGS) | DISPSTAT_IN_HBLANK);
     overlay(port, IO_VCOUNT, 2, line);
-    overlay(port, IO_IE, 2, gba_irq_info(port->gba).enabled | 1 << IRQ_HBLANK);
-    overlay(port, IO_IF, 2, 1 << IRQ_HBLANK);
+    overlay(port, IO_IE, 2, gba_irq_info(port->gba).enabled | 1 << source);
+    overlay(port, IO_IF, 2, 1 << source);
     overlay(port, IO_IME, 2, 1);
     cpu_enter_exception(&port->cpu, CPU_MODE_IRQ, CPU_VECTOR_IRQ, RETURN_ADDRESS + 4);
     port->cpu.pc = CPU_VECTOR_IRQ;
@@ -243,11 +243,11 @@ static void keep_only_state(Rehearsal *rehearsal, Gba *gba, bool had_state) {
     rehearsal->word_count = kept;
 }
 
-bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, unsigned line) {
+bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, IrqSource source, unsigned line) {
     CpuPort port = {.gba = gba, .rehearsal = rehearsal};
     bool had_state = rehearsal_has_state(rehearsal);
     rehearsal->write_count = 0;
-    raise_hblank(&port, line);
+    raise_interrupt(&port, source, line);
     for (rehearsal->instructions = 0; !port.failed && port.cpu.pc != RETURN_ADDRESS;) {
         step(&port);
         port.failed |= ++rehearsal->instructions == MOST_INSTRUCTIONS;

@@ -1,6 +1,6 @@
-// Finds out what an H-blank handler would have written for a line that it missed or mistook.
+// Finds out what an H-blank or V-count handler would have written for a line that it missed or mistook.
 //
-// The program's own interrupt code is run on a spare CPU, as if that H-blank had just been raised. It reads
+// The program's own interrupt code is run on a spare CPU, as if that interrupt had just been raised. It reads
 // the console's memory, but its stores go to a small overlay and take no time, so the console never notices.
 #pragma once
 
@@ -31,9 +31,9 @@ typedef struct Rehearsal {
     RehearsedOp ops[REHEARSAL_OPS]; // decoded instructions, by their address
 } Rehearsal;
 
-// Runs the interrupt with VCOUNT reading `line`. False if it waited, got lost or wrote too much.
+// Runs the interrupt in the H-blank of `line`. False if it waited, got lost or wrote too much.
 // What it leaves in RAM stays in the overlay for the next run, as a handler that counts lines needs.
-bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, unsigned line);
+bool rehearsal_run(Rehearsal *rehearsal, Gba *gba, IrqSource source, unsigned line);
 
 // Whether any run so far has left RAM otherwise than the console has it.
 static inline bool rehearsal_has_state(const Rehearsal *rehearsal) {

@@ -8,7 +8,7 @@ enum { MOST_FOR_A_SLOW_HANDLER = 1500 };
 static bool rehearse(StandIn *stand_in, const WorkLog *log, uint64_t read_at) {
     if (stand_in->spent >= MOST_FOR_A_SLOW_HANDLER)
         return false;
-    bool returned = rehearsal_run(&stand_in->rehearsal, log->reporter->gba, hblank_line(read_at));
+    bool returned = rehearsal_run(&stand_in->rehearsal, log->reporter->gba, IRQ_HBLANK, hblank_line(read_at));
     stand_in->spent += stand_in->too_slow ? stand_in->rehearsal.instructions : 0;
     return returned;
 }

@@ -41,7 +41,7 @@ static void find_updates(Tears *tears, const Journal *journal) {
         const Change *change = &journal->changes[index];
         if (change->kind != CHANGE_UPDATE)
             continue;
-        if (!update || change->time - last_time >= UPDATE_PAUSE)
+        if (!update || (change->time >= last_time + UPDATE_PAUSE && tears->update_count < MAX_UPDATES))
             *(update = &tears->updates[tears->update_count++]) = (Update){.first = index};
         update->last = index;
         last_time = change->time;

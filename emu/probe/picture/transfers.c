@@ -64,7 +64,7 @@ static void check_start(Transfer *transfer, const GbaDmaBurst *burst) {
                      is_video_state(burst->destination);
     if (transfer->armed && (line == 0 || !transfer->began_in_step))
         transfer->table = *burst;
-    if (transfer->armed || line == 0)
+    if (transfer->armed)
         transfer->lines_behind = 0;
     if (line == 0) {
         bool runs_on = !transfer->armed && transfer->armed_frames >= HABITUAL_ARMED_FRAMES && has_table;
@@ -171,5 +171,6 @@ void transfers_add_incidents(Raster *raster, bool starting_up) {
             add_bad_start(raster, channel);
         transfer->start = START_ON_TIME;
         transfer->began_in_step = false;
+        transfer->lines_behind = 0;
     }
 }

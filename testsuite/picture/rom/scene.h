@@ -16,6 +16,7 @@ typedef enum PictureScene {
     ERASE_AND_REDRAW,   // part of the map is cleared before the beam gets there, and put back afterwards
     SPLIT_IN_LINE,      // a V-count handler makes its split in the middle of a line
     SPLIT_MASKED,       // its interrupt is masked for ten lines
+    SPLIT_LOST,         // or until V-blank
     POLLED_SPLIT_LATE,  // the main loop gets to its split ten lines late
     HBLANK_SLOW,        // an H-blank handler computes first and writes afterwards
     HBLANK_MISREAD,     // it is masked until the next line begins, and takes that for its own

@@ -52,7 +52,7 @@ FAST static void draw_gradient(void) {
 static void start(void) {
     if (scene.scene == SPLIT_IN_LINE && !scene.fixed)
         at_line(SCENE_LINE, split_at_once);
-    else if (scene.scene == SPLIT_IN_LINE || scene.scene == SPLIT_MASKED || scene.fixed)
+    else if (scene.scene <= SPLIT_LOST || scene.fixed)
         at_line(SCENE_LINE - 1, split_in_hblank);
     else if (scene.scene == SPLIT_THAT_BEGINS)
         at_line(SCENE_LINE - 1, split_palette);
@@ -71,9 +71,9 @@ void play_split_scene(bool first) {
         start();
     BG0HOFS = 0;
     PALETTE[1] = WHITE;
-    if (scene.scene == SPLIT_MASKED && is_fault_frame()) {
+    if ((scene.scene == SPLIT_MASKED || scene.scene == SPLIT_LOST) && is_fault_frame()) {
         reach_line(SCENE_LINE - 2);
-        with_irqs_masked(scene.fixed ? 20 : TEN_LINES);
+        with_irqs_masked(scene.fixed ? 20 : scene.scene == SPLIT_LOST ? 9 * TEN_LINES : TEN_LINES);
     } else if (scene.scene == POLLED_SPLIT_LATE) {
         run_logic(is_fault_frame() ? (VBLANK_LINES + SCENE_LINE) * LINE_CYCLES + TEN_LINES : 0);
         if (!scene.fixed)

@@ -28,8 +28,9 @@ static void start(void) {
     DISPCNT = SHOW_SPRITES | (scene.scene == HBLANK_FREE_LINE && !scene.fixed ? HBLANK_FREE : 0);
 }
 
+// They stand where the upper row will in the next frame, so V-blank never changes their X.
 static void reuse_sprites(void) {
-    place_sprites(16, 20, 7, SCENE_LINE + 20);
+    place_sprites(16, frame % 2 * 4, 7, SCENE_LINE + 20);
 }
 
 void play_sprite_scene(bool first) {
@@ -47,6 +48,6 @@ void play_sprite_scene(bool first) {
         return place_sprites(24, 0, 0, SCENE_LINE);
     default:
         at_line(SCENE_LINE, reuse_sprites);
-        return place_sprites(16, 0, 7, 0);
+        return place_sprites(16, 4 - frame % 2 * 4, 7, 0);
     }
 }
