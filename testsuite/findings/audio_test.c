@@ -301,7 +301,7 @@ END_TEST
 START_TEST(without_symbols_a_sample_still_ends_with_the_cartridge) {
     const Result *result =
         planted_run((Trial){.plant = {.scene = SCENE_ROM_SAMPLE, .fault = FAULT_RUNAWAY}, .bare = true});
-    expect_only(result, error(FINDING_AUDIO_OVERREAD, PLANT_FRAME + 1, NULL, "end of the cartridge"));
+    expect_only(result, error(FINDING_AUDIO_OVERREAD, PLANT_FRAME + 1, NULL, "bytes past the 304"));
 }
 END_TEST
 

@@ -42,14 +42,18 @@ struct Audio {
 
 static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
     Stream *stream = &watch->stream;
-    stream_end_pass(stream, time, next);
-    watch->opened_at = stream->pass.first && next && ledger_covers(next) ? time : watch->opened_at;
+    Pass *pass = &stream->pass;
+    pass->dropped = MIN(pass->dropped, pass->end - pass->start);
+    pass->ended = time;
+    pass->next = next;
+    stream->passing = false;
+    watch->opened_at = pass->first && ledger_covers(next) ? time : watch->opened_at;
     stale_end_pass(&watch->stale, stream);
     if (next) {
-        drift_end_pass(&watch->drift, stream, next);
+        drift_end_pass(&watch->drift, stream);
         margins_note_pass(&watch->margins, stream, next);
     }
-    overread_end_pass(&watch->overread, stream, watch->drift.present, next);
+    overread_end_pass(&watch->overread, stream);
     if (next)
         stream_learn_length(stream);
 }
@@ -69,29 +73,22 @@ static void abandon_stream(Watch *watch, uint64_t time) {
     end_stream(watch, time);
 }
 
-static void follow_burst(Audio *audio, Watch *watch, const GbaDmaBurst *burst) {
+static void follow_burst(Watch *watch, const GbaDmaBurst *burst) {
     Stream *stream = &watch->stream;
     Pass *pass = &stream->pass;
-    const RamWord *word = ledger_word(&audio->ledger, burst->source);
     if (stream->passing && (stream->control.restarted || burst->source != pass->end))
         end_pass(watch, burst->time, burst->source);
-    if (stream->passing) {
-        overread_burst(&watch->overread, stream, watch->drift.present, burst->time);
-        if (!watch->supply.fed_at || !stream->settled) { // sound starts afresh in mid-pass
-            pass->dropped = 0;
-            pass->first = true;
-        }
-    } else {
-        stream_begin_pass(stream, burst);
-        if (word && word->fresh >> stream->fifo & 1)
-            mixer_search_suspect(&audio->search, word->writer, burst->time);
-        else if (stream->writers[0] != FUNCTION_NONE && stream_lags(stream, burst->time))
-            mixer_search_suspect(&audio->search, stream->writers[0], burst->time);
+    if (stream->passing && (!watch->supply.fed_at || !stream->settled)) { // sound starts afresh in mid-pass
+        pass->dropped = 0;
+        pass->first = true;
     }
+    if (stream->passing)
+        overread_burst(stream, burst->time);
+    else
+        stream_begin_pass(stream, burst);
     stream->burst_at = burst->time;
-    for (unsigned page = 0; word && !watch->overread.runaway && page < 2; page++)
-        ledger_watch(&audio->ledger, burst->source + page * LEDGER_PAGE_BYTES,
-                     gba_frame(audio->reporter->gba));
+    if (ledger_covers(burst->source) && !pass->runaway)
+        ledger_watch(stream->ledger, burst->source);
 }
 
 // Whether a burst goes on with the sound that was playing: the same pass, loop or mixer's buffer. Static
@@ -99,7 +96,7 @@ static void follow_burst(Audio *audio, Watch *watch, const GbaDmaBurst *burst) {
 static bool continues_sound(const Watch *watch, uint32_t source) {
     const Stream *stream = &watch->stream;
     return source == stream->pass.end || stream_is_mixed_at(stream, source) ||
-           (source == stream->pass.start && watch->supply.gap.how != STARVED_BY_RESET);
+           (source == stream->pass.start && watch->supply.gap.cause.kind != CAUSE_RESET);
 }
 
 static void begin_refill(Watch *watch, SoundFeed feed, bool counts, uint64_t time) {
@@ -128,7 +125,7 @@ static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
     if (stream->burst_at && stream->period != stream->pass.period)
         end_stream(watch, burst->time);
     if (watch->followed)
-        follow_burst(audio, watch, burst);
+        follow_burst(watch, burst);
     else if (stream->passing)
         end_pass(watch, burst->time, 0);
     stream->control.restarted = false;
@@ -145,12 +142,11 @@ __attribute__((noinline)) static void begin_feed_by_hand(Watch *watch, uint64_t 
                    time - watch->supply.fed_at > stream->period / 2;
     begin_refill(watch, SOUND_FEED_CPU, streams, time);
     if (watch->supply.gap.time)
-        supply_resume(&watch->supply, stream, time, watch->supply.gap.how == STARVED_BY_FEEDER);
+        supply_resume(&watch->supply, stream, time,
+                      watch->supply.feeder == GBA_MASTER_CPU && watch->supply.gap.cause.kind != CAUSE_RESET);
     stream->settled |= streams;
-    if (streams || !watch->supply.fed_at) {
-        stream_note_starter(stream);
-        stream->control.started_at = time;
-    }
+    if (streams || !watch->supply.fed_at)
+        stream_note_starter(stream, time);
 }
 
 // A store of any width queues a whole word.
@@ -166,8 +162,7 @@ static void feed(Watch *watch, const GbaAccess *access) {
     bool followed = requested && watch->followed;
     if (!requested)
         begin_feed_by_hand(watch, time);
-    RamWord *word =
-        followed && !watch->overread.runaway ? ledger_word(stream->ledger, stream->pass.end) : NULL;
+    RamWord *word = followed && !stream->pass.runaway ? ledger_word(stream->ledger, stream->pass.end) : NULL;
     const RamWord *fresh = word && word->fresh >> stream->fifo & 1 ? word : NULL;
     if (stream_trusts(stream, fresh))
         margins_note_lead(&watch->margins, time - word->stored, time);
@@ -182,7 +177,7 @@ static void feed(Watch *watch, const GbaAccess *access) {
         stream->loud_at = time;
         stream->pass.loud_end = stream->pass.end;
     }
-    if (!followed || !watch->overread.cause.time) // silence past the end of the buffer is an over-read
+    if (!followed || !stream->pass.cause.time) // silence past the end of the buffer is an over-read
         dropout_fetch(&watch->dropout, stream, fresh, loud, time);
     watch->margins.stream->samples += FIFO_WORD;
     watch->supply.fed_at = time;
@@ -211,11 +206,8 @@ static void write_sound_or_timer(Watch *watch, const GbaAccess *access) {
     stream_read_registers(stream);
     stream->changed = true;
     bool master_off = clears(access, IO_SOUNDCNT_X, SOUNDCNT_X_MASTER); // which empties the FIFOs
-    if (master_off || written_bits(access, IO_SOUNDCNT_H) & SOUNDCNT_H_RESET << shift) {
-        stream_drop_queue(stream);
-        stream->settled = false;
+    if (master_off || written_bits(access, IO_SOUNDCNT_H) & SOUNDCNT_H_RESET << shift)
         supply_reset(&watch->supply, stream, access->time);
-    }
     bool timer_off = clears(access, IO_TM0CNT_H + stream->timer * IO_TIMER_STRIDE, TMCNT_ENABLE);
     if (timer_off && stream->period)
         blame_running(stream->reporter, &stream->control.stopper);
@@ -237,8 +229,7 @@ static void write_channel(Watch *watch, const GbaAccess *access) {
         margins_note_restart(&watch->margins, stream, access->time);
     } else if (!enabled && !clears(access, address, DMACNT_ENABLE)) {
         control->restarted = true;
-        control->started_at = access->time;
-        stream_note_starter(stream);
+        stream_note_starter(stream, access->time);
     }
 }
 
@@ -269,7 +260,7 @@ static void on_irq_raise(void *context, uint64_t time, unsigned source, bool mer
     Audio *audio = context;
     for (Watch *watch = audio->watches; merged && watch < audio->watches + SOUND_FIFOS; watch++)
         if (watch->stream.control.irq_source == (int)source)
-            cause_note_wait(&watch->stream, time);
+            cause_note_wait(&watch->stream, true, time);
 }
 
 // Stores to RAM
@@ -313,8 +304,9 @@ static bool is_explained(const Watch *watch, uint64_t time) {
     const Supply *supply = &watch->supply;
     uint64_t judged_at =
         MAX(MAX(stream->hold_up.time, watch->stale.torn_at), MAX(supply->overflowed_at, watch->opened_at));
-    return (judged_at && judged_at + AFTERMATH_CYCLES > time) || watch->overread.runaway ||
-           (watch->overread.cause.kind && ledger_covers(stream->pass.start));
+    return (judged_at && judged_at + AFTERMATH_CYCLES > time) || (stream->passing && stream->pass.runaway) ||
+           (stream->pass.cause.time && stream->pass.cause.kind > CAUSE_NOT_ENDED &&
+            ledger_covers(stream->pass.start));
 }
 
 static void end_frame(Watch *watch, uint64_t time) {
@@ -350,9 +342,8 @@ Audio *audio_create(Reporter *reporter) {
     audio->ledger.gba = reporter->gba;
     mixer_search_init(&audio->search, reporter, &audio->ledger);
     for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
-        stream_init(&watch->stream, watch - audio->watches, reporter, &audio->ledger);
+        stream_init(&watch->stream, watch - audio->watches, &audio->search);
         watch->margins.stream = &watch->margins.unlisted;
-        watch->overread.search = &audio->search;
         watch->dropout.mixer = FUNCTION_NONE;
     }
     speaker_init(&audio->speaker, &audio->watches[0].stream, &audio->watches[1].stream);

@@ -5,9 +5,12 @@
 
 #include "emu/probe/sound/stream.h"
 
-// The stream's interrupt may be waiting at `time`. If it is, this remembers who keeps it so.
-void cause_note_wait(Stream *stream, uint64_t time);
-// Why `due`, the function that mixes, had not done so by `time`.
-void cause_of_late_mix(Stream *stream, Cause *cause, FunctionId due, uint64_t time);
+// Remembers who keeps the stream's interrupt waiting, if anyone does. `lost`: it has been requested again.
+void cause_note_wait(Stream *stream, bool lost, uint64_t time);
+// Why `mixer` had not written the next samples by `time`.
+Cause cause_of_late_mix(Stream *stream, FunctionId mixer, uint64_t time);
 // Why DMA had not been restarted, or the FIFO written, by `time`.
-void cause_of_late_supply(Stream *stream, Cause *cause, uint64_t time);
+Cause cause_of_late_supply(Stream *stream, uint64_t time);
+// Reports a fault with the cause's culprit and fix. The message is the FIFO, then `format`, then the cause.
+__attribute__((format(printf, 4, 5))) void cause_report(const Stream *stream, const Cause *cause,
+                                                        Occurrence fault, const char *format, ...);

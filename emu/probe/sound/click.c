@@ -10,7 +10,7 @@ enum {
     // A spike is over too soon, and turns too seldom, to have a pitch. It does not ring on as a drum does.
     // For a
     // frame before it and two after it, the sound stays within a quarter of its height.
-    MOST_TURNS = 14,
+    MOST_TURNS = 16,
     RINGING_SHARE = 16,
     SPIKE_CYCLES = GBA_FRAME_CYCLES / 2,
     QUIET_BEFORE = GBA_FRAME_CYCLES,
@@ -119,7 +119,8 @@ void click_frame_end(Click *click, const Stream *stream, bool explained, bool st
     const Tape *tape = &stream->tape;
     uint64_t played = tape->count - MIN(tape->count, gba_fifo_level(stream->reporter->gba, stream->fifo));
     uint64_t before = click->place;
-    int least_step = stream->routed ? LARGE_STEP / stream->gain : INT32_MAX;
+    int least_step =
+        stream->routed || stream_was_audible(stream, time) ? LARGE_STEP / stream->gain : INT32_MAX;
     click->place = MAX(click->place, played - MIN(played, TAPE_SAMPLES / 2));
     for (int last = tape_sample(tape, click->place - 1); click->place < played; click->place++) {
         int sample = tape_sample(tape, click->place);

@@ -41,13 +41,14 @@ static bool misfits(const Drift *drift, const Stream *stream, uint64_t step) {
            distance(drift->last - drift->first, nearest_multiple(mean, step) * drift->intervals) > 2 * jitter;
 }
 
-void drift_end_pass(Drift *drift, const Stream *stream, uint32_t next) {
-    const Pass *pass = &stream->pass;
+void drift_end_pass(Drift *drift, Stream *stream) {
+    Pass *pass = &stream->pass;
+    uint32_t next = pass->next;
     uint64_t time = stream->control.started_at,
              step = (uint64_t)(pass->dropped ? 1 : BURST_BYTES) * pass->period;
     add_restart(drift, time, (uint64_t)BURST_BYTES / 2 * pass->period);
-    drift->present = drift->intervals >= MIN_INTERVALS && misfits(drift, stream, step);
-    if (!drift->present || next == pass->end || pass->first)
+    pass->drifts = drift->intervals >= MIN_INTERVALS && misfits(drift, stream, step);
+    if (!pass->drifts || next == pass->end || pass->first)
         return;
     const RamWord *first = ledger_word(stream->ledger, pass->start);
     uint64_t mean = mean_interval(drift), usual = nearest_multiple(mean, step) / pass->period;

@@ -10,8 +10,7 @@
 typedef struct Drift {
     uint64_t first, last, shortest, longest;
     uint32_t intervals;
-    bool present; // the interval is not a whole number of bursts
 } Drift;
 
-// The next pass begins at `next`.
-void drift_end_pass(Drift *drift, const Stream *stream, uint32_t next);
+// Another pass follows the one that has ended. This sets its `drifts`.
+void drift_end_pass(Drift *drift, Stream *stream);

@@ -26,7 +26,7 @@ static bool was_late(const Dropout *dropout, const Stream *stream) {
                              cycles > AFTERMATH_CYCLES))
         return false;
     if (dropout->cleared || cycles > AFTERMATH_CYCLES + slack)
-        return dropout->lags_at_end && (kind == CAUSE_HELD_UP || kind == CAUSE_OVERWORK);
+        return dropout->lags_at_end && kind >= CAUSE_GREW;
     return kind != CAUSE_UNKNOWN;
 }
 
@@ -36,11 +36,9 @@ static void judge_silence(Dropout *dropout, const Stream *stream) {
     if (dropout->samples > LEAST_SAMPLES && after >= LEAST_AMPLITUDE && was_late(dropout, stream) &&
         range_is_flat(tape_range(tape, dropout->place, dropout->samples))) {
         Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->began, dropout->samples,
-                                        MAX(dropout->amplitude, after), &dropout->cause.blame);
-        fault.fix = dropout->cause.fix;
-        reporter_add(stream->reporter, fault, "FIFO %c fell silent for %.0f ms and then went on, because %s",
-                     stream_letter(stream), 1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND,
-                     dropout->cause.clause);
+                                        MAX(dropout->amplitude, after), NULL);
+        cause_report(stream, &dropout->cause, fault, "fell silent for %.0f ms and then went on",
+                     1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND);
     }
     dropout->began = dropout->ended = 0;
 }
@@ -53,7 +51,7 @@ static void begin_silence(Dropout *dropout, Stream *stream, uint64_t time) {
         return;
     dropout->began = tape_time(tape, dropout->place);
     dropout->cleared = false;
-    cause_of_late_mix(stream, &dropout->cause, dropout->mixer, time);
+    dropout->cause = cause_of_late_mix(stream, dropout->mixer, time);
 }
 
 void dropout_note_word(Dropout *dropout, Stream *stream, const RamWord *word, bool loud, uint64_t time) {
@@ -91,7 +89,7 @@ void dropout_frame_end(Dropout *dropout, Stream *stream, uint64_t time) {
         dropout->ready_at = 0;
         return;
     }
-    ledger_watch(stream->ledger, dma.source, gba_frame(gba));
+    ledger_watch(stream->ledger, dma.source);
     dropout->mixes =
         dropout->ready_at ? dropout->mixes + (word->stored && word->stored + AFTERMATH_CYCLES > time) : 0;
     dropout->ready_at = dropout->ready_at ? dropout->ready_at : time;

@@ -2,18 +2,20 @@
 
 #include "emu/probe/owners.h"
 
-enum { WATCH_FRAMES = 600, EXPIRY_INTERVAL = 64 };
+enum { WATCH_FRAMES = 600, EXPIRY_INTERVAL = 64, PAGE_BYTES = LEDGER_PAGE_WORDS * 4 };
 
 static uint32_t word_address(uint32_t index) {
     return index * 4 < GBA_EWRAM_SIZE ? GBA_EWRAM + index * 4 : GBA_IWRAM + index * 4 - GBA_EWRAM_SIZE;
 }
 
-void ledger_watch(Ledger *ledger, uint32_t address, uint32_t frame) {
-    uint32_t page = ledger_index(address) / LEDGER_PAGE_WORDS;
-    if (!ledger->expiry[page])
-        gba_watch_ram(ledger->gba, OWNER_SOUND, word_address(page * LEDGER_PAGE_WORDS), LEDGER_PAGE_BYTES,
-                      true);
-    ledger->expiry[page] = frame + WATCH_FRAMES;
+void ledger_watch(Ledger *ledger, uint32_t address) {
+    uint32_t until = gba_frame(ledger->gba) + WATCH_FRAMES;
+    for (uint32_t ahead = 0; ahead <= PAGE_BYTES; ahead += PAGE_BYTES) {
+        uint32_t page = ledger_index(address + ahead) / LEDGER_PAGE_WORDS;
+        if (!ledger->expiry[page])
+            gba_watch_ram(ledger->gba, OWNER_SOUND, word_address(page * LEDGER_PAGE_WORDS), PAGE_BYTES, true);
+        ledger->expiry[page] = until;
+    }
 }
 
 void ledger_post_sentinel(Ledger *ledger, uint32_t address) {

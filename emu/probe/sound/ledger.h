@@ -8,7 +8,6 @@
 enum {
     LEDGER_WORDS = (GBA_EWRAM_SIZE + GBA_IWRAM_SIZE) / 4,
     LEDGER_PAGE_WORDS = 16,
-    LEDGER_PAGE_BYTES = LEDGER_PAGE_WORDS * 4,
     LEDGER_PAGES = LEDGER_WORDS / LEDGER_PAGE_WORDS,
     // Stores to a word that are closer than this belong to one run of the mixer.
     LEDGER_BATCH_CYCLES = GBA_FRAME_CYCLES / 8,
@@ -57,8 +56,8 @@ static inline void ledger_note_store(RamWord *word, FunctionId writer, uint64_t 
     word->fresh = (1 << SOUND_FIFOS) - 1;
 }
 
-// Watches the page of `address`, which is in RAM, for some seconds from `frame`.
-void ledger_watch(Ledger *ledger, uint32_t address, uint32_t frame);
+// Watches the page of `address`, which is in RAM, and the next page, for some seconds.
+void ledger_watch(Ledger *ledger, uint32_t address);
 // Watches one word for good.
 void ledger_post_sentinel(Ledger *ledger, uint32_t address);
 void ledger_expire(Ledger *ledger, uint32_t frame);

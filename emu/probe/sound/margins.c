@@ -80,7 +80,7 @@ static void check_seam(SoundStream *margins, const Stream *stream, uint32_t next
 void margins_note_pass(Margins *margins, const Stream *stream, uint32_t next) {
     const Pass *pass = &stream->pass;
     bool mixed = stream_is_mixed_at(stream, pass->start);
-    if (pass->first || pass->end - pass->start != stream->lengths.usual || !(mixed || pass->looped))
+    if (pass->first || pass->end - pass->start != stream->lengths.usual || !(mixed || next == pass->start))
         return;
     extend_buffer(margins->stream, pass->start, pass->end);
     if (mixed && pass->loud_end == pass->end)

@@ -9,12 +9,16 @@ enum { NEAR_BYTES = 4 * BURST_BYTES, HINDSIGHT_BATCHES = 3, HINDSIGHT_CYCLES = 2
 static const uint32_t NO_END = UINT32_MAX;
 
 // The usual length may be a burst or two out, so an interrupt that waits anywhere near it is noted.
-void overread_burst(Overread *overread, Stream *stream, bool drifts, uint64_t time) {
-    uint32_t usual = stream->lengths.usual, length = stream->pass.end - stream->pass.start;
-    if (usual && !overread->cause.time && length >= usual + (drifts ? BURST_BYTES : 0))
-        cause_of_late_supply(stream, &overread->cause, time);
-    else if ((overread->cause.time || !stream->pass.usual) && length - usual + NEAR_BYTES < 2 * NEAR_BYTES)
-        cause_note_wait(stream, time);
+void overread_burst(Stream *stream, uint64_t time) {
+    Pass *pass = &stream->pass;
+    uint32_t usual = stream->lengths.usual, length = pass->end - pass->start;
+    if (usual && !pass->cause.time && length >= usual + (pass->drifts ? BURST_BYTES : 0)) {
+        Cause cause = cause_of_late_supply(stream, time);
+        pass->cause = cause.kind ? cause : pass->cause;
+        pass->cause.time = time;
+    } else if ((pass->cause.time || !pass->usual) && length - usual + NEAR_BYTES < 2 * NEAR_BYTES) {
+        cause_note_wait(stream, false, time);
+    }
 }
 
 // Where a buffer ends. Each of these gives NO_END if it cannot tell.
@@ -45,15 +49,15 @@ static uint32_t mixed_end(const Stream *stream, const Pass *pass) {
 // Sound that nothing rewrites ends with its symbol, where its loop usually does, or at the latest with the
 // memory that it is in. A sound in ROM that is triggered again and again looks like a loop, and may play on
 // when that stops. A loop that drifts may have room for its longer passes.
-static uint32_t static_end(const Stream *stream, const Pass *pass, const Cause *cause) {
+static uint32_t static_end(const Stream *stream, const Pass *pass) {
     const Reporter *reporter = stream->reporter;
     const Symbol *symbol = symbols_at(reporter->stack->functions->symbols, reporter->gba, pass->start);
-    bool held_up = cause->kind == CAUSE_HELD_UP;
+    bool held_up = pass->cause.kind >= CAUSE_MASKED;
     size_t size;
     if (symbol && symbol->kind == SYMBOL_DATA && symbol->size >= FIFO_BYTES)
         return symbol->address + symbol->size;
     if (pass->usual && (held_up || pass->end - pass->start > pass->usual + BURST_BYTES) &&
-        (ledger_covers(pass->start) || (pass->looped && held_up)))
+        (ledger_covers(pass->start) || (pass->next == pass->start && held_up)))
         return pass->start + pass->usual;
     return gba_memory(reporter->gba, pass->start, &size) ? pass->start + size : NO_END;
 }
@@ -61,7 +65,7 @@ static uint32_t static_end(const Stream *stream, const Pass *pass, const Cause *
 // Reports what a pass played beyond `end`, if that could be heard: in a stream that goes on, silence is
 // a gap, but after a sound that plays once it is only the sound's end. A first pass may run a FIFO's length
 // ahead, and a reset comes a sample or two sooner or later with the latency of its interrupt.
-static bool report_beyond(const Stream *stream, const Pass *pass, const Cause *cause, uint32_t end) {
+static bool report_beyond(const Stream *stream, const Pass *pass, uint32_t end) {
     uint32_t allowance = pass->first ? FIFO_BYTES : pass->dropped ? FIFO_WORD : 0;
     uint32_t played_end = pass->end - pass->dropped, size = end - pass->start;
     bool goes_on = pass->usual || ledger_covers(pass->start);
@@ -71,21 +75,12 @@ static bool report_beyond(const Stream *stream, const Pass *pass, const Cause *c
     const Tape *tape = &stream->tape;
     uint64_t place = pass->place + size, time = pass->began + (uint64_t)size * pass->period;
     uint32_t played = played_end - end;
-    Occurrence fault = stream_fault(stream, FINDING_AUDIO_OVERREAD,
-                                    tape->count - place < TAPE_SAMPLES ? tape_time(tape, place) : time,
-                                    played, tape_error(tape, place, played), &cause->blame);
-    fault.fix = cause->fix;
-    size_t available;
-    bool off_the_end = gba_memory(stream->reporter->gba, pass->start, &available) && available == size;
-    reporter_add(stream->reporter, fault,
-                 "FIFO %c's DMA fetched %s%u bytes past the %u at 0x%08X%s, and %u of them were played; %s%s",
-                 stream_letter(stream), pass->ended ? "" : "more than ", pass->end - end, size, pass->start,
-                 !off_the_end                 ? ""
-                 : ledger_covers(pass->start) ? ", off the end of RAM"
-                                              : ", off the end of the cartridge",
-                 played, cause->kind ? cause->clause : blame_name(stream->reporter, &cause->blame),
-                 cause->kind ? ""
-                             : " started it, and it must be restarted or stopped at the end of its buffer");
+    time = tape->count - place < TAPE_SAMPLES ? tape_time(tape, place) : time;
+    cause_report(
+        stream, &pass->cause,
+        stream_fault(stream, FINDING_AUDIO_OVERREAD, time, played, tape_error(tape, place, played), NULL),
+        "was given %s%u bytes past the %u at 0x%08X by its DMA, and %u of them were played",
+        pass->ended ? "" : "more than ", pass->end - end, size, pass->start, played);
     return true;
 }
 
@@ -94,76 +89,70 @@ static bool has_hindsight(const Stream *stream, const Pass *pass) {
     return first && (uint8_t)(first->batches - pass->batches) >= HINDSIGHT_BATCHES;
 }
 
-static bool judge(Overread *overread, Stream *stream, const Pass *pass, const Cause *cause) {
+// The start of the next pass, if a pass through a mixer's buffer ran into it.
+static uint32_t overlap_start(const Stream *stream, const Pass *pass) {
+    return pass->next > pass->start && pass->next < pass->end && stream_is_mixed_at(stream, pass->start)
+               ? pass->next
+               : NO_END;
+}
+
+static bool judge(Stream *stream, const Pass *pass) {
     const RamWord *first = ledger_word(stream->ledger, pass->start);
     uint32_t end = declared_end(stream, pass);
     if (end == NO_END && (has_hindsight(stream, pass) || stream_trusts(stream, first))) {
         stream_add_writer(stream, first->writer);
         end = mixed_end(stream, pass);
         if (end != pass->end) // the search has not had the whole passes that it looks for
-            mixer_search_suspect(overread->search, first->writer, GBA_NEVER);
+            mixer_search_suspect(stream->search, first->writer, GBA_NEVER);
     } else if (end == NO_END &&
                (!first || (first->batches == pass->batches && !first->trust[stream->fifo]))) {
-        end = static_end(stream, pass, cause);
+        end = static_end(stream, pass);
     }
-    return (pass->ended || end < pass->end - 2 * FIFO_BYTES) && report_beyond(stream, pass, cause, end);
+    if (!pass->drifts || pass->end - pass->next > BURST_BYTES)
+        end = MIN(end, overlap_start(stream, pass));
+    return (pass->ended || end < pass->end - 2 * FIFO_BYTES) && report_beyond(stream, pass, end);
 }
 
 static void judge_oldest(Overread *overread, Stream *stream) {
-    judge(overread, stream, &overread->waiting->pass, &overread->waiting->cause);
+    judge(stream, overread->waiting);
     memmove(overread->waiting, overread->waiting + 1, --overread->waiting_count * sizeof *overread->waiting);
 }
 
-// Passes that are all too long show no excess over each other, and then only a lost interrupt or a lagging
-// restart explains them.
-static Cause cause_of_pass(const Overread *overread, Stream *stream, uint64_t time) {
-    Cause cause = overread->cause;
-    if (cause.kind != CAUSE_HELD_UP && stream->hold_up.time > stream->pass.began)
-        cause = stream->hold_up;
-    else if (!cause.kind && stream_lags(stream, time))
-        cause_of_late_supply(stream, &cause, time);
-    if (!cause.kind)
-        cause.blame = stream->pass.starter;
-    return cause;
+// Passes that are all too long show no excess over each other. A wait or a lagging restart explains them.
+static void complete_cause(Stream *stream, uint64_t time) {
+    Cause *cause = &stream->pass.cause;
+    if (cause->kind < CAUSE_MASKED && stream->hold_up.time > stream->pass.began)
+        *cause = stream->hold_up;
+    else if (cause->kind == CAUSE_NOT_ENDED && stream_lags(stream, time))
+        *cause = cause_of_late_supply(stream, time);
 }
 
 void overread_judge(Overread *overread, Stream *stream, uint64_t time) {
-    for (const Pass *pass = &overread->waiting->pass; overread->waiting_count; judge_oldest(overread, stream))
+    for (const Pass *pass = overread->waiting; overread->waiting_count; judge_oldest(overread, stream))
         if (ledger_covers(pass->start) && !has_hindsight(stream, pass) &&
             time - pass->ended < HINDSIGHT_CYCLES)
             break;
-    if (stream->passing && !overread->runaway && has_hindsight(stream, &stream->pass)) {
-        Cause cause = cause_of_pass(overread, stream, time);
-        overread->runaway = judge(overread, stream, &stream->pass, &cause);
-    }
+    if (stream->passing && !stream->pass.runaway && has_hindsight(stream, &stream->pass))
+        stream->pass.runaway = judge(stream, &stream->pass);
 }
 
 // A pass that ran into the start of the next has had its samples early: they are not stale the second time.
-static void judge_overlap(const Overread *overread, Stream *stream, bool drifts, uint32_t next) {
+void overread_end_pass(Overread *overread, Stream *stream) {
     const Pass *pass = &stream->pass;
-    for (uint32_t address = next; address < pass->end && ledger_covers(address); address += FIFO_WORD) {
+    uint32_t overlap = overlap_start(stream, pass);
+    for (uint32_t address = overlap; address < pass->end && ledger_covers(address); address += FIFO_WORD) {
         RamWord *word = ledger_word(stream->ledger, address);
         word->fresh |= (word->stored && !word->replays[stream->fifo]) << stream->fifo;
     }
-    Cause cause = cause_of_pass(overread, stream, pass->ended);
-    if (!drifts || pass->end - next > BURST_BYTES)
-        report_beyond(stream, pass, &cause, pass->usual ? MIN(mixed_end(stream, pass), next) : next);
-}
-
-void overread_end_pass(Overread *overread, Stream *stream, bool drifts, uint32_t next) {
-    const Pass *pass = &stream->pass;
-    bool mixed = stream_is_mixed_at(stream, pass->start);
-    bool ordinary = mixed && stream_is_mixed_at(stream, pass->end - FIFO_WORD) &&
-                    pass->end - pass->start <= stream->lengths.usual &&
-                    pass->end <= declared_end(stream, pass);
-    if (!overread->runaway && mixed && next > pass->start && next < pass->end) {
-        judge_overlap(overread, stream, drifts, next);
-    } else if (!overread->runaway && !ordinary) {
-        if (overread->waiting_count == OVERREAD_WAITING)
-            judge_oldest(overread, stream);
-        overread->waiting[overread->waiting_count++] =
-            (DoubtfulPass){*pass, cause_of_pass(overread, stream, pass->ended)};
+    if (pass->runaway)
+        return;
+    complete_cause(stream, pass->ended);
+    if (overlap != NO_END ||
+        (stream_is_mixed_at(stream, pass->start) && stream_is_mixed_at(stream, pass->end - FIFO_WORD))) {
+        judge(stream, pass);
+        return;
     }
-    overread->runaway = false;
-    overread->cause.kind = overread->cause.time = 0;
+    if (overread->waiting_count == OVERREAD_WAITING)
+        judge_oldest(overread, stream);
+    overread->waiting[overread->waiting_count++] = *pass;
 }

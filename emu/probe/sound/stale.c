@@ -46,7 +46,7 @@ static void begin_run(StaleRun *run, Stream *stream, const RamWord *word, uint64
                       .time = time,
                       .proven = proven,
                       .writer = proven ? word->writer : stream->writers[0]};
-    cause_of_late_mix(stream, &run->cause, run->writer, time);
+    run->cause = cause_of_late_mix(stream, run->writer, time);
 }
 
 // An untrusted word is worth noting when it is first replayed, or while the game lags, if there is a mixer.
@@ -83,7 +83,7 @@ void stale_fetch(Stale *stale, Stream *stream, RamWord *word, uint64_t time) {
 // A mixer that lags may never fill the start of its ring, and then it is known by the end.
 void stale_end_pass(Stale *stale, Stream *stream) {
     const RamWord *last = ledger_word(stream->ledger, stream->pass.end - FIFO_WORD);
-    if (stream->writers[0] == FUNCTION_NONE && stream->pass.looped &&
+    if (stream->writers[0] == FUNCTION_NONE && stream->pass.next == stream->pass.start &&
         stream_lags(stream, stream->pass.began) && last && last->batches > MAX_LATE_PASSES &&
         !last->replays[stream->fifo])
         stream_add_writer(stream, last->writer);
@@ -102,7 +102,6 @@ void stale_store_at_cursor(Stale *stale, Stream *stream, const RamWord *word, co
         reporter_running(stream->reporter) != word->writer || !access_changes(stream->reporter->gba, access))
         return;
     begin_run(&stale->run, stream, word, access->time);
-    stale->run.crossed = true;
     stale->run.bytes = BURST_BYTES;
     stale->run.place -= BURST_BYTES / 2;
     end_run(stale, stream, 0);
@@ -113,22 +112,14 @@ static void report_run(const Stream *stream, const StaleRun *run) {
     const Tape *tape = &stream->tape;
     if (range_is_flat(tape_range(tape, run->place, run->bytes)))
         return;
-    Occurrence fault = stream_fault(stream, FINDING_AUDIO_STALE, MAX(run->time, tape_time(tape, run->place)),
-                                    run->bytes, tape_error(tape, run->place, run->bytes), &run->cause.blame);
-    fault.fix = run->cause.fix;
-    const char *writer = reporter_name(stream->reporter, run->writer);
     bool whole = run->bytes + BURST_BYTES >= GBA_FRAME_CYCLES / stream->pass.period ||
                  run->bytes >= stream->lengths.usual;
-    if (run->crossed)
-        reporter_add(stream->reporter, fault,
-                     "FIFO %c played a torn buffer: %s wrote across 0x%08X, where DMA was reading; %s",
-                     stream_letter(stream), writer, run->address, run->cause.clause);
-    else
-        reporter_add(
-            stream->reporter, fault,
-            "FIFO %c played %u old samples from 0x%08X again (%s), since %s had not rewritten them; %s",
-            stream_letter(stream), run->bytes, run->address, whole ? "a whole buffer" : "a torn buffer",
-            writer, run->cause.clause);
+    cause_report(
+        stream, &run->cause,
+        stream_fault(stream, FINDING_AUDIO_STALE, MAX(run->time, tape_time(tape, run->place)), run->bytes,
+                     tape_error(tape, run->place, run->bytes), NULL),
+        "played %u old samples from 0x%08X (a %s buffer), since %.128s had not rewritten them in time",
+        run->bytes, run->address, whole ? "whole" : "torn", reporter_name(stream->reporter, run->writer));
 }
 
 void stale_judge(Stale *stale, Stream *stream, uint64_t time) {

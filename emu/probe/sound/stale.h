@@ -12,7 +12,6 @@ typedef struct StaleRun {
     uint32_t address, bytes;
     uint64_t place, time;
     bool proven; // its words are known to be the mixer's
-    bool crossed;
     FunctionId writer;
     Cause cause;
 } StaleRun;

@@ -8,14 +8,15 @@ enum {
     SEAM_STEPS = 8,
 };
 
-void stream_init(Stream *stream, unsigned fifo, Reporter *reporter, Ledger *ledger) {
-    stream->reporter = reporter;
-    stream->ledger = ledger;
+void stream_init(Stream *stream, unsigned fifo, MixerSearch *search) {
+    stream->reporter = search->reporter;
+    stream->search = search;
+    stream->ledger = search->ledger;
     stream->fifo = fifo;
     stream->channel = fifo + 1;
     stream->changed = true;
     stream->control.irq_source = -1;
-    blame_channel(reporter, &stream->control.starter, stream->channel);
+    blame_channel(stream->reporter, &stream->control.starter, stream->channel);
     stream->control.stopper = stream->control.starter;
     stream_forget(stream);
 }
@@ -40,17 +41,12 @@ void stream_add_writer(Stream *stream, FunctionId function) {
     stream->writers[0] = function;
 }
 
-void stream_note_starter(Stream *stream) {
+void stream_note_starter(Stream *stream, uint64_t time) {
     const CallStack *stack = stream->reporter->stack;
     uint16_t sources = stack->level ? call_level_sources(&stack->levels[stack->level]) : 0;
+    stream->control.started_at = time;
     stream->control.irq_source = sources ? __builtin_ctz(sources) : -1;
     blame_running(stream->reporter, &stream->control.starter);
-}
-
-void stream_drop_queue(Stream *stream) {
-    unsigned level = gba_fifo_level(stream->reporter->gba, stream->fifo);
-    stream->pass.dropped += level;
-    stream->tape.count -= MIN(level, stream->tape.count);
 }
 
 void stream_begin_pass(Stream *stream, const GbaDmaBurst *burst) {
@@ -67,18 +63,14 @@ void stream_begin_pass(Stream *stream, const GbaDmaBurst *burst) {
                           .began = burst->time,
                           .batches = word ? word->batches : 0,
                           .first = !stream->settled && !goes_on,
-                          .starter = stream->control.starter};
+                          .drifts = stream->pass.drifts && stream->burst_at,
+                          .cause = {.kind = CAUSE_NOT_ENDED, .blame = stream->control.starter}};
     stream->passing = true;
-    if (word && word->fresh >> stream->fifo & 1)
+    bool fresh = word && word->fresh >> stream->fifo & 1;
+    if (fresh)
         stream_add_writer(stream, word->writer);
-}
-
-void stream_end_pass(Stream *stream, uint64_t time, uint32_t next) {
-    Pass *pass = &stream->pass;
-    pass->dropped = MIN(pass->dropped, pass->end - pass->start);
-    pass->ended = time;
-    pass->looped = next == pass->start;
-    stream->passing = false;
+    if (fresh || (stream->writers[0] != FUNCTION_NONE && stream_lags(stream, burst->time)))
+        mixer_search_suspect(stream->search, fresh ? word->writer : stream->writers[0], burst->time);
 }
 
 static bool lengths_are_near(uint32_t length, uint32_t other) {
@@ -91,7 +83,7 @@ void stream_learn_length(Stream *stream) {
     Lengths *lengths = &stream->lengths;
     uint32_t length = pass->end - pass->start - pass->dropped;
     bool near = lengths_are_near(length, lengths->usual);
-    if (!pass->looped || (!near && (!pass->usual || lengths_are_near(length, lengths->previous))))
+    if (pass->next != pass->start || (!near && (!pass->usual || lengths_are_near(length, lengths->previous))))
         lengths->alike = 0;
     else if (length == lengths->usual)
         lengths->alike++;
@@ -117,6 +109,17 @@ bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t length,
     bool restart_lags = stream->control.irq_source == (stream->reporter->lagged_in_handler ? IRQ_VBLANK : -1);
     return stream_lags(stream, pass->began) && !restart_lags && length <= ring + BURST_BYTES &&
            bytes + BURST_BYTES >= MIN(GBA_FRAME_CYCLES / pass->period, ring / 2);
+}
+
+bool stream_blame_bus(const Stream *stream, Blame *blame, int channels, uint64_t time) {
+    for (int channel = 0; channel < channels; channel++) {
+        const BusHold *hold = &stream->reporter->bus.holds[channel];
+        if (hold->from + stream->period < MIN(time, hold->until) && hold->until > time - stream->period) {
+            blame_channel(stream->reporter, blame, channel);
+            return true;
+        }
+    }
+    return false;
 }
 
 int stream_seam_jump(const Stream *stream, uint32_t next, int *steepest) {

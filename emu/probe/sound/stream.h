@@ -4,7 +4,7 @@
 #pragma once
 
 #include "emu/probe/sound/dac.h"
-#include "emu/probe/sound/ledger.h"
+#include "emu/probe/sound/mixer_search.h"
 #include "emu/probe/sound/tape.h"
 
 enum {
@@ -13,15 +13,28 @@ enum {
     AFTERMATH_CYCLES = 4 * GBA_FRAME_CYCLES,
 };
 
-typedef enum CauseKind { CAUSE_UNKNOWN, CAUSE_HELD_UP, CAUSE_OVERWORK, CAUSE_LEFT_OUT } CauseKind;
+typedef enum CauseKind {
+    CAUSE_UNKNOWN,
+    CAUSE_NOT_ENDED,
+    // The sound's work was late. From CAUSE_MASKED on, its interrupt or its DMA was kept waiting.
+    CAUSE_LEFT_OUT,
+    CAUSE_GREW,
+    CAUSE_LAGGED,
+    CAUSE_MASKED,
+    CAUSE_IN_INTERRUPT,
+    CAUSE_HAD_BUS,
+    // The program itself upset the supply.
+    CAUSE_NO_REPEAT,
+    CAUSE_DMA_OFF,
+    CAUSE_RESET,
+    CAUSE_OVERFILLED,
+} CauseKind;
 
-// Why the sound's work was not done in time. See cause.h.
+// Who is to blame for a fault, and for what. cause.h finds and reports them.
 typedef struct Cause {
     CauseKind kind;
     uint64_t time;
     Blame blame;
-    const char *fix; // null for the finding's usual one
-    char clause[CLAUSE_SIZE];
 } Cause;
 
 typedef struct Pass {
@@ -34,8 +47,10 @@ typedef struct Pass {
     uint64_t began, ended; // `ended` is 0 while it lasts
     uint8_t batches;       // of its first word, when it began
     bool first;            // the FIFO had been empty, so its length depends on the timer's phase
-    bool looped;           // the next pass began where it had
-    Blame starter;
+    bool drifts;           // its restarts slip by a burst now and then anyway
+    bool runaway;          // it has been reported as an over-read, and is followed no further
+    uint32_t next;         // where the next pass began, or 0
+    Cause cause;           // of its running on; its time is 0 unless it went past the usual length
 } Pass;
 
 // The lengths of the passes so far.
@@ -55,6 +70,7 @@ typedef struct Control {
 
 typedef struct Stream {
     Reporter *reporter;
+    MixerSearch *search;
     Ledger *ledger;
     uint8_t fifo, channel;
 
@@ -110,17 +126,13 @@ static inline bool stream_lags(const Stream *stream, uint64_t time) {
 }
 
 // `stream` is zeroed.
-void stream_init(Stream *stream, unsigned fifo, Reporter *reporter, Ledger *ledger);
+void stream_init(Stream *stream, unsigned fifo, MixerSearch *search);
 // Brings `routed`, `timer`, `gain` and `period` up to date.
 void stream_read_registers(Stream *stream);
 void stream_add_writer(Stream *stream, FunctionId function);
 // The code that is running starts DMA, or writes the FIFO itself.
-void stream_note_starter(Stream *stream);
-// What is queued in the FIFO will never be played.
-void stream_drop_queue(Stream *stream);
+void stream_note_starter(Stream *stream, uint64_t time);
 void stream_begin_pass(Stream *stream, const GbaDmaBurst *burst);
-// The next pass begins at `next`, which is 0 if there is none.
-void stream_end_pass(Stream *stream, uint64_t time, uint32_t next);
 // Learns the usual length from the pass that has just ended.
 void stream_learn_length(Stream *stream);
 // The sound is over, and the next has to show again where its buffer is.
@@ -128,6 +140,8 @@ void stream_forget(Stream *stream);
 // Whether `bytes` that the mixer never fills are whole slots of its ring, which it leaves out because the
 // game lags. A buffer that is only too small lacks less. The pass that plays them is `length` bytes long.
 bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t length, uint32_t bytes);
+// If one of the first `channels` DMA channels has kept the bus for a sample or more at `time`, blames it.
+bool stream_blame_bus(const Stream *stream, Blame *blame, int channels, uint64_t time);
 // How far the wave jumps if the next pass begins at `next`, and the steepest of its last few steps.
 int stream_seam_jump(const Stream *stream, uint32_t next, int *steepest);
 // Blames the code that mixed the sample at `place` or, if that is not known, that started the sound.

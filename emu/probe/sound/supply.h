@@ -7,20 +7,11 @@
 
 #include "emu/probe/sound/stream.h"
 
-typedef enum Starvation {
-    STARVED_BY_BUS,
-    STARVED_BY_NO_REPEAT,
-    // The program may mean these.
-    STARVED_BY_DMA_OFF,
-    STARVED_BY_RESET,
-    STARVED_BY_FEEDER,
-} Starvation;
-
-// A time in which the FIFO had nothing to play.
+// Samples that the FIFO lacked or lost.
 typedef struct Gap {
-    uint64_t time;    // 0 if there is none; for a gap that lasts, the start of what is not reported yet
-    uint64_t missing; // samples
-    Starvation how;
+    uint64_t time; // 0 if there is none; for a gap that lasts, the start of what is not reported yet
+    uint64_t samples;
+    int error;     // how far the wave may be out, in steps of a sample
     bool lasts;    // some of it has been reported
     bool one_shot; // what was cut off was neither mixed nor looped
     Cause cause;
@@ -32,13 +23,8 @@ typedef struct Supply {
     int8_t feeder;     // a DMA channel, or GBA_MASTER_CPU
     bool cuts_by_design;
     uint64_t overflowed_at, reset_at, channel_written_at;
-    Blame resetter;
     Gap gap;
-    // These two are harmless if the program is starting sound anew, so they wait to see whether it is.
-    Gap doubtful_gap;
-    uint64_t doubtful_overflow;
-    Blame overflower;
-    int overflow_error;
+    Gap doubt; // after a reset, or a zero that overflowed: harmless if the program is starting sound anew
 } Supply;
 
 // Whether the FIFO is empty now in a way that is, or may turn out to be, an underrun.
@@ -52,7 +38,7 @@ void supply_resume(Supply *supply, Stream *stream, uint64_t time, bool continues
 void supply_channel_written(Supply *supply, uint64_t time);
 // The program stops the timer or unroutes the FIFO.
 void supply_stop(Supply *supply, const Stream *stream);
-void supply_reset(Supply *supply, const Stream *stream, uint64_t time);
+void supply_reset(Supply *supply, Stream *stream, uint64_t time);
 void supply_empty(Supply *supply, Stream *stream, uint64_t time, uint32_t count);
 void supply_overflow(Supply *supply, Stream *stream, uint64_t time);
 void supply_frame_end(Supply *supply, const Stream *stream, uint64_t time);
