@@ -6,6 +6,7 @@
 #include "emu/probe/sound/clipping.h"
 #include "emu/probe/sound/drift.h"
 #include "emu/probe/sound/dropout.h"
+#include "emu/probe/sound/levels.h"
 #include "emu/probe/sound/margins.h"
 #include "emu/probe/sound/overread.h"
 #include "emu/probe/sound/speaker.h"
@@ -34,6 +35,7 @@ struct Audio {
     Reporter *reporter;
     Watch watches[SOUND_FIFOS];
     Speaker speaker;
+    Levels levels;
     MixerSearch search;
     Ledger ledger;
 };
@@ -242,8 +244,10 @@ __attribute__((noinline)) static void write_register(Audio *audio, const GbaAcce
                  address - IO_TM0CNT_L < SOUND_TIMERS * IO_TIMER_STRIDE)
             write_sound_or_timer(watch, access);
     }
-    if (address < IO_FIFO_A)
+    if (address < IO_FIFO_A) {
         speaker_write(&audio->speaker, access);
+        levels_write(&audio->levels, access);
+    }
 }
 
 static void on_io_write(void *context, const GbaAccess *access) {
@@ -332,6 +336,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
         audible |= stream_was_audible(&watch->stream, time) && ledger_covers(watch->stream.pass.start);
     }
     speaker_frame_end(&audio->speaker, time);
+    levels_frame_end(&audio->levels, time);
     mixer_search_frame_end(&audio->search, time, audible);
     ledger_expire(&audio->ledger, frame);
 }
@@ -346,7 +351,9 @@ Audio *audio_create(Reporter *reporter) {
         watch->margins.stream = &watch->margins.unlisted;
         watch->dropout.mixer = FUNCTION_NONE;
     }
-    speaker_init(&audio->speaker, &audio->watches[0].stream, &audio->watches[1].stream);
+    audio->speaker =
+        (Speaker){.reporter = reporter, .streams = {&audio->watches[0].stream, &audio->watches[1].stream}};
+    levels_init(&audio->levels, &audio->watches[0].stream, &audio->watches[1].stream);
     uint64_t blocks = gba_io_blocks(IO_SOUND1CNT_L, IO_SOUNDBIAS) |
                       gba_io_blocks(IO_FIFO_A, dma_control_address(2)) |
                       gba_io_blocks(IO_TM0CNT_L, IO_TM0CNT_L);
@@ -370,7 +377,7 @@ void audio_finish(Audio *audio) {
         dropout_finish(&watch->dropout, &watch->stream, time);
         abandon_stream(watch, time);
     }
-    speaker_finish(&audio->speaker);
+    levels_finish(&audio->levels);
     mixer_search_finish(&audio->search);
     ledger_finish(&audio->ledger);
     gba_detach(audio->reporter->gba, audio);

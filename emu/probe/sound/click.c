@@ -82,8 +82,8 @@ static bool ends_wav_magic(const Tape *tape, uint64_t place) {
     return true;
 }
 
-static void report_header(Click *click, const Stream *stream) {
-    uint64_t place = click->place + 1 - MIN(click->place + 1, BURST_BYTES); // "RIFF" and a size come first
+static void report_header(Click *click, const Stream *stream, uint64_t magic_end) {
+    uint64_t place = magic_end - MIN(magic_end, BURST_BYTES); // "RIFF" and a size come first
     stream_blame_source(stream, click->place, &click->blame);
     Occurrence fault =
         stream_fault(stream, FINDING_AUDIO_CLICK, tape_time(&stream->tape, place), WAV_HEADER_BYTES,
@@ -114,22 +114,30 @@ static void follow_held_level(Click *click, const Stream *stream, bool playing, 
                  blame_name(stream->reporter, blame), stream_letter(stream), level);
 }
 
+static void scan_word(Click *click, const Stream *stream, uint64_t word, int least_step) {
+    const Tape *tape = &stream->tape;
+    for (click->place = word; click->place < word + FIFO_WORD; click->place++) {
+        int step = tape_sample(tape, click->place) - tape_sample(tape, click->place - 1);
+        if (abs(step) >= least_step)
+            note_step(click, stream, step);
+    }
+    if (ends_wav_magic(tape, word + FIFO_WORD - 1))
+        report_header(click, stream, word + FIFO_WORD);
+}
+
 // The samples that are still queued may yet be dropped.
 void click_frame_end(Click *click, const Stream *stream, bool explained, bool starved, uint64_t time) {
     const Tape *tape = &stream->tape;
     uint64_t played = tape->count - MIN(tape->count, gba_fifo_level(stream->reporter->gba, stream->fifo));
+    played -= played % FIFO_WORD;
     uint64_t before = click->place;
     int least_step =
         stream->routed || stream_was_audible(stream, time) ? LARGE_STEP / stream->gain : INT32_MAX;
     click->place = MAX(click->place, played - MIN(played, TAPE_SAMPLES / 2));
-    for (int last = tape_sample(tape, click->place - 1); click->place < played; click->place++) {
-        int sample = tape_sample(tape, click->place);
-        if (abs(sample - last) >= least_step)
-            note_step(click, stream, sample - last);
-        if (sample == ' ' && last == 't' && stream->routed && ends_wav_magic(tape, click->place))
-            report_header(click, stream);
-        last = sample;
-    }
+    for (uint64_t word = click->place; word < played; word += FIFO_WORD)
+        if (tape->swings[word % TAPE_SAMPLES / FIFO_WORD] >= least_step)
+            scan_word(click, stream, word, least_step);
+    click->place = played;
     click->lone &= !explained;
     if (click->lone && time > click->last_at + QUIET_AFTER)
         judge_spike(click, stream);

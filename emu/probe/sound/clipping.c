@@ -97,11 +97,8 @@ static bool lasts(uint8_t windows) {
 static void judge_window(Clipping *clipping, const Stream *stream) {
     const Tape *tape = &stream->tape;
     uint64_t end = clipping->place + WINDOW;
-    SampleRange range = tape_range(tape, clipping->place, WINDOW);
     Survey survey = {0};
-    bool extreme =
-        range.low <= -INT8_MAX || range.high == INT8_MAX || range.high - range.low >= LEVELS - STEEPEST_SLOPE;
-    if (extreme && stream->routed && !clipping->explained)
+    if (clipping->extreme && stream->routed && !clipping->explained)
         survey_window(&survey, tape, clipping->place);
     uint32_t wraps = survey.wraps[0] + survey.wraps[1];
     uint32_t clipped = stream->pass.start < GBA_ROM ? count_clipped(&survey) : 0;
@@ -134,10 +131,16 @@ static void judge_window(Clipping *clipping, const Stream *stream) {
 
 void clipping_frame_end(Clipping *clipping, const Stream *stream, bool explained) {
     clipping->explained |= explained;
+    // Only a wave that reaches a limit, or spans nearly the whole range, can clip or wrap.
+    SampleRange range = stream->tape.totals.range;
+    bool extreme = is_at_limit(range.low) || is_at_limit(range.high) ||
+                   range.high - range.low >= LEVELS - STEEPEST_SLOPE;
+    clipping->extreme |= extreme;
     uint64_t count = stream->tape.count;
     clipping->place = MAX(clipping->place, count - MIN(count, TAPE_SAMPLES / 2));
     for (; clipping->place + WINDOW + FIFO_BYTES < count; clipping->place += WINDOW) {
         judge_window(clipping, stream);
         clipping->explained = explained;
+        clipping->extreme = extreme;
     }
 }

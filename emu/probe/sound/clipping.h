@@ -7,6 +7,7 @@ typedef struct Clipping {
     uint64_t place;  // of the next window
     uint8_t clipped; // a bit for each of the last windows, the latest lowest
     uint8_t wrapped; // the same
+    bool extreme;    // the next window may hold samples at or near the limits
     bool explained;  // another finding covers some of the next window
 } Clipping;
 

@@ -8,6 +8,7 @@ enum {
     IO_SOUND1CNT_L = GBA_IO + 0x060,
     IO_SOUNDBIAS = GBA_IO + 0x088,
     SOUNDCNT_H_RIGHT = 1 << 8, // the next bit is for the left
+    SOUNDBIAS_LEVEL = 0x3FE,
     PAIR_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE,
     // A step of an eighth of full scale is a click.
     CLICK_STEP = 64,
@@ -18,8 +19,10 @@ static inline int fifo_gain(uint16_t soundcnt_h, unsigned fifo) {
     return soundcnt_h >> (2 + fifo) & 1 ? 4 : 2;
 }
 
-// The 16-bit register at `address`, once a write that has not taken effect yet has.
+// The 16-bit register at `address`, once a write that has not taken effect yet has. It may be null.
 static inline uint16_t written_value(Gba *gba, const GbaAccess *access, uint32_t address) {
+    if (!access)
+        return gba_peek(gba, address, 2);
     return (gba_peek(gba, address, 2) & ~written_mask(access, address)) | written_bits(access, address);
 }
 

@@ -1,5 +1,4 @@
-// The output stage, where the FIFOs and the PSG are added up: its margins, audio_clip for a sum that leaves
-// the DAC's range, and audio_click for the steps that writes to its registers make.
+// audio_click for the steps that writes to the sound registers put on the output.
 #pragma once
 
 #include "emu/probe/sound/psg_click.h"
@@ -8,10 +7,6 @@
 typedef struct Speaker {
     Reporter *reporter;
     const Stream *streams[SOUND_FIFOS];
-    Blame volume_setter;
-    uint16_t clipped_frames; // a bit for each of the last frames, the latest lowest
-    int64_t sums[2];         // of the measured samples, left and right
-    uint64_t samples;
 
     // What the latest writes have added to the left and right levels. Another write may take it back before
     // the console takes its next sample.
@@ -24,9 +19,6 @@ typedef struct Speaker {
     PsgClick psg;
 } Speaker;
 
-// `speaker` is zeroed.
-void speaker_init(Speaker *speaker, const Stream *a, const Stream *b);
 // A write to a register from SOUND1CNT_L to SOUNDBIAS, before it takes effect.
 void speaker_write(Speaker *speaker, const GbaAccess *access);
 void speaker_frame_end(Speaker *speaker, uint64_t time);
-void speaker_finish(Speaker *speaker);

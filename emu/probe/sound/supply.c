@@ -134,7 +134,7 @@ void supply_stop(Supply *supply, const Stream *stream) {
 void supply_reset(Supply *supply, Stream *stream, uint64_t time) {
     unsigned level = gba_fifo_level(stream->reporter->gba, stream->fifo);
     stream->pass.dropped += level;
-    stream->tape.count -= MIN(level, stream->tape.count);
+    stream->tape.count -= MIN(level - level % FIFO_WORD, stream->tape.count);
     stream->settled = false;
     supply->reset_at = time;
     blame_running(stream->reporter, &stream->control.stopper);

@@ -16,17 +16,25 @@ enum {
     SILENCE_RANGE = 1,
 };
 
-// A sample's place is the number of samples before it. Only the last TAPE_SAMPLES are kept.
-typedef struct Tape {
-    uint64_t count;
-    int8_t samples[TAPE_SAMPLES];
-    uint64_t times[TAPE_SAMPLES / FIFO_WORD];
-} Tape;
-
 // It is empty if `low` is above `high`.
 typedef struct SampleRange {
     int low, high;
 } SampleRange;
+
+// The samples that were added since this was last zeroed.
+typedef struct TapeTotals {
+    int64_t count, sum;
+    SampleRange range; // with zero
+} TapeTotals;
+
+// A sample's place is the number of samples before it. Only the last TAPE_SAMPLES are kept, in whole words.
+typedef struct Tape {
+    uint64_t count;
+    TapeTotals totals;
+    int8_t samples[TAPE_SAMPLES];
+    uint64_t times[TAPE_SAMPLES / FIFO_WORD];
+    uint8_t swings[TAPE_SAMPLES / FIFO_WORD]; // the range of each word with the sample before it
+} Tape;
 
 static inline SampleRange range_with(SampleRange range, int sample) {
     return (SampleRange){MIN(range.low, sample), MAX(range.high, sample)};
@@ -47,14 +55,22 @@ static inline uint64_t tape_time(const Tape *tape, uint64_t place) {
 
 // Adds a word's four samples, which begin to play at `time`. True unless they go on with a silence.
 static inline bool tape_add(Tape *tape, uint32_t word, uint64_t time) {
-    int last = tape_sample(tape, tape->count - 1);
+    int last = tape_sample(tape, tape->count - 1), sum = 0;
+    size_t index = tape->count % TAPE_SAMPLES / FIFO_WORD;
     SampleRange range = {last, last};
-    uint64_t place = tape->count;
 #pragma GCC unroll 4
-    for (unsigned byte = 0; byte < FIFO_WORD; byte++)
-        range = range_with(range, tape->samples[(place + byte) % TAPE_SAMPLES] = (int8_t)(word >> 8 * byte));
-    tape->times[(place + FIFO_WORD - 1) % TAPE_SAMPLES / FIFO_WORD] = time;
-    tape->count = place + FIFO_WORD;
+    for (unsigned byte = 0; byte < FIFO_WORD; byte++) {
+        int8_t sample = tape->samples[index * FIFO_WORD + byte] = (int8_t)(word >> 8 * byte);
+        range = range_with(range, sample);
+        sum += sample;
+    }
+    tape->times[index] = time;
+    tape->swings[index] = range.high - range.low;
+    tape->count += FIFO_WORD;
+    TapeTotals *totals = &tape->totals;
+    *totals = (TapeTotals){totals->count + FIFO_WORD,
+                           totals->sum + sum,
+                           {MIN(totals->range.low, range.low), MAX(totals->range.high, range.high)}};
     return !range_is_flat(range);
 }
 
