@@ -20,11 +20,11 @@ enum {
     WAV_HEADER_BYTES = 44,
 };
 
-// The range of the samples next to `place` that play within `cycles` of it, in `direction`.
-static int swing_beside(const Tape *tape, uint64_t place, int direction, uint64_t cycles) {
+// The range of the samples next to `place` that play within `cycles` of it, in `direction` and before `end`.
+static int swing_beside(const Tape *tape, uint64_t place, int direction, uint64_t cycles, uint64_t end) {
     uint64_t time = tape_time(tape, place);
     SampleRange range = {INT8_MAX, INT8_MIN};
-    for (uint64_t at = place; at < tape->count && tape->count - at < TAPE_SAMPLES; at += direction) {
+    for (uint64_t at = place; at < end && tape->count - at < TAPE_SAMPLES; at += direction) {
         if ((uint64_t)llabs((int64_t)(tape_time(tape, at) - time)) > cycles)
             break;
         range = range_with(range, tape_sample(tape, at));
@@ -35,11 +35,13 @@ static int swing_beside(const Tape *tape, uint64_t place, int direction, uint64_
 // The edges of a spike may take a few smaller steps, so the quiet is looked for a little way from it.
 static void judge_spike(Click *click, const Stream *stream) {
     const Tape *tape = &stream->tape;
-    int before = swing_beside(tape, click->first - MIN(click->first, FIFO_WORD), -1, QUIET_BEFORE);
-    int after = swing_beside(tape, MIN(click->last + BURST_BYTES, tape->count - 1), 1, QUIET_AFTER);
+    uint64_t tail = MIN(click->last + BURST_BYTES, click->place);
+    int before =
+        swing_beside(tape, click->first - MIN(click->first, FIFO_WORD), -1, QUIET_BEFORE, click->place);
+    int after = swing_beside(tape, tail, 1, QUIET_AFTER, click->place);
     uint64_t samples = click->last - click->first + 1;
     click->lone = false;
-    int ringing = tape_steepest(tape, click->last + BURST_BYTES, BURST_BYTES);
+    int ringing = tape_steepest(tape, tail, MIN(click->place - tail, BURST_BYTES));
     if (MAX(before, after) * QUIET_SHARE > click->step || ringing * RINGING_SHARE > click->step ||
         click->turns > MOST_TURNS)
         return;

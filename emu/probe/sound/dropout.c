@@ -17,17 +17,18 @@ static int amplitude_of(SampleRange range) {
     return (range.high - range.low + 1) / 2;
 }
 
-// Code that clears the buffer may be the mixer's own way to make a rest, so its silence must stand in for
-// whole frames that lagged. A long silence is a pause, unless the game lagged for all of it.
+// An engine may make its rests by clearing its buffer in other code, or by playing a block of zeros. Such
+// silence is a dropout only if it stands in for whole frames, and cleared ones only if those lagged. A long
+// silence is a pause, unless the game lagged for all of it.
 static bool was_late(const Dropout *dropout, const Stream *stream) {
     uint64_t cycles = dropout->ended - dropout->began, slack = (uint64_t)BURST_BYTES * stream->pass.period;
-    CauseKind kind = dropout->cause.kind;
-    if (dropout->cleared && (!dropout->lags_at_end || (cycles + slack) % GBA_FRAME_CYCLES > 2 * slack ||
-                             cycles > AFTERMATH_CYCLES))
+    bool whole_frames = (cycles + slack) % GBA_FRAME_CYCLES <= 2 * slack,
+         is_long = cycles > AFTERMATH_CYCLES + slack;
+    if (((dropout->cleared || dropout->elsewhere) && !whole_frames) || (dropout->cleared && is_long))
         return false;
-    if (dropout->cleared || cycles > AFTERMATH_CYCLES + slack)
-        return dropout->lags_at_end && kind >= CAUSE_GREW;
-    return kind != CAUSE_UNKNOWN;
+    if (dropout->cleared || is_long)
+        return dropout->lags_at_end && dropout->cause.kind >= CAUSE_GREW;
+    return dropout->cause.kind != CAUSE_UNKNOWN;
 }
 
 static void judge_silence(Dropout *dropout, const Stream *stream) {
@@ -51,6 +52,7 @@ static void begin_silence(Dropout *dropout, Stream *stream, uint64_t time) {
         return;
     dropout->began = tape_time(tape, dropout->place);
     dropout->cleared = false;
+    dropout->elsewhere = stream->passing && !stream_is_mixed_at(stream, stream->pass.start);
     dropout->cause = cause_of_late_mix(stream, dropout->mixer, time);
 }
 

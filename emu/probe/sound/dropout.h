@@ -10,7 +10,8 @@ typedef struct Dropout {
     // The silence since that word.
     uint64_t began, ended; // 0 until it has
     uint64_t place, samples;
-    bool cleared; // other code wrote it
+    bool cleared;   // other code wrote it
+    bool elsewhere; // DMA was pointed at memory that the mixer does not write
     bool lags_at_end;
     int amplitude; // of the sound before it
     Cause cause;
