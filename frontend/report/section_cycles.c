@@ -5,6 +5,7 @@
 #include "frontend/report/wording.h"
 
 #include "emu/probe/disassembly.h"
+#include "emu/probe/profile/instructions.h"
 
 #include <stdlib.h>
 
@@ -119,26 +120,13 @@ static void put_instruction(Page *page, const Profile *profile, const Instructio
         page_cell(page, TONE_FAINT, "%s", "");
 }
 
-static int compare_addresses(const void *left, const void *right) {
-    const InstructionCost *a = left, *b = right;
-    return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(a->function, b->function);
-}
-
 // Those of every copy of the function, with the code that is inlined into it. The caller frees them.
 static InstructionCost *instructions_of(const Profile *profile, const char *function, size_t *count) {
-    InstructionCost *found = NULL;
     bool *wanted = memory_allocate(profile->function_count, sizeof *wanted);
     for (size_t i = 0; i < profile->function_count; i++)
         wanted[i] = function_is_called(&profile->functions[i], function);
-    for (size_t i = 0; i < profile->instruction_count; i++) {
-        const uint32_t *enclosing = &profile->enclosing[profile->instructions[i].enclosing];
-        while (*enclosing != UINT32_MAX && !wanted[*enclosing])
-            enclosing++;
-        if (*enclosing != UINT32_MAX)
-            *ARRAY_APPEND(found, *count) = profile->instructions[i];
-    }
+    InstructionCost *found = instructions_in(profile, wanted, count);
     free(wanted);
-    array_sort(found, *count, sizeof *found, compare_addresses);
     return found;
 }
 

@@ -1,6 +1,7 @@
 // The HTML report, read in a real browser.
 import assert from "node:assert/strict";
 import {copyFileSync, readFileSync, writeFileSync} from "node:fs";
+import {createServer} from "node:http";
 import {join} from "node:path";
 import {SOURCE_DIR, assertHolds, browserTests, folder, gbascope, guest} from "../support/browser.mjs";
 
@@ -142,6 +143,8 @@ function findingTests({once, bothWays}) {
         assert.ok(await reader.sees(".tiles"));
         for (const [title, figure] of [["Mixer", "mixer"], ["CPU busy", "busy"], ["DMA", "dma"]])
             assertHolds(await reader.text(".tile"), new RegExp(`${title} .* mean ${summary.match(`\n  ${figure} +([\\d,]+)`)[1]} cycles`));
+        assertHolds(await reader.text("#margins"), "V-blank Least slack", `${faults.sprites.max.toLocaleString("en")} of its 1,232 cycles`);
+        assertHolds(await reader.text("#sound"), `Headroom ${faults.levels.headroom_db} dB`.replace("-", "−"));
         const [busiest] = await reader.texts("#frames .tabs button");
         assertHolds(busiest, /^Busiest.* frame 13[05]$/);
     });
@@ -403,16 +406,15 @@ function pageTests({once, bothWays}) {
         await reader.open("one-frame.html");
         await reader.checkView();
         gbascope(["profile", rom, "--frames", "10", "--html", "names.html"]);
-        copyFileSync(join(SOURCE_DIR, "docs/report.png"), join(folder, "beside.png"));
-        writeFileSync(join(folder, "names.html"), `${read("names.html")}<img id="beside" src="beside.png">`);
+        let requests = 0;
+        const server = createServer((_, response) => response.end(String(++requests))).unref();
+        await new Promise(done => server.listen(0, "127.0.0.1", done));
+        writeFileSync(join(folder, "names.html"), `${read("names.html")}<img src="http://127.0.0.1:${server.address().port}/">`);
         await reader.open("names.html#frame=5");
+        server.close();
         assertHolds(await reader.text("main"), rom, ...Object.values(names));
-        const seen = await reader.page.evaluate(() => ({
-            loaded: document.getElementById("beside").naturalWidth > 0,
-            injected: "bad" in window,
-            scripts: document.scripts.length,
-        }));
-        assert.deepEqual(seen, {loaded: false, injected: false, scripts: 2});
+        const seen = await reader.page.evaluate(() => ({injected: "bad" in window, scripts: document.scripts.length}));
+        assert.deepEqual({...seen, requests}, {injected: false, scripts: 2, requests: 0});
     });
 }
 

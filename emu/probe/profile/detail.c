@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "emu/probe/owners.h"
+#include "emu/probe/profile/instructions.h"
 #include "emu/probe/profile/state.h"
 
 #include <stdlib.h>
@@ -116,36 +117,6 @@ static int compare_instructions(const void *left, const void *right) {
     return a->function != b->function ? COMPARE(a->function, b->function) : COMPARE(a->address, b->address);
 }
 
-static int compare_places(const void *left, const void *right) {
-    const LineCost *a = left, *b = right;
-    if (a->function != b->function)
-        return COMPARE(a->function, b->function);
-    return a->source.line != b->source.line ? COMPARE(a->source.line, b->source.line)
-                                            : strcmp(a->source.file, b->source.file);
-}
-
-static int compare_cycles(const void *left, const void *right) {
-    const LineCost *a = left, *b = right;
-    return a->cycles != b->cycles ? COMPARE(b->cycles, a->cycles) : compare_places(a, b);
-}
-
-static void sum_lines(Profile *profile) {
-    LineCost *lines = profile->lines = memory_allocate(profile->instruction_count, sizeof *lines);
-    size_t count = 0;
-    for (size_t i = 0; i < profile->instruction_count; i++) {
-        const InstructionCost *cost = &profile->instructions[i];
-        if (cost->source.file)
-            lines[count++] = (LineCost){cost->source, cost->function, cost->cycles};
-    }
-    array_sort(lines, count, sizeof *lines, compare_places);
-    for (size_t i = 0; i < count; i++)
-        if (profile->line_count && !compare_places(&lines[profile->line_count - 1], &lines[i]))
-            lines[profile->line_count - 1].cycles += lines[i].cycles;
-        else
-            lines[profile->line_count++] = lines[i];
-    array_sort(lines, profile->line_count, sizeof *lines, compare_cycles);
-}
-
 // Lists the functions that an instruction is inside, innermost first, as indices into the profile's list.
 static void list_enclosing(const Profiler *profiler, const InstructionCost *cost, const uint32_t *index_of,
                            size_t *count) {
@@ -182,6 +153,7 @@ void detail_finish(Detail *detail, const Profiler *profiler, const uint32_t *ind
     }
     array_sort(profile->instructions, profile->instruction_count, sizeof(InstructionCost),
                compare_instructions);
-    sum_lines(profile);
+    profile->lines =
+        instructions_sum_lines(profile->instructions, profile->instruction_count, &profile->line_count);
     free(detail);
 }

@@ -85,6 +85,10 @@ static void want_extremes(Chooser *chooser) {
         want(chooser, RANK_RECORD, profile->statistics[FIGURE_MIXER].worst_frame, false);
     if ((hblank->handlers || hblank->transfers) && hblank->worst.least_slack != MARGIN_UNMEASURED)
         want(chooser, RANK_RECORD, hblank->least_slack_at.frame, false);
+    if (findings->picture.worst.vblank_slack != MARGIN_UNMEASURED)
+        want(chooser, RANK_RECORD, findings->picture.least_slack_at.frame, false);
+    if (findings->picture.worst.sprite_cycles)
+        want(chooser, RANK_RECORD, findings->picture.fullest_line_at.frame, false);
     if (findings->stream_count)
         want(chooser, RANK_RECORD, shots_sound_frame(findings), true);
 }

@@ -79,7 +79,11 @@ function frameView(run, number, focus) {
         navigate({drawn: number, view: "pixels", pixel: `${x},${y}`, at: "frames"}),
     );
     const screen = markedScreen([picture, shot.blank && el("span.note", "The screen is blank")], focus);
-    return later(async () => rasterView(await STORE.json(shot.bus), number, focus, functionPicker, screen));
+    return later(async () => [
+        rasterView(await STORE.json(shot.bus), number, focus, functionPicker, screen),
+        run.functions.some(entry => entry.inlined) &&
+            note("The map follows real calls, so here an inlined function counts as part of its caller."),
+    ]);
 }
 
 /**
@@ -94,6 +98,8 @@ function drawnFrames(run) {
         ["Typical", run.typical_frame],
         ["Most mixing", hasMixer(run) && mixer.worst_frame],
         ["Least H-blank slack", slackAt?.frame],
+        ["Least V-blank slack", run.vblank?.least_slack_at.frame],
+        ["Most sprites", run.sprites?.max_at.frame],
         ["Busiest in start-up", busy.worst_frame < run.first_played_frame && busy.worst_frame],
         ["Crash", run.crash?.frame],
     ];

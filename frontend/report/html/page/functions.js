@@ -114,10 +114,32 @@ function functionTable(run) {
 }
 
 /** @param {Run} run */
+function iwramCard(run) {
+    const {iwram} = run;
+    if (!iwram?.moves.length) return null;
+    const grid = sortableTable({
+        name: "iwram",
+        rows: iwram.moves,
+        sort: "Saves",
+        columns: [
+            {title: "Function", style: ".code.name", cell: move => functionLink(run, move.name), by: move => move.name},
+            {title: "Saves", style: ".number", cell: move => cyclesAndShare(move.cycles), by: move => move.cycles},
+            {title: "Bytes", style: ".number", cell: move => whole(move.bytes), by: move => move.bytes},
+        ],
+    });
+    const title = [
+        el("b", "What to move to IWRAM"),
+        el("span", `${whole(iwram.bytes)} of its ${whole(iwram.free)} free bytes would save ${cyclesAndShare(iwram.cycles)} cycles a frame`),
+    ];
+    return foldingCard({id: "iwram", tone: "plain"}, title, () => el(".short", scrollBox("What to move to IWRAM", grid)));
+}
+
+/** @param {Run} run */
 function functionsSection(run) {
     return (
         run.functions.length > 0 && [
             run.hints.length > 0 && card(el("h3", "Hints"), run.hints.map(hint => el("p.hint", hint.message))),
+            iwramCard(run),
             functionTable(run),
             listingCard(run),
         ]

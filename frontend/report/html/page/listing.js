@@ -37,10 +37,10 @@ function linkedTable(label, listing, options) {
 const lineLink = ({source}) => (source ? routeLink({line: sourceText(source)}, sourceText(source)) : "no line");
 
 /**
+ * @param {Run} run
  * @param {Listing} listing
- * @param {number} self The function's own cycles a frame.
  */
-function lineTable(listing, self) {
+function lineTable(run, listing) {
     const {lines, cycles} = listing, most = greatest(lines, line => line.cycles);
     return linkedTable("Source lines", listing, {
         name: "lines",
@@ -49,7 +49,7 @@ function lineTable(listing, self) {
         columns: [
             {title: "Share", style: ".number.tight", cell: line => percent(line.cycles, cycles), by: line => line.cycles},
             {title: "", style: ".tight.spare", cell: line => bar([["program", line.cycles]], most)},
-            {title: "Cycles a frame", style: ".number.tight.spare", cell: line => rough((self * line.cycles) / cycles)},
+            {title: "Cycles a frame", style: ".number.tight.spare", cell: line => rough(line.cycles / run.traced_frames)},
             {title: "Line", style: ".code.tight", cell: lineLink, by: line => sourceText(line.source)},
             {title: "Source", style: ".code.printed", cell: line => line.text},
         ],
@@ -87,21 +87,21 @@ function instructionTable(listing, instructions) {
 /**
  * @param {Run} run
  * @param {Listing} listing
- * @param {number} self
  */
-function listingView(run, listing, self) {
+function listingView(run, listing) {
     const {lines} = listing, traced = run.traced_frames < run.frames - run.skip;
     const noText = REPORT.no_source
         ? "The source text was left out by --no-source. "
         : "The source files were not found; --source FOLDER says where to look. ";
     return [
-        lines.length > 0 && lineTable(listing, self),
+        lines.length > 0 && lineTable(run, listing),
         later(async () => instructionTable(listing, await STORE.json(listing.instructions))),
         note(
             lines.length > 0 && lines.every(line => line.text === null) && noText,
             lines.length > 0 && "Click a line to pick out its instructions. ",
-            "Shares are of the function's own cycles ",
-            traced ? `in ${run.traced_frames} traced frames, so cycles a frame are estimates; --detail traces them all.` : "in the whole run.",
+            "Shares are of the function's own code and the code inlined into it. ",
+            traced &&
+                `These figures come from ${run.traced_frames} traced frames, which include the worst; --detail traces them all.`,
         ),
     ];
 }
@@ -124,7 +124,7 @@ function functionView(run, entry) {
             facts(costFacts(entry, frames)),
         ),
         entry.listing
-            ? listingView(run, entry.listing, entry.self / frames)
+            ? listingView(run, entry.listing)
             : note("The page has no listing of this function. ", el("code", `--annotate ${entry.name}`), " adds one."),
     ];
 }
@@ -132,9 +132,11 @@ function functionView(run, entry) {
 /** @param {Run} run */
 function listingCard(run) {
     const ids = run.functions.map(entry => functionId(run, entry));
-    const usual = Math.max(run.functions.findIndex(entry => entry.listing && !isPolling(entry)), 0);
+    /** @param {FunctionCost} entry */
+    const weight = entry => (entry.listing && !isPolling(entry) ? entry.listing.cycles : 0);
+    const usual = run.functions.map(weight).indexOf(greatest(run.functions, weight));
     const chosen = () => (ids.includes(routeValue("function") ?? "") ? ids.indexOf(routeValue("function") ?? "") : usual);
-    const choice = el("select.code", {ariaLabel: "Function"}, run.functions.map(entry => el("option", entry.name)));
+    const choice = el("select.code", {ariaLabel: "Function"}, run.functions.map(entry => el("option", entry.name, entry.inlined && " (inlined)")));
     choice.onchange = () => navigate({function: ids[choice.selectedIndex], line: null}, {from: choice});
     onRoute(choice, ["function"], () => (choice.selectedIndex = chosen()));
     return el(

@@ -64,8 +64,8 @@ function soundSection(run) {
         .filter(stream => stream.least_lead_at?.frame === run.sound_frame)
         .sort((a, b) => a.least_lead - b.least_lead)[0];
     return (
-        (hasMixer(run) || run.streams.length > 0) && [
-            el(".columns", hasMixer(run) && mixerCard(run.mixer), run.streams.map(streamCard)),
+        (hasMixer(run) || run.streams.length > 0 || run.levels) && [
+            el(".columns", hasMixer(run) && mixerCard(run.mixer), levelsCard(run), run.streams.map(streamCard)),
             sound !== undefined &&
                 card(
                     el(
@@ -112,23 +112,6 @@ function hblankCard(hblank) {
     );
 }
 
-function stacksCard(stacks) {
-    const used = Object.entries(stacks).filter(([, stack]) => stack.function && stack.top > stack.lowest);
-    return (
-        used.length > 0 &&
-        card(
-            el("h3", "Stacks at their deepest"),
-            facts(
-                used.map(([kind, stack]) => [
-                    kind === "irq" ? "IRQ" : "User",
-                    counted(stack.top - stack.lowest, "byte"),
-                    el(".faint", `down to ${hex(stack.lowest)}, in `, el("code", stack.function)),
-                ]),
-            ),
-        )
-    );
-}
-
 function interruptsCard(irqs) {
     const sources = Object.entries(irqs).map(([name, irq]) => ({name, ...irq}));
     const worst = (cycles, moment) => hinted(whole(cycles), momentText(moment));
@@ -168,7 +151,7 @@ function interruptsCard(irqs) {
 }
 
 function marginsSection(run) {
-    const small = [run.hblank && hblankCard(run.hblank), stacksCard(run.stacks)].filter(Boolean);
+    const small = [run.hblank && hblankCard(run.hblank), vblankCard(run), spritesCard(run), stacksCard(run)].filter(Boolean);
     const interrupts = interruptsCard(run.irqs);
     return (interrupts || small.length > 0) && [small.length > 0 && el(".columns", small), interrupts];
 }

@@ -46,6 +46,11 @@ interface StoredRun {
     statistics: Record<"mixer" | "busy" | "irq" | "dma" | "load", Statistics>;
     mixer: {found_by: string};
     hblank: {least_slack: number | null; least_slack_at: Moment | null} | null;
+    vblank: {least_slack: number; least_slack_at: Moment; least_slack_target: string} | null;
+    sprites: {max: number; max_at: Moment; limit: number} | null;
+    levels: Record<"peak_db" | "peak_frame" | "headroom_db" | "dc_offset_percent" | "clipped_samples", number> | null;
+    stacks: Record<string, StackUse>;
+    iwram: {free: number; bytes: number; cycles: number; moves: {name: string; bytes: number; cycles: number}[]} | null;
     findings: Omit<Finding, "number">[];
     crash: Crash | null;
     log: {lines: LogLine[]; dropped: number; dropped_after: number; fatal: boolean; exit_status: number | null};
@@ -64,6 +69,14 @@ interface StoredRun {
 interface Run extends Omit<StoredRun, "series" | "findings"> {
     series: Series;
     findings: Finding[];
+}
+
+interface StackUse {
+    top: number;
+    lowest: number;
+    function: string | null;
+    free?: number | null;
+    free_is_estimate?: boolean;
 }
 
 interface LogLine extends Moment {
