@@ -80,13 +80,21 @@ static FrameRange frames_of_scene(const Draft *draft, size_t index, bool is_last
     return (FrameRange){first, count - (count && !is_last)};
 }
 
+// Loading that reads the keys looks like a first scene, but its function is only the main loop, which goes on
+// after it, and the player sits it out.
+static bool is_loading(const Draft *draft, size_t index) {
+    const Scenes *scenes = &draft->lasting.scenes;
+    return !index && scenes->count > 1 && scenes->list[0].last >= scenes->list[1].last &&
+           keys_next_press(draft->lasting.keys, 1) > scenes->list[1].first;
+}
+
 static void add_scenes(Draft *draft) {
     const Scenes *scenes = &draft->lasting.scenes;
     for (size_t i = 0; i < scenes->count && draft->budget.scenario_count < MOST_SCENARIOS; i++) {
         const Scene *scene = &scenes->list[i];
         FrameRange range = frames_of_scene(
             draft, i, i + 1 == scenes->count || draft->budget.scenario_count + 1 == MOST_SCENARIOS);
-        if (range.count < SHORTEST_SCENARIO)
+        if (range.count < SHORTEST_SCENARIO || is_loading(draft, i))
             continue;
         Scenario *scenario = add_scenario(draft, scene->function);
         measure_from(scenario, scene->function, scene->first, range);

@@ -150,6 +150,17 @@ static void write_key(FILE *out, const BudgetKey *key, const ReportRun *run) {
     }
 }
 
+// How often a fault that nobody can see occurs swings with any change to the game, so its size is limited
+// instead.
+static void write_damage(FILE *out, const Findings *findings, FindingKind kind) {
+    uint32_t score = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->list[i].kind == kind)
+            score = MAX(score, findings->list[i].damage.score);
+    fprintf(out, "        %s: {error: 0, damage: %u}  # measured %u\n", finding_kind_name(kind),
+            draft_with_headroom(score), score);
+}
+
 // What the ROM already does is allowed, so that the gate passes today and stops it getting worse.
 static void write_findings(FILE *out, const Findings *findings) {
     fputs("      findings:  # allowed counts; other errors fail, and other warnings pass\n", out);
@@ -162,6 +173,8 @@ static void write_findings(FILE *out, const Findings *findings) {
                     "        %s: {error: %" PRIu64
                     "}  # a fault that the ROM has now: fix it and delete this line\n",
                     finding_kind_name(kind), errors);
+        else if (warnings && finding_kind_family(kind) == FAMILY_PICTURE)
+            write_damage(out, findings, kind);
         else if (warnings || kind == FINDING_LAG_FRAME)
             fprintf(out, "        %s: {warning: %" PRIu64 "}\n", finding_kind_name(kind), allowed);
     }

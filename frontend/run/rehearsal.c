@@ -111,9 +111,10 @@ bool rehearsal_advance(Rehearsal *rehearsal, uint64_t time) {
 
 static void print_scene(FILE *out, const Rehearsal *rehearsal) {
     Scenes scenes = scene_finder_scenes(rehearsal->scenes);
-    const Scene *last = NULL;
+    const Scene *last = scenes.count ? &scenes.list[scenes.count - 1] : NULL;
     for (size_t i = 0; i < scenes.count; i++)
-        if (!last || scenes.list[i].latest + RECENT_FRAMES >= last->latest)
+        if (scenes.list[i].latest != scenes.list[i].last &&
+            scenes.list[i].latest > last->latest + RECENT_FRAMES)
             last = &scenes.list[i];
     if (last && last->latest + RECENT_FRAMES < gba_frame(rehearsal->gba))
         fprintf(out, "had last run %s in frame %u, and ", last->function, last->latest);

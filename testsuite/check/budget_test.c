@@ -121,6 +121,18 @@ START_TEST(errors_fail_unless_allowed_or_skipped) {
 }
 END_TEST
 
+START_TEST(a_damage_limit_allows_any_number_of_faults_up_to_that_size) {
+    json_t *report = program_json(
+        gbascope("profile", subject, "--frames", "30", "--keys", ("10-20:" OVERRUN), "--json", "-").out);
+    ck_assert_str_eq(text_at(report, "findings.0.kind"), "hblank_overrun");
+    int score = (int)integer_at(report, "findings.0.damage.score");
+    write_budget("  keys: 10-20:" OVERRUN "\n  budgets: {findings: {hblank_overrun: {damage: %d}}}\n",
+                 score - _i);
+    ProgramRun run = expect_status(gbascope("check", "budget.yml"), _i);
+    expect_text(run.out, _i ? "points of damage is 1 " : "Passed");
+}
+END_TEST
+
 START_TEST(a_skip_of_zero_overrides_the_budget_file) {
     write_budget("%s\n", "  keys: 2:" OVERRUN);
     expect_status(gbascope("check", "budget.yml"), 0);
@@ -210,6 +222,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_failure_says_how_much_when_why_and_how_to_look);
     tcase_add_test(tests, latency_that_dma_caused_is_not_blamed_on_masking);
     tcase_add_test(tests, errors_fail_unless_allowed_or_skipped);
+    tcase_add_loop_test(tests, a_damage_limit_allows_any_number_of_faults_up_to_that_size, 0, 2);
     tcase_add_test(tests, a_skip_of_zero_overrides_the_budget_file);
     tcase_add_loop_test(tests, a_budget_that_cannot_be_measured_fails, 0, COUNT_OF(unmeasurable));
     tcase_add_loop_test(tests, a_mistake_is_an_error_with_its_line, 0, COUNT_OF(mistakes));

@@ -226,7 +226,7 @@ END_TEST
 START_TEST(the_manuals_budget_file_is_valid) {
     const char *start = strstr(folder_read_text(SOURCE_DIR "/docs/ci.md"), "rom: ");
     folder_write("budget.yml", start, strstr(start, "```") - start);
-    ck_assert_str_eq(expect_status(gbascope("check", "budget.yml", "--list"), 0).out, "boss fight\n");
+    ck_assert_str_eq(expect_status(gbascope("check", "budget.yml", "--list"), 0).out, "race\n");
 }
 END_TEST
 
