@@ -198,6 +198,9 @@ static bool changes_memory(const Ppu *ppu, Halfword write) {
 PPU_INLINE int32_t earliest_register_use(const Ppu *ppu, const Change *change) {
     if (change->offset == PPU_DISPCNT)
         return (change->old ^ change->new) & PPU_DISPCNT_OBJ_1D ? PPU_PASS_START : PPU_EARLIEST_FETCH;
+    if (change->offset >= PPU_BG0HOFS && change->offset < PPU_BG2PA)
+        return scroll_use(ppu,
+                          &(Change){change->offset, change->old, change->new, NULL, ppu->layout.enabled});
     if (change->offset >= PPU_BG0CNT && change->offset < PPU_WIN0H)
         return used_if(ppu->layout.enabled & PPU_LAYER_BGS,
                        change->offset < PPU_BG2PA ? PPU_EARLIEST_FETCH : PPU_ORIGIN_CYCLE);

@@ -3,7 +3,7 @@
 // A handler that needs more than a line for each line loses half of them on every frame, and rehearsing them
 // all would take longer than running the game. Its late writes are judged in any case, so only its first few
 // losses are.
-enum { MOST_FOR_A_SLOW_HANDLER = 1500 };
+enum { MOST_FOR_A_SLOW_HANDLER = 1000 };
 
 static bool rehearse(StandIn *stand_in, const WorkLog *log, uint64_t read_at) {
     if (stand_in->spent >= MOST_FOR_A_SLOW_HANDLER)
