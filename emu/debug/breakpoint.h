@@ -4,7 +4,7 @@
 #include "emu/probe/findings.h"
 #include "emu/probe/symbols.h"
 
-enum { BREAKPOINTS_MAX = 1024, BREAKPOINT_PLACES = SYMBOL_MATCHES_MAX, BREAKPOINT_ANY = -1 };
+enum { BREAKPOINTS_MAX = 1024, BREAKPOINT_PLACES = 256, BREAKPOINT_ANY = -1 };
 enum { WATCH_MAX_BYTES = GBA_EWRAM_SIZE };
 
 typedef enum BreakpointKind {

@@ -39,8 +39,10 @@ void debugger_destroy(Debugger *debugger);
 Gba *debugger_console(const Debugger *debugger);
 Symbols *debugger_symbols(const Debugger *debugger);
 const CallStack *debugger_call_stack(const Debugger *debugger);
-// Where frame `index` of the call stack has got to.
+// Where frame `index` of the call stack has got to: in the innermost inlined call, if it is in one.
 Location debugger_frame(const Debugger *debugger, uint32_t index);
+// That and the calls around it, as functions_locate_calls() gives them.
+size_t debugger_frame_calls(const Debugger *debugger, uint32_t index, Location *calls, size_t capacity);
 // The four bytes at an address of either CPU state.
 uint32_t debugger_opcode(const Debugger *debugger, uint32_t address);
 

@@ -121,7 +121,7 @@ bool debugger_caller(const Debugger *debugger, uint32_t index, SavedContext *cal
 }
 
 // Code can run on out of the function that was called, and all of a BIOS call is one frame.
-Location debugger_frame(const Debugger *debugger, uint32_t index) {
+size_t debugger_frame_calls(const Debugger *debugger, uint32_t index, Location *calls, size_t capacity) {
     const CallStack *stack = &debugger->tracked.stack;
     uint32_t address = call_stack_address(stack, index, gba_pc(debugger->gba));
     FunctionId id = stack->frames[index].function;
@@ -130,5 +130,11 @@ Location debugger_frame(const Debugger *debugger, uint32_t index) {
         FunctionId containing = functions_containing(stack->functions, address);
         id = containing == FUNCTION_NONE ? id : containing;
     }
-    return functions_locate(stack->functions, id, address);
+    return functions_locate_calls(stack->functions, id, address, calls, capacity);
+}
+
+Location debugger_frame(const Debugger *debugger, uint32_t index) {
+    Location innermost;
+    debugger_frame_calls(debugger, index, &innermost, 1);
+    return innermost;
 }

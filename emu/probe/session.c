@@ -75,9 +75,9 @@ static void describe_crash(Crash *crash, const CallStack *stack, const GbaCrash 
     const Function *function = call_stack_function(stack, top);
     bool skipped = stack->depth > 1 && (function->trampoline || top->call_site == cause->address);
     for (uint32_t index = stack->depth - skipped; index-- && crash->stack_depth < CRASH_STACK_DEPTH;)
-        crash->stack[crash->stack_depth++] =
-            functions_locate(stack->functions, stack->frames[index].function,
-                             call_stack_address(stack, index, cause->address));
+        crash->stack_depth += functions_locate_calls(
+            stack->functions, stack->frames[index].function, call_stack_address(stack, index, cause->address),
+            &crash->stack[crash->stack_depth], CRASH_STACK_DEPTH - crash->stack_depth);
 }
 
 Result *session_finish(Session *session) {

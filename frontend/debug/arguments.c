@@ -143,11 +143,13 @@ static bool place_in_present_file(const Call *call, const char *digits, Breakpoi
                             "there is no source file here; give FILE:LINE, or an address with 0x");
 }
 
-static bool place_at_name(Symbols *symbols, const char *name, Breakpoint *breakpoint) {
-    const Symbol *found[SYMBOL_MATCHES_MAX];
-    size_t count = symbols_find(symbols, name, found, SYMBOL_MATCHES_MAX);
-    for (size_t i = 0; i < count; i++)
-        add_place(breakpoint, found[i]->address, found[i]);
+// Returns how many places the name has, whether or not they all fit.
+static size_t place_at_name(Symbols *symbols, const char *name, Breakpoint *breakpoint) {
+    CodeEntry *entries;
+    size_t count = symbols_find_entries(symbols, name, &entries);
+    for (size_t i = 0; i < count && i < BREAKPOINT_PLACES; i++)
+        add_place(breakpoint, entries[i].address, entries[i].holder);
+    free(entries);
     return count;
 }
 
@@ -162,8 +164,13 @@ bool call_place(const Call *call, char *text, Breakpoint *breakpoint) {
         *colon = '\0';
         return place_at_line(call, text, colon + 1, breakpoint);
     }
-    if (place_at_name(call->shell->symbols, text, breakpoint))
-        return true;
+    size_t count = place_at_name(call->shell->symbols, text, breakpoint);
+    if (count)
+        return count <= BREAKPOINT_PLACES ||
+               error_set(
+                   call->error,
+                   "'%.100s' is entered in %zu places, over the limit of %d; give FILE:LINE of a call to it",
+                   text, count, BREAKPOINT_PLACES);
     uint32_t address;
     if (!read_address(call, text, &address, NULL))
         return false;

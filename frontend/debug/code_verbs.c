@@ -29,14 +29,19 @@ static void say_interrupt(Shell *shell, const CallLevel *level) {
 }
 
 static bool backtrace(Call *call) {
+    enum { CALLS_IN_A_FRAME = 64 };
     const CallStack *stack = debugger_call_stack(call->shell->debugger);
+    unsigned number = 0;
     for (uint32_t index = stack->depth; index--;) {
-        Location location = debugger_frame(call->shell->debugger, index);
-        TextBuilder line;
-        FILE *out = text_begin(&line);
-        fprintf(out, "#%-2u 0x%08X ", stack->depth - 1 - index, location.address);
-        print_location(out, &location);
-        shell_say_built(call->shell, &line);
+        Location calls[CALLS_IN_A_FRAME];
+        size_t count = debugger_frame_calls(call->shell->debugger, index, calls, CALLS_IN_A_FRAME);
+        for (size_t i = 0; i < count; i++) {
+            TextBuilder line;
+            FILE *out = text_begin(&line);
+            fprintf(out, "#%-2u 0x%08X ", number++, calls[i].address);
+            print_location(out, &calls[i]);
+            shell_say_built(call->shell, &line);
+        }
         if (index && stack->frames[index].kind == CALL_ROOT)
             say_interrupt(call->shell, &stack->levels[stack->frames[index].level]);
     }

@@ -34,7 +34,8 @@ void print_address_name(FILE *out, const Shell *shell, const char *prefix, uint3
 // An offset means nothing in a BIOS call, or in code that lies before a function without a size.
 static void print_function(FILE *out, const Location *location) {
     bool has_offset = location->address >= GBA_BIOS_SIZE && location->offset < GBA_EWRAM_SIZE;
-    print_with_offset(out, location->function, has_offset ? location->offset : 0);
+    print_with_offset(out, location->function, has_offset && !location->inlined ? location->offset : 0);
+    fputs(location->inlined ? " (inlined)" : "", out);
 }
 
 void print_location(FILE *out, const Location *location) {

@@ -77,8 +77,18 @@ bool function_is_called(const FunctionProfile *function, const char *name) {
            (text_to_number(name, UINT32_MAX, &address) && (address & ~1) == function->address);
 }
 
+// The inlined calls at an address share it with their function. Each has reached the line that calls the
+// next.
 SourceLine source_of_call(const ReportRun *run, const FindingCall *call) {
-    return symbols_line_at(run->plan.symbols, NULL, call->address);
+    Symbols *symbols = run->plan.symbols;
+    SourceLine source = symbols_line_at(symbols, NULL, call->address);
+    const Symbol *holder = symbols_at(symbols, NULL, call->address);
+    const Inlines *inlines = holder ? symbols_inlines(symbols, holder) : NULL;
+    uint16_t inlined = inlines ? inlines_owner(inlines, call->address - holder->address) : 0;
+    for (; inlined && strncmp(inlines->calls[inlined].function->name, call->name, sizeof call->name - 1) != 0;
+         inlined = inlines->calls[inlined].parent)
+        source = inlines->calls[inlined].site;
+    return source;
 }
 
 char *describe_place(const char *function, uint32_t address, SourceLine source) {

@@ -179,7 +179,8 @@ START_TEST(a_transfer_with_no_room_for_sound_dma_is_blamed_itself) {
     for (const Finding *finding = findings->list; finding < findings->list + findings->count; finding++) {
         ck_assert_str_eq(finding->culprit, "DMA3");
         ck_assert_ptr_nonnull(strstr(finding->message, "no room for sound DMA"));
-        ck_assert_str_eq(finding->stack[0].name, "restart_transfer");
+        ck_assert_str_eq(finding->stack[0].name, "start_dma");
+        ck_assert_str_eq(finding->stack[1].name, "restart_transfer");
     }
 }
 END_TEST

@@ -93,13 +93,17 @@ static inline const FunctionProfile *function_named(const Profile *profile, cons
     return NULL;
 }
 
-// The number of the line of names.c that holds `part`.
-static inline uint32_t source_line_with(const char *part) {
-    Bytes source = kept_file(SOURCE_DIR "/testsuite/probe/guest/names.c");
+// The number of the line of a guest's source file that holds `part`.
+static inline uint32_t line_with(const char *file, const char *part) {
+    Bytes source = kept_file(kept(text_format(SOURCE_DIR "/testsuite/probe/guest/%s", file)));
     const char *text = (const char *)source.data, *found = strstr(text, part);
     ck_assert_ptr_nonnull(found);
     uint32_t line = 1;
     for (; text < found; text++)
         line += *text == '\n';
     return line;
+}
+
+static inline uint32_t source_line_with(const char *part) {
+    return line_with("names.c", part);
 }

@@ -49,6 +49,9 @@ static void push(CallStack *stack, const GbaJump *jump, FunctionId function, Cal
 
 // A frame from the same site with the same SP never returned: its BL was a long branch, or was jumped out of.
 OUT_OF_LINE static void call(CallStack *stack, const GbaJump *jump) {
+    FunctionId function = functions_called(stack->functions, jump->to);
+    if (call_stack_is_far_branch(stack, jump, function))
+        return;
     for (uint32_t index = stack->depth - 1; index > frames_base(stack); index--) {
         const CallFrame *frame = &stack->frames[index];
         if (frame->sp > jump->sp || frame->kind == CALL_COROUTINE)
@@ -58,7 +61,7 @@ OUT_OF_LINE static void call(CallStack *stack, const GbaJump *jump) {
             break;
         }
     }
-    push(stack, jump, functions_called(stack->functions, jump->to), CALL_PLAIN);
+    push(stack, jump, function, CALL_PLAIN);
 }
 
 // The function takes the place of the trampoline that led to it.

@@ -86,10 +86,17 @@ static inline CallFrame *call_stack_add_call(CallStack *stack, const GbaJump *ju
     return frame;
 }
 
+// Thumb's B reaches only 2 KB, so a longer function branches within itself by BL.
+static inline bool call_stack_is_far_branch(const CallStack *stack, const GbaJump *jump, FunctionId target) {
+    const Function *function = &stack->functions->list[target];
+    return target == call_stack_top(stack)->function && jump->to != function->address && jump->thumb &&
+           jump->kind == GBA_JUMP_CALL && function->symbol && function->symbol->sized;
+}
+
 static inline CallFrame *call_stack_plain_call(CallStack *stack, const GbaJump *jump) {
     const FunctionCacheEntry *callee = functions_cache_entry(stack->functions, jump->to);
     if (!jump_is_call(jump) || callee->address != jump->to || jump->from < GBA_BIOS_SIZE ||
-        !call_stack_has_room(stack, jump))
+        !call_stack_has_room(stack, jump) || call_stack_is_far_branch(stack, jump, callee->function))
         return NULL;
     return call_stack_add_call(stack, jump, callee->function);
 }

@@ -41,16 +41,24 @@ static void list_children(DebugInfo *info, Branch *branch) {
     die_free(parent);
 }
 
-static void print_scope(DebugInfo *info, const Branch *scope, FILE *out) {
-    const char *name = definition_of(info, scope->offset).name;
-    if (scope->tag == DW_TAG_namespace)
-        fprintf(out, "%s::", name ? name : ANONYMOUS_NAMESPACE);
-    else if (scope->tag != DW_TAG_lexical_block)
-        fprintf(out, "%s::", name ? name : "{lambda}");
+// Appends a scope's name. A function's linkage name has its own scopes in it, so it replaces those.
+static char *add_scope(DebugInfo *info, char *scopes, const Branch *scope) {
+    if (scope->tag == DW_TAG_lexical_block)
+        return scopes;
+    Definition definition = definition_of(info, scope->offset);
+    bool whole = scope->tag == DW_TAG_subprogram && definition.linkage_name;
+    const char *unnamed = scope->tag == DW_TAG_namespace ? ANONYMOUS_NAMESPACE : "{lambda}";
+    char *name = whole ? readable_name(definition.linkage_name)
+                       : text_copy(definition.name ? definition.name : unnamed);
+    char *longer = text_format("%.*s%s::", whole ? 0 : SYMBOL_NAME_MAX, scopes, name);
+    free(name);
+    free(scopes);
+    return longer;
 }
 
-// A DIE does not know its parent, so this walks down to it from its unit.
-static void print_scopes(DebugInfo *info, Dwarf_Off die, FILE *out) {
+// Such as "game::Player::". A DIE does not know its parent, so this walks down to it from its unit.
+static char *scopes_of(DebugInfo *info, Dwarf_Off die) {
+    char *scopes = text_copy("");
     Unit *unit = debug_info_unit_of(info, die);
     Branch *branch = unit ? &unit->root : NULL;
     for (unsigned depth = 0; branch && depth < DIE_DEPTH_MAX; depth++) {
@@ -59,21 +67,20 @@ static void print_scopes(DebugInfo *info, Dwarf_Off die, FILE *out) {
                                      (Span){0, branch->count}, die);
         branch = after && branch->children[after - 1].offset < die ? &branch->children[after - 1] : NULL;
         if (branch)
-            print_scope(info, branch, out);
+            scopes = add_scope(info, scopes, branch);
     }
+    return scopes;
 }
 
 // GCC gives no linkage name to a function that other files cannot call.
 char *definition_name(DebugInfo *info, const Definition *definition) {
     if (definition->linkage_name)
         return readable_name(definition->linkage_name);
-    TextBuilder text;
-    FILE *out = text_begin(&text);
-    print_scopes(info, definition->declaration, out);
-    fputs(definition->name ? definition->name : "(unnamed)", out);
-    char *name = text_end(&text);
+    char *scopes = scopes_of(info, definition->declaration);
+    char *name = text_format("%s%s", scopes, definition->name ? definition->name : "(unnamed)");
     if (strlen(name) > SYMBOL_NAME_MAX)
         name[SYMBOL_NAME_MAX] = '\0';
+    free(scopes);
     return name;
 }
 

@@ -47,9 +47,28 @@ FunctionId call_path_culprit(const Reporter *reporter, const CallPath *path) {
     return path->functions[index];
 }
 
+// The innermost call that is inlined at `address` and answers for its own work, or else the function.
+static FunctionId inlined_culprit(const Reporter *reporter, FunctionId function, uint32_t address) {
+    Functions *functions = reporter->stack->functions;
+    const Inlines *inlines;
+    FunctionId found = function;
+    for (uint16_t call = functions_inlined_call(functions, function, address, &inlines); call;
+         call = inlines->calls[call].parent) {
+        FunctionId inlined = functions_inlined(functions, &inlines->calls[call], address);
+        if (roles_get(reporter->roles, inlined) == ROLE_ORDINARY)
+            return inlined;
+        found = roles_serves(reporter->roles, inlined, function) ? found : inlined;
+    }
+    return found;
+}
+
 void blame_running(const Reporter *reporter, Blame *blame) {
     blame_function(reporter, blame, FUNCTION_NONE);
-    blame->function = call_path_culprit(reporter, &blame->path);
+    FunctionId culprit = call_path_culprit(reporter, &blame->path);
+    uint32_t index = 0;
+    while (blame->path.functions[index] != culprit)
+        index++;
+    blame->function = inlined_culprit(reporter, culprit, blame->path.addresses[index]);
 }
 
 void blame_channel(const Reporter *reporter, Blame *blame, unsigned channel) {

@@ -43,17 +43,46 @@ static Finding *insert_finding(Findings *findings, uint64_t time) {
     return finding;
 }
 
+static void add_call(Finding *finding, const char *name, uint32_t function, uint32_t address) {
+    if (finding->stack_depth == FINDING_STACK_DEPTH)
+        return;
+    FindingCall *call = &finding->stack[finding->stack_depth++];
+    *call = (FindingCall){.function = function, .address = address};
+    snprintf(call->name, sizeof call->name, "%s", name);
+}
+
+// Adds the calls that are inlined at `address` in a function, from `innermost` outwards if that is not null.
+static void add_inlined_calls(const Functions *functions, Finding *finding, FunctionId id, uint32_t address,
+                              const InlinedFunction *innermost) {
+    const Inlines *inlines;
+    bool reached = !innermost;
+    for (uint16_t call = functions_inlined_call(functions, id, address, &inlines); call;
+         call = inlines->calls[call].parent) {
+        const InlinedFunction *function = inlines->calls[call].function;
+        const char *name = function->name;
+        reached |= function == innermost;
+        if (reached)
+            add_call(finding, name, functions->list[id].address, address);
+    }
+}
+
+// A path from the call stack has no inlined calls, and one from the profile's tree has them. A function that
+// is blamed as a whole is given by its first address, and what is inlined there has nothing to do with it.
 static void describe_stack(const Reporter *reporter, Finding *finding, const Occurrence *occurrence) {
+    const Functions *functions = reporter->stack->functions;
     const CallPath *path = &occurrence->blame->path;
     finding->stack_depth = 0;
     for (uint32_t i = 0; i < path->depth; i++) {
-        const Function *function = &reporter->stack->functions->list[path->functions[i]];
+        const InlinedFunction *innermost = functions->list[path->functions[i]].inlined;
+        uint32_t address = path->addresses[i];
+        while (i + 1 < path->depth && functions->list[path->functions[i]].inlined)
+            i++;
+        const Function *function = &functions->list[path->functions[i]];
         if (function->trampoline && path->depth > 1)
             continue;
-        FindingCall *call = &finding->stack[finding->stack_depth++];
-        call->function = function->address;
-        call->address = path->addresses[i];
-        snprintf(call->name, sizeof call->name, "%s", function->name);
+        if (innermost || address != function->address)
+            add_inlined_calls(functions, finding, path->functions[i], address, innermost);
+        add_call(finding, function->name, function->address, address);
     }
 }
 
