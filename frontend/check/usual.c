@@ -54,9 +54,9 @@ static UsualCosts all_costs(const Result *result, double *work) {
     *work = 0;
     for (const FunctionProfile *f = profile->functions; f < profile->functions + profile->function_count;
          f++) {
-        double cycles = (double)(f->self - f->spun) / MAX(game_frames(result), 1);
+        double cycles = (double)f->own / MAX(game_frames(result), 1);
         *work += cycles;
-        if (f->size)
+        if (f->size || f->inlined)
             costs.list[named++] = (UsualCost){f->name, cycles};
     }
     array_sort(costs.list, named, sizeof *costs.list, compare_names);

@@ -3,6 +3,7 @@
 #include "frontend/report/wording.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_TOP = 8 };
@@ -61,10 +62,14 @@ static void put_outcome(Page *page, const Comparison *comparison) {
     static const Tone tones[] = {
         [OUTCOME_SAME] = TONE_NORMAL, [OUTCOME_GAIN] = TONE_GOOD, [OUTCOME_LOSS] = TONE_BAD};
     Pair lag = comparison->lag_frames, cost = comparison->game_frame;
-    page_paragraph(page, tones[comparison->outcome],
-                   "%s: lag frames went from %s to %s, and a game frame from %s to %s cycles.",
-                   leads[comparison->outcome], phrase_number(lag.old).text, phrase_number(lag.new).text,
-                   phrase_number(cost.old).text, phrase_number(cost.new).text);
+    char *lagging = lag.old == lag.new
+                        ? text_format("lag frames stayed at %s", phrase_number(lag.old).text)
+                        : text_format("lag frames went from %s to %s", phrase_number(lag.old).text,
+                                      phrase_number(lag.new).text);
+    page_paragraph(page, tones[comparison->outcome], "%s: %s, and a game frame went from %s to %s cycles.",
+                   leads[comparison->outcome], lagging, phrase_number(cost.old).text,
+                   phrase_number(cost.new).text);
+    free(lagging);
 }
 
 static void put_figure(Page *page, const char *name, Pair pair, bool less_is_better) {

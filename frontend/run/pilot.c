@@ -243,6 +243,22 @@ static bool rehearse(Pilot *pilot, Symbols *symbols, Error *error) {
     return true;
 }
 
+// A run that measures nothing must not pass. The later of `from` and `until` takes the blame.
+static void fail_if_nothing_is_measured(Pilot *pilot) {
+    Course *course = &pilot->course;
+    if (course_is_lost(course) || course->origin + pilot->options->skip < course->frames)
+        return;
+    for (size_t i = course->count; i--;) {
+        Milestone *milestone = &course->milestones[i];
+        if (milestone->role == MILESTONE_FROM || milestone->role == MILESTONE_UNTIL) {
+            milestone->failure =
+                text_format("'%s' held in frame %u, and skipping %u frames leaves none to measure",
+                            milestone->condition, milestone->frame, pilot->options->skip);
+            return;
+        }
+    }
+}
+
 static void add_notes(Pilot *pilot) {
     Course *course = &pilot->course;
     uint32_t length = pilot->game->options.conditions.length, first = course->origin + pilot->options->skip;
@@ -270,6 +286,7 @@ bool pilot_find_course(Game *game, Symbols *symbols, const PilotOptions *options
         found = rehearse(&pilot, symbols, error);
     if (found) {
         key_player_record_rest(&pilot.player, MAX(pilot.frame, pilot.course.start), &pilot.keys);
+        fail_if_nothing_is_measured(&pilot);
         add_notes(&pilot);
         keys_free(&game->keys);
         course_free(&game->course);

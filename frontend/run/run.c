@@ -34,7 +34,8 @@ bool run_find_course(RunPlan *plan, Game *game, bool open_ended, Error *error) {
     if (!pilot_find_course(game, plan->symbols, &options, error))
         return false;
     const Course *course = &game->course;
-    if (!course->count && !check_skip(*skip, course->frames - course->start, error))
+    bool is_bounded = game->options.conditions.from || game->options.conditions.until;
+    if (!is_bounded && !check_skip(*skip, course->frames - course->start, error))
         return false;
     plan->game = game;
     plan->frames = course->frames;

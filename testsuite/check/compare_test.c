@@ -28,6 +28,18 @@ START_TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
 }
 END_TEST
 
+START_TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
+    json_t *profile = json_output(gbascope("profile", RACER("_lags"), THE_RACE, "--json", "-"), 0);
+    json_t *report =
+        json_output(gbascope("compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE, "--json", "-"), 0);
+    ck_assert_str_eq(text_at(profile, "iwram.moves.0.name"), "draw_road");
+    double predicted = number_at(profile, "iwram.moves.0.cycles") * number_at(report, "frames.old") /
+                       number_at(report, "game_frames.old");
+    double measured = number_at(report, "game_frame_cycles.old") - number_at(report, "game_frame_cycles.new");
+    ck_assert_double_eq_tol(predicted, measured, measured / 20);
+}
+END_TEST
+
 // The mixer runs in the main loop, so it runs twice as often once the lag is gone.
 START_TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
     expect_status(gbascope("profile", RACER("_lags"), THE_RACE, "--mixer", "mix", "--json", "slow.json"), 0);
@@ -125,6 +137,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed);
+    tcase_add_test(tests, the_saving_that_was_predicted_is_the_one_that_is_measured);
     tcase_add_test(tests, a_baseline_passes_that_gain_and_fails_its_reverse);
     tcase_add_test(tests, a_baseline_outlasts_loading_and_names_a_regression);
     tcase_add_test(tests, runs_in_different_scenes_are_not_compared);

@@ -127,6 +127,24 @@ START_TEST(every_command_holds_a_run_to_its_conditions) {
 }
 END_TEST
 
+START_TEST(a_run_that_measures_nothing_fails) {
+    ProgramRun run =
+        gbascope("check", RACER(""), "--from", "title_update", "--skip", "50", "--until", "frame == 20");
+    expect_text(expect_status(run, 1).out, "leaves none to measure");
+    expect_status(gbascope("check", RACER(""), "--from", "title_update", "--skip", "50", "--frames", "55"),
+                  1);
+    expect_refusal(gbascope("check", RACER(""), "--reach", "title_update", "--skip", "600"), "leaves none");
+}
+END_TEST
+
+START_TEST(an_inlined_function_is_a_condition) {
+    json_t *report = json_output(gbascope("profile", RACER(""), "--keys", RACE_KEYS, "--from", "steer",
+                                          "--for", "5", "--reach", "race_update", "--json", "-"),
+                                 0);
+    ck_assert_int_eq(integer_at(report, "skip"), integer_at(report, "conditions.1.frame"));
+}
+END_TEST
+
 START_TEST(each_boot_phase_finds_its_own_course) {
     write_race_budget("");
     expect_status(gbascope("check", "budget.yml", "--rom", RACER(""), "--sweep", "2"), 0);
@@ -206,6 +224,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_game_clock_gives_a_lagging_game_the_same_input, 0, 2);
     tcase_add_test(tests, from_for_and_frames_bound_the_measurement);
     tcase_add_loop_test(tests, every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands));
+    tcase_add_test(tests, a_run_that_measures_nothing_fails);
+    tcase_add_test(tests, an_inlined_function_is_a_condition);
     tcase_add_test(tests, each_boot_phase_finds_its_own_course);
     tcase_add_test(tests, keys_past_the_end_get_a_note);
     tcase_add_test(tests, the_prompt_presses_keys_and_opens_at_from);
