@@ -58,8 +58,6 @@ Gba *gba_create(const GbaConfig *config) {
         gba_destroy(gba);
         return NULL;
     }
-    if (config->dirty_ram)
-        undefined_fill_with_junk(gba, config->dirty_ram);
     if (config->multiboot)
         memcpy(gba->ram + BUS_EWRAM_OFFSET, config->rom, earlier(config->rom_size, GBA_EWRAM_SIZE));
     dma_init(gba);
@@ -70,6 +68,8 @@ Gba *gba_create(const GbaConfig *config) {
     serial_init(&gba->serial);
     cartridge_init(&gba->cartridge, config->rom, config->rom_size);
     boot(gba, entry_time);
+    if (config->dirty_ram)
+        undefined_fill_with_junk(gba, config->dirty_ram);
     if (config->bios)
         gba->code.pages[0].code = gba->config.bios = config->bios;
     keypad_begin_frame(gba, 0, gba->now);

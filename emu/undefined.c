@@ -4,13 +4,20 @@
 // stack's part of that does not count, as the launcher's own calls may have used it since.
 enum { CLEARED_IWRAM = 0x100 };
 
+// The bytes that booting leaves with known values: that part of IWRAM, and a multiboot image just after it.
+enum { KNOWN_START = BUS_EWRAM_OFFSET - CLEARED_IWRAM };
+
+static uint32_t known_size(const Gba *gba) {
+    return CLEARED_IWRAM + (gba->config.multiboot ? earlier(gba->config.rom_size, GBA_EWRAM_SIZE) : 0);
+}
+
 void undefined_fill_with_junk(Gba *gba, uint32_t seed) {
     for (uint32_t offset = 0; offset < BUS_RAM_SIZE; offset += 4) {
         uint64_t junk = ((uint64_t)seed << 32 | offset) * 0x9E3779B97F4A7C15;
         junk = (junk ^ junk >> 32) * 0x9E3779B97F4A7C15;
-        bus_put(gba->ram + offset, 4, junk >> 32);
+        if (offset - KNOWN_START >= known_size(gba))
+            bus_put(gba->ram + offset, 4, junk >> 32);
     }
-    memset(gba->ram + GBA_IWRAM_SIZE - CLEARED_IWRAM, 0, CLEARED_IWRAM);
 }
 
 static void update_mark(Gba *gba, uint32_t word) {
@@ -52,9 +59,7 @@ void gba_track_undefined(Gba *gba) {
     memset(gba->undefined, UINT8_MAX, sizeof gba->undefined);
     for (uint32_t word = 0; word < BUS_RAM_SIZE / 4; word++)
         gba->marks[word] |= MARK_UNDEFINED;
-    undefined_clear(gba, GBA_IWRAM_SIZE - CLEARED_IWRAM, CLEARED_IWRAM);
-    if (gba->config.multiboot)
-        undefined_clear(gba, BUS_EWRAM_OFFSET, earlier(gba->config.rom_size, GBA_EWRAM_SIZE));
+    undefined_clear(gba, KNOWN_START, known_size(gba));
 }
 
 const uint8_t *gba_undefined_bits(const Gba *gba, uint32_t address) {

@@ -4,7 +4,7 @@
 
 #include "emu/gba.h"
 
-// Leaves RAM as a flash cart's menu or an earlier program might. Call it before booting.
+// Leaves RAM as a flash cart's menu or an earlier program might. Call it after booting.
 void undefined_fill_with_junk(Gba *gba, uint32_t seed);
 
 // Replaces the masks of 1, 2 or 4 aligned bytes.

@@ -49,6 +49,7 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
                                      "at bn_vector.h:311: \"index < size()\" is false: Invalid index: 7"},
     [SCENE_fail_agb_assertion] = {PANIC, "at malloc.c:174"},
     [SCENE_panic_in_rust] = {PANIC, "at src/main.rs:9: attempt to divide by zero"},
+    [SCENE_fail_own_assertion] = {PANIC, "called check_failed at level.c:77"},
 
     [SCENE_recurse] = {OVERFLOW, "overwrote it from level+0x", "flood_fill"},
     [SCENE_make_big_frame] = {OVERFLOW, "the user stack grew", "unpack_too_much"},
@@ -162,12 +163,12 @@ START_TEST(the_stepper_and_dirty_ram_give_the_same_verdict) {
 }
 END_TEST
 
-// Panics are known by name, and a frame that only covers variables proves nothing without their symbols.
+// abort() is known by its name alone, and a frame that only covers variables proves nothing without theirs.
 START_TEST(faults_are_found_without_symbols) {
     Expected expected = expected_of(_i);
     expected.culprit = expected.words = NULL;
-    if (expected.kind != FINDING_PANIC && (expected.kind != FINDING_STACK_OVERFLOW || _i == SCENE_recurse ||
-                                           _i == SCENE_overflow_irq_stack || _i == SCENE_nest_bios_calls))
+    if (_i != SCENE_call_abort && (expected.kind != FINDING_STACK_OVERFLOW || _i == SCENE_recurse ||
+                                   _i == SCENE_overflow_irq_stack || _i == SCENE_nest_bios_calls))
         expect_finding(play((Take){.scene = _i, .faulty = true, .bare = true}), expected);
 }
 END_TEST

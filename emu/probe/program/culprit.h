@@ -23,6 +23,11 @@ void blame_instruction(const Reporter *reporter, Blame *blame);
 // The same choice among the functions of a path.
 FunctionId path_culprit(const Reporter *reporter, const CallPath *path);
 
+// Whether the call that made frame `index` at `time` has yet to return.
+static inline bool call_is_open(const CallStack *stack, uint32_t index, uint64_t time) {
+    return index < stack->depth && stack->frames[index].entered <= time;
+}
+
 // The same reporter, but with the console and call stack of a replay, so as to take a Blame from that.
 static inline Reporter reporter_of_replay(const Reporter *reporter, Replay replay) {
     Reporter view = *reporter;

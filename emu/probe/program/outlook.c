@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "emu/probe/owners.h"
+#include "emu/probe/program/culprit.h"
 #include "ppu/registers.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ enum {
     PICTURE_INTERVAL = 127,
     DRAWING_FRAMES = 2,
     PAINTER_FRAMES = 8,
+    CALL_FRAMES = 10 * 60,
 
     WORK_INSTRUCTIONS = 4096,
     WORK_CYCLES = 3 * GBA_FRAME_CYCLES,
@@ -199,6 +201,19 @@ bool outlook_has_work(Reporter *reporter, const Vitals *vitals) {
     gba_detach(replay.gba, &onlooker);
     replay_close(reporter->config.replayer, replay, true);
     return onlooker.works;
+}
+
+bool outlook_stays_in_call(Reporter *reporter, const Vitals *vitals, uint32_t index, uint64_t time) {
+    Replay replay = replay_open(reporter->config.replayer, gba_time(reporter->gba), REPLAY_CALLS);
+    Vitals later = *vitals;
+    vitals_attach(&later, replay.stack);
+    bool stays = true;
+    for (unsigned frame = 0; frame < CALL_FRAMES && stays && gba_run_frame(replay.gba) != GBA_STOP_CRASH;
+         frame++)
+        stays = call_is_open(replay.stack, index, time) && later.keys_read_at == vitals->keys_read_at;
+    gba_detach(replay.gba, &later);
+    replay_close(reporter->config.replayer, replay, true);
+    return stays;
 }
 
 bool outlook_is_blank(Reporter *reporter) {

@@ -23,5 +23,8 @@ void outlook_run(Outlook *outlook, Reporter *reporter, const Vitals *vitals, uin
 bool outlook_has_new_painter(Reporter *reporter, const Outlook *outlook, uint64_t time);
 // Whether the resident code would do anything but wait, if every wait ended and interrupts took no time.
 bool outlook_has_work(Reporter *reporter, const Vitals *vitals);
+// Whether the call that made frame `index` at `time` goes on for seconds without returning or reading the
+// keys.
+bool outlook_stays_in_call(Reporter *reporter, const Vitals *vitals, uint32_t index, uint64_t time);
 // Whether the screen is all of one colour.
 bool outlook_is_blank(Reporter *reporter);

@@ -4,11 +4,12 @@
 #include "base/text.h"
 #include "emu/probe/program/culprit.h"
 #include "emu/probe/program/freeze.h"
+#include "emu/probe/program/outlook.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { ARGUMENT_REGISTERS = 4, TEXT_SIZE = 160 };
+enum { ARGUMENT_REGISTERS = 4, TEXT_SIZE = 150, LAST_LINE = 99999 };
 
 // A routine that never returns. Its arguments are spelled with one letter each: f the file, l the line, e the
 // expression that failed, m a message, b a Butano string with the message, s a flag that is 0 for a mere
@@ -133,15 +134,18 @@ static void read_argument(Gba *gba, char letter, uint32_t value, Failure *failur
         read_rust_arguments(gba, failure);
 }
 
+static Failure read_arguments(Gba *gba, const char *letters) {
+    Failure failure = {0};
+    for (unsigned i = 0; letters[i]; i++)
+        read_argument(gba, letters[i], argument(gba, i), &failure);
+    return failure;
+}
+
 // A copy that the optimiser has specialised may have lost or reordered its arguments.
 static Failure read_failure(Gba *gba, const Function *function, const Routine *routine) {
-    Failure failure = {0};
     const char *raw_name = function->symbol->raw_name;
-    if (strstr(raw_name, ".constprop") || strstr(raw_name, ".isra"))
-        return failure;
-    for (unsigned i = 0; routine->arguments[i]; i++)
-        read_argument(gba, routine->arguments[i], argument(gba, i), &failure);
-    return failure;
+    bool specialised = strstr(raw_name, ".constprop") || strstr(raw_name, ".isra");
+    return read_arguments(gba, specialised ? "" : routine->arguments);
 }
 
 static bool is_messenger(const char *name) {
@@ -173,18 +177,67 @@ static void describe(char *text, size_t size, const Failure *failure) {
         snprintf(text + length, size - length, ": %s", failure->message);
 }
 
-void panic_check_entry(Reporter *reporter, const GbaJump *jump) {
+static bool is_place_in_source(const Failure *failure) {
+    static const char *const ENDINGS[] = {".c", ".cc", ".cpp", ".h", ".hpp", ".rs"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (text_ends_with(failure->file, ENDINGS[i]))
+            return failure->line && failure->line <= LAST_LINE;
+    return false;
+}
+
+static bool looks_like_failure(Gba *gba, Failure *failure) {
+    static const char *const USUAL_ARGUMENTS[] = {"fl", "ef-l", "efl", "R"};
+    for (size_t i = 0; i < COUNT_OF(USUAL_ARGUMENTS); i++) {
+        *failure = read_arguments(gba, USUAL_ARGUMENTS[i]);
+        if (is_place_in_source(failure))
+            return true;
+    }
+    return false;
+}
+
+static void note_call(PanicCall *call, const Reporter *reporter, uint64_t time, const Failure *failure) {
+    call->time = time;
+    call->frame = reporter->stack->depth - 1;
+    call->routine = reporter_running(reporter);
+    blame_caller(reporter, &call->blame);
+    describe(call->details, sizeof call->details, failure);
+}
+
+static void report(Reporter *reporter, const PanicCall *call) {
+    if (!freeze_find(reporter->findings))
+        reporter_add(reporter, lasting_occurrence(reporter, FINDING_PANIC, call->time, &call->blame),
+                     "%s called %s%s", blame_name(reporter, &call->blame),
+                     reporter_name(reporter, call->routine), call->details);
+}
+
+static bool has_suspect(const Panic *panic) {
+    return panic->suspect.frame &&
+           call_is_open(panic->reporter->stack, panic->suspect.frame, panic->suspect.time);
+}
+
+void panic_check_entry(Panic *panic, const GbaJump *jump) {
+    Reporter *reporter = panic->reporter;
     const Function *function = call_stack_function(reporter->stack, call_stack_top(reporter->stack));
     const Routine *routine = routine_of(function);
-    if (!routine || freeze_find(reporter->findings))
+    Failure failure;
+    if (routine) {
+        PanicCall call;
+        failure = read_failure(reporter->gba, function, routine);
+        note_call(&call, reporter, jump->time, &failure);
+        if (!failure.only_warns)
+            report(reporter, &call);
+    } else if (jump->to >= GBA_BIOS_SIZE && !has_suspect(panic) &&
+               looks_like_failure(reporter->gba, &failure)) {
+        note_call(&panic->suspect, reporter, jump->time, &failure);
+    }
+}
+
+void panic_settle(Panic *panic, uint64_t time) {
+    PanicCall *call = &panic->suspect;
+    if (!has_suspect(panic) || call->time >= time)
         return;
-    Failure failure = read_failure(reporter->gba, function, routine);
-    if (failure.only_warns)
-        return;
-    Blame blame;
-    blame_caller(reporter, &blame);
-    char details[4 * TEXT_SIZE];
-    describe(details, sizeof details, &failure);
-    reporter_add(reporter, lasting_occurrence(reporter, FINDING_PANIC, jump->time, &blame), "%s called %s%s",
-                 blame_name(reporter, &blame), function->name, details);
+    if (panic->vitals->keys_read_at < call->time &&
+        outlook_stays_in_call(panic->reporter, panic->vitals, call->frame, call->time))
+        report(panic->reporter, call);
+    call->frame = 0;
 }

@@ -11,7 +11,8 @@ typedef struct Vitals {
     CallStack *stack;
     uint32_t resident; // its level of the call stack
     uint64_t alive_at; // its latest sign of life
-    uint64_t idle_at;  // when it was last seen to halt or poll
+    uint64_t keys_read_at;
+    uint64_t idle_at; // when it was last seen to halt or poll
 
     // The frames in which it finished a wait, and those in which interrupts read the keys.
     uint32_t waiting_frames, last_waiting_frame;

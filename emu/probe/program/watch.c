@@ -12,10 +12,13 @@
 #include <stdlib.h>
 
 enum { DMACNT_TIMING = 3 << 12 };
+// Less than a hang's, so that an assertion routine that ends in a bare loop is called a panic.
+enum { PANIC_PATIENCE = 4 * GBA_FRAME_CYCLES };
 
 struct ProgramWatch {
     Reporter *reporter;
     Hang hang;
+    Panic panic;
     StackLimits stacks;
     DmaRace race;
     BadAccess bad;
@@ -30,12 +33,13 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     stack_limits_frame_end(&watch->stacks);
     bad_access_settle(&watch->bad, time - MIN(time, GBA_FRAME_CYCLES));
     uninitialised_frame_end(&watch->uninitialised);
+    panic_settle(&watch->panic, time - MIN(time, PANIC_PATIENCE));
     hang_frame_end(&watch->hang);
 }
 
 static void on_deepen(void *context, const GbaJump *jump, uint32_t lowest) {
     ProgramWatch *watch = context;
-    panic_check_entry(watch->reporter, jump);
+    panic_check_entry(&watch->panic, jump);
     stack_limits_deepen(&watch->stacks, jump, lowest);
 }
 
@@ -115,8 +119,9 @@ static void on_access(void *context, const GbaAccess *access) {
 
 ProgramWatch *program_watch_create(Reporter *reporter) {
     ProgramWatch *watch = memory_allocate(1, sizeof *watch);
-    watch->reporter = watch->race.reporter = watch->bad.reporter = reporter;
+    watch->reporter = watch->panic.reporter = watch->race.reporter = watch->bad.reporter = reporter;
     hang_init(&watch->hang, reporter);
+    watch->panic.vitals = &watch->hang.vitals;
     stack_limits_init(&watch->stacks, reporter);
     uninitialised_init(&watch->uninitialised, reporter);
     call_stack_listen(reporter->config.stack,
@@ -141,6 +146,7 @@ void program_watch_finish(ProgramWatch *watch) {
     bad_access_settle(&watch->bad, gba_time(reporter->gba) - GBA_LINE_CYCLES);
     uninitialised_finish(&watch->uninitialised);
     stack_limits_finish(&watch->stacks);
+    panic_settle(&watch->panic, GBA_NEVER);
     hang_finish(&watch->hang);
     freeze_take_blame(reporter->findings);
     gba_detach(reporter->gba, watch);

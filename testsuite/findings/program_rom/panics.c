@@ -86,3 +86,19 @@ void scene_panic_in_rust(bool faulty) {
         rust_panic("attempt to divide by zeroand more", 25, &LOCATION);
     sink++;
 }
+
+NAMED static void check_failed(const char *file, int line) {
+    show_for_ever(*file + line);
+}
+
+NAMED static void trace_slowly(const char *file, int line) {
+    for (int i = 0; i < line; i++)
+        wait_for_vblank();
+    sink = *file;
+}
+
+// The twin's routine has the same arguments, but returns in the end.
+void scene_fail_own_assertion(bool faulty) {
+    (faulty ? check_failed : trace_slowly)("level.c", 77);
+    sink++;
+}

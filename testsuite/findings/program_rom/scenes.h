@@ -11,6 +11,7 @@
     X(walk_list) X(wait_for_line) X(halt) X(sleep) X(forget_bios_flag) X(forget_acknowledge) X(forget_dispstat) \
     X(hog_by_timer) X(wait_in_handler) X(freeze_with_sound) \
     X(fail_assertion) X(call_abort) X(fail_butano_assertion) X(fail_agb_assertion) X(panic_in_rust) \
+    X(fail_own_assertion) \
     X(recurse) X(make_big_frame) X(make_variable_array) X(overflow_irq_stack) X(nest_bios_calls) \
     X(run_on_other_stacks) \
     X(race_for_dma) X(share_dma) X(stop_sound_dma) \
