@@ -38,7 +38,7 @@ static void call(SndReader *reader, const uint8_t *command) {
     reader->left = count;
 }
 
-static const uint8_t *next_command(const SndCourse *course, SndReader *reader) {
+static const uint8_t *follow_calls(const SndCourse *course, SndReader *reader) {
     static const uint8_t end = SND_DO_END;
     for (unsigned calls = 0; calls < MOST_COMMANDS && reader->at < course->size; calls++) {
         const uint8_t *command = course->commands + reader->at;
@@ -57,6 +57,17 @@ static const uint8_t *next_command(const SndCourse *course, SndReader *reader) {
         return command;
     }
     return &end;
+}
+
+// Most commands are one byte, and neither begin nor end a call.
+static inline const uint8_t *next_command(const SndCourse *course, SndReader *reader) {
+    unsigned at = reader->at, left = reader->left;
+    if (at >= course->size || course->commands[at] >= SND_DO_CALL || left == 1)
+        return follow_calls(course, reader);
+    reader->at = at + 1;
+    if (left)
+        reader->left = left - 1;
+    return course->commands + at;
 }
 
 // Voices.

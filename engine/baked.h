@@ -2,9 +2,9 @@
 // each voice did on each tick is stored as commands. So the console needs to know nothing of envelopes,
 // effects or any tracker's quirks. The rules of engine/layout.h hold here too.
 //
-// A song is a chain of segments, each of which is one visit to one order. A segment has a track of commands
-// for the conductor, which keeps rows and tempo, and one for each voice. Equal tracks are stored once, and a
-// track calls any stretch of commands that it shares with an earlier one.
+// A song is a chain of segments, each of which is one visit to an order, or part of one. A segment has a
+// track of commands for the conductor, which keeps rows and tempo, and one for each voice. Equal tracks are
+// stored once, and a track calls any stretch of commands that it shares with an earlier one.
 #pragma once
 
 #include "engine/layout.h"

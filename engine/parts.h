@@ -34,9 +34,9 @@ void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *cha
 
 // song_voices.c
 
-// Sets a channel up afresh, with a voice if there is one.
-void snd_channel_open(Snd *snd, SndChannel *channel, unsigned player);
-void snd_channel_close(Snd *snd, SndChannel *channel);
+// Sets its channels up afresh, each with a voice if there is one.
+void snd_player_open_channels(Snd *snd, SndPlayer *player);
+void snd_player_close_channels(Snd *snd, SndPlayer *player);
 // Finds voices for its unheard channels, if they have sound.
 void snd_player_claim_voices(Snd *snd, SndPlayer *player);
 void snd_player_end_frame(Snd *snd, SndPlayer *player);

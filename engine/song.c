@@ -3,7 +3,13 @@
 #include "engine/period.h"
 #include "engine/ratio.h"
 
-enum { NO_JUMP = -1, LOWEST_PITCH = SND_NORMAL_PITCH / 32, SCALE_BITS = 12, LEVEL_BITS = 12 };
+enum {
+    NO_JUMP = -1,
+    LOWEST_PITCH = SND_NORMAL_PITCH / 32,
+    SCALE_BITS = 12,
+    LEVEL_BITS = 12,
+    STALE_PERIOD = UINT16_MAX
+};
 enum { SLOWEST_TEMPO = SND_NORMAL_TEMPO / 4, FASTEST_TEMPO = SND_NORMAL_TEMPO * 4, MAX_MOD_VOLUME = 64 };
 
 static SndPlayer *playing(Snd *snd, unsigned player) {
@@ -38,12 +44,16 @@ static void apply_period(Snd *snd, const SndPlayer *player, SndChannel *channel)
     snd_voice_set_period(snd->mixer, channel->voice, scaled);
 }
 
+// A channel that is silent is brought up to date by its next note.
 void snd_player_refresh(Snd *snd, SndPlayer *player) {
     if (!player->song)
         return;
     player->level = player->volume * snd->output_volume >> (16 - LEVEL_BITS);
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        snd_channel_apply_volume(snd, player, channel);
+    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++) {
+        channel->applied_volume = SND_STALE_VOLUME;
+        if (channel->voice->at)
+            snd_channel_apply_volume(snd, player, channel);
+    }
 }
 
 // The way through the song.
@@ -206,8 +216,7 @@ static void recall_timing(SndPlayer *player) {
 // Opens its channels, and readies it to announce a row now.
 static void begin_at(Snd *snd, SndPlayer *player, unsigned order, unsigned row) {
     const SndSong *song = player->song;
-    for (unsigned i = 0; i < song->channels; i++)
-        snd_channel_open(snd, &player->channels[i], player - snd->players);
+    snd_player_open_channels(snd, player);
     player->next = (SndRow){snd_limit(order, song->order_count - 1), snd_limit(row, snd_song_rows(song) - 1),
                             false, false};
     player->next_tick = player->paused ? 0 : snd_now(snd);
@@ -228,14 +237,12 @@ static void begin_at(Snd *snd, SndPlayer *player, unsigned order, unsigned row) 
     set_tempo(snd, player);
 }
 
-static void close_channels(Snd *snd, SndPlayer *player) {
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        snd_channel_close(snd, channel);
-}
-
 static void apply_pitches(Snd *snd, SndPlayer *player) {
-    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++)
-        (snd_song_baked(player->song) ? snd_baked_apply_pitch : apply_period)(snd, player, channel);
+    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++) {
+        channel->applied_period = STALE_PERIOD;
+        if (channel->voice->at)
+            (snd_song_baked(player->song) ? snd_baked_apply_pitch : apply_period)(snd, player, channel);
+    }
 }
 
 // The interface.
@@ -265,7 +272,7 @@ void snd_song_stop(Snd *snd, unsigned number) {
     SndPlayer *player = playing(snd, number);
     if (!player)
         return;
-    close_channels(snd, player);
+    snd_player_close_channels(snd, player);
     player->song = NULL;
     snd->running_players &= ~(1 << number);
     snd->baked_players &= ~(1 << number);
@@ -275,7 +282,7 @@ void snd_song_set_position(Snd *snd, unsigned number, unsigned order, unsigned r
     SndPlayer *player = playing(snd, number);
     if (!player)
         return;
-    close_channels(snd, player);
+    snd_player_close_channels(snd, player);
     begin_at(snd, player, order, row);
     snd_player_refresh(snd, player);
     apply_pitches(snd, player);

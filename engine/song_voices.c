@@ -100,21 +100,7 @@ void snd_player_end_frame(Snd *snd, SndPlayer *player) {
     }
 }
 
-static unsigned voice_for_song(const Snd *snd) {
-    unsigned busy = SND_NO_VOICE;
-    for (unsigned number = 0; number < SND_VOICES; number++) {
-        const SndSound *sound = snd->voice_sounds[number];
-        if (snd->voice_channels[number] || (sound && sound->state))
-            continue;
-        if (!sound)
-            return number;
-        busy = snd_limit(number, busy);
-    }
-    return busy;
-}
-
-void snd_channel_open(Snd *snd, SndChannel *channel, unsigned player) {
-    unsigned number = voice_for_song(snd);
+static void open_channel(Snd *snd, SndChannel *channel, unsigned player, unsigned number) {
     bool heard = number != SND_NO_VOICE && !snd->voice_sounds[number];
     *channel = (SndChannel){.voice = heard ? &snd->mixer->voices[number] : &channel->unheard,
                             .player = player,
@@ -123,9 +109,25 @@ void snd_channel_open(Snd *snd, SndChannel *channel, unsigned player) {
     assign(snd, channel, number);
 }
 
-void snd_channel_close(Snd *snd, SndChannel *channel) {
-    snd_voice_stop(snd->mixer, channel->voice);
-    snd->unheard_channels -= !is_heard(channel);
-    if (channel->number != SND_NO_VOICE)
-        snd->voice_channels[channel->number] = NULL;
+// Free voices come first, and then those that effects have, which are the song's once the effects end.
+void snd_player_open_channels(Snd *snd, SndPlayer *player) {
+    SndChannel *channel = player->channels, *end = player->channels_end;
+    for (int busy = false; busy <= true; busy++) {
+        for (unsigned number = 0; number < SND_VOICES && channel != end; number++) {
+            const SndSound *sound = snd->voice_sounds[number];
+            if (!snd->voice_channels[number] && (!sound || (busy && !sound->state)))
+                open_channel(snd, channel++, player - snd->players, number);
+        }
+    }
+    while (channel != end)
+        open_channel(snd, channel++, player - snd->players, SND_NO_VOICE);
+}
+
+void snd_player_close_channels(Snd *snd, SndPlayer *player) {
+    for (SndChannel *channel = player->channels, *end = player->channels_end; channel != end; channel++) {
+        snd_voice_stop(snd->mixer, channel->voice);
+        snd->unheard_channels -= !is_heard(channel);
+        if (channel->number != SND_NO_VOICE)
+            snd->voice_channels[channel->number] = NULL;
+    }
 }

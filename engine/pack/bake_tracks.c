@@ -16,11 +16,6 @@ enum {
     LEVEL_SLACK_SHARE = 16, // half a decibel
 };
 
-unsigned bake_pitch(double hertz, unsigned mixer_hertz) {
-    double pitch = SND_BAKED_UNISON + round(SND_BAKED_OCTAVE * log2(mixer_hertz / hertz));
-    return (unsigned)fmax(0, fmin(pitch, SND_BAKED_LOWEST_PITCH));
-}
-
 // Voices.
 
 typedef struct Voices {

@@ -1,23 +1,13 @@
 // Turns a take into the commands of a baked song's tracks.
 #pragma once
 
-#include "engine/pack/take.h"
+#include "engine/pack/band.h"
 #include "engine/pack/track_store.h"
-
-typedef struct BakedInstrument {
-    unsigned sample; // in the take
-    unsigned pitch;
-    // The stored sample's frames for each of the take's. If that is not 1, it has been resampled to play just
-    // one pitch, at exactly the mixer's rate.
-    double ratio;
-    double hertz; // of its first note
-} BakedInstrument;
 
 // What a voice's tracks are made from, and what the player will have by now if it follows them.
 typedef struct VoiceWriter {
     const Take *take;
     const BakedInstrument *instruments;
-    unsigned hertz;   // the mixer's
     unsigned loudest; // the take's greatest level, which becomes the full one
     unsigned voice;
     size_t next_note; // in the take
@@ -25,7 +15,6 @@ typedef struct VoiceWriter {
     int instrument, channel, pitch, level, pan;
 } VoiceWriter;
 
-unsigned bake_pitch(double hertz, unsigned mixer_hertz);
 // Gives each note a voice, cuts those that have to make way, and returns how many voices that takes.
 unsigned bake_assign_voices(Take *take);
 // These add the track for the ticks from `first` to just before `end`. A voice's must be asked for in order.

@@ -294,7 +294,20 @@ static SndSampleSource sample_source(const Module *module, SampleHeader header, 
     return source;
 }
 
+// A bit for each instrument that the song names, counting from 1.
+static uint32_t used_instruments(const SndSong *song) {
+    uint32_t used = 0;
+    for (unsigned position = 0; position < song->order_count * SND_ROWS; position++) {
+        SndCell unpacked[SND_MAX_CHANNELS];
+        const SndCell *cells = snd_song_cells(song, position / SND_ROWS, position % SND_ROWS, unpacked);
+        for (unsigned i = 0; i < song->channels; i++)
+            used |= 1u << cells[i].instrument;
+    }
+    return used;
+}
+
 static void read_instruments(const Module *module, const char *name, Builder *builder, Resource *song) {
+    uint32_t used = used_instruments((const SndSong *)song->bytes.data);
     size_t size = samples_size(module);
     uint8_t *whole = memory_allocate(size + 1, 1), *data = whole;
     memcpy(whole, module->file.data + module->samples_offset,
@@ -306,7 +319,7 @@ static void read_instruments(const Module *module, const char *name, Builder *bu
         instrument->finetune =
             (module->tag.traits & FINE_FINETUNE ? -(int8_t)(header.finetune << 3) / 16 : header.finetune) &
             0xF;
-        if (header.length > 2) {
+        if (header.length > 2 && used >> (i + 1) & 1) {
             char label[BANK_MAX_NAME + 16];
             snprintf(label, sizeof label, "%s #%u", name, i + 1);
             SndSampleSource source = sample_source(module, header, data);

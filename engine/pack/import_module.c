@@ -5,132 +5,56 @@
 #include "engine/pack/bake_tracks.h"
 #include "engine/pack/rehearsal.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOMINAL_HERTZ = 8363 }; // songs ignore a sample's rate, and equal samples are stored once
-enum { MAX_SEGMENTS = 8192, LONG_SEGMENT = 30000 };
+enum {
+    MAX_SEGMENTS = 8192,
+    LONG_SEGMENT = 30000, // ticks
+    BEAT_ROWS = 4,
+    FEWEST_CHANGES = 128, // which take the console about a tenth of a frame to skip
+    SPARE_SHARE = 12,     // of the song's size, that more segments may add
+};
 
 typedef struct Baker {
     const ImportFile *file;
     Builder *builder;
     Take take;
-    unsigned hertz;
+    Band band;
     unsigned voices;
-    BakedInstrument instruments[SND_BAKED_MAX_INSTRUMENTS];
-    unsigned instrument_count;
+    uint16_t *changes; // on each tick, in all notes
     SndSegment *segments;
     size_t segment_count;
     Buffer lists;
     TrackStore store;
 } Baker;
 
-// Instruments. The mixer does not interpolate, so a sample sounds cleanest, and costs least, at exactly the
-// mixer's rate. One that is only ever played at a few steady pitches above that is resampled for each of
-// them, if that takes no more room.
-
-static bool same_pitch(double hertz, double other) {
-    const double cent = 0.00058;
-    return fabs(hertz / other - 1) <= cent;
-}
-
-static bool is_steady(const TakeNote *note) {
-    for (uint32_t i = 1; i < note->length; i++)
-        if (!same_pitch(note->moments[i].hertz, note->moments[0].hertz))
-            return false;
-    return true;
-}
-
-static Recording recording_at(const Baker *baker, unsigned sample, double hertz) {
-    Recording recording = baker->take.samples[sample];
-    recording.rate = (uint32_t)lround(hertz);
-    return recording;
-}
-
-// Finds or adds the copy of a note's sample for its pitch, among the instruments from `first` on.
-static bool choose_copy(Baker *baker, TakeNote *note, unsigned first, unsigned most, double *room) {
-    double hertz = note->moments[0].hertz;
-    if (!is_steady(note))
-        return false;
-    for (note->instrument = first; note->instrument < baker->instrument_count; note->instrument++)
-        if (same_pitch(hertz, baker->instruments[note->instrument].hertz))
-            return true;
-    Recording recording = recording_at(baker, note->sample, hertz);
-    double ratio = resample_ratio(&recording, baker->hertz);
-    *room -= ratio;
-    if (*room < 0 || ratio >= 1 || !same_pitch(hertz * ratio, baker->hertz) ||
-        baker->instrument_count == most)
-        return false;
-    baker->instruments[baker->instrument_count++] =
-        (BakedInstrument){note->sample, SND_BAKED_UNISON, ratio, hertz};
-    return true;
-}
-
-static void choose_instruments(Baker *baker, unsigned sample, unsigned most) {
-    TakeNote *notes = baker->take.notes, *end = notes + baker->take.note_count;
-    unsigned first = baker->instrument_count;
-    double room = 1;
-    bool copies = true;
-    for (TakeNote *note = notes; copies && note < end; note++)
-        copies = note->sample != sample || choose_copy(baker, note, first, most, &room);
-    if (copies)
-        return;
-    baker->instrument_count = first;
-    for (TakeNote *note = notes; note < end; note++) {
-        if (note->sample != sample)
-            continue;
-        if (baker->instrument_count == first)
-            baker->instruments[baker->instrument_count++] = (BakedInstrument){
-                sample, bake_pitch(note->moments[0].hertz, baker->hertz), 1, note->moments[0].hertz};
-        note->instrument = first;
-    }
-}
-
-static bool plan_instruments(Baker *baker, Error *error) {
-    const Take *take = &baker->take;
-    bool *used = memory_allocate(take->sample_count + 1, sizeof *used), short_enough = true;
-    unsigned unplanned = 0;
-    for (const TakeNote *note = take->notes; note < take->notes + take->note_count; note++) {
-        unplanned += !used[note->sample];
-        used[note->sample] = true;
-        short_enough &= take->samples[note->sample].length <= SND_MAX_SAMPLE_LENGTH;
-    }
-    bool fits = short_enough && unplanned <= SND_BAKED_MAX_INSTRUMENTS;
-    for (unsigned sample = 0; fits && sample < take->sample_count; sample++)
-        if (used[sample])
-            choose_instruments(baker, sample, SND_BAKED_MAX_INSTRUMENTS - --unplanned);
-    free(used);
-    return fits || error_set(error, "%s: plays more than %d samples, or one of more than %d frames",
-                             baker->file->path, SND_BAKED_MAX_INSTRUMENTS, SND_MAX_SAMPLE_LENGTH);
-}
-
-// A sample with more than 8 bits of detail is stored as loud as it can be, and played the quieter.
-static void append_instrument(Baker *baker, const BakedInstrument *plan, Resource *song) {
-    Recording original = recording_at(baker, plan->sample, plan->hertz);
-    Recording recording = resample(&original, plan->ratio, baker->hertz);
-    double gain = ceil(SND_BAKED_FULL_GAIN / recording_room(&recording));
-    SndSampleSource source = recording_quantise(&recording, SND_BAKED_FULL_GAIN / gain);
-    source.rate = NOMINAL_HERTZ;
-    char label[BANK_MAX_NAME + 16];
-    snprintf(label, sizeof label, "%s #%u", baker->file->name,
-             (unsigned)(plan->sample % (baker->take.sample_count / 2) + 1));
-    SndBakedInstrument instrument = {.pitch = plan->pitch, .gain = (uint16_t)gain};
-    resource_link(song, buffer_append(&song->bytes, &instrument, sizeof instrument),
-                  builder_add_sample(baker->builder, &source, label));
-    free((void *)source.pcm);
-    free(recording.frames);
-}
-
 // Segments.
 
-static uint32_t end_of_segment(const Take *take, uint32_t first) {
+static void count_changes(Baker *baker) {
+    const Take *take = &baker->take;
+    baker->changes = memory_allocate(take->tick_count, sizeof *baker->changes);
+    for (const TakeNote *note = take->notes; note < take->notes + take->note_count; note++) {
+        for (uint32_t i = 0; i < note->length; i++) {
+            const TakeMoment *moment = &note->moments[i];
+            baker->changes[note->start + i] +=
+                !i || moment->level != moment[-1].level || moment->hertz != moment[-1].hertz;
+        }
+    }
+}
+
+// To start within a segment, the console must skip the commands up to there. So a busy order is split at
+// bars.
+static uint32_t end_of_segment(const Baker *baker, uint32_t first, size_t most_changes) {
+    const Take *take = &baker->take;
     uint32_t end = first + 1;
-    for (const TakeTick *tick = take->ticks + end; end < take->tick_count && end - first < UINT16_MAX;
-         end++, tick++)
-        if (tick->begins_pass || tick->order != take->ticks[first].order ||
-            (tick->begins_row && end - first > LONG_SEGMENT))
+    size_t changes = 0;
+    for (; end < take->tick_count && end - first < UINT16_MAX; changes += baker->changes[end++]) {
+        const TakeTick *tick = &take->ticks[end];
+        bool full = end - first > LONG_SEGMENT || (changes > most_changes && tick->row % BEAT_ROWS == 0);
+        if (tick->begins_pass || tick->order != take->ticks[first].order || (tick->begins_row && full))
             break;
+    }
     return end;
 }
 
@@ -188,7 +112,18 @@ static void close_tune(Baker *baker, size_t tune, size_t second_pass) {
     segments[baker->segment_count - 1].next = second_pass - shared;
 }
 
-static bool write_segments(Baker *baker, Error *error) {
+static void forget_segments(Baker *baker) {
+    track_store_free(&baker->store);
+    buffer_free(&baker->lists);
+    free(baker->segments);
+    baker->store = (TrackStore){0};
+    baker->segments = NULL;
+    baker->segment_count = 0;
+}
+
+// Returns their size with their tracks, or SIZE_MAX if that is over the format's limits.
+static size_t write_segments(Baker *baker, size_t most_changes) {
+    forget_segments(baker);
     const Take *take = &baker->take;
     VoiceWriter writers[SND_MAX_SONG_VOICES];
     unsigned loudest = 1;
@@ -196,25 +131,33 @@ static bool write_segments(Baker *baker, Error *error) {
         for (uint32_t i = 0; i < note->length; i++)
             loudest = MAX(loudest, note->moments[i].level);
     for (unsigned voice = 0; voice < baker->voices; voice++)
-        writers[voice] = (VoiceWriter){.take = take,
-                                       .instruments = baker->instruments,
-                                       .hertz = baker->hertz,
-                                       .loudest = loudest,
-                                       .voice = voice};
+        writers[voice] = (VoiceWriter){
+            .take = take, .instruments = baker->band.instruments, .loudest = loudest, .voice = voice};
     baker->segments = memory_allocate(MAX_SEGMENTS, sizeof *baker->segments);
     size_t tune = 0, pass = 0;
     for (uint32_t first = 0, end; first < take->tick_count; first = end) {
         if (baker->segment_count == MAX_SEGMENTS || baker->store.bytes.size >= SND_MAX_SAMPLE_LENGTH / 2)
-            return error_set(error, "%s: plays for too long before it repeats", baker->file->path);
+            return SIZE_MAX;
         if (take->ticks[first].begins_pass) {
             pass = baker->segment_count;
             tune = take->ticks[first].pass ? tune : pass;
         }
-        end = end_of_segment(take, first);
+        end = end_of_segment(baker, first, most_changes);
         add_segment(baker, writers, first, end);
         if (end == take->tick_count || (take->ticks[end].begins_pass && !take->ticks[end].pass))
             close_tune(baker, tune, pass);
     }
+    return baker->segment_count * sizeof(SndSegment) + baker->lists.size + baker->store.bytes.size;
+}
+
+// They are as short as the room allows.
+static bool choose_segments(Baker *baker, Error *error) {
+    count_changes(baker);
+    size_t least = write_segments(baker, SIZE_MAX), most_changes = FEWEST_CHANGES;
+    if (least == SIZE_MAX)
+        return error_set(error, "%s: plays for too long before it repeats", baker->file->path);
+    while (write_segments(baker, most_changes) > least + (least + band_size(&baker->band)) / SPARE_SHARE)
+        most_changes *= 2;
     return true;
 }
 
@@ -230,15 +173,14 @@ static Resource *store_song(Baker *baker) {
     SndBakedSong head = {.voices = baker->voices,
                          .order_count = baker->take.order_count,
                          .flags = SND_SONG_BAKED,
-                         .instrument_count = baker->instrument_count,
+                         .instrument_count = baker->band.count,
                          .segment_count = baker->segment_count,
                          .list_count = baker->lists.size / (1 + baker->voices) / SND_BAKED_OFFSET_SIZE,
-                         .hertz = baker->hertz,
+                         .hertz = baker->band.hertz,
                          .size = baker->store.bytes.size};
     buffer_append(&song.bytes, &head, sizeof head);
     buffer_link(&song.bytes, offsetof(SndBakedSong, instruments), sizeof head);
-    for (unsigned i = 0; i < baker->instrument_count; i++)
-        append_instrument(baker, &baker->instruments[i], &song);
+    band_store(&baker->band, baker->file->name, baker->builder, &song);
     buffer_extend(&baker->store.bytes, SND_BAKED_LONGEST_COMMAND);
     append_part(&song.bytes, offsetof(SndBakedSong, segments), baker->segments,
                 baker->segment_count * sizeof(SndSegment));
@@ -251,11 +193,12 @@ static Resource *store_song(Baker *baker) {
 
 bool import_module(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error) {
     Baker *baker = memory_allocate(1, sizeof *baker);
-    *baker = (Baker){.file = file, .builder = builder, .hertz = hertz};
+    *baker = (Baker){.file = file, .builder = builder, .band = {.take = &baker->take, .hertz = hertz}};
     Take *take = &baker->take;
-    bool done = take_record(file->path, file->bytes, take, error) && plan_instruments(baker, error);
+    bool done =
+        take_record(file->path, file->bytes, take, error) && band_plan(&baker->band, file->path, error);
     baker->voices = done ? bake_assign_voices(take) : 0;
-    done = done && write_segments(baker, error);
+    done = done && choose_segments(baker, error);
     if (done) {
         *import = (Import){.kind = CUE_SONG,
                            .resource = store_song(baker),
@@ -265,9 +208,8 @@ bool import_module(const ImportFile *file, unsigned hertz, Builder *builder, Imp
         take->signals = NULL;
     }
     take_free(take);
-    track_store_free(&baker->store);
-    buffer_free(&baker->lists);
-    free(baker->segments);
+    forget_segments(baker);
+    free(baker->changes);
     free(baker);
     return done;
 }

@@ -93,8 +93,16 @@ static const MediaMod kinds[] = {
     {"M.K.", 8, 2, {{1, 63, 7, 24, 0xC20}}}, // Mod's Grave
 };
 
-START_TEST(each_kind_of_mod_keeps_its_last_cell_and_its_samples) {
-    media_mod("x.mod", kinds[_i]);
+// It also plays its first sample and its last.
+static void put_mod(const char *name, unsigned kind) {
+    MediaMod mod = kinds[kind];
+    mod.cells[1] = (MediaCell){0, 0, 0, 8, 0};
+    mod.cells[2] = (MediaCell){0, 1, 0, 120, 0};
+    media_mod(name, mod);
+}
+
+START_TEST(each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays) {
+    put_mod("x.mod", _i);
     const SndSong *song = snd_bank_song(pack_one("x.mod"), "x");
     ck_assert(song->channels == kinds[_i].channels && song->order_count == 2 && song->pattern_count == 2);
     SndCell expected = {SND_FIRST_AMIGA_NOTE + 12, 3, 0xC, 0x20};
@@ -102,7 +110,7 @@ START_TEST(each_kind_of_mod_keeps_its_last_cell_and_its_samples) {
     ck_assert_mem_eq(&last, &expected, sizeof expected);
     const SndSample *sample = snd_follow(&song->instruments[14].sample);
     ck_assert(sample->length == 32 && sample->loop_length == 32 && sample->data[31] == BIAS + 120);
-    ck_assert(!song->instruments[15].sample);
+    ck_assert(!song->instruments[13].sample && !song->instruments[15].sample);
 }
 END_TEST
 
@@ -152,7 +160,7 @@ static const struct {
              {4, 99, 32, 24}, {99, 4, 32, 0}, {24, 4, 32, 8}};
 
 START_TEST(a_mods_loops_are_read_as_trackers_play_them) {
-    media_mod("x.mod", kinds[0]);
+    put_mod("x.mod", 0);
     memcpy(media_get("x.mod").data + MOD_FIRST_SAMPLE + 4,
            (uint8_t[]){0, loops[_i].start, 0, loops[_i].length}, 4);
     const SndSample *sample = snd_follow(&snd_bank_song(pack_one("x.mod"), "x")->instruments[0].sample);
@@ -162,19 +170,19 @@ START_TEST(a_mods_loops_are_read_as_trackers_play_them) {
 END_TEST
 
 START_TEST(equal_samples_are_stored_once) {
-    media_mod("one.mod", kinds[0]);
-    media_mod("two.mod", kinds[3]);
+    put_mod("one.mod", 0);
+    put_mod("two.mod", 3);
     media_wav("a.wav", (MediaWav){.levels = "1x5000"});
     media_wav("b.wav", (MediaWav){"1x5000", .points = {{9, "marker"}}});
     const Pack *pack = media_pack("cues: {X: {media: [one.mod, two.mod, a.wav, b.wav]}}");
-    ck_assert_uint_eq(pack->usage[PACK_SAMPLES].count, 16);
+    ck_assert_uint_eq(pack->usage[PACK_SAMPLES].count, 4);
     ck_assert_uint_eq(pack->shared_size, pack->usage[PACK_SAMPLES].size);
     ck_assert_ptr_eq(snd_bank_sample(pack->bank.data, "a"), snd_bank_sample(pack->bank.data, "b"));
 }
 END_TEST
 
 START_TEST(a_mod_may_lack_the_end_of_its_last_sample_and_no_more) {
-    media_mod("x.mod", kinds[_i]);
+    put_mod("x.mod", _i);
     Bytes whole = media_get("x.mod");
     media_put("cut.mod", whole.data, whole.size - 4);
     const SndSong *song = snd_bank_song(pack_one("cut.mod"), "cut");
@@ -303,7 +311,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, any_rate_depth_and_channel_count_gives_the_same_sound, 0, COUNT_OF(formats));
     tcase_add_test(tests, what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down);
     tcase_add_test(tests, a_resampled_loop_keeps_its_pitch_and_has_no_seam);
-    tcase_add_loop_test(tests, each_kind_of_mod_keeps_its_last_cell_and_its_samples, 0, COUNT_OF(kinds));
+    tcase_add_loop_test(tests, each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays, 0,
+                        COUNT_OF(kinds));
     tcase_add_test(tests, startrekkers_pairs_of_patterns_become_eight_channels);
     tcase_add_loop_test(tests, a_mods_loops_are_read_as_trackers_play_them, 0, COUNT_OF(loops));
     tcase_add_loop_test(tests, a_tempo_that_would_make_a_song_drag_is_a_speed, 0, 5);
