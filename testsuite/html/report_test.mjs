@@ -146,7 +146,9 @@ function findingTests({once, bothWays}) {
         assertHolds(await reader.text("#margins"), "V-blank Least slack", `${faults.sprites.max.toLocaleString("en")} of its 1,232 cycles`);
         assertHolds(await reader.text("#sound"), `Headroom ${faults.levels.headroom_db} dB`.replace("-", "−"));
         const [busiest] = await reader.texts("#frames .tabs button");
-        assertHolds(busiest, /^Busiest.* frame 13[05]$/);
+        const play = faults.per_frame.busy.slice(20);
+        assert.ok(faults.statistics.busy.worst_frame < 20, "start-up must be the busiest for this to prove anything");
+        assertHolds(busiest, new RegExp(`^Busiest.* frame ${20 + play.indexOf(Math.max(...play))}$`));
     });
 
     once("the first screen of a gate has every failure of every scenario", async reader => {
@@ -355,7 +357,7 @@ function pageTests({once, bothWays}) {
     once("whatever has a tip can take the focus", async reader => {
         await reader.open("faults.html");
         const unreachable = await reader.page.$$eval("canvas:not(.thumbnail *), [title]", nodes =>
-            nodes.filter(node => node.tabIndex < 0).map(node => node.outerHTML),
+            nodes.filter(node => node.tabIndex < 0).map(node => node.ariaLabel ?? node.title),
         );
         assert.deepEqual(unreachable, []);
         await reader.tabTo("#margins .hinted");
