@@ -47,7 +47,11 @@ typedef struct FunctionProfile {
 typedef struct CallEdge {
     uint32_t caller, callee;
     uint32_t call_site; // the first that was seen
-    SourceLine source;  // of the call site
+    // For call_edge_source(): the function whose code has the call site, or null, and how far into it that
+    // is.
+    const Symbol *holder;
+    uint32_t offset;
+    const InlinedFunction *inlined; // the callee, if it is inlined
     uint64_t calls;
     uint64_t total;
 } CallEdge;
@@ -185,6 +189,9 @@ const char *frame_figure_name(FrameFigure figure);
 const char *mixer_found_by_name(MixerFoundBy found_by);
 // Whether `name` is an address or the name of some code, and so may choose a function.
 bool profile_knows_function(Symbols *symbols, const char *name);
+
+// The line at which the caller makes the call. Reading lines takes time, so it is found only when asked for.
+SourceLine call_edge_source(Symbols *symbols, const CallEdge *edge);
 
 // One frame's own call tree. It is empty for a skipped frame, and in a run so long that the history filled
 // up, for later frames other than the worst for the mixer, `busy` and each tracked function.

@@ -9,6 +9,7 @@
 typedef struct Writer {
     FILE *out;
     const Profile *profile;
+    Symbols *symbols;
     size_t instruction, edge;
     const char *file; // of the last cost line
 } Writer;
@@ -57,18 +58,19 @@ static void write_calls(Writer *writer, uint32_t index) {
          writer->edge++) {
         const CallEdge *edge = &profile->edges[writer->edge];
         const FunctionProfile *callee = &profile->functions[edge->callee];
-        move_to_file(writer, edge->source);
+        SourceLine site = call_edge_source(writer->symbols, edge);
+        move_to_file(writer, site);
         if (callee->source.file != writer->file)
             write_name(writer->out, "cfl", callee->source.file);
         write_name(writer->out, "cfn", callee->name);
         fprintf(writer->out, "calls=%" PRIu64 " 0x%x %u\n", edge->calls ? edge->calls : 1, callee->address,
                 callee->source.line);
-        write_cost(writer, edge->call_site, edge->source, edge->total);
+        write_cost(writer, edge->call_site, site, edge->total);
     }
 }
 
-static void write_profile(FILE *out, const Profile *profile) {
-    Writer writer = {.out = out, .profile = profile};
+static void write_profile(FILE *out, const Profile *profile, Symbols *symbols) {
+    Writer writer = {.out = out, .profile = profile, .symbols = symbols};
     for (uint32_t index = 0; index < profile->function_count; index++) {
         const FunctionProfile *function = &profile->functions[index];
         fputc('\n', out);
@@ -94,6 +96,6 @@ bool report_write_callgrind(const Report *report, FILE *out, Error *error) {
             name, total);
     free(name);
     for (size_t i = 0; i < report->run_count; i++)
-        write_profile(out, &report->runs[i].result->profile);
+        write_profile(out, &report->runs[i].result->profile, report->runs[i].plan.symbols);
     return true;
 }

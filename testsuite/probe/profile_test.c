@@ -239,7 +239,8 @@ START_TEST(slow_code_gets_its_line_and_hints_but_polling_is_idle) {
     const CallEdge *edge = profile->edges;
     while (&profile->functions[edge->callee] != slow)
         edge++;
-    ck_assert(edge->total == slow->total && edge->source.line == source_line_with("// call"));
+    ck_assert(edge->total == slow->total &&
+              call_edge_source(trial.symbols, edge).line == source_line_with("// call"));
 }
 END_TEST
 

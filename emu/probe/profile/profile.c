@@ -25,6 +25,17 @@ bool profile_knows_function(Symbols *symbols, const char *name) {
     return known;
 }
 
+SourceLine call_edge_source(Symbols *symbols, const CallEdge *edge) {
+    if (!edge->holder)
+        return (SourceLine){0};
+    const Inlines *inlines = edge->inlined ? symbols_inlines(symbols, edge->holder) : NULL;
+    for (uint16_t call = inlines ? inlines_owner(inlines, edge->offset) : 0; call;
+         call = inlines->calls[call].parent)
+        if (inlines->calls[call].function == edge->inlined)
+            return inlines->calls[call].site;
+    return symbols_line_in(symbols, edge->holder, edge->offset);
+}
+
 CallTree profile_frame_tree(const Profile *profile, uint32_t frame) {
     if (frame < profile->skip || frame >= profile->frames)
         return (CallTree){0};

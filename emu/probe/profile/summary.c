@@ -111,30 +111,20 @@ static int compare_edges(const void *left, const void *right) {
     return a->callee != b->callee ? COMPARE(a->callee, b->callee) : COMPARE(a->node, b->node);
 }
 
-// The line at which the caller makes the call.
-static SourceLine site_of(const Profiler *profiler, const TreeNode *node) {
-    const Functions *functions = profiler->stack->functions;
-    FunctionId holder = tree_caller(&profiler->tree, node);
-    const InlinedFunction *callee = functions->list[node->function].inlined;
-    if (!callee)
-        return functions_locate(functions, holder, node->call_site).source;
-    const Inlines *inlines;
-    uint16_t call = functions_inlined_call(functions, holder, node->call_site, &inlines);
-    while (call && inlines->calls[call].function != callee)
-        call = inlines->calls[call].parent;
-    return call ? inlines->calls[call].site : (SourceLine){0};
-}
-
 static void add_edge(const Profiler *profiler, NodeEdge found, uint64_t total) {
     Profile *profile = profiler->profile;
     const TreeNode *node = &profiler->tree.nodes[found.node];
     CallEdge *edge = profile->edge_count ? &profile->edges[profile->edge_count - 1] : NULL;
     if (!edge || edge->caller != found.caller || edge->callee != found.callee) {
+        const Function *functions = profiler->stack->functions->list,
+                       *holder = &functions[tree_caller(&profiler->tree, node)];
         edge = ARRAY_APPEND(profile->edges, profile->edge_count);
         *edge = (CallEdge){.caller = found.caller,
                            .callee = found.callee,
                            .call_site = node->call_site,
-                           .source = site_of(profiler, node)};
+                           .holder = holder->symbol,
+                           .offset = node->call_site - holder->address + holder->offset,
+                           .inlined = functions[node->function].inlined};
     }
     edge->calls += node->run_calls;
     edge->total += total;
