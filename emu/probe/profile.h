@@ -182,6 +182,9 @@ typedef struct ProfileOptions {
     uint32_t skip;
     FrameRange detail; // frames to trace for the cost of each instruction; tracing is several times slower
     FrameFilter detail_filter;
+    // Frames whose call trees are wanted even in a very long run. Unlike the filter above, all zero picks
+    // none.
+    FrameFilter kept_trees;
 } ProfileOptions;
 
 const char *frame_figure_name(FrameFigure figure);
@@ -194,6 +197,7 @@ bool profile_knows_function(Symbols *symbols, const char *name);
 SourceLine call_edge_source(Symbols *symbols, const CallEdge *edge);
 
 // One frame's own call tree. It is empty for a skipped frame, and in a run so long that the history filled
-// up, for later frames other than the worst for the mixer, `busy` and each tracked function.
+// up, for later frames other than the worst for the mixer, `busy` and each tracked function, and the kept
+// ones.
 CallTree profile_frame_tree(const Profile *profile, uint32_t frame);
 void profile_free(Profile *profile);

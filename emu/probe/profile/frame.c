@@ -119,7 +119,9 @@ static void append_frame(Profiler *profiler, const uint32_t *figures) {
         sets_record |= append_value(profile, &profile->tracked[i].per_frame, &tracker->most,
                                     group_frame_cycles(&tracker->group, &profiler->tree));
     }
-    history_add_frame(profile->history, &profiler->tree, sets_record);
+    const FrameFilter *kept = &profiler->kept_trees;
+    bool is_wanted = kept->keeps && kept->keeps(kept->context, profile->frames);
+    history_add_frame(profile->history, &profiler->tree, sets_record || is_wanted);
     profile->frames++;
 }
 

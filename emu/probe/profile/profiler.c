@@ -375,6 +375,7 @@ Profiler *profiler_create(CallStack *stack, const ProfileOptions *options, Profi
                            .frame_began = gba_time(stack->gba),
                            .profile = profile};
     profile->skip = options->skip;
+    profiler->kept_trees = options->kept_trees;
     profile->history = memory_allocate(1, sizeof(CallHistory));
     read_choices(profiler, options);
     tree_init(&profiler->tree);

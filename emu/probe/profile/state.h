@@ -76,6 +76,7 @@ struct Profiler {
     size_t stopwatch_tallies;
     StackMeter stack_meter;
     Detail *detail; // may be null
+    FrameFilter kept_trees;
     Profile *profile;
     KnownCall known_calls[KNOWN_CALLS];
 };

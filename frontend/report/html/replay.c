@@ -161,6 +161,7 @@ static Session *begin_session(Rerun *replay, const ReportRun *run, FrameFilter t
     SessionOptions options = run->plan.session;
     options.profile.detail = (FrameRange){0, run->plan.frames};
     options.profile.detail_filter = traced;
+    options.profile.kept_trees = (FrameFilter){frame_costs_wants, &replay->costed};
     options.timeline = (FrameRange){0};
     options.clips = CLIPS_OF_NONE;
     options.on_finding = series_mark;
