@@ -34,20 +34,19 @@ static void finish_trials(Work *work, Trials *trials) {
     trials_free(trials);
 }
 
-// A peak is whatever the whole run shows it to be, which may be a little more or less than the outing saw.
+// Shortening a fault needs its culprit as the whole run shows it. A peak can wait for its proof.
 static void confirm(void *context, Player *player) {
     for (Discovery *discovery; (discovery = take_next(context));) {
-        Trials trials = trials_for(context, player);
         Lead *lead = &discovery->lead;
-        lead->score = 0;
         Outcome *outcome = &discovery->outcome;
+        *outcome = (Outcome){.shown = true, .score = lead->score, .value = lead->value};
+        if (lead->kind != LEAD_FINDING)
+            continue;
+        Trials trials = trials_for(context, player);
         *outcome = trial_in_full(&trials, lead);
         if (outcome->shown) {
             lead_follow(lead, &lead->route, outcome->frame, outcome->frames);
-            lead->first = outcome->first;
-            lead->score = outcome->score;
-            lead->cause =
-                lead->kind == LEAD_FINDING ? lead_cause_of(discovery_finding(discovery)) : lead->cause;
+            lead->cause = lead_cause_of(discovery_finding(discovery));
             lead->confirmed = true;
         }
         finish_trials(context, &trials);
@@ -137,6 +136,8 @@ static void shorten_and_prove(void *context, Player *player) {
         uint64_t frames = work->frames_to_share * shares_of(&shorter) / work->shares;
         unsigned last_runs = 1 + (symbols_program_count(player->plan.symbols) ? LASTING_RUNS : 0);
         shorten(&shorter, &trials, work->plan->novelty, frames, last_runs);
+        shorter.score = discovery->lead.score =
+            0; // the whole run may show a little more or less than the outing did
         if (!prove(discovery, &trials, &shorter))
             discovery->outcome.shown = prove(discovery, &trials, &discovery->lead);
         route_free(&shorter.route);

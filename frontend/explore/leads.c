@@ -96,8 +96,13 @@ bool leads_take(Leads *leads, const Outing *outing, uint32_t from) {
                          (dead || outing->silence >= SUSPECT_SILENCE);
         if (peak->frame >= from && !is_freeze && beats(peak, &leads->peaks[kind]))
             note(&leads->peaks[kind],
-                 (Lead){.kind = LEAD_PEAK, .peak = kind, .score = peak->score, .frame = peak->frame}, outing,
-                 peak->until);
+                 (Lead){.kind = LEAD_PEAK,
+                        .peak = kind,
+                        .score = peak->score,
+                        .value = peak->value,
+                        .first = peak->from,
+                        .frame = peak->frame},
+                 outing, peak->until);
     }
     return dead;
 }

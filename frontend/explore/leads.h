@@ -19,12 +19,12 @@ typedef struct Lead {
     LeadKind kind;
     FindingKind finding;
     PeakKind peak;
-    uint32_t score; // of a peak
-    uint32_t frame; // in which it was seen
-    uint32_t first; // of the frames that show a peak
-    uint64_t cause; // tells faults of one kind apart
-    bool suspected; // a hang that no probe has seen yet
-    bool confirmed; // by a replay from power-on
+    uint32_t score, value; // of a peak
+    uint32_t frame;        // in which it was seen
+    uint32_t first;        // of the frames that show a peak
+    uint64_t cause;        // tells faults of one kind apart
+    bool suspected;        // a hang that no probe has seen yet
+    bool confirmed;        // by a replay from power-on
     Route route;
 } Lead;
 

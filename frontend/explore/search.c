@@ -10,6 +10,8 @@
 enum {
     SEARCH_PERCENT = 80, // of the effort
     LEAST_SEARCH_PERCENT = 55,
+    EFFORT_PER_ROUTE_FRAME = 30,
+    LEAST_REACH = 3600, // frames
     SAME_MANNER_PERCENT = 25,
     ADVANCING_PERCENT = 80,
     GO_ON_PERCENT = 85, // after an outing that found no new code
@@ -30,8 +32,9 @@ typedef struct Searcher {
     Search *search;
     Archive archive;
     Dice dice;
-    uint64_t last_news; // the effort that had been spent when new code last ran
-    Lock *lock;         // guards all of this but the outings that are being played
+    uint64_t last_frame; // that a route may reach
+    uint64_t last_news;  // the effort that had been spent when new code last ran
+    Lock *lock;          // guards all of this but the outings that are being played
     size_t planned, begun, taken;
     Slot slots[SEARCH_WINDOW];
 } Searcher;
@@ -108,13 +111,13 @@ static uint32_t cost_appeal(const Search *search, const Stop *stop) {
     return (uint32_t)(FULL_APPEAL * share * share * share);
 }
 
-static bool is_in_range(const SearchPlan *plan, uint32_t frame) {
-    return frame >= plan->opening.frames && frame <= plan->opening.frames + SEARCH_LONGEST_ROUTE;
+static bool is_in_range(const Searcher *searcher, uint32_t frame) {
+    return frame >= searcher->plan->opening.frames && frame <= searcher->last_frame;
 }
 
 static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
                  const uint32_t appeal[APPEAL_COUNT]) {
-    if (!is_in_range(searcher->plan, stop->frame))
+    if (!is_in_range(searcher, stop->frame))
         return;
     Place place = {.snapshot = stop->snapshot,
                    .route = route_copy(&outing->route, stop->frame + 1),
@@ -180,7 +183,7 @@ static void take_in(Searcher *searcher, Slot *slot) {
         keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
              (uint32_t[APPEAL_COUNT]){FULL_APPEAL});
     bool may_go_on =
-        !given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(plan, outing->last_frame);
+        !given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(searcher, outing->last_frame);
     if (may_go_on && (found_code || dice_chance(&searcher->dice, GO_ON_PERCENT)))
         slot->onward = route_copy(&outing->route, outing->last_frame + 1);
     slot->last_values = appeals[OUTING_STOPS - 1][APPEAL_VALUES];
@@ -220,6 +223,15 @@ static void play_outings(void *context, Player *player) {
     lock_release(searcher->lock);
 }
 
+// Every discovery is played in full several times, so the length of a route must suit the effort.
+static uint64_t last_frame_of(const SearchPlan *plan) {
+    uint64_t start = plan->opening.frames;
+    for (size_t i = 0; i < plan->known_count; i++)
+        start = MAX(start, plan->known[i].frames);
+    return MIN(start + MAX(plan->frames / EFFORT_PER_ROUTE_FRAME, (uint64_t)LEAST_REACH),
+               plan->opening.frames + SEARCH_LONGEST_ROUTE);
+}
+
 Search *search_run(const SearchPlan *plan, Player *players, size_t player_count) {
     Search *search = memory_allocate(1, sizeof *search);
     Searcher *searcher = memory_allocate(1, sizeof *searcher);
@@ -227,6 +239,7 @@ Search *search_run(const SearchPlan *plan, Player *players, size_t player_count)
     searcher->plan = plan;
     searcher->archive.novelty = search->novelty;
     searcher->search = search;
+    searcher->last_frame = last_frame_of(plan);
     searcher->dice.state = plan->seed;
     for (size_t i = 0; i < plan->known_count; i++) // or a later run would play the same outings again
         searcher->dice.state = dice_mix(searcher->dice.state, route_hash(&plan->known[i]));
