@@ -16,20 +16,19 @@ typedef struct Tear {
     bool grew;
 } Tear;
 
-static void add_missed(LineSet *set, const Change *change, Span reach) {
-    lines_add(set, reach.begin, ppu_min(reach.end, change_missed_until(change)));
+static PpuLineRange lines_missed(const Change *change, Span reach) {
+    return (PpuLineRange){reach.begin, ppu_min(reach.end, change_missed_until(change))};
 }
 
-static void add_seen(LineSet *set, const Change *change, Span reach) {
-    lines_add(set, ppu_max(reach.begin, journal_first_line_after(change->time)), reach.end);
+static PpuLineRange lines_seen(const Change *change, Span reach) {
+    return (PpuLineRange){ppu_max(reach.begin, journal_first_line_after(change->time)), reach.end};
 }
 
 // A write in V-blank's last two lines misses line 0 only if it is latched or fetched ahead.
 static void add_to_update(Update *update, const Change *change, Span reach) {
-    add_missed(&update->missed, change, reach);
-    if (change_turns_on(change))
-        lines_add(&update->missed, 0, 1);
-    add_seen(&update->seen, change, reach);
+    PpuLineRange missed = lines_missed(change, reach), seen = lines_seen(change, reach);
+    lines_add(&update->missed, missed.begin, change_turns_on(change) ? ppu_max(1, missed.end) : missed.end);
+    lines_add(&update->seen, seen.begin, seen.end);
 }
 
 static void find_updates(Tears *tears, const Journal *journal) {
@@ -123,37 +122,50 @@ static void find_nearest_picture(Tears *tears, Redraw *redraw, Tear *tear) {
     }
 }
 
-// The writer is the one whose changes can account for most of the damage, and of those the earliest.
-static void find_writer(Tears *tears, const Journal *journal, Tear *tear) {
-    struct {
-        LineSet lines;
-        const Change *first, *last;
-    } writers[JOURNAL_WRITERS] = {0};
-    uint32_t above[GBA_VISIBLE_LINES + 1] = {0}, most = 0;
+// A writer's changes that may have done damage, and the lines on which they may have.
+typedef struct Share {
+    LineSet lines;
+    const Change *first, *last;
+    uint32_t score;
+} Share;
+
+static void find_shares(Tears *tears, const Journal *journal, const Tear *tear,
+                        Share shares[JOURNAL_WRITERS]) {
+    uint32_t above[GBA_VISIBLE_LINES + 1] = {0};
     for (unsigned line = 0; line < GBA_VISIBLE_LINES; line++)
         above[line + 1] = above[line] + tear->lines.score[line];
-    tear->first = tear->last = &journal->changes[tears->updates[0].first];
     for (uint32_t index = 0; index < journal->count; index++) {
         const Change *change = &journal->changes[index];
         if (change->kind != CHANGE_UPDATE)
             continue;
         Span reach = reach_of(&tears->reach, change);
-        int begin = index < tear->meant.cut ? reach.begin
-                                            : ppu_max(reach.begin, journal_first_line_after(change->time));
-        int end = index < tear->meant.cut ? ppu_min(reach.end, change_missed_until(change)) : reach.end;
-        if (begin >= end || above[begin] == above[end])
+        PpuLineRange lines =
+            index < tear->meant.cut ? lines_missed(change, reach) : lines_seen(change, reach);
+        if (lines.begin >= lines.end || above[lines.begin] == above[lines.end])
             continue;
-        lines_add(&writers[change->writer].lines, begin, end);
-        writers[change->writer].first =
-            writers[change->writer].first ? writers[change->writer].first : change;
-        writers[change->writer].last = change;
+        Share *share = &shares[change->writer];
+        lines_add(&share->lines, lines.begin, lines.end);
+        share->first = share->first ? share->first : change;
+        share->last = change;
     }
-    for (unsigned writer = 0; writer < journal->writer_count; writer++) {
-        uint32_t score = damage_of_lines(&tear->lines, &writers[writer].lines).score;
-        if (score > most) {
-            most = score;
-            tear->first = writers[writer].first;
-            tear->last = writers[writer].last;
+}
+
+// Of the writers that can account for most of the damage, the one with the fewest lines fits it best. A
+// colour written at the bottom of the screen could account for anything above, and so says little.
+static void find_writer(Tears *tears, const Journal *journal, Tear *tear) {
+    Share shares[JOURNAL_WRITERS] = {0}, *end = shares + journal->writer_count;
+    find_shares(tears, journal, tear, shares);
+    uint32_t most = 0, fewest = UINT32_MAX;
+    for (Share *share = shares; share < end; share++) {
+        share->score = damage_of_lines(&tear->lines, &share->lines).score;
+        most = MAX(most, share->score);
+    }
+    tear->first = tear->last = &journal->changes[tears->updates[0].first];
+    for (const Share *share = shares; share < end; share++) {
+        if (share->first && 3 * share->score >= 2 * most && lines_count(&share->lines) < fewest) {
+            fewest = lines_count(&share->lines);
+            tear->first = share->first;
+            tear->last = share->last;
         }
     }
     tear->writer = &journal->writers[tear->first->writer];
@@ -174,15 +186,20 @@ static unsigned vcount_at(uint32_t time) {
 
 static void describe(const void *subject, const Reporter *reporter, char *text, size_t size) {
     const Tear *tear = subject;
-    char target[TARGET_NAME_SIZE], when[32], cause[CLAUSE_SIZE];
+    char target[TARGET_NAME_SIZE], when[32], cause[CLAUSE_SIZE] = "";
     name_target(tear->first->address, target);
     unsigned from = vcount_at(tear->first->time), to = vcount_at(tear->last->time);
     snprintf(when, sizeof when, from == to ? "on line %u" : "on lines %u to %u", from, to);
-    blame_describe_growth(cause, reporter, &tear->slow, tear->growth);
+    bool only_heaviest = tear->growth.cycles == tear->growth.usual;
+    if (tear->grew || only_heaviest)
+        blame_describe_growth(cause, reporter, &tear->slow, tear->growth);
     snprintf(text, size, "%s changed %s%s %s, while the picture was being drawn%s%s",
              blame_name(reporter, tear->writer), target,
              tear->first->address != tear->last->address ? " and more" : "", when,
-             tear->grew ? ", because " : ". It would be late in a usual frame too; in this one, ", cause);
+             tear->grew      ? ", because "
+             : only_heaviest ? ". Nothing ran longer than usual; "
+                             : ". No function ran long enough to explain it",
+             cause);
 }
 
 static const char *fix_for(const Tear *tear, const Ppu *ppu) {
