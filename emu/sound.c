@@ -22,6 +22,13 @@ bool gba_psg_levels(Gba *gba, unsigned channel, uint32_t stride, int8_t *levels,
                       levels);
 }
 
+uint64_t gba_psg_expiry(Gba *gba, unsigned channel) {
+    enum { LENGTH_ON = 0x4000, LENGTH_CYCLES = 2 * PSG_TICK_CYCLES };
+    apu_run(&gba->apu, gba->now);
+    const PsgChannel *state = &gba->apu.psg.channels[channel];
+    return state->control & LENGTH_ON ? (gba->now / LENGTH_CYCLES + state->length) * LENGTH_CYCLES : 0;
+}
+
 int gba_psg_restarted_level(Gba *gba, unsigned channel) {
     enum { RESTART = 0x8000 };
     unsigned control = SOUND1CNT_X + 8 * channel;

@@ -13,5 +13,7 @@ int gba_fifo_sample(Gba *gba, unsigned fifo);
 // Whether PSG channel 0 to 3 is sounding. If so, `levels` receives `count` of its levels, from -15 to 15 and
 // `stride` cycles apart, as they would be from now on if nothing changed.
 bool gba_psg_levels(Gba *gba, unsigned channel, uint32_t stride, int8_t *levels, unsigned count);
+// When a PSG channel's length will run out, or 0 if it is not counting.
+uint64_t gba_psg_expiry(Gba *gba, unsigned channel);
 // The level that a PSG channel would have if it were restarted now.
 int gba_psg_restarted_level(Gba *gba, unsigned channel);

@@ -139,7 +139,20 @@ START_TEST(a_psg_note_clicks_if_it_is_broken_and_not_if_it_is_new) {
 }
 END_TEST
 
+START_TEST(a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_not) {
+    const Result *result = PLANTED(.scene = SCENE_PSG, .fault = FAULT_HEAVY_LOGIC, .amount = 340000);
+    const Finding *finding =
+        expect_finding(result, (Expected){FINDING_AUDIO_DROPOUT, FINDING_ERROR, PLANT_FRAME, ANY, 1,
+                                          "game_logic", "channel 2"});
+    expect_kinds(result, DROPOUT | LAG);
+    // The restart is 340,000 cycles late, and five or six 256ths of a second after the last one are covered.
+    ck_assert_double_eq_tol(finding->damage.cycles, GBA_FRAME_CYCLES + 340000 - 5.5 * 65536, 0.5 * 65536);
+    expect_nothing(PLANTED(.scene = SCENE_PSG, .fault = FAULT_SKIPPED_MIX));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_not);
     tcase_add_test(tests, a_late_mix_that_silence_covers_is_a_dropout);
     tcase_add_test(tests, so_is_a_long_stall_and_a_mix_that_is_left_out);
     tcase_add_test(tests, a_pause_or_a_gap_in_silence_is_not);

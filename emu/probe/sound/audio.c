@@ -8,6 +8,7 @@
 #include "emu/probe/sound/dropout.h"
 #include "emu/probe/sound/levels.h"
 #include "emu/probe/sound/margins.h"
+#include "emu/probe/sound/notes.h"
 #include "emu/probe/sound/overread.h"
 #include "emu/probe/sound/speaker.h"
 #include "emu/probe/sound/stale.h"
@@ -36,6 +37,7 @@ struct Audio {
     Watch watches[SOUND_FIFOS];
     Speaker speaker;
     Levels levels;
+    Note notes[PSG_VOICES];
     MixerSearch search;
     Ledger ledger;
 };
@@ -245,6 +247,7 @@ __attribute__((noinline)) static void write_register(Audio *audio, const GbaAcce
             write_sound_or_timer(watch, access);
     }
     if (address < IO_FIFO_A) {
+        notes_write(audio->notes, audio->reporter, access);
         speaker_write(&audio->speaker, access);
         levels_write(&audio->levels, access);
     }
@@ -335,6 +338,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
         end_frame(watch, time);
         audible |= stream_was_audible(&watch->stream, time) && ledger_covers(watch->stream.pass.start);
     }
+    notes_frame_end(audio->notes, audio->reporter->gba);
     speaker_frame_end(&audio->speaker, time);
     levels_frame_end(&audio->levels, time);
     mixer_search_frame_end(&audio->search, time, audible);

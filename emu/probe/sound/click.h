@@ -1,5 +1,5 @@
 // audio_click in the samples that a FIFO plays: a file header, a lone spike in quiet sound, or a level far
-// from zero that a stopped FIFO holds. speaker.h has the clicks that a write to a register makes.
+// from zero that a stopped FIFO holds. speaker.h and notes.h have the clicks of writes to registers.
 #pragma once
 
 #include "emu/probe/sound/stream.h"

@@ -65,7 +65,6 @@ static void note_step(Speaker *speaker, const GbaAccess *access) {
 
 void speaker_write(Speaker *speaker, const GbaAccess *access) {
     Gba *gba = speaker->reporter->gba;
-    psg_click_write(&speaker->psg, speaker->reporter, access);
     if (access->address + access->size <= IO_SOUNDCNT_H || access->address > IO_SOUNDBIAS + 1 ||
         !access_changes(gba, access))
         return;

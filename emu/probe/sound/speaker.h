@@ -1,7 +1,6 @@
 // audio_click for the steps that writes to the sound registers put on the output.
 #pragma once
 
-#include "emu/probe/sound/psg_click.h"
 #include "emu/probe/sound/stream.h"
 
 typedef struct Speaker {
@@ -15,8 +14,6 @@ typedef struct Speaker {
     uint64_t stepped_at;
     uint32_t stepped_by; // the register
     Blame stepper;
-
-    PsgClick psg;
 } Speaker;
 
 // A write to a register from SOUND1CNT_L to SOUNDBIAS, before it takes effect.

@@ -13,7 +13,15 @@
 #define WAVE_RAM(word) REG32(0x090 + 4 * (word))
 #define TIMER0_CONTROL REG16(0x102)
 
-enum { RESTART = 0x8000, BOTH_CHANNELS = 0x6677, WAVE_ALONE = 0x4477, PITCH = 1750, NOTE_FRAMES = 8 };
+enum { SQUARE_LENGTH = 6 }; // in 256ths of a second, which is over one frame and under two
+enum {
+    RESTART = 0x8000,
+    LENGTH_ON = 0x4000,
+    BOTH_CHANNELS = 0x6677,
+    WAVE_ALONE = 0x4477,
+    PITCH = 1750,
+    NOTE_FRAMES = 8
+};
 
 INLINE int clamp(int sample) {
     return sample > 127 ? 127 : sample < -128 ? -128 : sample;
@@ -101,8 +109,8 @@ void disturb_output(void) {
 
 // A square's volume can be changed only by restarting it.
 NAMED static void fade_square(unsigned pitch) {
-    SOUND2CNT_L = (15 - frame % NOTE_FRAMES) << 12 | 0x80;
-    SOUND2CNT_H = RESTART | pitch;
+    SOUND2CNT_L = (15 - frame % NOTE_FRAMES) << 12 | 0x80 | (64 - SQUARE_LENGTH);
+    SOUND2CNT_H = RESTART | LENGTH_ON | pitch;
 }
 
 NAMED static void bend_wave(unsigned pitch, bool restart) {
@@ -128,7 +136,9 @@ void run_psg_scene(void) {
     for (;;) {
         wait_for_vblank();
         unsigned pitch = PITCH - 40 * (frame / NOTE_FRAMES % 3);
-        fade_square(pitch);
+        game_logic();
+        if (!is_planted(FAULT_SKIPPED_MIX)) // a rest
+            fade_square(pitch);
         bend_wave(pitch, frame % NOTE_FRAMES == 0 || (settings.fault == FAULT_RETRIGGER && frame >= 16));
         if (is_planted(FAULT_REROUTE_NOTE))
             pan_square();

@@ -1,4 +1,4 @@
-#include "emu/probe/sound/psg_click.h"
+#include "emu/probe/sound/notes.h"
 
 #include "emu/probe/sound/dac.h"
 #include "emu/sound.h"
@@ -17,6 +17,7 @@ enum {
     RETRIGGER_CYCLES = 3 * GBA_FRAME_CYCLES + GBA_FRAME_CYCLES / 2,
     SEMITONE_SHARE = 20,
     LEAST_RETRIGGERS = 3,
+    LEAST_BEATS = 4,
     // A longer hole in a note is a rest.
     HOLE_CYCLES = GBA_FRAME_CYCLES / 2,
     // The PSG is quieter than the FIFOs, and its tones hide little.
@@ -50,19 +51,38 @@ static int wave_jump(Gba *gba, unsigned frequency) {
     return steep > 1 ? 0 : scale(gba, jump);
 }
 
-static void restart(PsgClick *click, Reporter *reporter, unsigned voice, const GbaAccess *access) {
+// The restart is as late as the lag made it if it comes within a beat of the last V-blank that was missed.
+static void judge_beat(Note *note, Reporter *reporter, unsigned voice, bool sounding, uint64_t time) {
+    uint64_t interval = time - note->restarted_at, lagged_at = reporter->lagged_at;
+    bool on_beat = interval + HOLE_CYCLES - note->beat < 2 * (uint64_t)HOLE_CYCLES;
+    if (!sounding && !on_beat && note->beats == LEAST_BEATS && note->level >= LEAST_STEP &&
+        note->expires_at > note->restarted_at + note->beat && note->expires_at < time &&
+        lagged_at > note->restarted_at && time < lagged_at + note->beat + GBA_FRAME_CYCLES / 2) {
+        Occurrence fault = output_fault(FINDING_AUDIO_DROPOUT, note->expires_at, (time - note->expires_at) / PAIR_CYCLES + 1,
+                                        note->level, &reporter->lag_blame);
+        fault.fix = "Update the PSG from the V-blank interrupt, or turn the channel's length off.";
+        reporter_add(reporter, fault, "PSG channel %u ran out %.0f ms before its next restart; %s made the game miss V-blank",
+                     voice + 1, 1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND, blame_name(reporter, fault.blame));
+    }
+    note->beats = sounding && on_beat ? MIN(note->beats + 1, LEAST_BEATS) : 0;
+    note->beat = interval;
+}
+
+static void restart(Note *note, Reporter *reporter, unsigned voice, const GbaAccess *access) {
     Gba *gba = reporter->gba;
     int8_t level;
     int before = (int)gba_peek(gba, CONTROLS[voice], 2) % FREQUENCY_LIMIT;
     int after = written_value(gba, access, CONTROLS[voice]) % FREQUENCY_LIMIT;
-    bool same_note = gba_psg_levels(gba, voice, 1, &level, 1) &&
-                     access->time - click->restarted_at[voice] < RETRIGGER_CYCLES &&
+    bool sounding = gba_psg_levels(gba, voice, 1, &level, 1);
+    judge_beat(note, reporter, voice, sounding, access->time);
+    bool same_note = sounding &&
+                     access->time - note->restarted_at < RETRIGGER_CYCLES &&
                      abs(after - before) * SEMITONE_SHARE < FREQUENCY_LIMIT - before;
-    click->restarted_at[voice] = access->time;
-    click->retriggers[voice] = same_note ? MIN(click->retriggers[voice] + 1, LEAST_RETRIGGERS) : 0;
-    bool routed = click->unrouted_at[voice] || gba_peek(gba, IO_SOUNDCNT_L, 2) & ROUTES << voice;
-    if (click->retriggers[voice] < LEAST_RETRIGGERS) {
-        click->unrouted_at[voice] = 0;
+    note->restarted_at = access->time;
+    note->retriggers = same_note ? MIN(note->retriggers + 1, LEAST_RETRIGGERS) : 0;
+    bool routed = note->unrouted_at || gba_peek(gba, IO_SOUNDCNT_L, 2) & ROUTES << voice;
+    if (note->retriggers < LEAST_RETRIGGERS) {
+        note->unrouted_at = 0;
         return;
     }
     int jump = voice == WAVE && routed ? wave_jump(gba, before) : 0;
@@ -70,16 +90,16 @@ static void restart(PsgClick *click, Reporter *reporter, unsigned voice, const G
     fault.fix = "To bend a note, write its frequency without the restart bit, and leave the channel routed.";
     if (jump >= LEAST_STEP) {
         report(reporter, fault, voice, "restarted");
-        click->unrouted_at[voice] = 0;
+        note->unrouted_at = 0;
     }
 }
 
 // A hole is heard only if the console takes a sample in it.
-static void reroute(PsgClick *click, Reporter *reporter, unsigned voice, bool on, uint64_t time) {
+static void reroute(Note *note, Reporter *reporter, unsigned voice, bool on, uint64_t time) {
     int8_t level;
-    uint64_t since = click->unrouted_at[voice], samples = time / PAIR_CYCLES - since / PAIR_CYCLES;
+    uint64_t since = note->unrouted_at, samples = time / PAIR_CYCLES - since / PAIR_CYCLES;
     bool sounding = gba_psg_levels(reporter->gba, voice, 1, &level, 1);
-    click->unrouted_at[voice] = sounding && !on ? time : 0;
+    note->unrouted_at = sounding && !on ? time : 0;
     if (!on || !sounding || !since || !samples || time - since > HOLE_CYCLES)
         return;
     int step = scale(reporter->gba, level);
@@ -90,7 +110,7 @@ static void reroute(PsgClick *click, Reporter *reporter, unsigned voice, bool on
         report(reporter, fault, voice, "unrouted and rerouted");
 }
 
-void psg_click_write(PsgClick *click, Reporter *reporter, const GbaAccess *access) {
+void notes_write(Note notes[PSG_VOICES], Reporter *reporter, const GbaAccess *access) {
     unsigned before = 0, after = 0;
     if (written_mask(access, IO_SOUNDCNT_L)) {
         before = gba_peek(reporter->gba, IO_SOUNDCNT_L, 2);
@@ -98,8 +118,21 @@ void psg_click_write(PsgClick *click, Reporter *reporter, const GbaAccess *acces
     }
     for (unsigned voice = 0; voice < PSG_VOICES; voice++) {
         if (written_bits(access, CONTROLS[voice]) & RESTART)
-            restart(click, reporter, voice, access);
+            restart(&notes[voice], reporter, voice, access);
         if (!(before & ROUTES << voice) != !(after & ROUTES << voice))
-            reroute(click, reporter, voice, after & ROUTES << voice, access->time);
+            reroute(&notes[voice], reporter, voice, after & ROUTES << voice, access->time);
+    }
+}
+
+void notes_frame_end(Note notes[PSG_VOICES], Gba *gba) {
+    for (unsigned voice = 0; voice < PSG_VOICES; voice++) {
+        int8_t levels[WAVE_DIGITS];
+        if (notes[voice].beats < LEAST_BEATS || !gba_psg_levels(gba, voice, GBA_LINE_CYCLES, levels, WAVE_DIGITS))
+            continue;
+        int loudest = 0;
+        for (unsigned i = 0; i < WAVE_DIGITS; i++)
+            loudest = MAX(loudest, abs(levels[i]));
+        notes[voice].level = gba_peek(gba, IO_SOUNDCNT_L, 2) & ROUTES << voice ? scale(gba, loudest) : 0;
+        notes[voice].expires_at = gba_psg_expiry(gba, voice);
     }
 }
