@@ -55,7 +55,7 @@ static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
     stale_end_pass(&watch->stale, stream);
     if (next) {
         drift_end_pass(&watch->drift, stream);
-        margins_note_pass(&watch->margins, stream, next);
+        margins_note_pass(&watch->margins, stream);
     }
     overread_end_pass(&watch->overread, stream);
     if (next)
@@ -339,7 +339,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
         audible |= stream_was_audible(&watch->stream, time) && ledger_covers(watch->stream.pass.start);
     }
     notes_frame_end(audio->notes, audio->reporter->gba);
-    speaker_frame_end(&audio->speaker, time);
+    speaker_judge(&audio->speaker, time);
     levels_frame_end(&audio->levels, time);
     mixer_search_frame_end(&audio->search, time, audible);
     ledger_expire(&audio->ledger, frame);

@@ -8,8 +8,7 @@ enum {
     // A spike or a held level has to be this large, as nothing but its shape says that it is not meant.
     LARGE_STEP = 2 * CLICK_STEP,
     // A spike is over too soon, and turns too seldom, to have a pitch. It does not ring on as a drum does.
-    // For a
-    // frame before it and two after it, the sound stays within a quarter of its height.
+    // For a frame before it and two after it, the sound stays within a quarter of its height.
     MOST_TURNS = 16,
     RINGING_SHARE = 16,
     SPIKE_CYCLES = GBA_FRAME_CYCLES / 2,
@@ -20,14 +19,15 @@ enum {
     WAV_HEADER_BYTES = 44,
 };
 
-// The range of the samples next to `place` that play within `cycles` of it, in `direction` and before `end`.
-static int swing_beside(const Tape *tape, uint64_t place, int direction, uint64_t cycles, uint64_t end) {
-    uint64_t time = tape_time(tape, place);
+// The range of the samples from `place` on, in `direction`, that have played within `cycles` of the burst.
+static int swing_beside(const Click *click, const Tape *tape, uint64_t place, int direction,
+                        uint64_t cycles) {
+    uint64_t time = direction < 0 ? click->began : click->last_at;
     SampleRange range = {INT8_MAX, INT8_MIN};
-    for (uint64_t at = place; at < end && tape->count - at < TAPE_SAMPLES; at += direction) {
-        if ((uint64_t)llabs((int64_t)(tape_time(tape, at) - time)) > cycles)
+    for (; place < click->place && tape->count - place < TAPE_SAMPLES; place += direction) {
+        if ((uint64_t)llabs((int64_t)(tape_time(tape, place) - time)) > cycles)
             break;
-        range = range_with(range, tape_sample(tape, at));
+        range = range_with(range, tape_sample(tape, place));
     }
     return range.high - range.low;
 }
@@ -36,9 +36,8 @@ static int swing_beside(const Tape *tape, uint64_t place, int direction, uint64_
 static void judge_spike(Click *click, const Stream *stream) {
     const Tape *tape = &stream->tape;
     uint64_t tail = MIN(click->last + BURST_BYTES, click->place);
-    int before =
-        swing_beside(tape, click->first - MIN(click->first, FIFO_WORD), -1, QUIET_BEFORE, click->place);
-    int after = swing_beside(tape, tail, 1, QUIET_AFTER, click->place);
+    int before = swing_beside(click, tape, click->first - MIN(click->first, FIFO_WORD), -1, QUIET_BEFORE);
+    int after = swing_beside(click, tape, tail, 1, QUIET_AFTER);
     uint64_t samples = click->last - click->first + 1;
     click->lone = false;
     int ringing = tape_steepest(tape, tail, MIN(click->place - tail, BURST_BYTES));

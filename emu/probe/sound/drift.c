@@ -60,7 +60,7 @@ void drift_end_pass(Drift *drift, Stream *stream) {
     bool continuous = (first && first->trust[stream->fifo]) ||
                       (drift->intervals >= MIN_STATIC_INTERVALS && mean <= MAX_STATIC_INTERVAL);
     uint64_t slip = distance(length, usual), place = stream->tape.count - 1;
-    int steepest, error = stream_seam_jump(stream, next, &steepest) - steepest;
+    int steepest, error = stream_seam_jump(stream, &steepest) - steepest;
     if (slip && slip <= BURST_BYTES && continuous && error > 0 && stream->routed)
         reporter_add(
             stream->reporter,

@@ -6,15 +6,15 @@ enum {
     // A silence no longer than this is lost in the wave itself.
     LEAST_SAMPLES = 2 * BURST_BYTES,
     // A sound that is quieter than this on either side of the silence has ended or begun by itself.
-    LEAST_AMPLITUDE = 2,
-    // A program has this long to start a stream that is ready, and must be mixing for it in so many of those
-    // frames.
+    LEAST_AMPLITUDE = 3,
+    // A program has this long to start a stream that is ready, and must mix for it in so many frames.
     START_CYCLES = 30 * GBA_FRAME_CYCLES,
     MIXES = 16,
 };
 
-static int amplitude_of(SampleRange range) {
-    return (range.high - range.low + 1) / 2;
+// How far a stretch of sound goes from the level of the silence.
+static int amplitude_of(SampleRange range, int silence) {
+    return MAX(range.high - silence, silence - range.low);
 }
 
 // An engine may make its rests by clearing its buffer in other code, or by playing a block of zeros. Such
@@ -22,8 +22,8 @@ static int amplitude_of(SampleRange range) {
 // silence is a pause, unless the game lagged for all of it.
 static bool was_late(const Dropout *dropout, const Stream *stream) {
     uint64_t cycles = dropout->ended - dropout->began, slack = (uint64_t)BURST_BYTES * stream->pass.period;
-    bool whole_frames = (cycles + slack) % GBA_FRAME_CYCLES <= 2 * slack,
-         is_long = cycles > AFTERMATH_CYCLES + slack;
+    bool whole_frames = (cycles + slack) % GBA_FRAME_CYCLES <= 2 * slack;
+    bool is_long = cycles > AFTERMATH_CYCLES + slack;
     if (((dropout->cleared || dropout->elsewhere) && !whole_frames) || (dropout->cleared && is_long))
         return false;
     if (dropout->cleared || is_long)
@@ -33,7 +33,8 @@ static bool was_late(const Dropout *dropout, const Stream *stream) {
 
 static void judge_silence(Dropout *dropout, const Stream *stream) {
     const Tape *tape = &stream->tape;
-    int after = amplitude_of(tape_range(tape, dropout->place + dropout->samples, NEIGHBOUR_SAMPLES));
+    int after =
+        amplitude_of(tape_range(tape, dropout->place + dropout->samples, NEIGHBOUR_SAMPLES), dropout->level);
     if (dropout->samples > LEAST_SAMPLES && after >= LEAST_AMPLITUDE && was_late(dropout, stream) &&
         range_is_flat(tape_range(tape, dropout->place, dropout->samples))) {
         Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->began, dropout->samples,
@@ -47,7 +48,9 @@ static void judge_silence(Dropout *dropout, const Stream *stream) {
 static void begin_silence(Dropout *dropout, Stream *stream, uint64_t time) {
     const Tape *tape = &stream->tape;
     dropout->place = tape->count - FIFO_WORD;
-    dropout->amplitude = amplitude_of(tape_range_before(tape, dropout->place, NEIGHBOUR_SAMPLES));
+    dropout->level = tape_sample(tape, dropout->place);
+    dropout->amplitude =
+        amplitude_of(tape_range(tape, dropout->place - NEIGHBOUR_SAMPLES, NEIGHBOUR_SAMPLES), dropout->level);
     if (dropout->amplitude < LEAST_AMPLITUDE || !stream->routed)
         return;
     dropout->began = tape_time(tape, dropout->place);
@@ -70,11 +73,11 @@ void dropout_note_word(Dropout *dropout, Stream *stream, const RamWord *word, bo
         dropout->cleared |= word != NULL;
         dropout->began = loud ? 0 : dropout->began;
     } else {
-        bool flat = range_is_flat(tape_range_before(tape, tape->count, FIFO_WORD));
+        bool flat = range_is_flat(tape_range(tape, tape->count - FIFO_WORD, FIFO_WORD));
         if (flat && dropout->mixer != FUNCTION_NONE)
             begin_silence(dropout, stream, time);
         if (!dropout->began)
-            dropout->mixer = !flat && stream_trusts(stream, word) ? word->writer : FUNCTION_NONE;
+            dropout->mixer = loud && stream_trusts(stream, word) ? word->writer : FUNCTION_NONE;
     }
 }
 
@@ -112,9 +115,8 @@ void dropout_finish(Dropout *dropout, Stream *stream, uint64_t time) {
     if (!parked && (dropout->mixes < MIXES || range_is_flat(range)))
         return;
     uint64_t cycles = time - dropout->ready_at;
-    Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->ready_at,
-                                    cycles / (GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE),
-                                    parked ? 1 : amplitude_of(range), &stream->control.starter);
+    Occurrence fault = stream_fault(stream, FINDING_AUDIO_DROPOUT, dropout->ready_at, cycles / PAIR_CYCLES,
+                                    parked ? 1 : amplitude_of(range, 0), &stream->control.starter);
     fault.last_time = time - 1;
     fault.damage.cycles = MIN(cycles, UINT32_MAX);
     fault.fix = "Start the timer that SOUNDCNT_H chooses for this FIFO.";

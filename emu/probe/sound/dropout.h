@@ -13,6 +13,7 @@ typedef struct Dropout {
     bool cleared;   // other code wrote it
     bool elsewhere; // DMA was pointed at memory that the mixer does not write
     bool lags_at_end;
+    int level;
     int amplitude; // of the sound before it
     Cause cause;
 

@@ -61,28 +61,21 @@ void margins_note_restart(Margins *margins, const Stream *stream, uint64_t time)
         margins->stream->least_restart_gap = (int32_t)gap;
 }
 
-static void extend_buffer(SoundStream *margins, uint32_t start, uint32_t end) {
-    uint32_t old_end = margins->buffer + margins->buffer_size;
-    if (start <= old_end + BUFFER_GAP && end + BUFFER_GAP >= margins->buffer) {
-        start = start < margins->buffer ? start : margins->buffer;
-        end = end > old_end ? end : old_end;
-    }
-    margins->buffer = start;
-    margins->buffer_size = end - start;
-}
-
-static void check_seam(SoundStream *margins, const Stream *stream, uint32_t next) {
-    int steepest, jump = stream_seam_jump(stream, next, &steepest);
-    margins->seams++;
-    margins->seam_jumps += jump > SEAM_JUMP_FACTOR * steepest + SEAM_JUMP_MARGIN;
-}
-
-void margins_note_pass(Margins *margins, const Stream *stream, uint32_t next) {
+// The buffer is the span of the usual passes.
+void margins_note_pass(Margins *margins, const Stream *stream) {
     const Pass *pass = &stream->pass;
+    SoundStream *found = margins->stream;
     bool mixed = stream_is_mixed_at(stream, pass->start);
-    if (pass->first || pass->end - pass->start != stream->lengths.usual || !(mixed || next == pass->start))
+    if (pass->first || pass->end - pass->start != stream->lengths.usual ||
+        !(mixed || pass->next == pass->start))
         return;
-    extend_buffer(margins->stream, pass->start, pass->end);
-    if (mixed && pass->loud_end == pass->end)
-        check_seam(margins->stream, stream, next);
+    uint32_t end = found->buffer + found->buffer_size;
+    bool joins = pass->start <= end + BUFFER_GAP && pass->end + BUFFER_GAP >= found->buffer;
+    found->buffer = joins ? MIN(found->buffer, pass->start) : pass->start;
+    found->buffer_size = (joins ? MAX(end, pass->end) : pass->end) - found->buffer;
+    if (!mixed || pass->loud_end != pass->end)
+        return;
+    int steepest, jump = stream_seam_jump(stream, &steepest);
+    found->seams++;
+    found->seam_jumps += jump > SEAM_JUMP_FACTOR * steepest + SEAM_JUMP_MARGIN;
 }

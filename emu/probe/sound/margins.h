@@ -14,8 +14,8 @@ void margins_note_refill(Margins *margins, const Stream *stream, SoundFeed feed,
                          uint64_t time);
 // The program turns the stream's DMA off.
 void margins_note_restart(Margins *margins, const Stream *stream, uint64_t time);
-// The pass that has just ended is followed by one at `next`.
-void margins_note_pass(Margins *margins, const Stream *stream, uint32_t next);
+// The pass that has just ended is followed by another.
+void margins_note_pass(Margins *margins, const Stream *stream);
 
 // DMA fetches a word that the mixer stored `lead` cycles ago.
 static inline void margins_note_lead(Margins *margins, uint64_t lead, uint64_t time) {

@@ -42,7 +42,7 @@ static uint32_t mixed_end(const Stream *stream, const Pass *pass) {
     while (usual < end && stream_is_mixed_at(stream, usual))
         usual += FIFO_WORD;
     end = ran_on ? MIN(end, usual) : end;
-    bool skipped = stream_skips_slots(stream, pass, pass->end - pass->start, pass->end - end);
+    bool skipped = stream_skips_slots(stream, pass, pass->end - end);
     return end - pass->start < BURST_BYTES || skipped ? NO_END : end;
 }
 

@@ -31,7 +31,7 @@ static int steepest_own_step(const Speaker *speaker, uint64_t time) {
     return steepest;
 }
 
-static void judge_step(Speaker *speaker, uint64_t time) {
+void speaker_judge(Speaker *speaker, uint64_t time) {
     if (!speaker->stepped_at || time < speaker->stepped_at + PAIR_CYCLES)
         return;
     int step = MAX(abs(speaker->steps[0]), abs(speaker->steps[1]));
@@ -50,7 +50,7 @@ static void judge_step(Speaker *speaker, uint64_t time) {
 
 static void note_step(Speaker *speaker, const GbaAccess *access) {
     Gba *gba = speaker->reporter->gba;
-    judge_step(speaker, access->time);
+    speaker_judge(speaker, access->time);
     for (unsigned side = 0; side < 2; side++) {
         int step = side_level(gba, access, side) - side_level(gba, NULL, side);
         if (step && !speaker->stepped_at) {
@@ -69,8 +69,4 @@ void speaker_write(Speaker *speaker, const GbaAccess *access) {
         !access_changes(gba, access))
         return;
     note_step(speaker, access);
-}
-
-void speaker_frame_end(Speaker *speaker, uint64_t time) {
-    judge_step(speaker, time);
 }

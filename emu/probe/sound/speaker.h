@@ -18,4 +18,5 @@ typedef struct Speaker {
 
 // A write to a register from SOUND1CNT_L to SOUNDBIAS, before it takes effect.
 void speaker_write(Speaker *speaker, const GbaAccess *access);
-void speaker_frame_end(Speaker *speaker, uint64_t time);
+// Reports a step that the console has had time to sample by `time`.
+void speaker_judge(Speaker *speaker, uint64_t time);

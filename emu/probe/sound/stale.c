@@ -29,7 +29,7 @@ static void end_run(Stale *stale, const Stream *stream, uint32_t dropped) {
     run->bytes -= MIN(run->bytes, dropped);
     run->proven |= run->bytes && stale->mixed_at + AFTERMATH_CYCLES > run->time &&
                    ledger_word(stream->ledger, run->address)->replays[stream->fifo] > MAX_LATE_PASSES &&
-                   stream_skips_slots(stream, pass, pass->end - pass->start, run->bytes);
+                   stream_skips_slots(stream, pass, run->bytes);
     bool may_be_proven = run->bytes > START_UP_OVERLAP && run->time > stale->torn_at + LEDGER_BATCH_CYCLES;
     if (run->bytes && stream->routed && (run->proven || may_be_proven) &&
         stale->waiting_count < STALE_WAITING)

@@ -104,10 +104,11 @@ void stream_forget(Stream *stream) {
 }
 
 // If the code that lags is what restarts DMA, then the passes are too long instead.
-bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t length, uint32_t bytes) {
+bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t bytes) {
     uint32_t ring = stream->lengths.ring ? stream->lengths.ring : stream->lengths.usual;
     bool restart_lags = stream->control.irq_source == (stream->reporter->lagged_in_handler ? IRQ_VBLANK : -1);
-    return stream_lags(stream, pass->began) && !restart_lags && length <= ring + BURST_BYTES &&
+    return stream_lags(stream, pass->began) && !restart_lags &&
+           pass->end - pass->start <= ring + BURST_BYTES &&
            bytes + BURST_BYTES >= MIN(GBA_FRAME_CYCLES / pass->period, ring / 2);
 }
 
@@ -122,10 +123,11 @@ bool stream_blame_bus(const Stream *stream, Blame *blame, int channels, uint64_t
     return false;
 }
 
-int stream_seam_jump(const Stream *stream, uint32_t next, int *steepest) {
+int stream_seam_jump(const Stream *stream, int *steepest) {
     const Tape *tape = &stream->tape;
     *steepest = tape_steepest(tape, tape->count - SEAM_STEPS - 1, SEAM_STEPS + 1);
-    return abs((int8_t)gba_peek(stream->reporter->gba, next, 1) - tape_sample(tape, tape->count - 1));
+    return abs((int8_t)gba_peek(stream->reporter->gba, stream->pass.next, 1) -
+               tape_sample(tape, tape->count - 1));
 }
 
 void stream_blame_source(const Stream *stream, uint64_t place, Blame *blame) {

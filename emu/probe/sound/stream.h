@@ -138,12 +138,12 @@ void stream_learn_length(Stream *stream);
 // The sound is over, and the next has to show again where its buffer is.
 void stream_forget(Stream *stream);
 // Whether `bytes` that the mixer never fills are whole slots of its ring, which it leaves out because the
-// game lags. A buffer that is only too small lacks less. The pass that plays them is `length` bytes long.
-bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t length, uint32_t bytes);
+// game lags. A buffer that is only too small lacks less.
+bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t bytes);
 // If one of the first `channels` DMA channels has kept the bus for a sample or more at `time`, blames it.
 bool stream_blame_bus(const Stream *stream, Blame *blame, int channels, uint64_t time);
-// How far the wave jumps if the next pass begins at `next`, and the steepest of its last few steps.
-int stream_seam_jump(const Stream *stream, uint32_t next, int *steepest);
+// How far the wave jumps from the pass that has ended to the next, and the steepest of its last few steps.
+int stream_seam_jump(const Stream *stream, int *steepest);
 // Blames the code that mixed the sample at `place` or, if that is not known, that started the sound.
 void stream_blame_source(const Stream *stream, uint64_t place, Blame *blame);
 // One occurrence of `samples` bad samples from `time` on, which are up to `error` steps of a sample out.

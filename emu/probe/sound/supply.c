@@ -14,15 +14,20 @@ enum {
     OVERFLOW_SAMPLES = 28, // what an overflow drops
 };
 
+static SampleRange last_fed(const Supply *supply, const Tape *tape, uint64_t samples) {
+    samples = MIN(samples, tape->count - supply->fed_from);
+    return tape_range(tape, tape->count - samples, samples);
+}
+
 static bool ends_quietly(const Supply *supply, const Tape *tape, uint64_t samples) {
-    SampleRange range = tape_range_before(tape, tape->count, MIN(samples, tape->count - supply->fed_from));
+    SampleRange range = last_fed(supply, tape, samples);
     return range.low >= -QUIET_LEVEL && range.high <= QUIET_LEVEL;
 }
 
 // A level that is steady from the start is silence only if it did no more than prime the FIFO.
 static bool ended_in_silence(const Supply *supply, const Tape *tape) {
     uint64_t fed = tape->count - supply->fed_from;
-    bool steady = range_is_flat(tape_range_before(tape, tape->count, MIN(fed, STEADY_SAMPLES)));
+    bool steady = range_is_flat(last_fed(supply, tape, STEADY_SAMPLES));
     return ends_quietly(supply, tape, QUIET_SAMPLES) ||
            (steady && (fed <= FIFO_BYTES || fed > STEADY_SAMPLES));
 }
@@ -170,7 +175,7 @@ void supply_finish(Supply *supply, const Stream *stream, uint64_t time) {
 void supply_overflow(Supply *supply, Stream *stream, uint64_t time) {
     Tape *tape = &stream->tape;
     uint64_t dropped = MIN(tape->count - supply->fed_from, FIFO_BYTES);
-    SampleRange word = tape_range_before(tape, tape->count, FIFO_WORD);
+    SampleRange word = tape_range(tape, tape->count - FIFO_WORD, FIFO_WORD);
     Gap gap = {time, OVERFLOW_SAMPLES, tape_error(tape, tape->count - dropped, dropped),
                .cause.kind = CAUSE_OVERFILLED};
     blame_running(stream->reporter, &gap.cause.blame);

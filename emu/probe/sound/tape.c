@@ -14,10 +14,6 @@ SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count) {
     return range;
 }
 
-SampleRange tape_range_before(const Tape *tape, uint64_t place, uint64_t count) {
-    return tape_range(tape, place - count, count);
-}
-
 int tape_steepest(const Tape *tape, uint64_t from, uint64_t count) {
     int steepest = 0;
     for (uint64_t place = from; place + 1 < from + count; place++)
@@ -27,7 +23,8 @@ int tape_steepest(const Tape *tape, uint64_t from, uint64_t count) {
 }
 
 int tape_error(const Tape *tape, uint64_t from, uint64_t count) {
-    SampleRange bad = tape_range(tape, from, count), good = tape_range_before(tape, from, NEIGHBOUR_SAMPLES);
+    SampleRange bad = tape_range(tape, from, count),
+                good = tape_range(tape, from - NEIGHBOUR_SAMPLES, NEIGHBOUR_SAMPLES);
     SampleRange after = tape_range(tape, from + count, NEIGHBOUR_SAMPLES);
     good = (SampleRange){MIN(good.low, after.low), MAX(good.high, after.high)};
     if (good.low > good.high)

@@ -76,7 +76,6 @@ static inline bool tape_add(Tape *tape, uint32_t word, uint64_t time) {
 
 // These leave out the places that are not on the tape.
 SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count);
-SampleRange tape_range_before(const Tape *tape, uint64_t place, uint64_t count);
 // The greatest step between two of these samples that follow each other.
 int tape_steepest(const Tape *tape, uint64_t from, uint64_t count);
 // The furthest that any of `count` bad samples is from the good ones on either side, in steps of a sample.
