@@ -23,7 +23,6 @@ struct Diagnosis {
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     Diagnosis *diagnosis = context;
     (void)frame;
-    bus_log_end_frame(&diagnosis->reporter.bus);
     picture_frame_end(&diagnosis->picture, time);
     lag_frame_end(&diagnosis->lag, time);
 }

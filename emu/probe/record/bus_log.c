@@ -1,12 +1,5 @@
 #include "emu/probe/record/bus_log.h"
 
-#include <string.h>
-
-void bus_log_end_frame(BusLog *bus) {
-    memcpy(bus->last_frame, bus->this_frame, sizeof bus->last_frame);
-    memset(bus->this_frame, 0, sizeof bus->this_frame);
-}
-
 static void on_change(void *context, uint64_t time) {
     const BusListener *listener = context;
     listener->changed(listener->context, time);

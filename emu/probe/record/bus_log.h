@@ -12,17 +12,14 @@ typedef struct BusHold {
 typedef struct BusLog {
     int8_t master; // a DMA channel, or GBA_MASTER_CPU
     bool halted;
-    BusHold holds[DMA_CHANNEL_COUNT];                                      // each channel's latest
-    uint32_t this_frame[DMA_CHANNEL_COUNT], last_frame[DMA_CHANNEL_COUNT]; // cycles
+    BusHold holds[DMA_CHANNEL_COUNT]; // each channel's latest
 } BusLog;
 
 // Ends the hold of the channel that has the bus, and gives that channel, or GBA_MASTER_CPU if none had it.
 static inline int8_t bus_log_release(BusLog *bus, uint64_t time) {
     int8_t master = bus->master;
-    if (master != GBA_MASTER_CPU) {
+    if (master != GBA_MASTER_CPU)
         bus->holds[master].until = time;
-        bus->this_frame[master] += time - bus->holds[master].from;
-    }
     bus->master = GBA_MASTER_CPU;
     return master;
 }
@@ -30,12 +27,6 @@ static inline int8_t bus_log_release(BusLog *bus, uint64_t time) {
 static inline void bus_log_take(BusLog *bus, const GbaDmaBurst *burst) {
     bus->master = (int8_t)burst->channel;
     bus->holds[burst->channel] = (BusHold){burst->time, GBA_NEVER, burst->timing};
-}
-
-void bus_log_end_frame(BusLog *bus);
-
-static inline uint32_t bus_recent_cycles(const BusLog *bus, unsigned channel) {
-    return bus->this_frame[channel] + bus->last_frame[channel];
 }
 
 // Whether a transfer has the bus that the running code started and is waiting for.

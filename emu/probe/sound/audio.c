@@ -2,15 +2,11 @@
 #include "emu/probe/sound/audio.h"
 
 #include "emu/probe/sound/cause.h"
-#include "emu/probe/sound/click.h"
-#include "emu/probe/sound/clipping.h"
 #include "emu/probe/sound/drift.h"
 #include "emu/probe/sound/dropout.h"
-#include "emu/probe/sound/levels.h"
 #include "emu/probe/sound/margins.h"
-#include "emu/probe/sound/notes.h"
 #include "emu/probe/sound/overread.h"
-#include "emu/probe/sound/speaker.h"
+#include "emu/probe/sound/shape/shape.h"
 #include "emu/probe/sound/stale.h"
 #include "emu/probe/sound/supply.h"
 
@@ -19,25 +15,20 @@
 // One FIFO and its rules.
 typedef struct Watch {
     Stream stream;
-    uint64_t plays_at;  // when the next word that is fed will play
-    bool followed;      // the burst that is under way belongs to the open pass
-    uint64_t opened_at; // when a first pass over a buffer last ended
+    uint64_t plays_at; // when the next word that is fed will play
+    bool followed;     // the burst that is under way belongs to the open pass
     Margins margins;
     Supply supply;
     Stale stale;
     Overread overread;
     Drift drift;
     Dropout dropout;
-    Clipping clipping;
-    Click click;
 } Watch;
 
 struct Audio {
     Reporter *reporter;
     Watch watches[SOUND_FIFOS];
-    Speaker speaker;
-    Levels levels;
-    Note notes[PSG_VOICES];
+    Shape shape;
     MixerSearch search;
     Ledger ledger;
 };
@@ -51,7 +42,8 @@ static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
     pass->ended = time;
     pass->next = next;
     stream->passing = false;
-    watch->opened_at = pass->first && ledger_covers(next) ? time : watch->opened_at;
+    if (pass->first && ledger_covers(next)) // what it played past its buffer is forgiven
+        stream->spoiled_at = time;
     stale_end_pass(&watch->stale, stream);
     if (next) {
         drift_end_pass(&watch->drift, stream);
@@ -62,19 +54,16 @@ static void end_pass(Watch *watch, uint64_t time, uint32_t next) {
         stream_learn_length(stream);
 }
 
-static void end_stream(Watch *watch, uint64_t time) {
-    if (watch->stream.passing)
-        end_pass(watch, time, 0);
-    stale_judge(&watch->stale, &watch->stream, GBA_NEVER);
-    overread_judge(&watch->overread, &watch->stream, GBA_NEVER);
-    stream_forget(&watch->stream);
-    watch->drift = (Drift){0};
-}
-
 // What is still queued when the sound stops was fetched, but not played.
-static void abandon_stream(Watch *watch, uint64_t time) {
-    watch->stream.pass.dropped += gba_fifo_level(watch->stream.reporter->gba, watch->stream.fifo);
-    end_stream(watch, time);
+static void end_stream(Watch *watch, uint64_t time) {
+    Stream *stream = &watch->stream;
+    stream->pass.dropped += gba_fifo_level(stream->reporter->gba, stream->fifo);
+    if (stream->passing)
+        end_pass(watch, time, 0);
+    stale_judge(&watch->stale, stream, GBA_NEVER);
+    overread_judge(&watch->overread, stream, GBA_NEVER);
+    stream_forget(stream);
+    watch->drift = (Drift){0};
 }
 
 static void follow_burst(Watch *watch, const GbaDmaBurst *burst) {
@@ -246,11 +235,8 @@ __attribute__((noinline)) static void write_register(Audio *audio, const GbaAcce
                  address - IO_TM0CNT_L < SOUND_TIMERS * IO_TIMER_STRIDE)
             write_sound_or_timer(watch, access);
     }
-    if (address < IO_FIFO_A) {
-        notes_write(audio->notes, audio->reporter, access);
-        speaker_write(&audio->speaker, access);
-        levels_write(&audio->levels, access);
-    }
+    if (address < IO_FIFO_A)
+        shape_write(&audio->shape, access);
 }
 
 static void on_io_write(void *context, const GbaAccess *access) {
@@ -305,17 +291,6 @@ static void on_access(void *context, const GbaAccess *access) {
 
 // Frames
 
-// Samples that another rule has judged, or forgiven as a first pass, are not judged again by their shape.
-static bool is_explained(const Watch *watch, uint64_t time) {
-    const Stream *stream = &watch->stream;
-    const Supply *supply = &watch->supply;
-    uint64_t judged_at =
-        MAX(MAX(stream->hold_up.time, watch->stale.torn_at), MAX(supply->overflowed_at, watch->opened_at));
-    return (judged_at && judged_at + AFTERMATH_CYCLES > time) || (stream->passing && stream->pass.runaway) ||
-           (stream->pass.cause.time && stream->pass.cause.kind > CAUSE_NOT_ENDED &&
-            ledger_covers(stream->pass.start));
-}
-
 static void end_frame(Watch *watch, uint64_t time) {
     Stream *stream = &watch->stream;
     stream_read_registers(stream);
@@ -323,12 +298,12 @@ static void end_frame(Watch *watch, uint64_t time) {
     dropout_frame_end(&watch->dropout, stream, time);
     if (stream->burst_at &&
         time > stream->burst_at + AFTERMATH_CYCLES + (uint64_t)FIFO_BYTES * stream->pass.period)
-        abandon_stream(watch, time);
+        end_stream(watch, time);
     stale_judge(&watch->stale, stream, time);
     overread_judge(&watch->overread, stream, time);
-    bool explained = is_explained(watch, time);
-    clipping_frame_end(&watch->clipping, stream, explained);
-    click_frame_end(&watch->click, stream, explained, supply_may_report(&watch->supply), time);
+    if (stream->passing && (stream->pass.runaway ||
+                            (stream->pass.cause.kind > CAUSE_NOT_ENDED && ledger_covers(stream->pass.start))))
+        stream->spoiled_at = time;
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
@@ -338,9 +313,7 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
         end_frame(watch, time);
         audible |= stream_was_audible(&watch->stream, time) && ledger_covers(watch->stream.pass.start);
     }
-    notes_frame_end(audio->notes, audio->reporter->gba);
-    speaker_judge(&audio->speaker, time);
-    levels_frame_end(&audio->levels, time);
+    shape_frame_end(&audio->shape, time);
     mixer_search_frame_end(&audio->search, time, audible);
     ledger_expire(&audio->ledger, frame);
 }
@@ -355,9 +328,7 @@ Audio *audio_create(Reporter *reporter) {
         watch->margins.stream = &watch->margins.unlisted;
         watch->dropout.mixer = FUNCTION_NONE;
     }
-    audio->speaker =
-        (Speaker){.reporter = reporter, .streams = {&audio->watches[0].stream, &audio->watches[1].stream}};
-    levels_init(&audio->levels, &audio->watches[0].stream, &audio->watches[1].stream);
+    shape_init(&audio->shape, &audio->watches[0].stream, &audio->watches[1].stream);
     uint64_t blocks = gba_io_blocks(IO_SOUND1CNT_L, IO_SOUNDBIAS) |
                       gba_io_blocks(IO_FIFO_A, dma_control_address(2)) |
                       gba_io_blocks(IO_TM0CNT_L, IO_TM0CNT_L);
@@ -379,9 +350,9 @@ void audio_finish(Audio *audio) {
     for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
         supply_finish(&watch->supply, &watch->stream, time);
         dropout_finish(&watch->dropout, &watch->stream, time);
-        abandon_stream(watch, time);
+        end_stream(watch, time);
     }
-    levels_finish(&audio->levels);
+    shape_finish(&audio->shape);
     mixer_search_finish(&audio->search);
     ledger_finish(&audio->ledger);
     gba_detach(audio->reporter->gba, audio);

@@ -46,6 +46,7 @@ void cause_note_wait(Stream *stream, bool lost, uint64_t time) {
     cause.kind = find_holder(stream, &cause.blame, lost, time);
     if (cause.kind)
         stream->hold_up = cause;
+    stream->spoiled_at = cause.kind ? time : stream->spoiled_at;
 }
 
 // Work in the main program cannot delay what an interrupt does, unless the two wait for each other.

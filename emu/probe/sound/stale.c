@@ -23,7 +23,7 @@ static void earn_trust(const Stream *stream, RamWord *word, uint64_t time) {
 }
 
 // The last `dropped` bytes that were fetched will not be played.
-static void end_run(Stale *stale, const Stream *stream, uint32_t dropped) {
+static void end_run(Stale *stale, Stream *stream, uint32_t dropped) {
     StaleRun *run = &stale->run;
     const Pass *pass = &stream->pass;
     run->bytes -= MIN(run->bytes, dropped);
@@ -35,7 +35,7 @@ static void end_run(Stale *stale, const Stream *stream, uint32_t dropped) {
         stale->waiting_count < STALE_WAITING)
         stale->waiting[stale->waiting_count++] = *run;
     if (run->bytes && run->proven)
-        stale->torn_at = run->time + (uint64_t)run->bytes * pass->period;
+        stream->spoiled_at = stale->torn_at = run->time + (uint64_t)run->bytes * pass->period;
     run->bytes = 0;
 }
 

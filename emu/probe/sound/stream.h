@@ -85,6 +85,10 @@ typedef struct Stream {
     uint64_t burst_at; // of the last burst of a pass
     bool passing;      // `pass` is open
     bool settled;      // the FIFO has been filled since it was last empty on purpose
+    // For the rules in shape/, which leave alone what another rule judges.
+    uint64_t spoiled_at; // when its samples were last wrong for such a reason
+    bool starved;        // it is empty in a way that is, or may turn out to be, an underrun
+
     Pass pass;
     Lengths lengths;
     Control control;

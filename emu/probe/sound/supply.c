@@ -158,10 +158,11 @@ static void judge_lasting(Supply *supply, const Stream *stream, uint64_t time) {
         supply_stop(supply, stream);
 }
 
-void supply_frame_end(Supply *supply, const Stream *stream, uint64_t time) {
+void supply_frame_end(Supply *supply, Stream *stream, uint64_t time) {
     settle_doubt(supply, stream, time);
     if (!supply->gap.one_shot)
         judge_lasting(supply, stream, time - 1);
+    stream->starved = supply->gap.time && !(supply->gap.one_shot && supply->cuts_by_design);
 }
 
 void supply_finish(Supply *supply, const Stream *stream, uint64_t time) {
@@ -182,6 +183,6 @@ void supply_overflow(Supply *supply, Stream *stream, uint64_t time) {
     gap.cause.blame.master = stream->reporter->bus.master;
     if (!ends_quietly(supply, tape, FIFO_BYTES))
         report_or_doubt(supply, &gap, stream, !word.low && !word.high, time);
-    supply->overflowed_at = time;
+    stream->spoiled_at = supply->overflowed_at = time;
     tape->count -= dropped;
 }

@@ -27,11 +27,6 @@ typedef struct Supply {
     Gap doubt; // after a reset, or a zero that overflowed: harmless if the program is starting sound anew
 } Supply;
 
-// Whether the FIFO is empty now in a way that is, or may turn out to be, an underrun.
-static inline bool supply_may_report(const Supply *supply) {
-    return supply->gap.time && !(supply->gap.one_shot && supply->cuts_by_design);
-}
-
 // Samples come after a gap. `continues`: they go on with the sound that was playing.
 void supply_resume(Supply *supply, Stream *stream, uint64_t time, bool continues);
 // The program writes one of the DMA channel's registers.
@@ -41,5 +36,5 @@ void supply_stop(Supply *supply, const Stream *stream);
 void supply_reset(Supply *supply, Stream *stream, uint64_t time);
 void supply_empty(Supply *supply, Stream *stream, uint64_t time, uint32_t count);
 void supply_overflow(Supply *supply, Stream *stream, uint64_t time);
-void supply_frame_end(Supply *supply, const Stream *stream, uint64_t time);
+void supply_frame_end(Supply *supply, Stream *stream, uint64_t time);
 void supply_finish(Supply *supply, const Stream *stream, uint64_t time);

@@ -205,12 +205,6 @@ void blame_describe_growth(char clause[CLAUSE_SIZE], const Reporter *reporter, c
         snprintf(clause, CLAUSE_SIZE, "%.128s took the most time, %u cycles", name, growth.cycles);
 }
 
-uint32_t blame_heaviest(const Reporter *reporter, Blame *blame) {
-    uint64_t last_end = reporter->config.recent->frames[0].end;
-    Comparison comparison = compare(reporter, last_end ? last_end - 1 : 0, false);
-    return blame_compared(&comparison, blame).cycles;
-}
-
 static bool ran_in(const FrameCosts *frame, uint32_t node) {
     for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
         if (call->node == node)

@@ -105,7 +105,5 @@ void blame_describe_growth(char clause[CLAUSE_SIZE], const Reporter *reporter, c
 // If `function` runs in a usual frame and was left out of one since `from`, blames the nearest of its usual
 // callers that did run.
 bool blame_skipped_call(const Reporter *reporter, Blame *blame, FunctionId function, uint64_t from);
-// Blames the code that has lately taken most time, and gives its cycles.
-uint32_t blame_heaviest(const Reporter *reporter, Blame *blame);
 // If `source` has been masked for `cycles` or more at `time`, blames whatever masks it.
 bool blame_mask(const Reporter *reporter, Blame *blame, unsigned source, uint64_t time, uint32_t cycles);

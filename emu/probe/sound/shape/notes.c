@@ -1,4 +1,4 @@
-#include "emu/probe/sound/notes.h"
+#include "emu/probe/sound/shape/notes.h"
 
 #include "emu/probe/sound/dac.h"
 #include "emu/sound.h"
@@ -58,11 +58,14 @@ static void judge_beat(Note *note, Reporter *reporter, unsigned voice, bool soun
     if (!sounding && !on_beat && note->beats == LEAST_BEATS && note->level >= LEAST_STEP &&
         note->expires_at > note->restarted_at + note->beat && note->expires_at < time &&
         lagged_at > note->restarted_at && time < lagged_at + note->beat + GBA_FRAME_CYCLES / 2) {
-        Occurrence fault = output_fault(FINDING_AUDIO_DROPOUT, note->expires_at, (time - note->expires_at) / PAIR_CYCLES + 1,
-                                        note->level, &reporter->lag_blame);
+        Occurrence fault =
+            output_fault(FINDING_AUDIO_DROPOUT, note->expires_at, (time - note->expires_at) / PAIR_CYCLES + 1,
+                         note->level, &reporter->lag_blame);
         fault.fix = "Update the PSG from the V-blank interrupt, or turn the channel's length off.";
-        reporter_add(reporter, fault, "PSG channel %u ran out %.0f ms before its next restart; %s made the game miss V-blank",
-                     voice + 1, 1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND, blame_name(reporter, fault.blame));
+        reporter_add(reporter, fault,
+                     "PSG channel %u ran out %.0f ms before its next restart; %s made the game miss V-blank",
+                     voice + 1, 1e3 * fault.damage.cycles / GBA_CYCLES_PER_SECOND,
+                     blame_name(reporter, fault.blame));
     }
     note->beats = sounding && on_beat ? MIN(note->beats + 1, LEAST_BEATS) : 0;
     note->beat = interval;
@@ -75,8 +78,7 @@ static void restart(Note *note, Reporter *reporter, unsigned voice, const GbaAcc
     int after = written_value(gba, access, CONTROLS[voice]) % FREQUENCY_LIMIT;
     bool sounding = gba_psg_levels(gba, voice, 1, &level, 1);
     judge_beat(note, reporter, voice, sounding, access->time);
-    bool same_note = sounding &&
-                     access->time - note->restarted_at < RETRIGGER_CYCLES &&
+    bool same_note = sounding && access->time - note->restarted_at < RETRIGGER_CYCLES &&
                      abs(after - before) * SEMITONE_SHARE < FREQUENCY_LIMIT - before;
     note->restarted_at = access->time;
     note->retriggers = same_note ? MIN(note->retriggers + 1, LEAST_RETRIGGERS) : 0;
@@ -127,7 +129,8 @@ void notes_write(Note notes[PSG_VOICES], Reporter *reporter, const GbaAccess *ac
 void notes_frame_end(Note notes[PSG_VOICES], Gba *gba) {
     for (unsigned voice = 0; voice < PSG_VOICES; voice++) {
         int8_t levels[WAVE_DIGITS];
-        if (notes[voice].beats < LEAST_BEATS || !gba_psg_levels(gba, voice, GBA_LINE_CYCLES, levels, WAVE_DIGITS))
+        if (notes[voice].beats < LEAST_BEATS ||
+            !gba_psg_levels(gba, voice, GBA_LINE_CYCLES, levels, WAVE_DIGITS))
             continue;
         int loudest = 0;
         for (unsigned i = 0; i < WAVE_DIGITS; i++)

@@ -1,4 +1,4 @@
-#include "emu/probe/sound/clipping.h"
+#include "emu/probe/sound/shape/clipping.h"
 
 #include <stdlib.h>
 

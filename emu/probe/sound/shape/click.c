@@ -1,4 +1,4 @@
-#include "emu/probe/sound/click.h"
+#include "emu/probe/sound/shape/click.h"
 
 #include "emu/sound.h"
 
@@ -127,7 +127,7 @@ static void scan_word(Click *click, const Stream *stream, uint64_t word, int lea
 }
 
 // The samples that are still queued may yet be dropped.
-void click_frame_end(Click *click, const Stream *stream, bool explained, bool starved, uint64_t time) {
+void click_frame_end(Click *click, const Stream *stream, bool explained, uint64_t time) {
     const Tape *tape = &stream->tape;
     uint64_t played = tape->count - MIN(tape->count, gba_fifo_level(stream->reporter->gba, stream->fifo));
     played -= played % FIFO_WORD;
@@ -142,5 +142,5 @@ void click_frame_end(Click *click, const Stream *stream, bool explained, bool st
     click->lone &= !explained;
     if (click->lone && time > click->last_at + QUIET_AFTER)
         judge_spike(click, stream);
-    follow_held_level(click, stream, starved || played != before, time);
+    follow_held_level(click, stream, stream->starved || played != before, time);
 }

@@ -1,4 +1,4 @@
-#include "emu/probe/sound/levels.h"
+#include "emu/probe/sound/shape/levels.h"
 
 #include "emu/sound.h"
 

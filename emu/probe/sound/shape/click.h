@@ -1,5 +1,5 @@
 // audio_click in the samples that a FIFO plays: a file header, a lone spike in quiet sound, or a level far
-// from zero that a stopped FIFO holds. speaker.h and notes.h have the clicks of writes to registers.
+// from zero that a stopped FIFO holds. speaker.h and notes.h have the clicks that register writes make.
 #pragma once
 
 #include "emu/probe/sound/stream.h"
@@ -19,5 +19,4 @@ typedef struct Click {
 } Click;
 
 // `explained`: the samples since the last call may be wrong for a reason that has a finding of its own.
-// `starved`: so may the level that the FIFO is holding.
-void click_frame_end(Click *click, const Stream *stream, bool explained, bool starved, uint64_t time);
+void click_frame_end(Click *click, const Stream *stream, bool explained, uint64_t time);

@@ -1,4 +1,4 @@
-#include "emu/probe/sound/speaker.h"
+#include "emu/probe/sound/shape/speaker.h"
 
 #include "emu/probe/io_map.h"
 #include "emu/sound.h"
