@@ -29,7 +29,10 @@ enum { RACE_DISTANCE = 100, MENU_WORK = 60, SOUND_WORK = 80 };
 volatile uint32_t scene, distance;
 static volatile uint32_t held, pressed, road;
 
-#define spend(turns) for (volatile uint32_t turn = (turns); turn; turn--)
+static inline __attribute__((always_inline)) void spend(uint32_t turns) {
+    for (volatile uint32_t turn = turns; turn; turn--) {
+    }
+}
 
 KEPT static void say(const char *text) {
     volatile char *to = (volatile char *)&IO16(LOG_TEXT);
