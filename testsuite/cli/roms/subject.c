@@ -34,10 +34,7 @@ static volatile uint32_t keys, playing;
 // The image ends in zeros, for a trimmer to cut off.
 static uint32_t trailer[2] __attribute__((used, section(".ewram"))) = {1, 0};
 
-static inline __attribute__((always_inline)) void spend(uint32_t turns) {
-    for (volatile uint32_t turn = turns; turn; turn--) {
-    }
-}
+#define spend(turns) for (volatile uint32_t turn = (turns); turn; turn--)
 
 KEPT static void mix(int8_t *buffer, uint32_t step) {
     for (uint32_t i = 0; i < SAMPLES; i++)
