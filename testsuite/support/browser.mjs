@@ -80,7 +80,9 @@ class Reader {
     async find(selector, text = "") {
         const handle = await this.page.evaluateHandle(
             (selector, text) =>
-                [...document.querySelectorAll(selector)].find(node => node.checkVisibility() && node.textContent.includes(text)),
+                [...document.querySelectorAll(selector)].find(
+                    node => node.checkVisibility() && node.textContent.includes(text),
+                ),
             selector,
             text,
         );
@@ -90,7 +92,9 @@ class Reader {
 
     /** The text that each match shows, with its white space evened out. */
     texts(selector) {
-        return this.page.$$eval(selector, nodes => nodes.map(node => node.innerText.replace(/\s+/g, " ").trim()));
+        return this.page.$$eval(selector, nodes =>
+            nodes.map(node => node.innerText.replace(/\s+/g, " ").trim()),
+        );
     }
 
     async text(selector) {
@@ -123,9 +127,14 @@ class Reader {
         const node = await this.find(selector, text);
         await node.focus();
         // Going back from the page's first control would take the focus into the browser's own.
-        const isFirst = await node.evaluate(node => node === document.querySelector("a, button, input, [tabindex]"));
+        const isFirst = await node.evaluate(
+            node => node === document.querySelector("a, button, input, [tabindex]"),
+        );
         await this.keys(...(isFirst ? ["Tab", "Shift+Tab"] : ["Shift+Tab", "Tab"]));
-        assert.ok(await node.evaluate(node => node === document.activeElement), `Tab does not reach ${selector}`);
+        assert.ok(
+            await node.evaluate(node => node === document.activeElement),
+            `Tab does not reach ${selector}`,
+        );
         return node;
     }
 
@@ -135,7 +144,10 @@ class Reader {
             await this.tabTo(selector, text);
             await this.keys("Enter");
         } else {
-            await this.click(await this.find(selector, text), box => ({x: Math.min(box.width / 2, 12), y: Math.min(box.height / 2, 8)}));
+            await this.click(await this.find(selector, text), box => ({
+                x: Math.min(box.width / 2, 12),
+                y: Math.min(box.height / 2, 8),
+            }));
         }
     }
 
@@ -163,12 +175,11 @@ class Reader {
     }
 
     async back() {
-        await this.page.evaluate(
-            () =>
-                new Promise(done => {
-                    addEventListener("popstate", done, {once: true});
-                    history.back();
-                }).then(() => {}),
+        await this.page.evaluate(() =>
+            new Promise(done => {
+                addEventListener("popstate", done, {once: true});
+                history.back();
+            }).then(() => {}),
         );
         await this.settle();
     }
@@ -184,11 +195,20 @@ class Reader {
     /** What must hold of every view: no slip in its text, no empty plot, and nothing wider than the window. */
     async checkView() {
         const seen = await this.page.evaluate(() => ({
-            slip: document.body.innerText.match(/.{0,40}(undefined|NaN|null|\[object|Infinity|cannot be shown).{0,40}/)?.[0] ?? "",
+            slip:
+                document.body.innerText.match(
+                    /.{0,40}(undefined|NaN|null|\[object|Infinity|cannot be shown).{0,40}/,
+                )?.[0] ?? "",
             overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
             blank: [...document.querySelectorAll("canvas:not(.pixels)")]
                 .filter(canvas => canvas.checkVisibility())
-                .filter(canvas => !canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))
+                .filter(
+                    canvas =>
+                        !canvas
+                            .getContext("2d")
+                            .getImageData(0, 0, canvas.width, canvas.height)
+                            .data.some(Boolean),
+                )
                 .map(canvas => canvas.ariaLabel),
             dark: matchMedia("(prefers-color-scheme: dark)").matches,
         }));
@@ -213,7 +233,9 @@ export function browserTests(define) {
         const browser = await launch();
         try {
             const reader = new Reader(await browser.newPage());
-            for (const {name, body, byKeyboard} of tests.filter(each => each.name.includes(process.env.GBASCOPE_ONLY ?? "")))
+            for (const {name, body, byKeyboard} of tests.filter(each =>
+                each.name.includes(process.env.GBASCOPE_ONLY ?? ""),
+            ))
                 await context.test(name, async () => {
                     Object.assign(reader, {byKeyboard, errors: []});
                     await body(reader);
@@ -229,5 +251,8 @@ export function browserTests(define) {
 /** Fails unless the text holds each of the parts, which may be regular expressions. */
 export function assertHolds(text, ...parts) {
     for (const part of parts)
-        assert.ok(part instanceof RegExp ? part.test(text) : text.includes(part), `no ${part} in: ${text.slice(0, 1500)}`);
+        assert.ok(
+            part instanceof RegExp ? part.test(text) : text.includes(part),
+            `no ${part} in: ${text.slice(0, 1500)}`,
+        );
 }

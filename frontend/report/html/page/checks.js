@@ -13,11 +13,18 @@ const BUDGET_REACH = 8;
  * @returns {ChartScale}
  */
 function budgetScale(values, limit, sign) {
-    const low = Math.min(limit, ...values), most = Math.max(limit, ...values);
-    const excess = sign > 0 ? most - limit : limit - low, reach = excess ? BUDGET_REACH * excess : Infinity;
-    const high = Math.min(most, limit + reach), floor = Math.max(low - (high - low) / 4, limit - reach, 0);
-    const step = roundStep(((high - floor) * BUDGET_HEADROOM) / 8), bottom = Math.floor(floor / step) * step;
-    const top = Math.max(Math.ceil((bottom + (high - bottom) * BUDGET_HEADROOM) / step) * step, bottom + step);
+    const low = Math.min(limit, ...values),
+        most = Math.max(limit, ...values);
+    const excess = sign > 0 ? most - limit : limit - low,
+        reach = excess ? BUDGET_REACH * excess : Infinity;
+    const high = Math.min(most, limit + reach),
+        floor = Math.max(low - (high - low) / 4, limit - reach, 0);
+    const step = roundStep(((high - floor) * BUDGET_HEADROOM) / 8),
+        bottom = Math.floor(floor / step) * step;
+    const top = Math.max(
+        Math.ceil((bottom + (high - bottom) * BUDGET_HEADROOM) / step) * step,
+        bottom + step,
+    );
     return {bottom, top, step, label: whole};
 }
 
@@ -27,7 +34,9 @@ function budgetScale(values, limit, sign) {
  * @param {BudgetSeries} series
  */
 function budgetChart(run, check, {values, offsets}) {
-    const limit = check.limit ?? 0, sign = check.at_least ? -1 : 1, side = check.at_least ? "Under" : "Over";
+    const limit = check.limit ?? 0,
+        sign = check.at_least ? -1 : 1,
+        side = check.at_least ? "Under" : "Over";
     const badness = values.map(value => sign * value);
     /** @param {Buckets} range */
     const worstIn = range => sign * peakIn(badness, range);
@@ -42,13 +51,15 @@ function budgetChart(run, check, {values, offsets}) {
         lanes: [],
         firstChoice: check.at?.frame,
         scale(view) {
-            const {first, end} = measuredBuckets(run, view), shown = values.slice(first, end);
+            const {first, end} = measuredBuckets(run, view),
+                shown = values.slice(first, end);
             return budgetScale(shown, limit, sign);
         },
         draw(pen, width, columns, yOf) {
             const bottom = CHART.top + CHART.height;
             for (const each of columns) {
-                const y = Math.min(yOf(worstIn(each)), bottom - 1), bad = breaks(each);
+                const y = Math.min(yOf(worstIn(each)), bottom - 1),
+                    bad = breaks(each);
                 const thickness = Math.max(each.width - Number(each.width > 5), bad ? 2 : 1);
                 drawBox(pen, bad ? "error" : "program", each.x, y, thickness, bottom - y);
                 if (bad) drawBox(pen, "error", each.x - 1, 0, Math.max(each.width + 1, 4), CHART.top - 3);
@@ -83,7 +94,8 @@ function budgetChart(run, check, {values, offsets}) {
  * @param {boolean} open
  */
 function failureCard(run, check, open) {
-    const {at, series} = check, startsFrame = at?.line === VISIBLE_LINES && !at.cycle;
+    const {at, series} = check,
+        startsFrame = at?.line === VISIBLE_LINES && !at.cycle;
     const title = [badge("error", "failed"), el("b.code", check.name), el("span", check.message)];
     return foldingCard({id: checkId(run, check), tone: "error", open}, title, () => [
         check.cause && el("p.sentence", check.cause),
@@ -91,7 +103,10 @@ function failureCard(run, check, open) {
         series === undefined
             ? check.command && commandLine(check.command)
             : later(async () => budgetChart(run, check, await STORE.json(series))),
-        at && !check.phase && !check.in_result && frameView(run, at.frame, {moment: !startsFrame && at, tone: "error"}),
+        at &&
+            !check.phase &&
+            !check.in_result &&
+            frameView(run, at.frame, {moment: !startsFrame && at, tone: "error"}),
         check.phase > 0 && note("This page shows the usual boot phase, and this failure is from another."),
         !check.cause && !check.command && note("There is no more to show about this failure."),
     ]);
@@ -113,7 +128,11 @@ function checkTable(checks) {
                 by: check => Number(!check.passed),
             },
             {title: "Check", style: ".code.name", cell: check => check.name, by: check => check.name},
-            {title: "Measured", style: ".number", cell: check => check.measured !== null && measuredText(check)},
+            {
+                title: "Measured",
+                style: ".number",
+                cell: check => check.measured !== null && measuredText(check),
+            },
             {
                 title: "Limit",
                 style: ".number",
@@ -127,7 +146,8 @@ function checkTable(checks) {
 
 /** @param {Run} run */
 function checksSection(run) {
-    const failed = failedChecks(run), first = failed.find(check => check.at && !check.in_result);
+    const failed = failedChecks(run),
+        first = failed.find(check => check.at && !check.in_result);
     return (
         run.checks && [
             failed.map(check => failureCard(run, check, check === first)),

@@ -8,7 +8,10 @@ const CLIP = {left: 58, right: 4, top: 18, side: 84, closeSamples: 400, fullScal
  * @param {Focus} focus
  */
 function markedScreen(picture, {lines, tone}) {
-    const style = lines && {top: cssShare(lines[0], VISIBLE_LINES), height: cssShare(lines[1] + 1 - lines[0], VISIBLE_LINES)};
+    const style = lines && {
+        top: cssShare(lines[0], VISIBLE_LINES),
+        height: cssShare(lines[1] + 1 - lines[0], VISIBLE_LINES),
+    };
     return el(".screen", picture, style && el(`i.bracket.${tone ?? "plain"}`, {style}));
 }
 
@@ -18,12 +21,17 @@ function markedScreen(picture, {lines, tone}) {
  * @param {Pictures} pictures
  */
 function picturesView(id, {worst, severity: tone}, pictures) {
-    const name = `${id}-picture`, {first_line: first, last_line: last} = pictures;
+    const name = `${id}-picture`,
+        {first_line: first, last_line: last} = pictures;
     /** @type {(id: "shown" | "meant" | "difference", label: string) => HTMLElement} */
     const screenOf = (which, label) =>
-        markedScreen(STORE.picture(pictures[which], `Frame ${worst.frame}: ${label}`), {lines: [first, last], tone});
+        markedScreen(STORE.picture(pictures[which], `Frame ${worst.frame}: ${label}`), {
+            lines: [first, last],
+            tone,
+        });
     const flip = el("button.button", "Flip");
-    flip.onclick = () => navigate({[name]: routeValue(name) === "meant" ? "shown" : "meant"}, {from: flip, replace: true});
+    flip.onclick = () =>
+        navigate({[name]: routeValue(name) === "meant" ? "shown" : "meant"}, {from: flip, replace: true});
     const choices = [
         {id: "shown", label: "As shown", build: () => screenOf("shown", "as shown")},
         {id: "meant", label: "As meant", build: () => screenOf("meant", "as meant")},
@@ -56,12 +64,22 @@ function wavFile(sides, rate) {
     const samples = new Int16Array(sides.length * sides[0].length).map(
         (_, i) => sides[i % sides.length][Math.floor(i / sides.length)],
     );
-    const frameBytes = 2 * sides.length, PCM = 1, BITS = 16, FORMAT_BYTES = 16, HEADER_REST = 36;
+    const frameBytes = 2 * sides.length,
+        PCM = 1,
+        BITS = 16,
+        FORMAT_BYTES = 16,
+        HEADER_REST = 36;
     const parts = [
         "RIFF",
         Uint32Array.of(HEADER_REST + samples.byteLength),
         "WAVEfmt ",
-        Uint32Array.of(FORMAT_BYTES, PCM | (sides.length << 16), rate, rate * frameBytes, frameBytes | (BITS << 16)),
+        Uint32Array.of(
+            FORMAT_BYTES,
+            PCM | (sides.length << 16),
+            rate,
+            rate * frameBytes,
+            frameBytes | (BITS << 16),
+        ),
         "data",
         Uint32Array.of(samples.byteLength),
         samples,
@@ -76,7 +94,8 @@ function wavFile(sides, rate) {
  * @param {(level: number) => number} yOf
  */
 function wavePath(samples, xOf, yOf) {
-    const stride = Math.max(Math.floor(1 / (xOf(1) - xOf(0))), 1), path = [];
+    const stride = Math.max(Math.floor(1 / (xOf(1) - xOf(0))), 1),
+        path = [];
     for (let at = 0; at < samples.length; at += stride) {
         const column = samples.subarray(at, at + stride);
         path.push([xOf(at), yOf(Math.min(...column))], [xOf(at), yOf(Math.max(...column))]);
@@ -91,24 +110,46 @@ function wavePath(samples, xOf, yOf) {
  * @param {{from: number, until: number}} shown
  */
 function clipPlot(clip, sides, player, {from, until}) {
-    const height = CLIP.top + sides.length * CLIP.side, titles = sides.length > 1 ? ["Left", "Right"] : ["Output"];
-    const peak = Math.max(greatest(sides, side => side.reduce((most, level) => Math.max(most, Math.abs(level)), 0)), 256);
+    const height = CLIP.top + sides.length * CLIP.side,
+        titles = sides.length > 1 ? ["Left", "Right"] : ["Output"];
+    const peak = Math.max(
+        greatest(sides, side => side.reduce((most, level) => Math.max(most, Math.abs(level)), 0)),
+        256,
+    );
     const room = () => canvas.clientWidth - CLIP.left - CLIP.right;
     /** @param {number} index */
     const xOf = index => CLIP.left + ((index - from) * room()) / (until - from);
     /** @param {Spot} spot */
     const indexAt = spot =>
-        clamp(from + Math.round(((pointerIn(canvas, spot).x - CLIP.left) * (until - from)) / room()), from, until - 1);
+        clamp(
+            from + Math.round(((pointerIn(canvas, spot).x - CLIP.left) * (until - from)) / room()),
+            from,
+            until - 1,
+        );
     const canvas = plot("The clip's waveform", height, (pen, width) => {
-        const left = xOf(Math.max(clip.bad_from, from)), bad = Math.max(xOf(Math.min(clip.bad_until, until)) - left, 3);
+        const left = xOf(Math.max(clip.bad_from, from)),
+            bad = Math.max(xOf(Math.min(clip.bad_until, until)) - left, 3);
         drawBox(pen, "error", left, CLIP.top, bad, height, 0.22);
         drawText(pen, "bad samples", left + bad / 2, CLIP.top / 2, "center", "error");
-        drawText(pen, `${rough((1000 * (until - from)) / clip.rate)} ms in all`, width - CLIP.right, CLIP.top / 2, "right");
+        drawText(
+            pen,
+            `${rough((1000 * (until - from)) / clip.rate)} ms in all`,
+            width - CLIP.right,
+            CLIP.top / 2,
+            "right",
+        );
         sides.forEach((samples, side) => {
-            const middle = CLIP.top + (side + 0.5) * CLIP.side, scale = (CLIP.side / 2 - 3) / peak;
+            const middle = CLIP.top + (side + 0.5) * CLIP.side,
+                scale = (CLIP.side / 2 - 3) / peak;
             drawText(pen, titles[side], CLIP.left - 8, middle, "right");
             drawLevel(pen, "rule", middle, CLIP.left, width - CLIP.right);
-            drawPaths(pen, "link", [wavePath(samples.subarray(from, until), at => xOf(from + at), level => middle - level * scale)]);
+            drawPaths(pen, "link", [
+                wavePath(
+                    samples.subarray(from, until),
+                    at => xOf(from + at),
+                    level => middle - level * scale,
+                ),
+            ]);
         });
         const playing = player.currentTime * clip.rate;
         if (playing > from && playing < until) drawUpright(pen, "ink", xOf(playing), CLIP.top, height);
@@ -120,7 +161,12 @@ function clipPlot(clip, sides, player, {from, until}) {
         const index = indexAt(spot);
         return [
             el("b", momentText(momentAt(clip.start + (index * CYCLES_PER_SECOND) / clip.rate))),
-            facts(sides.map((samples, side) => [titles[side], `${percent(samples[index], CLIP.fullScale)} of full scale`])),
+            facts(
+                sides.map((samples, side) => [
+                    titles[side],
+                    `${percent(samples[index], CLIP.fullScale)} of full scale`,
+                ]),
+            ),
             index >= clip.bad_from && index < clip.bad_until && el(".toned.error", "A bad sample"),
         ];
     }
@@ -137,15 +183,23 @@ function clipPlot(clip, sides, player, {from, until}) {
  * @param {Clip} clip
  */
 async function clipView(id, clip) {
-    const sides = await Promise.all([...new Set([clip.left, clip.right])].map(clipSamples)), length = sides[0].length;
+    const sides = await Promise.all([...new Set([clip.left, clip.right])].map(clipSamples)),
+        length = sides[0].length;
     const address = URL.createObjectURL(wavFile(sides, clip.rate));
     const player = el("audio", {controls: true, src: address, ariaLabel: "The sound around the fault"});
     const reach = Math.max(clip.bad_until - clip.bad_from, CLIP.closeSamples) / 2;
-    const close = {from: Math.max(Math.floor(clip.bad_from - reach), 0), until: Math.min(Math.ceil(clip.bad_until + reach), length)};
+    const close = {
+        from: Math.max(Math.floor(clip.bad_from - reach), 0),
+        until: Math.min(Math.ceil(clip.bad_until + reach), length),
+    };
     return [
         el(".row", player, el("a.link", {href: address, download: `${id}.wav`}, "Save as WAV")),
         tabs(`${id}-clip`, [
-            {id: "all", label: "The whole clip", build: () => clipPlot(clip, sides, player, {from: 0, until: length})},
+            {
+                id: "all",
+                label: "The whole clip",
+                build: () => clipPlot(clip, sides, player, {from: 0, until: length}),
+            },
             {id: "close", label: "The bad samples", build: () => clipPlot(clip, sides, player, close)},
         ]),
         guide(

@@ -16,7 +16,8 @@ const MAP_GUIDES = {
     tear:
         "The rows below the dashed rule are level with the picture. Work there that changes the video hardware " +
         "does so while the screen is being drawn; it belongs in the V-blank rows above.",
-    sprite_overflow: "The CPU has no part in this. The frame's Sprites view has the cycles that each line needs.",
+    sprite_overflow:
+        "The CPU has no part in this. The frame's Sprites view has the cycles that each line needs.",
     lag_frame:
         "A frame that is on time ends halted or polling, at the bottom right. Here the work is still going on when " +
         "V-blank comes; pick a function to see where its time went.",
@@ -47,7 +48,8 @@ const findingLink = finding => routeLink({at: `finding-${finding.number}`}, find
  */
 function callList(calls, run) {
     /** @param {Call} call */
-    const place = ({source, address}) => (source ? `${source.file}:${source.line}` : address !== undefined && hex(address));
+    const place = ({source, address}) =>
+        source ? `${source.file}:${source.line}` : address !== undefined && hex(address);
     return el(
         "ol.calls.code",
         calls.map((call, depth) =>
@@ -67,7 +69,10 @@ function callList(calls, run) {
  * @param {Stored<Excerpt>} item
  * @param {Focus} focus
  */
-const excerptView = (name, item, focus) => [later(async () => soundView(name, await STORE.json(item), focus)), guide(BUFFER_GUIDE)];
+const excerptView = (name, item, focus) => [
+    later(async () => soundView(name, await STORE.json(item), focus)),
+    guide(BUFFER_GUIDE),
+];
 
 /** @param {Finding} finding */
 function damageText({damage}) {
@@ -76,7 +81,8 @@ function damageText({damage}) {
             `${counted(damage.pixels, "pixel")} on ${counted(damage.lines ?? 0, "line")} at its worst, a score of ` +
             `${whole(damage.score ?? 0)}; ${counted(damage.frames ?? 0, "frame")} damaged`
         );
-    if (damage?.samples) return `${counted(damage.samples, "sample")}, wrong by up to ${exact(damage.peak_db ?? 0)} dB of full scale`;
+    if (damage?.samples)
+        return `${counted(damage.samples, "sample")}, wrong by up to ${exact(damage.peak_db ?? 0)} dB of full scale`;
     return damage?.pixels === 0 && "None: no pixel was wrong";
 }
 
@@ -85,9 +91,15 @@ function damageText({damage}) {
  * @param {Finding} finding
  */
 function findingFrames(run, finding) {
-    const {worst, culprit, severity: tone, pictures} = finding, isOfSound = finding.family === "sound";
+    const {worst, culprit, severity: tone, pictures} = finding,
+        isOfSound = finding.family === "sound";
     /** @type {Focus} */
-    const focus = {moment: worst, tone, culprit, lines: pictures && [pictures.first_line, pictures.last_line]};
+    const focus = {
+        moment: worst,
+        tone,
+        culprit,
+        lines: pictures && [pictures.first_line, pictures.last_line],
+    };
     const advice = MAP_GUIDES[finding.kind] ?? (isOfSound ? SOUND_MAP_GUIDE : "");
     return [
         tabs(`finding-${finding.number}-frame`, [
@@ -100,7 +112,10 @@ function findingFrames(run, finding) {
                 },
         ]),
         run.shots[worst.frame] &&
-            guide(["The map has a row for each line, with time running left to right, in the colour of whoever had the bus. ", advice]),
+            guide([
+                "The map has a row for each line, with time running left to right, in the colour of whoever had the bus. ",
+                advice,
+            ]),
     ];
 }
 
@@ -110,9 +125,12 @@ function findingFrames(run, finding) {
  */
 function findingFacts(run, finding) {
     const related = run.findings.filter(
-        other => other !== finding && (other.listed_under ?? other.number) === (finding.listed_under ?? finding.number),
+        other =>
+            other !== finding &&
+            (other.listed_under ?? other.number) === (finding.listed_under ?? finding.number),
     );
-    const blamed = finding.stack.find(call => call.function === finding.culprit), damage = damageText(finding);
+    const blamed = finding.stack.find(call => call.function === finding.culprit),
+        damage = damageText(finding);
     return facts([
         ["Culprit", el("code", functionLink(run, finding.culprit, blamed?.source))],
         damage !== false && ["Damage", damage],
@@ -129,7 +147,8 @@ function findingFacts(run, finding) {
  * @param {boolean} open
  */
 function findingCard(run, finding, open) {
-    const id = `finding-${finding.number}`, {pictures, clip, severity: tone} = finding;
+    const id = `finding-${finding.number}`,
+        {pictures, clip, severity: tone} = finding;
     const excerpt = finding.family === "sound" ? run.sounds[finding.worst.frame] : undefined;
     const title = [
         badge(tone, tone),
@@ -144,7 +163,9 @@ function findingCard(run, finding, open) {
         findingFacts(run, finding),
         commandLine(finding.command),
         pictures && picturesView(id, finding, pictures),
-        !pictures && !clip && !!(finding.damage?.pixels || finding.damage?.samples) &&
+        !pictures &&
+            !clip &&
+            !!(finding.damage?.pixels || finding.damage?.samples) &&
             note("Its evidence is not on this page. ", el("code", "--evidence FOLDER"), " writes it."),
         clip && later(() => clipView(id, clip)),
         excerpt !== undefined && excerptView(`${id}-sound`, excerpt, {moment: finding.worst, tone}),
@@ -157,7 +178,11 @@ function findingCard(run, finding, open) {
  * @param {Crash} crash
  */
 function crashCard(run, crash) {
-    const title = [badge("error", "crash"), el("b", `At ${hex(crash.address)}`), el("span.faint", momentText(crash))];
+    const title = [
+        badge("error", "crash"),
+        el("b", `At ${hex(crash.address)}`),
+        el("span.faint", momentText(crash)),
+    ];
     return foldingCard({id: "crash", tone: "error", open: true}, title, () => [
         el("p.sentence", crash.reason),
         facts([["Call stack", callList(crash.stack, run)]]),

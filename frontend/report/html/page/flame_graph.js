@@ -22,13 +22,36 @@ const flameShare = pixels => pixels / Math.min(innerWidth, FLAME.mostWidth);
 /** @param {FlameRow[]} rows */
 function flameNodes(rows) {
     /** @type {FlameNode} */
-    const root = {index: 0, name: "All CPU work", depth: 0, start: 0, next: 0, total: 0, self: 0, calls: 0, owner: "program", parent: null};
+    const root = {
+        index: 0,
+        name: "All CPU work",
+        depth: 0,
+        start: 0,
+        next: 0,
+        total: 0,
+        self: 0,
+        calls: 0,
+        owner: "program",
+        parent: null,
+    };
     const path = [root];
     const nodes = rows.map(([name, depth, total, self, calls, isMixer], row) => {
-        const parent = path[depth], start = parent.next;
+        const parent = path[depth],
+            start = parent.next;
         const owner = isMixer ? "mixer" : !depth && name === "BIOS IRQ" ? "irq" : parent.owner;
         parent.next += total;
-        return (path[depth + 1] = {index: row + 1, name, depth: depth + 1, start, next: start, total, self, calls, owner, parent});
+        return (path[depth + 1] = {
+            index: row + 1,
+            name,
+            depth: depth + 1,
+            start,
+            next: start,
+            total,
+            self,
+            calls,
+            owner,
+            parent,
+        });
     });
     root.total = root.next;
     return [root, ...nodes];
@@ -57,7 +80,8 @@ function flameTip(node, frames) {
  * @param {boolean} found It matches the search.
  */
 function flameBox(node, zoomed, found) {
-    const cycles = Math.min(node.total, zoomed.total), isAbove = !node.parent || node.depth < zoomed.depth;
+    const cycles = Math.min(node.total, zoomed.total),
+        isAbove = !node.parent || node.depth < zoomed.depth;
     const style = {
         left: cssShare(Math.max(node.start - zoomed.start, 0), zoomed.total),
         width: cssShare(cycles, zoomed.total),
@@ -66,7 +90,11 @@ function flameBox(node, zoomed, found) {
         color: isAbove && !found ? "var(--ink)" : "",
     };
     const label = cycles >= zoomed.total * flameShare(FLAME.leastLabelledPixels) && node.name;
-    return el(found ? "button.found" : "button", {style, ariaLabel: node.name, tabIndex: node === zoomed ? 0 : -1}, label);
+    return el(
+        found ? "button.found" : "button",
+        {style, ariaLabel: node.name, tabIndex: node === zoomed ? 0 : -1},
+        label,
+    );
 }
 
 /**
@@ -76,9 +104,12 @@ function flameBox(node, zoomed, found) {
  * @param {string} pressed
  */
 function flameNeighbour(shown, node, pressed) {
-    const row = shown.filter(each => each.depth === node.depth), place = row.indexOf(node);
+    const row = shown.filter(each => each.depth === node.depth),
+        place = row.indexOf(node);
     const callee = shown.find(each => each.parent === node);
-    return {ArrowUp: node.parent, ArrowDown: callee, ArrowLeft: row[place - 1], ArrowRight: row[place + 1]}[pressed];
+    return {ArrowUp: node.parent, ArrowDown: callee, ArrowLeft: row[place - 1], ArrowRight: row[place + 1]}[
+        pressed
+    ];
 }
 
 /**
@@ -90,7 +121,8 @@ function flameNeighbour(shown, node, pressed) {
 function flameSearchResult(nodes, isFound, frames) {
     /** @type {(node: FlameNode | null) => boolean} */
     const isInside = node => !!node && (isFound(node) || isInside(node.parent));
-    const found = nodes.filter(isFound), cycles = sum(found, node => (isInside(node.parent) ? 0 : node.total));
+    const found = nodes.filter(isFound),
+        cycles = sum(found, node => (isInside(node.parent) ? 0 : node.total));
     return found.length
         ? `Found in ${counted(found.length, "place")}, for ${cyclesAndShare(cycles / frames)} cycles a frame with callees.`
         : `Nothing matches “${routeValue("flame-find")}”.`;
@@ -103,10 +135,14 @@ function flameSearchResult(nodes, isFound, frames) {
  * @param {number} frames
  */
 function flameGraph(run, name, rows, frames) {
-    const nodes = flameNodes(rows), graph = el(".flame"), status = el(".row.note", {role: "status"});
+    const nodes = flameNodes(rows),
+        graph = el(".flame"),
+        status = el(".row.note", {role: "status"});
     onRoute(graph, [name, "flame-find"], () => {
-        const zoomed = nodes[routeNumbers(name)[0]] ?? nodes[0], hadFocus = graph.contains(document.activeElement);
-        const matches = searchTest("flame-find"), searching = !matches("");
+        const zoomed = nodes[routeNumbers(name)[0]] ?? nodes[0],
+            hadFocus = graph.contains(document.activeElement);
+        const matches = searchTest("flame-find"),
+            searching = !matches("");
         /** @param {FlameNode} node */
         const isFound = node => searching && !!node.parent && matches(node.name);
         const shown = nodes.filter(
@@ -140,7 +176,11 @@ function flameGraph(run, name, rows, frames) {
 async function flameGraphs(run) {
     const flames = await STORE.json(run.flames);
     const choices = [
-        {id: "run", label: "Whole run", build: () => flameGraph(run, "flame-call", flames.run, measuredFrames(run))},
+        {
+            id: "run",
+            label: "Whole run",
+            build: () => flameGraph(run, "flame-call", flames.run, measuredFrames(run)),
+        },
         flames.frame.length > 0 && {
             id: "frame",
             label: frameLabel("Busiest", run.busiest_frame),
@@ -150,7 +190,11 @@ async function flameGraphs(run) {
     return [
         el(
             ".row.apart",
-            el(".row", ["program", "irq", "mixer"].map(owner => key(owner, OWNER_TITLES[owner])), key("found", "Found")),
+            el(
+                ".row",
+                ["program", "irq", "mixer"].map(owner => key(owner, OWNER_TITLES[owner])),
+                key("found", "Found"),
+            ),
             searchBox("flame-find", "Search the graph"),
         ),
         tabs("flame", choices),

@@ -41,16 +41,24 @@ function measuredBuckets(run, view) {
  * @param {(value: number) => number} yOf
  */
 function drawChartAxes(pen, width, {first, last}, scale, yOf) {
-    const right = width - CHART.right, bottom = CHART.top + CHART.height;
+    const right = width - CHART.right,
+        bottom = CHART.top + CHART.height;
     for (let value = scale.bottom; value <= scale.top + scale.step / 100; value += scale.step) {
         drawLevel(pen, "rule", yOf(value), CHART.left, right);
         drawText(pen, scale.label(value), CHART.left - 5, yOf(value), "right");
     }
-    const pixels = (right - CHART.left) / (last + 1 - first), step = roundStep(70 / pixels);
+    const pixels = (right - CHART.left) / (last + 1 - first),
+        step = roundStep(70 / pixels);
     for (let frame = Math.ceil(first / step) * step; frame <= last; frame += step) {
         const x = CHART.left + (frame + 0.5 - first) * pixels;
         drawUpright(pen, "faint", x, bottom, bottom + 4);
-        drawText(pen, frame, Math.min(x, width - pen.measureText(String(frame)).width / 2), bottom + 13, "center");
+        drawText(
+            pen,
+            frame,
+            Math.min(x, width - pen.measureText(String(frame)).width / 2),
+            bottom + 13,
+            "center",
+        );
     }
 }
 
@@ -99,7 +107,8 @@ class ChartView {
 
     /** The chosen frame, and perhaps a line and a cycle in it. */
     get choice() {
-        const numbers = routeNumbers(`${this.chart.name}frame`), {firstChoice} = this.chart;
+        const numbers = routeNumbers(`${this.chart.name}frame`),
+            {firstChoice} = this.chart;
         return numbers[0] < this.run.frames ? numbers : firstChoice === undefined ? [] : [firstChoice];
     }
 
@@ -111,15 +120,19 @@ class ChartView {
 
     /** @param {Buckets} range */
     worstFrameIn(range) {
-        const {badness, offsets} = this.chart, measured = measuredBuckets(this.run, range);
+        const {badness, offsets} = this.chart,
+            measured = measuredBuckets(this.run, range);
         const bucket = badness.indexOf(peakIn(badness, measured), measured.first);
         return bucket * this.run.series.bucket_frames + offsets[bucket];
     }
 
     /** The bucket to zoom around: the chosen frame's if it is in view, or else the worst one. */
     centre() {
-        const view = this.view, chosen = bucketOf(this.run, this.choice[0]);
-        return chosen >= view.first && chosen < view.end ? chosen : bucketOf(this.run, this.worstFrameIn(view));
+        const view = this.view,
+            chosen = bucketOf(this.run, this.choice[0]);
+        return chosen >= view.first && chosen < view.end
+            ? chosen
+            : bucketOf(this.run, this.worstFrameIn(view));
     }
 
     /**
@@ -127,16 +140,30 @@ class ChartView {
      * @param {number} width
      */
     draw(pen, width) {
-        const {run, chart, view, columns, drag} = this, scale = chart.scale(view);
+        const {run, chart, view, columns, drag} = this,
+            scale = chart.scale(view);
         /** @param {number} value */
         const yOf = value =>
             CHART.top + CHART.height * clamp((scale.top - value) / (scale.top - scale.bottom), 0, 1);
         drawChartAxes(pen, width, framesIn(run, view), scale, yOf);
-        const bucket = bucketOf(run, this.choice[0]), chosen = columns.find(each => each.first <= bucket && bucket < each.end);
+        const bucket = bucketOf(run, this.choice[0]),
+            chosen = columns.find(each => each.first <= bucket && bucket < each.end);
         if (chosen) {
-            const x = chosen.x + chosen.width / 2, y = CHART.top + CHART.height + 1;
+            const x = chosen.x + chosen.width / 2,
+                y = CHART.top + CHART.height + 1;
             drawBox(pen, "ink", chosen.x - 2, CHART.top, chosen.width + 4, CHART.height, 0.15);
-            drawPaths(pen, "ink", [[[x - 4, y + 6], [x, y + 1], [x + 4, y + 6]]], {width: 2});
+            drawPaths(
+                pen,
+                "ink",
+                [
+                    [
+                        [x - 4, y + 6],
+                        [x, y + 1],
+                        [x + 4, y + 6],
+                    ],
+                ],
+                {width: 2},
+            );
         }
         chart.draw(pen, width, columns, yOf);
         drawSkipped(pen, run, columns);
@@ -155,7 +182,8 @@ class ChartView {
      * @param {number} row 0 is the bars, and the lanes follow.
      */
     cursorAt(bucket, row) {
-        const columns = this.columns, column = columns.findLast(each => each.first <= bucket) ?? columns[0];
+        const columns = this.columns,
+            column = columns.findLast(each => each.first <= bucket) ?? columns[0];
         const y = row ? this.lanesTop + (row - 0.6) * CHART.lane : CHART.top + CHART.height / 2;
         return {x: column.x + column.width / 2, y};
     }
@@ -167,9 +195,16 @@ class ChartView {
      * @param {number} down
      */
     moveCursor(from, across, down) {
-        const {lanes} = this.chart, here = this.columnAt(from.x);
-        const row = clamp(Math.max(Math.floor((from.y - this.lanesTop) / CHART.lane) + 1, 0) + Math.sign(down), 0, lanes.length);
-        const stops = this.columns.filter(each => !row || lanes[row - 1].marked.subarray(each.first, each.end).includes(1));
+        const {lanes} = this.chart,
+            here = this.columnAt(from.x);
+        const row = clamp(
+            Math.max(Math.floor((from.y - this.lanesTop) / CHART.lane) + 1, 0) + Math.sign(down),
+            0,
+            lanes.length,
+        );
+        const stops = this.columns.filter(
+            each => !row || lanes[row - 1].marked.subarray(each.first, each.end).includes(1),
+        );
         const next = stops.findIndex(each => each.x >= here.x);
         const stop = stops[clamp((next < 0 ? stops.length - 1 : next) + across, 0, stops.length - 1)] ?? here;
         return this.cursorAt(stop.first, row);
@@ -185,11 +220,17 @@ class ChartView {
      * @param {number} reach
      */
     choose({x, y}, reach) {
-        const here = this.columnAt(x), lane = this.chart.lanes[Math.floor((y - this.lanesTop) / CHART.lane)];
-        const near = here.width > 2 * CLICK_REACH ? here : {first: this.columnAt(x - reach).first, end: this.columnAt(x + reach).end};
+        const here = this.columnAt(x),
+            lane = this.chart.lanes[Math.floor((y - this.lanesTop) / CHART.lane)];
+        const near =
+            here.width > 2 * CLICK_REACH
+                ? here
+                : {first: this.columnAt(x - reach).first, end: this.columnAt(x + reach).end};
         /** @param {Buckets} range */
         const markIn = ({first, end}) =>
-            lane?.marks.find(([, frame]) => bucketOf(this.run, frame) >= first && bucketOf(this.run, frame) < end);
+            lane?.marks.find(
+                ([, frame]) => bucketOf(this.run, frame) >= first && bucketOf(this.run, frame) < end,
+            );
         this.select((markIn(here) ?? markIn(near))?.slice(1).join(":") ?? this.worstFrameIn(near));
     }
 
@@ -233,7 +274,8 @@ class ChartView {
         canvas.onpointercancel = () => setDrag(null);
         canvas.onpointerup = event => {
             if (!this.drag) return;
-            const [from, to] = [this.drag.from, this.drag.to].sort((a, b) => a - b), {first} = this.columnAt(from);
+            const [from, to] = [this.drag.from, this.drag.to].sort((a, b) => a - b),
+                {first} = this.columnAt(from);
             setDrag(null);
             if (to - from >= CHART.dragPixels) this.zoom(first, this.columnAt(to).end - first);
             else this.choose(pointerIn(canvas, event), CLICK_REACH);
@@ -247,7 +289,8 @@ class ChartView {
  * @param {Chart} chart
  */
 function frameChart(run, chart) {
-    const view = new ChartView(run, chart), size = run.series.bucket_frames;
+    const view = new ChartView(run, chart),
+        size = run.series.bucket_frames;
     /** @type {(label: string, onclick: () => void) => HTMLElement} */
     const button = (label, onclick) => el("button.button", {onclick}, label);
     return [
@@ -266,7 +309,10 @@ function frameChart(run, chart) {
                 button("Show all frames", () => view.zoom(0, view.buckets)),
             ),
         ),
-        routed([`${chart.name}frame`], () => view.choice.length > 0 && framePanel(run, chart.name, view.choice)),
+        routed(
+            [`${chart.name}frame`],
+            () => view.choice.length > 0 && framePanel(run, chart.name, view.choice),
+        ),
     ];
 }
 
@@ -279,7 +325,12 @@ function frameChart(run, chart) {
 function loadScale(run, view) {
     const peak = peakIn(run.series.load, measuredBuckets(run, view));
     const top = [0.04, 0.1, 0.2, 0.4, 1].map(part => part * FRAME_CYCLES).find(each => each >= peak) ?? peak;
-    return {bottom: 0, top, step: top / 4, label: cycles => `${exact(Math.round((1000 * cycles) / FRAME_CYCLES) / 10)}%`};
+    return {
+        bottom: 0,
+        top,
+        step: top / 4,
+        label: cycles => `${exact(Math.round((1000 * cycles) / FRAME_CYCLES) / 10)}%`,
+    };
 }
 
 /** @param {Run} run */

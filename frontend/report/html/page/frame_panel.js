@@ -19,7 +19,8 @@ const debugCommand = (run, frame, line = frame ? VISIBLE_LINES : 0, cycle = 0) =
 function frameRows(costs, list) {
     const FIELDS = 4;
     return Array.from({length: (list.length - 1) / FIELDS}, (_, row) => {
-        const [index, self, callees, calls] = list.slice(1 + FIELDS * row), [name, mean] = costs.functions[index];
+        const [index, self, callees, calls] = list.slice(1 + FIELDS * row),
+            [name, mean] = costs.functions[index];
         return {name, self, total: self + callees, mean, calls};
     });
 }
@@ -38,7 +39,12 @@ function frameFunctionTable(run, name, rows) {
         rows,
         sort: "Self",
         columns: [
-            {title: "Function", style: ".code.name", cell: row => functionLabel(run, row.name), by: row => row.name},
+            {
+                title: "Function",
+                style: ".code.name",
+                cell: row => functionLabel(run, row.name),
+                by: row => row.name,
+            },
             {title: "Self", style: ".number", cell: row => whole(row.self), by: row => row.self},
             {title: "", style: ".wide.spare", cell: row => bar([["program", row.self]], most)},
             {title: "With callees", style: ".number", cell: row => whole(row.total), by: row => row.total},
@@ -60,13 +66,24 @@ function frameFunctionTable(run, name, rows) {
  */
 async function frameFunctions(run, name, frame) {
     if (frame < run.skip) return note("This frame was skipped, so its functions were not counted.");
-    const costs = await STORE.json(run.frame_costs), list = costs.frames.find(([number]) => number === frame);
+    const costs = await STORE.json(run.frame_costs),
+        list = costs.frames.find(([number]) => number === frame);
     if (list && list.length > 1)
         return [
-            el(".short", scrollBox(`The functions of frame ${frame}`, frameFunctionTable(run, name, frameRows(costs, list)))),
-            note("Figures are cycles in this frame. “Over its mean” compares a function, with its callees, to the run."),
+            el(
+                ".short",
+                scrollBox(
+                    `The functions of frame ${frame}`,
+                    frameFunctionTable(run, name, frameRows(costs, list)),
+                ),
+            ),
+            note(
+                "Figures are cycles in this frame. “Over its mean” compares a function, with its callees, to the run.",
+            ),
         ];
-    const near = costs.frames.find(each => each.length > 1 && bucketOf(run, each[0]) === bucketOf(run, frame));
+    const near = costs.frames.find(
+        each => each.length > 1 && bucketOf(run, each[0]) === bucketOf(run, frame),
+    );
     return note(
         "In a run this long, functions are kept for the worst frame of each bar. ",
         near && routeLink({[`${name}frame`]: near[0]}, `Show frame ${near[0]}`),
@@ -79,7 +96,9 @@ async function frameFunctions(run, name, frame) {
  */
 function findingsInFrame(run, frame) {
     const marks = run.series.lanes.flatMap(lane => lane.marks).filter(mark => mark[1] === frame);
-    return run.findings.filter(finding => finding.worst.frame === frame || marks.some(([number]) => number === finding.number));
+    return run.findings.filter(
+        finding => finding.worst.frame === frame || marks.some(([number]) => number === finding.number),
+    );
 }
 
 /**
@@ -88,7 +107,8 @@ function findingsInFrame(run, frame) {
  * @param {number[]} moment A frame, and perhaps a line and a cycle.
  */
 function framePanel(run, name, [frame, line, cycle]) {
-    const {series} = run, bucket = bucketOf(run, frame);
+    const {series} = run,
+        bucket = bucketOf(run, frame);
     const hasLoad = frame === bucket * series.bucket_frames + series.load_offset[bucket];
     return el(
         ".panel.stack",

@@ -35,7 +35,11 @@ function functionPicker(frame, redraw) {
     const notable = notableFunctions(frame);
     const buttons = notable.map(({name, calls}) => {
         const isCulprit = name === frame.culprit;
-        const button = el(isCulprit ? `button.code.toned.${frame.tone}` : "button.code.link", {ariaPressed: "false"}, name);
+        const button = el(
+            isCulprit ? `button.code.toned.${frame.tone}` : "button.code.link",
+            {ariaPressed: "false"},
+            name,
+        );
         button.onclick = () => {
             frame.lit = frame.lit === calls ? null : calls;
             buttons.forEach((each, index) => (each.ariaPressed = String(notable[index].calls === frame.lit)));
@@ -45,8 +49,14 @@ function functionPicker(frame, redraw) {
     });
     return el(
         ".picker",
-        ["Function", "Self", "With callees"].map((title, index) => el(index ? "span.faint.number" : "span.faint", title)),
-        notable.map(({self, total}, index) => [buttons[index], el("span.number", share(self)), el("span.number", share(total))]),
+        ["Function", "Self", "With callees"].map((title, index) =>
+            el(index ? "span.faint.number" : "span.faint", title),
+        ),
+        notable.map(({self, total}, index) => [
+            buttons[index],
+            el("span.number", share(self)),
+            el("span.number", share(total)),
+        ]),
     );
 }
 
@@ -91,7 +101,8 @@ function frameView(run, number, focus) {
  * @param {Run} run
  */
 function drawnFrames(run) {
-    const {busy, mixer} = run.statistics, slackAt = run.hblank?.least_slack_at;
+    const {busy, mixer} = run.statistics,
+        slackAt = run.hblank?.least_slack_at;
     /** @type {[title: string, frame: number | undefined | false][]} */
     const reasons = [
         ["Busiest", run.busiest_frame],
@@ -104,7 +115,8 @@ function drawnFrames(run) {
         ["Crash", run.crash?.frame],
     ];
     for (const finding of run.findings) reasons.push([`#${finding.number}`, finding.worst.frame]);
-    for (const check of failedChecks(run)) reasons.push([check.name, !check.phase && !check.in_result && check.at?.frame]);
+    for (const check of failedChecks(run))
+        reasons.push([check.name, !check.phase && !check.in_result && check.at?.frame]);
     const frames = new Set([...reasons.map(([, frame]) => frame), ...Object.keys(run.shots).map(Number)]);
     return [...frames].flatMap(frame => {
         const titles = reasons.filter(reason => reason[1] === frame).map(([title]) => title);
@@ -124,7 +136,11 @@ function frameInspector(run, frame, shot) {
     const ofState = build => () => later(async () => build(await STORE.json(shot.video)));
     return [
         tabs("view", [
-            {id: "map", label: "Raster map", build: () => frameView(run, frame, {moment: slackAt?.frame === frame && slackAt})},
+            {
+                id: "map",
+                label: "Raster map",
+                build: () => frameView(run, frame, {moment: slackAt?.frame === frame && slackAt}),
+            },
             {id: "pixels", label: "Pixel history", build: () => pixelHistoryView(run, frame, shot)},
             {id: "layers", label: "Layers", build: ofState(layersView)},
             {id: "sprites", label: "Sprites", build: ofState(spritesView)},

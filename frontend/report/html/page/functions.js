@@ -33,7 +33,10 @@ function functionId(run, entry) {
 function functionLink(run, wanted, source) {
     const entry = typeof wanted === "string" ? run.functions.find(each => each.name === wanted) : wanted;
     if (!entry) return String(wanted);
-    return routeLink({function: functionId(run, entry), line: sourceText(source) || null, at: "listing"}, entry.name);
+    return routeLink(
+        {function: functionId(run, entry), line: sourceText(source) || null, at: "listing"},
+        entry.name,
+    );
 }
 
 /**
@@ -69,23 +72,54 @@ const costFacts = (entry, frames) =>
  * @returns {Column<FunctionCost>[]}
  */
 function functionColumns(run) {
-    const frames = measuredFrames(run), most = greatest(run.functions, entry => entry.self);
+    const frames = measuredFrames(run),
+        most = greatest(run.functions, entry => entry.self);
     /** @type {(title: string, by: (entry: FunctionCost) => number, text: (figure: number) => string, style?: string) => Column<FunctionCost>} */
-    const figureColumn = (title, by, text, style = ".number.spare") => ({title, style, cell: entry => text(by(entry)), by});
+    const figureColumn = (title, by, text, style = ".number.spare") => ({
+        title,
+        style,
+        cell: entry => text(by(entry)),
+        by,
+    });
     /** @param {FunctionCost} entry */
     const costBar = entry =>
-        withTip(bar(COST_PARTS.map(([name, , field]) => [name, entry[field]]), most), () => facts(costFacts(entry, frames)));
+        withTip(
+            bar(
+                COST_PARTS.map(([name, , field]) => [name, entry[field]]),
+                most,
+            ),
+            () => facts(costFacts(entry, frames)),
+        );
     return [
-        {title: "Function", style: ".code.name", cell: entry => functionLabel(run, entry), by: entry => entry.name},
+        {
+            title: "Function",
+            style: ".code.name",
+            cell: entry => functionLabel(run, entry),
+            by: entry => entry.name,
+        },
         figureColumn("Self", entry => entry.self / frames, rough, ".number"),
         {title: "", style: ".number.faint.spare", cell: entry => share(entry.self / frames)},
         {title: "", style: ".wide.spare", cell: costBar},
-        figureColumn("Waits", entry => (entry.waited + entry.stalled) / (entry.self || 1), part => `${Math.round(100 * part)}%`),
+        figureColumn(
+            "Waits",
+            entry => (entry.waited + entry.stalled) / (entry.self || 1),
+            part => `${Math.round(100 * part)}%`,
+        ),
         figureColumn("With callees", entry => entry.total / frames, rough, ".number"),
         figureColumn("Worst frame", entry => entry.max, whole),
         figureColumn("Calls", entry => entry.calls / frames, rough),
-        {title: "Runs in", style: ".tight.faint.spare", cell: entry => regionOf(entry.address), by: entry => regionOf(entry.address)},
-        {title: "Source", style: ".tight.faint.spare", cell: entry => sourceText(entry.source), by: entry => sourceText(entry.source)},
+        {
+            title: "Runs in",
+            style: ".tight.faint.spare",
+            cell: entry => regionOf(entry.address),
+            by: entry => regionOf(entry.address),
+        },
+        {
+            title: "Source",
+            style: ".tight.faint.spare",
+            cell: entry => sourceText(entry.source),
+            by: entry => sourceText(entry.source),
+        },
     ];
 }
 
@@ -102,7 +136,10 @@ function functionTable(run) {
     return card(
         el(
             ".row.apart",
-            el(".row", COST_PARTS.map(([name, title]) => key(name, title))),
+            el(
+                ".row",
+                COST_PARTS.map(([name, title]) => key(name, title)),
+            ),
             searchBox("functions-find", "Filter by name"),
         ),
         scrollBox("Functions", grid),
@@ -122,23 +159,42 @@ function iwramCard(run) {
         rows: iwram.moves,
         sort: "Saves",
         columns: [
-            {title: "Function", style: ".code.name", cell: move => functionLink(run, move.name), by: move => move.name},
-            {title: "Saves", style: ".number", cell: move => cyclesAndShare(move.cycles), by: move => move.cycles},
+            {
+                title: "Function",
+                style: ".code.name",
+                cell: move => functionLink(run, move.name),
+                by: move => move.name,
+            },
+            {
+                title: "Saves",
+                style: ".number",
+                cell: move => cyclesAndShare(move.cycles),
+                by: move => move.cycles,
+            },
             {title: "Bytes", style: ".number", cell: move => whole(move.bytes), by: move => move.bytes},
         ],
     });
     const title = [
         el("b", "What to move to IWRAM"),
-        el("span", `${whole(iwram.bytes)} of its ${whole(iwram.free)} free bytes would save ${cyclesAndShare(iwram.cycles)} cycles a frame`),
+        el(
+            "span",
+            `${whole(iwram.bytes)} of its ${whole(iwram.free)} free bytes would save ${cyclesAndShare(iwram.cycles)} cycles a frame`,
+        ),
     ];
-    return foldingCard({id: "iwram", tone: "plain"}, title, () => el(".short", scrollBox("What to move to IWRAM", grid)));
+    return foldingCard({id: "iwram", tone: "plain"}, title, () =>
+        el(".short", scrollBox("What to move to IWRAM", grid)),
+    );
 }
 
 /** @param {Run} run */
 function functionsSection(run) {
     return (
         run.functions.length > 0 && [
-            run.hints.length > 0 && card(el("h3", "Hints"), run.hints.map(hint => el("p.hint", hint.message))),
+            run.hints.length > 0 &&
+                card(
+                    el("h3", "Hints"),
+                    run.hints.map(hint => el("p.hint", hint.message)),
+                ),
             iwramCard(run),
             functionTable(run),
             listingCard(run),

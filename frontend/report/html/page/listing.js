@@ -20,12 +20,15 @@ function linkedTable(label, listing, options) {
     /** @type {Map<Row, HTMLElement>} */
     const nodes = new Map();
     const grid = sortableTable({...options, decorate: (row, node) => nodes.set(row, node)});
-    const box = el(".listing", scrollBox(label, grid)), scroller = /** @type {HTMLElement} */ (box.firstChild);
+    const box = el(".listing", scrollBox(label, grid)),
+        scroller = /** @type {HTMLElement} */ (box.firstChild);
     return onRoute(box, ["line", `${options.name}-sort`], () =>
         requestAnimationFrame(() => {
-            const line = chosenLine(listing), chosen = options.rows.filter(row => sourceText(row.source) === line);
+            const line = chosenLine(listing),
+                chosen = options.rows.filter(row => sourceText(row.source) === line);
             for (const [row, node] of nodes) node.classList.toggle("chosen", chosen.includes(row));
-            const most = greatest(chosen, row => row.cycles), hottest = chosen.find(row => row.cycles === most);
+            const most = greatest(chosen, row => row.cycles),
+                hottest = chosen.find(row => row.cycles === most);
             const top = (hottest && nodes.get(hottest)?.offsetTop) ?? 0;
             if (top < scroller.scrollTop + 30 || top > scroller.scrollTop + scroller.clientHeight - 30)
                 scroller.scrollTop = top - scroller.clientHeight / 2;
@@ -34,22 +37,33 @@ function linkedTable(label, listing, options) {
 }
 
 /** @param {{source: SourceLine | null}} row */
-const lineLink = ({source}) => (source ? routeLink({line: sourceText(source)}, sourceText(source)) : "no line");
+const lineLink = ({source}) =>
+    source ? routeLink({line: sourceText(source)}, sourceText(source)) : "no line";
 
 /**
  * @param {Run} run
  * @param {Listing} listing
  */
 function lineTable(run, listing) {
-    const {lines, cycles} = listing, most = greatest(lines, line => line.cycles);
+    const {lines, cycles} = listing,
+        most = greatest(lines, line => line.cycles);
     return linkedTable("Source lines", listing, {
         name: "lines",
         rows: lines,
         sort: "Share",
         columns: [
-            {title: "Share", style: ".number.tight", cell: line => percent(line.cycles, cycles), by: line => line.cycles},
+            {
+                title: "Share",
+                style: ".number.tight",
+                cell: line => percent(line.cycles, cycles),
+                by: line => line.cycles,
+            },
             {title: "", style: ".tight.spare", cell: line => bar([["program", line.cycles]], most)},
-            {title: "Cycles a frame", style: ".number.tight.spare", cell: line => rough(line.cycles / run.traced_frames)},
+            {
+                title: "Cycles a frame",
+                style: ".number.tight.spare",
+                cell: line => rough(line.cycles / run.traced_frames),
+            },
             {title: "Line", style: ".code.tight", cell: lineLink, by: line => sourceText(line.source)},
             {title: "Source", style: ".code.printed", cell: line => line.text},
         ],
@@ -62,10 +76,18 @@ function lineTable(run, listing) {
  * @param {Instruction[]} instructions
  */
 function instructionTable(listing, instructions) {
-    const most = greatest(instructions, each => each.cycles), hasLines = listing.lines.length > 0;
+    const most = greatest(instructions, each => each.cycles),
+        hasLines = listing.lines.length > 0;
     /** @param {Instruction} each */
     const costBar = ({cycles, waited, stalled}) =>
-        bar([["program", cycles - waited - stalled], ["waited", waited], ["stalled", stalled]], most);
+        bar(
+            [
+                ["program", cycles - waited - stalled],
+                ["waited", waited],
+                ["stalled", stalled],
+            ],
+            most,
+        );
     /** @param {Instruction} each */
     const mean = each => each.cycles / (each.count || 1);
     return linkedTable("Instructions", listing, {
@@ -73,13 +95,43 @@ function instructionTable(listing, instructions) {
         rows: instructions,
         sort: hasLines ? "Address" : "Share",
         columns: [
-            {title: "Share", style: ".number.tight", cell: each => percent(each.cycles, listing.cycles), by: each => each.cycles},
+            {
+                title: "Share",
+                style: ".number.tight",
+                cell: each => percent(each.cycles, listing.cycles),
+                by: each => each.cycles,
+            },
             {title: "", style: ".tight.spare", cell: costBar},
-            {title: "Runs", style: ".number.tight.spare", cell: each => whole(each.count), by: each => each.count},
-            {title: "Cycles each", style: ".number.tight.spare", cell: each => each.count > 0 && mean(each).toFixed(1), by: mean},
-            {title: "Address", style: ".code.tight.faint", cell: each => digitsOf(each.address), by: each => each.address, ascending: true},
-            {title: "Instruction", style: ".code.name", cell: each => [each.text, each.target && el("span.faint", `  ${each.target}`)]},
-            hasLines && {title: "Line", style: ".code.tight.spare", cell: lineLink, by: each => sourceText(each.source)},
+            {
+                title: "Runs",
+                style: ".number.tight.spare",
+                cell: each => whole(each.count),
+                by: each => each.count,
+            },
+            {
+                title: "Cycles each",
+                style: ".number.tight.spare",
+                cell: each => each.count > 0 && mean(each).toFixed(1),
+                by: mean,
+            },
+            {
+                title: "Address",
+                style: ".code.tight.faint",
+                cell: each => digitsOf(each.address),
+                by: each => each.address,
+                ascending: true,
+            },
+            {
+                title: "Instruction",
+                style: ".code.name",
+                cell: each => [each.text, each.target && el("span.faint", `  ${each.target}`)],
+            },
+            hasLines && {
+                title: "Line",
+                style: ".code.tight.spare",
+                cell: lineLink,
+                by: each => sourceText(each.source),
+            },
         ],
     });
 }
@@ -89,7 +141,8 @@ function instructionTable(listing, instructions) {
  * @param {Listing} listing
  */
 function listingView(run, listing) {
-    const {lines} = listing, traced = run.traced_frames < run.frames - run.skip;
+    const {lines} = listing,
+        traced = run.traced_frames < run.frames - run.skip;
     const noText = REPORT.no_source
         ? "The source text was left out by --no-source. "
         : "The source files were not found; --source FOLDER says where to look. ";
@@ -111,21 +164,33 @@ function listingView(run, listing) {
  * @param {FunctionCost} entry
  */
 function functionView(run, entry) {
-    const frames = measuredFrames(run), {source} = entry;
+    const frames = measuredFrames(run),
+        {source} = entry;
     return [
         el(
             ".columns",
             facts([
                 ["Runs in", `${regionOf(entry.address)}, at ${hex(entry.address)}`],
                 source && ["Source", `${source.file}:${source.line}`],
-                ["Cycles a frame", `${rough(entry.self / frames)} self, ${rough(entry.total / frames)} with callees`],
-                ["Worst frame", routeLink({frame: entry.worst_frame, at: "chart"}, entry.worst_frame), `, with ${whole(entry.max)}`],
+                [
+                    "Cycles a frame",
+                    `${rough(entry.self / frames)} self, ${rough(entry.total / frames)} with callees`,
+                ],
+                [
+                    "Worst frame",
+                    routeLink({frame: entry.worst_frame, at: "chart"}, entry.worst_frame),
+                    `, with ${whole(entry.max)}`,
+                ],
             ]),
             facts(costFacts(entry, frames)),
         ),
         entry.listing
             ? listingView(run, entry.listing)
-            : note("The page has no listing of this function. ", el("code", `--annotate ${entry.name}`), " adds one."),
+            : note(
+                  "The page has no listing of this function. ",
+                  el("code", `--annotate ${entry.name}`),
+                  " adds one.",
+              ),
     ];
 }
 
@@ -135,8 +200,13 @@ function listingCard(run) {
     /** @param {FunctionCost} entry */
     const weight = entry => (entry.listing && !isPolling(entry) ? entry.listing.cycles : 0);
     const usual = run.functions.map(weight).indexOf(greatest(run.functions, weight));
-    const chosen = () => (ids.includes(routeValue("function") ?? "") ? ids.indexOf(routeValue("function") ?? "") : usual);
-    const choice = el("select.code", {ariaLabel: "Function"}, run.functions.map(entry => el("option", entry.name, entry.inlined && " (inlined)")));
+    const chosen = () =>
+        ids.includes(routeValue("function") ?? "") ? ids.indexOf(routeValue("function") ?? "") : usual;
+    const choice = el(
+        "select.code",
+        {ariaLabel: "Function"},
+        run.functions.map(entry => el("option", entry.name, entry.inlined && " (inlined)")),
+    );
     choice.onchange = () => navigate({function: ids[choice.selectedIndex], line: null}, {from: choice});
     onRoute(choice, ["function"], () => (choice.selectedIndex = chosen()));
     return el(

@@ -47,7 +47,10 @@ async function runView(stored) {
             run.notes.map(text => el("p.hint", `Note: ${text}.`)),
             headlineTiles(run),
         ),
-        el("nav", sections.map(({id, title}) => routeLink({at: id}, title))),
+        el(
+            "nav",
+            sections.map(({id, title}) => routeLink({at: id}, title)),
+        ),
         sections.map(({id, title, content}) => el("section.stack", {id}, el("h2", title), content)),
     );
 }
@@ -63,7 +66,8 @@ function scenarioTabs(runs) {
 }
 
 function showReport() {
-    const [first] = REPORT.runs, command = `gbascope ${REPORT.gate ? "check" : "profile"}`;
+    const [first] = REPORT.runs,
+        command = `gbascope ${REPORT.gate ? "check" : "profile"}`;
     const title =
         REPORT.budget && REPORT.runs.length === 1
             ? `${baseName(REPORT.budget)}: ${first.name}`

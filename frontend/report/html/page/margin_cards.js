@@ -8,12 +8,19 @@ const STACK_TITLES = {user: "User", irq: "IRQ"};
  * @param {Moment} moment
  */
 const momentLink = moment =>
-    el("div", routeLink({frame: `${moment.frame}:${moment.line}:${moment.cycle}`, zoom: null, at: "chart"}, momentText(moment)));
+    el(
+        "div",
+        routeLink(
+            {frame: `${moment.frame}:${moment.line}:${moment.cycle}`, zoom: null, at: "chart"},
+            momentText(moment),
+        ),
+    );
 
 /** @param {Run} run */
 function vblankCard({vblank}) {
     if (!vblank) return null;
-    const slack = vblank.least_slack, room = (LINES - VISIBLE_LINES) * LINE_CYCLES;
+    const slack = vblank.least_slack,
+        room = (LINES - VISIBLE_LINES) * LINE_CYCLES;
     return card(
         el("h3", "V-blank"),
         facts([
@@ -33,14 +40,22 @@ function vblankCard({vblank}) {
 /** @param {Run} run */
 function spritesCard({sprites, shots}) {
     if (!sprites) return null;
-    const {max, limit, max_at: {frame, line}} = sprites, place = `frame ${frame}, line ${line}`;
+    const {
+            max,
+            limit,
+            max_at: {frame, line},
+        } = sprites,
+        place = `frame ${frame}, line ${line}`;
     return card(
         el("h3", "Sprites"),
         facts([
             [
                 "Fullest line",
                 `${whole(max)} of its ${counted(limit, "cycle")}`,
-                el(".faint", shots[frame] ? routeLink({drawn: frame, view: "sprites", at: "frames"}, place) : place),
+                el(
+                    ".faint",
+                    shots[frame] ? routeLink({drawn: frame, view: "sprites", at: "frames"}, place) : place,
+                ),
             ],
         ]),
         bar([[max >= limit ? "warning" : "good", max]], Math.max(max, limit) * 1.02, limit),
@@ -60,9 +75,21 @@ function stackRoom({free, free_is_estimate: isEstimate}) {
  */
 function stacksCard(run) {
     const rows = Object.entries(run.stacks).flatMap(([kind, stack]) => {
-        if (!stack.function || stack.top <= stack.lowest || (!STACK_TITLES[kind] && (stack.free ?? 1) > 0)) return [];
-        const place = el(".faint", `down to ${hex(stack.lowest)}, in `, el("code", functionLink(run, stack.function)));
-        return [[STACK_TITLES[kind] ?? "Supervisor", counted(stack.top - stack.lowest, "byte"), stackRoom(stack), place]];
+        if (!stack.function || stack.top <= stack.lowest || (!STACK_TITLES[kind] && (stack.free ?? 1) > 0))
+            return [];
+        const place = el(
+            ".faint",
+            `down to ${hex(stack.lowest)}, in `,
+            el("code", functionLink(run, stack.function)),
+        );
+        return [
+            [
+                STACK_TITLES[kind] ?? "Supervisor",
+                counted(stack.top - stack.lowest, "byte"),
+                stackRoom(stack),
+                place,
+            ],
+        ];
     });
     return rows.length > 0 && card(el("h3", "Stacks at their deepest"), facts(rows));
 }
@@ -77,7 +104,13 @@ function levelsCard({levels}) {
                 ["Peak", `${exact(levels.peak_db)} dBFS, in frame ${levels.peak_frame}`],
                 ["Headroom", `${exact(levels.headroom_db)} dB`],
                 ["DC offset", `${exact(levels.dc_offset_percent)}%`],
-                ["Clipped", el(levels.clipped_samples ? "span.toned.warning" : "span", counted(levels.clipped_samples, "sample"))],
+                [
+                    "Clipped",
+                    el(
+                        levels.clipped_samples ? "span.toned.warning" : "span",
+                        counted(levels.clipped_samples, "sample"),
+                    ),
+                ],
             ]),
         )
     );

@@ -19,7 +19,8 @@ async function pixelLookUp(data) {
             numbers: slot.numbers === null ? null : await STORE.halfwords(slot.numbers),
         })),
     );
-    return ({x, y}) => slots.map(slot => slot.facts[slot.numbers?.[y * SCREEN.columns + x] ?? 0]).filter(fact => !!fact);
+    return ({x, y}) =>
+        slots.map(slot => slot.facts[slot.numbers?.[y * SCREEN.columns + x] ?? 0]).filter(fact => !!fact);
 }
 
 /**
@@ -40,15 +41,25 @@ function factRow(data, [title, text, index]) {
  * @param {Point} pixel
  */
 function magnifier(picture, {x, y}) {
-    const REACH = 4, SIDE = 2 * REACH + 1;
-    const canvas = el("canvas.pixels", {width: SIDE, height: SIDE, role: "img", ariaLabel: "The pixels around it"});
+    const REACH = 4,
+        SIDE = 2 * REACH + 1;
+    const canvas = el("canvas.pixels", {
+        width: SIDE,
+        height: SIDE,
+        role: "img",
+        ariaLabel: "The pixels around it",
+    });
     const pen = /** @type {Pen} */ (canvas.getContext("2d"));
     pen.drawImage(picture, REACH - x, REACH - y);
     const [red, green, blue] = pen.getImageData(REACH, REACH, 1, 1).data.map(channel => channel >> 3);
     return el(
         ".row",
         el(".magnifier", canvas),
-        el(".stack.close", el("h3", `Pixel ${x}, ${y}`), el("span", colourText(red | (green << 5) | (blue << 10)))),
+        el(
+            ".stack.close",
+            el("h3", `Pixel ${x}, ${y}`),
+            el("span", colourText(red | (green << 5) | (blue << 10))),
+        ),
     );
 }
 
@@ -63,13 +74,18 @@ function pixelHistoryView(run, frame, shot) {
     const ring = el("i.ring");
     onRoute(ring, ["pixel"], () => {
         const {x, y} = chosenPixel();
-        Object.assign(ring.style, {left: cssShare(x + 0.5, SCREEN.columns), top: cssShare(y + 0.5, SCREEN.rows)});
+        Object.assign(ring.style, {
+            left: cssShare(x + 0.5, SCREEN.columns),
+            top: cssShare(y + 0.5, SCREEN.rows),
+        });
     });
     const history = later(async () => {
-        const data = await STORE.json(shot.pixels), factsOf = await pixelLookUp(data);
+        const data = await STORE.json(shot.pixels),
+            factsOf = await pixelLookUp(data);
         await picture.decode();
         return routed(["pixel"], () => {
-            const pixel = chosenPixel(), rows = factsOf(pixel).map(fact => factRow(data, fact));
+            const pixel = chosenPixel(),
+                rows = factsOf(pixel).map(fact => factRow(data, fact));
             return [
                 magnifier(picture, pixel),
                 rows.length ? facts(rows) : note("The run ended before this pixel was drawn."),
@@ -83,5 +99,13 @@ function pixelHistoryView(run, frame, shot) {
             ];
         });
     });
-    return el(".history", el(".stack.close", el(".overlaid", picture, ring), note("Click a pixel, or move to it with the arrow keys and press Enter.")), history);
+    return el(
+        ".history",
+        el(
+            ".stack.close",
+            el(".overlaid", picture, ring),
+            note("Click a pixel, or move to it with the arrow keys and press Enter."),
+        ),
+        history,
+    );
 }

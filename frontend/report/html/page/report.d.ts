@@ -48,12 +48,26 @@ interface StoredRun {
     hblank: {least_slack: number | null; least_slack_at: Moment | null} | null;
     vblank: {least_slack: number; least_slack_at: Moment; least_slack_target: string} | null;
     sprites: {max: number; max_at: Moment; limit: number} | null;
-    levels: Record<"peak_db" | "peak_frame" | "headroom_db" | "dc_offset_percent" | "clipped_samples", number> | null;
+    levels: Record<
+        "peak_db" | "peak_frame" | "headroom_db" | "dc_offset_percent" | "clipped_samples",
+        number
+    > | null;
     stacks: Record<string, StackUse>;
-    iwram: {free: number; bytes: number; cycles: number; moves: {name: string; bytes: number; cycles: number}[]} | null;
+    iwram: {
+        free: number;
+        bytes: number;
+        cycles: number;
+        moves: {name: string; bytes: number; cycles: number}[];
+    } | null;
     findings: Omit<Finding, "number">[];
     crash: Crash | null;
-    log: {lines: LogLine[]; dropped: number; dropped_after: number; fatal: boolean; exit_status: number | null};
+    log: {
+        lines: LogLine[];
+        dropped: number;
+        dropped_after: number;
+        fatal: boolean;
+        exit_status: number | null;
+    };
     hints: {message: string}[];
     functions: FunctionCost[];
     function_count: number;
@@ -124,7 +138,14 @@ interface Finding extends Moment {
     stack: Call[];
     command: string;
     listed_under: number | null;
-    damage: {pixels?: number; score?: number; frames?: number; lines?: number; samples?: number; peak_db?: number} | null;
+    damage: {
+        pixels?: number;
+        score?: number;
+        frames?: number;
+        lines?: number;
+        samples?: number;
+        peak_db?: number;
+    } | null;
     pictures?: Pictures;
     clip?: Clip;
 }
@@ -156,7 +177,10 @@ interface Lane {
 }
 
 /** Each list has the worst value in each bucket of frames. */
-interface Series extends Record<"mixer" | "busy" | "irq" | "dma" | "load" | "load_offset" | "mean_load", number[]> {
+interface Series extends Record<
+    "mixer" | "busy" | "irq" | "dma" | "load" | "load_offset" | "mean_load",
+    number[]
+> {
     bucket_frames: number;
     slack: (number | null)[];
     lanes: Lane[];
@@ -174,7 +198,10 @@ interface FrameCosts {
     frames: number[][];
 }
 
-interface FunctionCost extends Record<"self" | "total" | "executed" | "waited" | "stalled" | "dma" | "spun", number> {
+interface FunctionCost extends Record<
+    "self" | "total" | "executed" | "waited" | "stalled" | "dma" | "spun",
+    number
+> {
     name: string;
     address: number;
     calls: number;
@@ -238,7 +265,10 @@ interface Sheet extends Record<"offsets" | "numbers" | "colours" | "flips" | "en
     bits: number;
 }
 
-interface Sprite extends Record<"number" | "x" | "y" | "width" | "height" | "tile" | "priority" | "cycles", number> {
+interface Sprite extends Record<
+    "number" | "x" | "y" | "width" | "height" | "tile" | "priority" | "cycles",
+    number
+> {
     first_line: number;
     end_line: number;
     details: string;

@@ -24,10 +24,21 @@ declare const CHART: Record<
 declare function chartColumns(view: Buckets, width: number): ChartColumn[];
 declare function peakIn(values: number[], range: Buckets): number;
 declare function framesIn(run: Run, range: Buckets): {first: number; last: number};
-declare function drawChartStacks(pen: Pen, run: Run, columns: ChartColumn[], yOf: (cycles: number) => number): void;
+declare function drawChartStacks(
+    pen: Pen,
+    run: Run,
+    columns: ChartColumn[],
+    yOf: (cycles: number) => number,
+): void;
 declare function drawSkipped(pen: Pen, run: Run, columns: ChartColumn[]): void;
 declare function drawBudgets(pen: Pen, width: number, run: Run, yOf: (cycles: number) => number): void;
-declare function drawLane(pen: Pen, width: number, lane: MarkedLane, index: number, columns: ChartColumn[]): void;
+declare function drawLane(
+    pen: Pen,
+    width: number,
+    lane: MarkedLane,
+    index: number,
+    columns: ChartColumn[],
+): void;
 declare function chartTip(run: Run, range: Buckets, lanes: MarkedLane[]): Part;
 
 /** What to point out in a frame. */

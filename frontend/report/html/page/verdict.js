@@ -7,7 +7,9 @@
  */
 function rankedFindings(run) {
     const numbered = run.findings.map((finding, index) => ({...finding, number: index + 1}));
-    return ["error", "warning"].flatMap(severity => numbered.filter(finding => finding.severity === severity));
+    return ["error", "warning"].flatMap(severity =>
+        numbered.filter(finding => finding.severity === severity),
+    );
 }
 
 /** @param {{checks?: Check[]}} run */
@@ -35,7 +37,9 @@ function findingExtent({count, frame, last_frame: last}) {
  * @param {Part} label
  */
 const verdictLink = (run, at, label) =>
-    routeLink({scenario: REPORT.runs.length > 1 ? REPORT.runs.indexOf(run) + 1 : null, at}, label, {alone: true});
+    routeLink({scenario: REPORT.runs.length > 1 ? REPORT.runs.indexOf(run) + 1 : null, at}, label, {
+        alone: true,
+    });
 
 /**
  * One item for each cause, which names the other findings that the cause led to.
@@ -57,7 +61,7 @@ function causeItems(run, findings) {
                     el("b", linkTo(finding)),
                     el("code", finding.culprit),
                     el("span.faint", findingExtent(finding)),
-                    effects.length > 0 && el("span.faint", "and so"),
+                    effects.length > 0 && el("span.faint", "· same cause as"),
                     effects.map(linkTo),
                 ),
                 el("p", finding.message),
@@ -70,7 +74,11 @@ const crashItem = run =>
     run.crash &&
     el(
         "li",
-        el(".row.close", badge("error", "crash"), el("b", verdictLink(run, "crash", `In frame ${run.crash.frame}`))),
+        el(
+            ".row.close",
+            badge("error", "crash"),
+            el("b", verdictLink(run, "crash", `In frame ${run.crash.frame}`)),
+        ),
         el("p", run.crash.reason),
     );
 
@@ -84,14 +92,17 @@ const verdictCard = (tone, title, items) =>
 
 /** @param {StoredRun} run */
 function runVerdict(run) {
-    const findings = rankedFindings(run), errors = findings.filter(each => each.severity === "error").length;
+    const findings = rankedFindings(run),
+        errors = findings.filter(each => each.severity === "error").length;
     const warnings = findings.length - errors;
     const fatal = run.log.fatal && el("li", el("p", run.log.lines.at(-1)?.text));
     const items = [crashItem(run), fatal, ...causeItems(run, findings)];
     if (run.crash) return verdictCard("error", "The ROM crashed", items);
     if (fatal) return verdictCard("error", "The ROM ended the run with a fatal message", items);
     if (!findings.length)
-        return verdictCard("good", "No findings", [el("li", "No fault in the picture, the sound or the program.")]);
+        return verdictCard("good", "No findings", [
+            el("li", "No fault in the picture, the sound or the program."),
+        ]);
     const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")];
     return verdictCard(findings[0].severity, counts.filter(Boolean).join(", "), items);
 }
@@ -128,10 +139,14 @@ function failureItem(run, check) {
 
 /** @param {Report} report */
 function gateVerdict({runs, budget, phases}) {
-    const checks = counted(sum(runs, run => run.checks?.length ?? 0), "check");
+    const checks = counted(
+        sum(runs, run => run.checks?.length ?? 0),
+        "check",
+    );
     const items = runs.flatMap(run => failedChecks(run).map(check => failureItem(run, check)));
     const scope =
-        (budget ? ` in ${counted(runs.length, "scenario")}` : "") + (phases ? `, over ${phases + 1} boot phases` : "");
+        (budget ? ` in ${counted(runs.length, "scenario")}` : "") +
+        (phases ? `, over ${phases + 1} boot phases` : "");
     const failed = sum(runs, run => run.checks?.filter(check => !check.passed).length ?? 0);
     return failed
         ? verdictCard("error", `Failed: ${failed} of ${checks}${scope}`, items)

@@ -1,8 +1,16 @@
 // A drawn frame's video state: its layers, sprites, tiles, maps and palettes. emu/probe/video has worked out where
 // every tile lies and which colours it has; this only copies them to the screen.
 
-const VIDEO = {palette: 0x05000000, vram: 0x06000000, bank: 16, spriteColours: 256, tileBlock: 0x4000, firstSpriteBlock: 4};
-const AT_FRAME_END = "This is the state as the frame ends, so a raster effect shows as it was on the last line.";
+const VIDEO = {
+    palette: 0x05000000,
+    vram: 0x06000000,
+    bank: 16,
+    spriteColours: 256,
+    tileBlock: 0x4000,
+    firstSpriteBlock: 4,
+};
+const AT_FRAME_END =
+    "This is the state as the frame ends, so a raster effect shows as it was on the last line.";
 
 /**
  * @typedef {{vram: Uint8Array, palette: number[]}} VideoMemory
@@ -53,11 +61,13 @@ function sheetCells(sheet) {
  */
 function pixelCanvas(label, width, height, colourAt) {
     const canvas = el("canvas.pixels.clear", {width, height, role: "img", ariaLabel: label});
-    const image = new ImageData(width, height), pixels = new Uint32Array(image.data.buffer);
+    const image = new ImageData(width, height),
+        pixels = new Uint32Array(image.data.buffer);
     for (let at = 0; at < pixels.length; at++) {
         const colour = colourAt(at % width, Math.floor(at / width));
         if (colour !== null)
-            pixels[at] = 0xff000000 | ((colour & 0x7c00) << 9) | ((colour & 0x03e0) << 6) | ((colour & 31) << 3);
+            pixels[at] =
+                0xff000000 | ((colour & 0x7c00) << 9) | ((colour & 0x03e0) << 6) | ((colour & 31) << 3);
     }
     canvas.getContext("2d")?.putImageData(image, 0, 0);
     return canvas;
@@ -69,7 +79,12 @@ function pixelCanvas(label, width, height, colourAt) {
  * @param {Sheet} sheet
  * @param {Cell[]} cells
  */
-function sheetCanvas(label, {vram, palette}, {columns, rows, cell_width: width, cell_height: height, bits}, cells) {
+function sheetCanvas(
+    label,
+    {vram, palette},
+    {columns, rows, cell_width: width, cell_height: height, bits},
+    cells,
+) {
     return pixelCanvas(label, columns * width, rows * height, (x, y) => {
         const {offset, colour, flips} = cells[Math.floor(y / height) * columns + Math.floor(x / width)];
         const pixel = ((y % height) ^ (flips & 2 ? 7 : 0)) * width + ((x % width) ^ (flips & 1 ? 7 : 0));
@@ -94,19 +109,27 @@ const tileFacts = ({offset, number, colour}, bits) => [
  * @param {Part} content
  * @param {Part} [text]
  */
-const figure = (title, content, text) => el("figure.stack.close", el("figcaption", el("b", title), " ", el("span.note", text)), content);
+const figure = (title, content, text) =>
+    el("figure.stack.close", el("figcaption", el("b", title), " ", el("span.note", text)), content);
 
 /** @param {VideoState} state */
 function layersView({display, layers}) {
-    const [drawn, empty] = [true, false].map(wanted => layers.filter(layer => (layer.picture !== null) === wanted));
+    const [drawn, empty] = [true, false].map(wanted =>
+        layers.filter(layer => (layer.picture !== null) === wanted),
+    );
     return [
         el("p", display),
         el(
             ".figures",
-            drawn.map(({name, text, picture}) => figure(name, el(".clear", STORE.picture(picture ?? 0, `${name} alone`)), text)),
+            drawn.map(({name, text, picture}) =>
+                figure(name, el(".clear", STORE.picture(picture ?? 0, `${name} alone`)), text),
+            ),
         ),
-        empty.length > 0 && note("Nothing is drawn by ", empty.map(({name, text}) => `${name} (${text})`).join("; "), "."),
-        note("Each layer is shown alone as the beam drew it, before windows and effects. The chequer is transparent."),
+        empty.length > 0 &&
+            note("Nothing is drawn by ", empty.map(({name, text}) => `${name} (${text})`).join("; "), "."),
+        note(
+            "Each layer is shown alone as the beam drew it, before windows and effects. The chequer is transparent.",
+        ),
     ];
 }
 
@@ -115,17 +138,35 @@ function layersView({display, layers}) {
  * @param {VideoState} state
  */
 function spriteLoadPlot({sprite_lines: lines}) {
-    const HEIGHT = 320, most = greatest(lines, line => Math.max(line.cycles, line.limit)) * 1.04, row = HEIGHT / lines.length;
+    const HEIGHT = 320,
+        most = greatest(lines, line => Math.max(line.cycles, line.limit)) * 1.04,
+        row = HEIGHT / lines.length;
     const canvas = plot("Sprite cycles on each line", HEIGHT, (pen, width) => {
         drawBox(pen, "sunk", 0, 0, width, HEIGHT);
-        lines.forEach(({cycles, limit}, y) => drawBox(pen, cycles >= limit ? "error" : "program", 0, y * row, (cycles * width) / most, row));
+        lines.forEach(({cycles, limit}, y) =>
+            drawBox(pen, cycles >= limit ? "error" : "program", 0, y * row, (cycles * width) / most, row),
+        );
         drawPaths(pen, "ink", [lines.map(({limit}, y) => [(limit * width) / most, y * row])], {dash: [4, 3]});
-        drawText(pen, `limit ${whole(lines[0].limit)}`, (lines[0].limit * width) / most - 5, 10, "right", "ink");
+        drawText(
+            pen,
+            `limit ${whole(lines[0].limit)}`,
+            (lines[0].limit * width) / most - 5,
+            10,
+            "right",
+            "ink",
+        );
     });
-    return withGridTips(canvas, {columns: 1, rows: lines.length, start: () => ({x: 0, y: fullestLine(lines)})}, ({y}) => [
-        el("b", `Line ${y}`),
-        el("p", `${counted(lines[y].count, "sprite")}, for ${whole(lines[y].cycles)} of its ${whole(lines[y].limit)} cycles`),
-    ]);
+    return withGridTips(
+        canvas,
+        {columns: 1, rows: lines.length, start: () => ({x: 0, y: fullestLine(lines)})},
+        ({y}) => [
+            el("b", `Line ${y}`),
+            el(
+                "p",
+                `${counted(lines[y].count, "sprite")}, for ${whole(lines[y].cycles)} of its ${whole(lines[y].limit)} cycles`,
+            ),
+        ],
+    );
 }
 
 /** @param {VideoState["sprite_lines"]} lines */
@@ -148,20 +189,41 @@ function spriteTable(memory, sprites) {
         ascending: true,
     });
     /** @param {Sprite} sprite */
-    const thumbnail = ({number, sheet}) => el(".thumbnail", sheetCanvas(`Sprite ${number}`, memory, sheet, sheetCells(sheet)));
+    const thumbnail = ({number, sheet}) =>
+        el(".thumbnail", sheetCanvas(`Sprite ${number}`, memory, sheet, sheetCells(sheet)));
     return sortableTable({
         name: "sprites",
         rows: sprites,
         sort: "Sprite",
         empty: "No sprite is on the screen.",
         columns: [
-            {title: "Sprite", style: ".number.tight", cell: ({number}) => routeLink({sprite: number}, number), by: sprite => sprite.number, ascending: true},
+            {
+                title: "Sprite",
+                style: ".number.tight",
+                cell: ({number}) => routeLink({sprite: number}, number),
+                by: sprite => sprite.number,
+                ascending: true,
+            },
             {title: "", style: ".tight", cell: thumbnail},
             figureColumn("X", "x"),
             figureColumn("Y", "y"),
-            {title: "Size", style: ".number", cell: ({sheet}) => `${8 * sheet.columns}×${8 * sheet.rows}`, by: ({sheet}) => sheet.columns * sheet.rows},
-            {title: "Lines", style: ".number", cell: sprite => `${sprite.first_line} to ${sprite.end_line - 1}`},
-            {title: "Cycles a line", style: ".number", cell: sprite => sprite.cycles, by: sprite => sprite.cycles},
+            {
+                title: "Size",
+                style: ".number",
+                cell: ({sheet}) => `${8 * sheet.columns}×${8 * sheet.rows}`,
+                by: ({sheet}) => sheet.columns * sheet.rows,
+            },
+            {
+                title: "Lines",
+                style: ".number",
+                cell: sprite => `${sprite.first_line} to ${sprite.end_line - 1}`,
+            },
+            {
+                title: "Cycles a line",
+                style: ".number",
+                cell: sprite => sprite.cycles,
+                by: sprite => sprite.cycles,
+            },
             figureColumn("Tile", "tile"),
             figureColumn("Priority", "priority"),
             {title: "", style: ".text.faint.spare", cell: sprite => sprite.details},
@@ -171,8 +233,10 @@ function spriteTable(memory, sprites) {
 
 /** @param {VideoState} state */
 async function spritesView(state) {
-    const {sprites, sprite_lines: lines} = state, layer = state.layers[state.layers.length - 1];
-    const fullest = fullestLine(lines), outline = el("i.outline");
+    const {sprites, sprite_lines: lines} = state,
+        layer = state.layers[state.layers.length - 1];
+    const fullest = fullestLine(lines),
+        outline = el("i.outline");
     if (!sprites.length && !lines[fullest].count) return note("No sprite is on the screen in this frame.");
     onRoute(outline, ["sprite"], () => {
         const sprite = sprites.find(each => each.number === routeNumbers("sprite")[0]);
@@ -185,7 +249,11 @@ async function spritesView(state) {
     return [
         el(
             ".sprites",
-            el(".overlaid.clear", layer.picture !== null && STORE.picture(layer.picture, "The sprites alone"), outline),
+            el(
+                ".overlaid.clear",
+                layer.picture !== null && STORE.picture(layer.picture, "The sprites alone"),
+                outline,
+            ),
             spriteLoadPlot(state),
         ),
         note(
@@ -206,8 +274,12 @@ async function spritesView(state) {
 async function tileBlock(memory, sheets, block) {
     const start = block * VIDEO.tileBlock;
     if (!memory.vram.subarray(start, start + VIDEO.tileBlock).some(Boolean)) return null;
-    const [bank] = routeNumbers("colours"), hasBank = bank < VIDEO.bank, ofSprites = block >= VIDEO.firstSpriteBlock;
-    const sheet = await STORE.json(sheets[hasBank ? "shallow" : routeValue("colours") === "deep" ? "deep" : "used"]);
+    const [bank] = routeNumbers("colours"),
+        hasBank = bank < VIDEO.bank,
+        ofSprites = block >= VIDEO.firstSpriteBlock;
+    const sheet = await STORE.json(
+        sheets[hasBank ? "shallow" : routeValue("colours") === "deep" ? "deep" : "used"],
+    );
     const colour = (ofSprites ? VIDEO.spriteColours : 0) + bank * VIDEO.bank;
     const cells = sheetCells(sheet).map(cell => (hasBank ? {...cell, colour} : cell));
     const canvas = withGridTips(sheetCanvas(`Tile block ${block}`, memory, sheet, cells), sheet, ({x, y}) =>
@@ -225,12 +297,22 @@ async function tilesView(state) {
         "select",
         el("option", {value: "used"}, "As the frame uses them"),
         el("option", {value: "deep"}, "256 colours"),
-        Array.from({length: VIDEO.bank}, (_, bank) => el("option", {value: String(bank)}, `Palette bank ${bank}`)),
+        Array.from({length: VIDEO.bank}, (_, bank) =>
+            el("option", {value: String(bank)}, `Palette bank ${bank}`),
+        ),
     );
     choice.onchange = () => navigate({colours: choice.value}, {from: choice});
     onRoute(choice, ["colours"], () => (choice.value = routeValue("colours") ?? "used"));
-    const blocks = async () => el(".figures.large", await Promise.all(state.tiles.map((sheets, block) => tileBlock(memory, sheets, block))));
-    return [el("label", "Colours ", choice), routed(["colours"], () => later(blocks)), note("Empty blocks are left out. ", AT_FRAME_END)];
+    const blocks = async () =>
+        el(
+            ".figures.large",
+            await Promise.all(state.tiles.map((sheets, block) => tileBlock(memory, sheets, block))),
+        );
+    return [
+        el("label", "Colours ", choice),
+        routed(["colours"], () => later(blocks)),
+        note("Empty blocks are left out. ", AT_FRAME_END),
+    ];
 }
 
 /**
@@ -239,11 +321,17 @@ async function tilesView(state) {
  * @param {Sheet} sheet
  */
 function mapCanvas(memory, name, sheet) {
-    const cells = sheetCells(sheet), canvas = sheetCanvas(`The map of ${name}`, memory, sheet, cells);
+    const cells = sheetCells(sheet),
+        canvas = sheetCanvas(`The map of ${name}`, memory, sheet, cells);
     canvas.style.maxWidth = `${canvas.width * (canvas.width > 512 ? 1 : 2)}px`;
     if (cells.length === 1)
         return withGridTips(canvas, {columns: canvas.width, rows: canvas.height}, ({x, y}) =>
-            facts([["Pixel", `${x}, ${y}, at ${hex(VIDEO.vram + cells[0].offset + ((y * canvas.width + x) * sheet.bits) / 8)}`]]),
+            facts([
+                [
+                    "Pixel",
+                    `${x}, ${y}, at ${hex(VIDEO.vram + cells[0].offset + ((y * canvas.width + x) * sheet.bits) / 8)}`,
+                ],
+            ]),
         );
     return withGridTips(canvas, sheet, ({x, y}) => {
         const cell = cells[y * sheet.columns + x];
@@ -263,7 +351,8 @@ async function mapsView(state) {
             map !== null && {
                 id: name,
                 label: name,
-                build: () => later(async () => figure(name, mapCanvas(memory, name, await STORE.json(map)), text)),
+                build: () =>
+                    later(async () => figure(name, mapCanvas(memory, name, await STORE.json(map)), text)),
             },
     );
     return choices.some(Boolean) ? [tabs("map", choices), note(AT_FRAME_END)] : note("No background is on.");
@@ -274,7 +363,12 @@ function palettesView({palette}) {
     const figures = ["Backgrounds", "Sprites"].map((title, half) => {
         /** @type {(x: number, y: number) => number} */
         const entryAt = (x, y) => half * VIDEO.spriteColours + y * VIDEO.bank + x;
-        const canvas = pixelCanvas(`The palette of the ${title.toLowerCase()}`, VIDEO.bank, VIDEO.bank, (x, y) => palette[entryAt(x, y)]);
+        const canvas = pixelCanvas(
+            `The palette of the ${title.toLowerCase()}`,
+            VIDEO.bank,
+            VIDEO.bank,
+            (x, y) => palette[entryAt(x, y)],
+        );
         withGridTips(canvas, {columns: VIDEO.bank, rows: VIDEO.bank}, ({x, y}) =>
             facts([
                 ["Entry", `${y * VIDEO.bank + x}, at ${hex(VIDEO.palette + 2 * entryAt(x, y))}`],

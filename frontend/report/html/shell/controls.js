@@ -11,7 +11,8 @@
  * @param {boolean} [options.alone] Choosing a tab drops all other keys.
  */
 function tabs(name, all, {first, beside, alone} = {}) {
-    const choices = all.filter(choice => !!choice), content = el(".stack");
+    const choices = all.filter(choice => !!choice),
+        content = el(".stack");
     const buttons = choices.map(({id, label}) => {
         const button = el("button", label);
         button.onclick = () => navigate({[name]: id}, {from: button, alone});
@@ -37,7 +38,8 @@ function tabs(name, all, {first, beside, alone} = {}) {
  * @param {() => Part} build
  */
 function foldingCard({id, tone, open}, title, build) {
-    const content = el(".stack"), summary = el("summary", title);
+    const content = el(".stack"),
+        summary = el("summary", title);
     const details = el(`details.card.${tone}`, {id, open}, summary, content);
     const fillIfOpen = () => details.open && !content.firstChild && fill(content, build());
     details.ontoggle = fillIfOpen;
@@ -90,7 +92,8 @@ async function copyText(node) {
 
 /** @param {string} command */
 function commandLine(command) {
-    const code = el("code", command), button = el("button.button", {ariaLive: "polite"}, "Copy");
+    const code = el("code", command),
+        button = el("button.button", {ariaLive: "polite"}, "Copy");
     button.onclick = async () => fill(button, (await copyText(code)) ? "Copied" : "Selected: press Ctrl+C");
     button.onblur = () => fill(button, "Copy");
     return el(".command", code, button);

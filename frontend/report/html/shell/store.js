@@ -12,7 +12,8 @@ class Store {
 
     /** @param {number} item */
     async bytes(item) {
-        const text = atob(this.#items[item]), packed = new Uint8Array(text.length);
+        const text = atob(this.#items[item]),
+            packed = new Uint8Array(text.length);
         for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
         const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
         return new Uint8Array(await new Response(stream).arrayBuffer());
@@ -20,7 +21,8 @@ class Store {
 
     /** @param {number} item */
     async halfwords(item) {
-        const bytes = await this.bytes(item), count = bytes.length / 2;
+        const bytes = await this.bytes(item),
+            count = bytes.length / 2;
         return new Uint16Array(count).map((_, i) => bytes[i] | (bytes[count + i] << 8));
     }
 
@@ -31,7 +33,10 @@ class Store {
      */
     json(item) {
         if (!this.#parsed.has(item))
-            this.#parsed.set(item, this.bytes(item).then(bytes => JSON.parse(new TextDecoder().decode(bytes))));
+            this.#parsed.set(
+                item,
+                this.bytes(item).then(bytes => JSON.parse(new TextDecoder().decode(bytes))),
+            );
         return /** @type {Promise<T>} */ (this.#parsed.get(item));
     }
 
@@ -40,7 +45,11 @@ class Store {
      * @param {string} description
      */
     picture(item, description) {
-        return el("img.pixels", {src: `data:image/png;base64,${this.#items[item]}`, alt: description, draggable: false});
+        return el("img.pixels", {
+            src: `data:image/png;base64,${this.#items[item]}`,
+            alt: description,
+            draggable: false,
+        });
     }
 }
 

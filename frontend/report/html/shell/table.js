@@ -37,7 +37,8 @@ const columnId = ({title}) => title.toLowerCase().replace(/\W+/g, "-");
  * @param {Column<Row>[]} columns
  */
 function tableOrder({name, rows, sort}, columns) {
-    const value = routeValue(`${name}-sort`) ?? columnId({title: sort ?? ""}), reversed = value.startsWith("-");
+    const value = routeValue(`${name}-sort`) ?? columnId({title: sort ?? ""}),
+        reversed = value.startsWith("-");
     const column = columns.find(each => each.by && columnId(each) === value.slice(Number(reversed)));
     const isText = rows.length > 0 && typeof column?.by?.(rows[0]) === "string";
     return {column, reversed, ascending: (isText || !!column?.ascending) !== reversed};
@@ -60,26 +61,32 @@ function sortedRows(rows, by, ascending) {
  * @param {TableOptions<Row>} options
  */
 function sortableTable(options) {
-    const {name, rows, searched, decorate} = options, columns = options.columns.filter(column => !!column);
+    const {name, rows, searched, decorate} = options,
+        columns = options.columns.filter(column => !!column);
     const body = el("tbody");
     /** @param {Column<Row>} column */
     function titleOf(column) {
         const button = el("button", column.title);
         button.onclick = () => {
-            const order = tableOrder(options, columns), turns = order.column === column && !order.reversed;
+            const order = tableOrder(options, columns),
+                turns = order.column === column && !order.reversed;
             navigate({[`${name}-sort`]: `${turns ? "-" : ""}${columnId(column)}`}, {from: button});
         };
         return el(`th${column.style}`, column.by ? button : column.title);
     }
     /** @param {Row} row */
     function rowOf(row) {
-        const node = el("tr", columns.map(column => el(`td${column.style}`, column.cell(row))));
+        const node = el(
+            "tr",
+            columns.map(column => el(`td${column.style}`, column.cell(row))),
+        );
         decorate?.(row, node);
         return node;
     }
     const titles = columns.map(titleOf);
     return onRoute(el("table", el("thead", el("tr", titles)), body), [`${name}-sort`, `${name}-find`], () => {
-        const {column, ascending} = tableOrder(options, columns), matches = searchTest(`${name}-find`);
+        const {column, ascending} = tableOrder(options, columns),
+            matches = searchTest(`${name}-find`);
         const found = searched ? rows.filter(row => matches(searched(row))) : rows;
         const direction = ascending ? "ascending" : "descending";
         const nothing = rows.length ? `Nothing matches “${routeValue(`${name}-find`)}”.` : options.empty;
@@ -87,7 +94,8 @@ function sortableTable(options) {
         fill(
             body,
             sortedRows(found, column?.by, ascending).map(rowOf),
-            !found.length && el("tr", el("td.faint", {colSpan: columns.length}, nothing ?? "There are none.")),
+            !found.length &&
+                el("tr", el("td.faint", {colSpan: columns.length}, nothing ?? "There are none.")),
         );
     });
 }
@@ -97,4 +105,5 @@ function sortableTable(options) {
  * @param {string} label
  * @param {Part} content
  */
-const scrollBox = (label, content) => el(".scroll.tall", {tabIndex: 0, role: "group", ariaLabel: label}, content);
+const scrollBox = (label, content) =>
+    el(".scroll.tall", {tabIndex: 0, role: "group", ariaLabel: label}, content);

@@ -77,9 +77,11 @@ function addCursor(node, describe, rules) {
     node.addEventListener("pointerdown", event => (point = rules.move(pointerIn(node, event), 0, 0)));
     node.addEventListener("keydown", event => {
         if (event.altKey || event.ctrlKey || event.metaKey) return;
-        const step = ARROW_STEPS[event.key], stride = event.shiftKey ? TIP.longStride : 1;
+        const step = ARROW_STEPS[event.key],
+            stride = event.shiftKey ? TIP.longStride : 1;
         if (step) move(step[0] * stride, step[1] * stride);
-        else if (event.key === "Home" || event.key === "End") move(event.key === "Home" ? -Infinity : Infinity, 0);
+        else if (event.key === "Home" || event.key === "End")
+            move(event.key === "Home" ? -Infinity : Infinity, 0);
         else if (event.key === "Enter" || event.key === " ")
             node.dispatchEvent(new CustomEvent("choose", {detail: spotIn(node, here())}));
         else return;
@@ -165,7 +167,10 @@ function withGridTips(node, {columns, rows, start, choose}, describe) {
         y: clamp(Math.floor((y * rows) / size().height) + down, 0, rows - 1),
     });
     /** @param {Point} cell */
-    const centreOf = ({x, y}) => ({x: ((x + 0.5) * size().width) / columns, y: ((y + 0.5) * size().height) / rows});
+    const centreOf = ({x, y}) => ({
+        x: ((x + 0.5) * size().width) / columns,
+        y: ((y + 0.5) * size().height) / rows,
+    });
     if (choose) onChoose(node, spot => choose(cellAt(pointerIn(node, spot))));
     return withTip(node, spot => describe(cellAt(pointerIn(node, spot))), {
         start: () => centreOf(start?.() ?? {x: 0, y: 0}),

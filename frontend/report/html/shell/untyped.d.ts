@@ -4,7 +4,9 @@
 type Part = Node | string | number | false | null | undefined | Part[];
 type Tone = "good" | "warning" | "error" | "plain";
 
-type ElementOfTag<Tag> = Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : HTMLDivElement;
+type ElementOfTag<Tag> = Tag extends keyof HTMLElementTagNameMap
+    ? HTMLElementTagNameMap[Tag]
+    : HTMLDivElement;
 type ElementOf<Selector> = ElementOfTag<Selector extends `${infer Tag}.${string}` ? Tag : Selector>;
 type Properties<E> = Partial<Omit<E, "style">> & {style?: Partial<CSSStyleDeclaration>};
 
@@ -23,7 +25,11 @@ declare function note(...parts: Part[]): HTMLElement;
 declare function card(...parts: Part[]): HTMLElement;
 declare function badge(tone: Tone, text: string): HTMLElement;
 declare function key(colourName: string, text: string, isLine?: boolean): HTMLElement;
-declare function bar(parts: [colourName: string, amount: number][], whole: number, limit?: number): HTMLElement;
+declare function bar(
+    parts: [colourName: string, amount: number][],
+    whole: number,
+    limit?: number,
+): HTMLElement;
 declare function facts(pairs: (Part[] | false | null | undefined)[]): HTMLElement;
 
 interface Moment {
@@ -90,6 +96,20 @@ declare function drawBox(
     opacity?: number,
 ): void;
 declare function drawPaths(pen: Pen, colourName: string, paths: number[][][], style?: LineStyle): void;
-declare function drawLevel(pen: Pen, colourName: string, y: number, left: number, right: number, style?: LineStyle): void;
-declare function drawUpright(pen: Pen, colourName: string, x: number, top: number, bottom: number, style?: LineStyle): void;
+declare function drawLevel(
+    pen: Pen,
+    colourName: string,
+    y: number,
+    left: number,
+    right: number,
+    style?: LineStyle,
+): void;
+declare function drawUpright(
+    pen: Pen,
+    colourName: string,
+    x: number,
+    top: number,
+    bottom: number,
+    style?: LineStyle,
+): void;
 declare function roundStep(least: number): number;
