@@ -1,6 +1,10 @@
 #include "emu/probe/video/writes.h"
 
+#include "base/file.h"
+#include "base/memory.h"
 #include "base/text.h"
+
+enum { DEEPEST_INLINING = 32 };
 
 enum {
     PALETTE_PLACE = PPU_VRAM_SIZE,
@@ -82,6 +86,24 @@ static void print_dma(FILE *out, const VideoWrite *write, const Functions *funct
         fputs(", started in ", out);
 }
 
+static void print_call(FILE *out, const char *lead, const Location *call) {
+    fprintf(out, "%s%s", lead, call->function);
+    if (call->source.file)
+        fprintf(out, " (%s:%u)", path_name(call->source.file), call->source.line);
+}
+
+// Of the calls that are inlined, only the one that made the store is named.
+static void print_calls(FILE *out, const VideoWrite *write, const Functions *functions) {
+    for (unsigned i = 0; i < write->depth; i++) {
+        Location calls[DEEPEST_INLINING];
+        size_t count = functions_locate_calls(functions, write->functions[i], write->addresses[i], calls,
+                                              COUNT_OF(calls));
+        if (!i && count > 1)
+            print_call(out, "", &calls[0]);
+        print_call(out, i ? ", called from " : count > 1 ? ", inlined into " : "", &calls[count - 1]);
+    }
+}
+
 char *video_write_describe(const VideoWrite *write, const Functions *functions, bool exactly) {
     TextBuilder text;
     FILE *out = text_begin(&text);
@@ -89,13 +111,6 @@ char *video_write_describe(const VideoWrite *write, const Functions *functions, 
         print_dma(out, write, functions, exactly);
     else if (write->writer == WRITER_DEBUGGER)
         fputs("the debugger", out);
-    for (unsigned i = 0; i < write->depth; i++) {
-        Location call = functions_locate(functions, write->functions[i], write->addresses[i]);
-        fprintf(out, "%s%s", i ? ", called from " : "", call.function);
-        if (call.source.file) {
-            const char *slash = strrchr(call.source.file, '/');
-            fprintf(out, " (%s:%u)", slash ? slash + 1 : call.source.file, call.source.line);
-        }
-    }
+    print_calls(out, write, functions);
     return text_end(&text);
 }
