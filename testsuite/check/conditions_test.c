@@ -56,6 +56,7 @@ START_TEST(a_panic_before_the_measurement_is_reported) {
     write_race_budget("");
     ProgramRun run = expect_status(gbascope("check", "budget.yml", "--rom", RACER("_panics")), 1);
     expect_text(run.out, "'abort' held in frame");
+    expect_text(run.out, "error: panic");
     expect_text(run.out, "out of memory");
 }
 END_TEST
