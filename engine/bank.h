@@ -37,6 +37,7 @@ typedef enum BankKind {
     BANK_STATE,
     BANK_CUE,
     BANK_TAG, // a name alone, by which cues refer to callbacks, markers and one another
+    BANK_BUS, // also a name alone
     BANK_KINDS,
 } BankKind;
 
@@ -58,7 +59,8 @@ typedef struct Bank {
     char magic[4];
     uint16_t version;
     uint16_t rate;      // the SndRate that it was packed for
-    uint32_t histories; // the cues that remember what they last played
+    uint16_t histories; // the cues that remember their earlier calls
+    uint16_t master;    // 1 more than the master volume that its sheets ask for, or 0 if they leave it alone
     BankTable entries;
     BankTable buckets; // BankId: the first entry of each; their count is a power of two
 } Bank;

@@ -157,15 +157,22 @@ static bool medium_is_sound(const Extent *file, const SndLink *link) {
     const CueMedium *medium = reach(file, link, sizeof *medium);
     return medium && medium->kind < CUE_MEDIUM_KINDS && checks[medium->kind](file, &medium->data) &&
            table_fits(file, &medium->marks, sizeof(CueMark), CUE_MAX_MARKS) &&
-           table_fits(file, &medium->labels, sizeof(CueLandmark), CUE_MAX_LABELS) &&
+           table_fits(file, &medium->labels, sizeof(CueLandmark), CUE_MAX_LABELS + CUE_LOOP_LABELS) &&
            table_fits(file, &medium->rows, sizeof(CueLandmark), (UINT8_MAX + 1) * SND_BAKED_ROWS);
+}
+
+static bool rules_are_sound(const Extent *file, const SndLink *link) {
+    const Cue *cue = reach(file, link, sizeof *cue + sizeof(CueRules));
+    return cue && table_fits(file, &cue_rules(cue)->ducks, sizeof(CueDuck), CUE_MAX_BUSES) &&
+           table_fits(file, &cue_rules(cue)->curves, sizeof(CueCurve), CUE_MAX_CURVES);
 }
 
 static bool cue_is_sound(const Extent *file, const SndLink *link) {
     const Cue *cue = reach(file, link, sizeof *cue);
     if (!cue || !table_fits(file, &cue->pool, sizeof(CueChoice), CUE_MAX_POOL) ||
         !table_fits(file, &cue->steps, sizeof(CueStep), CUE_MAX_STEPS) ||
-        !table_fits(file, &cue->stops, sizeof(BankId), CUE_MAX_STOPS))
+        !table_fits(file, &cue->stops, sizeof(BankId), CUE_MAX_STOPS) ||
+        (cue->has_rules && !rules_are_sound(file, link)))
         return false;
     const CueChoice *pool = snd_follow(&cue->pool.first);
     for (uint32_t i = 0; i < cue->pool.count; i++)
@@ -182,7 +189,8 @@ static bool tag_is_sound(const Extent *file, const SndLink *link) {
 static bool entry_is_sound(const Extent *file, const BankEntry *entry, unsigned id) {
     static ItemCheck *const checks[BANK_KINDS] = {
         [BANK_SAMPLE] = sample_is_sound, [BANK_SONG] = song_is_sound, [BANK_EVENT] = event_is_sound,
-        [BANK_STATE] = state_is_sound,   [BANK_CUE] = cue_is_sound,   [BANK_TAG] = tag_is_sound};
+        [BANK_STATE] = state_is_sound,   [BANK_CUE] = cue_is_sound,   [BANK_TAG] = tag_is_sound,
+        [BANK_BUS] = tag_is_sound};
     return entry->next > id && text_fits(file, &entry->name, BANK_MAX_NAME) &&
            (!entry->comment || text_fits(file, &entry->comment, BANK_MAX_COMMENT)) &&
            entry->kind < BANK_KINDS && checks[entry->kind](file, &entry->item);

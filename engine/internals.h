@@ -125,6 +125,7 @@ typedef struct SndPlayer {
 typedef struct SndSound {
     SndHandle handle; // 0 if this record is free
     SndEffect effect;
+    uint32_t loop_start; // if the effect has `loop`
     const SndEvent *event;
     const SndState *state;
     uint32_t since;  // the frame in which it began to play, or to wait

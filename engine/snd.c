@@ -60,10 +60,6 @@ void snd_set_ramps(Snd *snd, bool on) {
     snd->mixer_extra.ramps.off = !on;
 }
 
-uint32_t snd_now(const Snd *snd) {
-    return snd->frame_time + snd->mixer->now;
-}
-
 void snd_set_alarm(Snd *snd, uint32_t time, SndAlarm *alarm, void *context) {
     snd->alarm = alarm;
     snd->alarm_context = context;

@@ -92,7 +92,7 @@ SndRate snd_rate(const Snd *snd);
 
 typedef void SndAlarm(void *context);
 
-uint32_t snd_now(const Snd *snd);
+static inline uint32_t snd_now(const Snd *snd);
 // There is one alarm, which rings once; null cancels it. A time that has come rings at once, but only once
 // a sample. It rings before any song's row of the same sample.
 void snd_set_alarm(Snd *snd, uint32_t time, SndAlarm *alarm, void *context);
@@ -132,6 +132,8 @@ void snd_pause(Snd *snd, SndHandle handle, bool paused);
 void snd_set_pitch(Snd *snd, SndHandle handle, uint32_t pitch);
 void snd_set_volume(Snd *snd, SndHandle handle, unsigned volume);
 void snd_set_pan(Snd *snd, SndHandle handle, unsigned pan);
+// For an effect with `loop`: its later passes begin at this source sample, and not at `from`.
+void snd_set_loop_start(Snd *snd, SndHandle handle, uint32_t position);
 // True while it sounds, is paused or waits for a voice.
 bool snd_playing(Snd *snd, SndHandle handle);
 // The source sample that it has reached; 0 if it is not playing.
@@ -236,6 +238,10 @@ const SndSong *snd_bank_first_song(const void *bank);
 SndRate snd_bank_rate(const void *bank);
 
 #include "engine/internals.h"
+
+static inline uint32_t snd_now(const Snd *snd) {
+    return snd->frame_time + snd->mixer->now;
+}
 
 #ifdef __cplusplus
 }

@@ -38,6 +38,7 @@ SndSound *snd_sound_create(Snd *snd, const SndEffect *effect) {
     sound->handle = snd->tickets * SND_SOUNDS + (sound - snd->sounds);
     sound->effect = *effect;
     sound->effect.volume = snd_limit(effect->volume, SND_FULL_VOLUME);
+    sound->loop_start = effect->from;
     sound->event = NULL;
     sound->state = NULL;
     sound->since = snd->frame;
@@ -154,7 +155,7 @@ static void start_voice(Snd *snd, const SndSound *sound, unsigned number, const 
         snd_voice_pause(snd->mixer, voice, true);
     if (own_end(effect)) {
         voice->end = voice->loop_end = sample->data + own_end(effect);
-        voice->loop = effect->loop ? voice->at : NULL;
+        voice->loop = effect->loop ? sample->data + sound->loop_start : NULL;
     }
 }
 
@@ -207,6 +208,17 @@ void snd_set_volume(Snd *snd, SndHandle handle, unsigned volume) {
     snd_sound_apply_level(snd, sound);
 }
 
+void snd_set_loop_start(Snd *snd, SndHandle handle, uint32_t position) {
+    SndSound *sound = snd_sound_find(snd, handle);
+    if (!sound || !sound->effect.loop || position >= own_end(&sound->effect))
+        return;
+    sound->loop_start = position;
+    if (sound->voice != SND_NO_VOICE)
+        voice_of(snd, sound)->loop = sound->effect.sample->data + position;
+    if (second_sample(sound))
+        snd->mixer->voices[sound->second_voice].loop = second_sample(sound)->data + position;
+}
+
 void snd_set_pan(Snd *snd, SndHandle handle, unsigned pan) {
     SndSound *sound = snd_sound_find(snd, handle);
     if (!sound)
@@ -242,7 +254,7 @@ static bool locate(Snd *snd, SndHandle handle, Place *place) {
     const SndEffect *effect = &sound->effect;
     place->position = place->voice.at - effect->sample->data;
     place->end = own_end(effect);
-    place->loop_length = effect->loop ? place->end - effect->from : 0;
+    place->loop_length = effect->loop ? place->end - sound->loop_start : 0;
     if (!place->end) {
         place->end = effect->sample->length;
         place->loop_length = effect->sample->loop_length;

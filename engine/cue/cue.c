@@ -57,10 +57,8 @@ void cue_stop(CueHandle cue, unsigned fade_milliseconds) {
 void cue_pause(CueHandle cue, bool paused) {
     Cues *cues = enter();
     FOR_EACH_RUN(run, cues) {
-        if ((cue == CUE_ALL || cue == run->handle) && run->held != paused) {
-            run->held = paused;
-            manager_wake(cues, run);
-        }
+        if (cue == CUE_ALL || cue == run->handle)
+            manager_hold(cues, run, CUE_HELD_BY_GAME, paused);
     }
 }
 
@@ -82,6 +80,27 @@ CueHandle cue_next(const char *name, CueHandle previous) {
 const char *cue_name(CueHandle cue) {
     const CueRun *run = run_of(cue);
     return run ? run->name : NULL;
+}
+
+CueStatus cue_status(CueHandle cue) {
+    enter();
+    const CueRun *run = run_of(cue);
+    if (!run)
+        return (CueStatus){0};
+    return (CueStatus){.position = track_position(&run->track),
+                       .medium = run->track.playing ? run->sounding + 1 : 0,
+                       .awaits = run->begun ? 0 : run->boundaries,
+                       .paused = run->held != 0,
+                       .leaving = run->leaving};
+}
+
+bool cue_take_drop(CueDrop *drop) {
+    if (current->drops_made == current->drops_taken)
+        return false;
+    if (current->drops_made - current->drops_taken > CUE_KEPT_DROPS)
+        current->drops_taken = current->drops_made - CUE_KEPT_DROPS;
+    *drop = current->drops[current->drops_taken++ % CUE_KEPT_DROPS];
+    return true;
 }
 
 static bool override(Cues *cues, const Bank *bank, const uint16_t *fader, int percent) {
@@ -110,17 +129,73 @@ bool cue_set_fader(const char *name, unsigned medium, int percent) {
             continue;
         if (!medium)
             levels_ramp(cues, run, CUE_RAMP_FADER, levels_of_percent(percent), 0);
-        run->remix = true;
-        manager_wake(cues, run);
+        levels_remix(cues, run);
     }
     return true;
+}
+
+static CueBus *bus_of(const char *name) {
+    return name ? buses_find(enter(), cue_bus_key(name)) : NULL;
+}
+
+// Passes a bus's settings on to its runs.
+static bool update_bus(const CueBus *bus) {
+    FOR_EACH_RUN(run, current) {
+        if (bus && run->rules && run->ruling.bus == bus) {
+            manager_hold(current, run, CUE_HELD_BY_BUS, bus->paused);
+            levels_remix(current, run);
+        }
+    }
+    return bus != NULL;
+}
+
+bool cue_set_bus_volume(const char *name, int percent) {
+    CueBus *bus = bus_of(name);
+    if (bus)
+        bus->volume = clamp_between(percent, 0, CUE_FULL);
+    return update_bus(bus);
+}
+
+bool cue_set_bus_fader(const char *name, int percent) {
+    CueBus *bus = bus_of(name);
+    if (bus)
+        bus->fader = (int16_t)clamp_between(percent, 0, CUE_FULL);
+    return update_bus(bus);
+}
+
+bool cue_pause_bus(const char *name, bool paused) {
+    CueBus *bus = bus_of(name);
+    if (bus)
+        bus->paused = paused;
+    return update_bus(bus);
+}
+
+void cue_set_listener(int32_t x, int32_t y) {
+    Cues *cues = enter();
+    if (cues->listener.x == x && cues->listener.y == y)
+        return;
+    cues->listener = (CueLocation){x, y};
+    FOR_EACH_RUN(run, cues) {
+        if (run->rules && run->ruling.located)
+            levels_remix(cues, run);
+    }
+}
+
+void cue_set_location(CueHandle cue, int32_t x, int32_t y) {
+    CueRun *run = run_of(cue);
+    if (!run || !run->rules)
+        return;
+    CueRuling *ruling = &run->ruling;
+    if (!ruling->located || ruling->location.x != x || ruling->location.y != y)
+        levels_remix(enter(), run);
+    ruling->located = true;
+    ruling->location = (CueLocation){x, y};
 }
 
 void cue_set_tempo(CueHandle cue, int percent) {
     CueRun *run = run_of(cue);
     if (run)
-        track_set_tempo(&run->track,
-                        clamp_between(percent, 0, INT16_MAX) * (uint32_t)SND_NORMAL_TEMPO / CUE_FULL);
+        track_set_tempo(&run->track, track_tempo_of_percent(percent));
 }
 
 void cue_set_channel_volume(CueHandle cue, unsigned channel, int percent) {

@@ -23,14 +23,15 @@ void cue_select(Cues *cues);
 // The same seed and calls give the same choices.
 void cue_seed(uint32_t seed);
 
-// Checks a bank and plays from it in place. Where names clash, the bank loaded last wins.
+// Checks a bank and plays from it in place, and sets the master volume if its sheets give one. Where names
+// clash, the bank loaded last wins; a sheet's `namespace` keeps its names apart.
 BankStatus cue_load(const void *file, size_t size);
 // Also stops its cues.
 void cue_unload(const void *file);
 
 // Playing.
 
-// 0 if there is no such cue, or no room for one of its priority. If it is playing already and its sheet says
+// 0 if the call is dropped; cue_take_drop() tells why. If it is playing already and its sheet says
 // to ignore the call, the handle of that one.
 CueHandle cue_play(const char *name);
 // These two also take CUE_ALL.
@@ -43,10 +44,30 @@ bool cue_playing(CueHandle cue);
 CueHandle cue_next(const char *name, CueHandle previous);
 // Null for a stale handle.
 const char *cue_name(CueHandle cue);
+// All zero for a stale handle.
+CueStatus cue_status(CueHandle cue);
+// The oldest of the last CUE_KEPT_DROPS dropped sounds that has not been taken yet. False if there is none.
+bool cue_take_drop(CueDrop *drop);
 
 // Replaces the sheet's fader, in percent, for the cue itself if `medium` is 0 and otherwise for that one of
 // its media. False if there is no such fader, or CUE_MAX_OVERRIDES have been replaced already.
 bool cue_set_fader(const char *name, unsigned medium, int percent);
+
+// Buses. What the game sets lasts while banks come and go, and may be set before any is loaded. Each of these
+// is false if CUE_MAX_BUSES other buses have been used.
+
+// For an options menu: it multiplies with the sheet's fader.
+bool cue_set_bus_volume(const char *name, int percent);
+// Replaces the sheet's fader.
+bool cue_set_bus_fader(const char *name, int percent);
+// Cues that are called meanwhile wait until it is resumed.
+bool cue_pause_bus(const char *name, bool paused);
+
+// Position, in any unit that the sheet also uses, such as pixels. It counts for cues that have a `position`
+// or a curve from `distance`. A call that has been given no location is where the listener is.
+
+void cue_set_listener(int32_t x, int32_t y);
+void cue_set_location(CueHandle cue, int32_t x, int32_t y);
 
 // A cue's songs. The first two last as long as the cue, and may be set before its song has begun.
 

@@ -13,6 +13,9 @@ enum {
     CUE_MAX_NOTES = 12,       // that a score sounds at once
     CUE_MAX_HISTORIES = 1024, // over all loaded banks
     CUE_MAX_REPEAT_DEPTH = 4,
+    CUE_MAX_BUSES = 16,
+    CUE_MAX_CURVES = 8,
+    CUE_MAX_POINTS = 8,
     CUE_MAX_TIME = 3600000,
     CUE_FULL = 100,
     CUE_OPERANDS = 4,
@@ -50,16 +53,21 @@ typedef struct CueLandmark {
     uint32_t position;
 } CueLandmark;
 
+// Among a medium's labels, the ends of the loop that the sheet gives it. No tag is as high as these.
+enum { CUE_LABEL_LOOP_FROM = BANK_NONE + 1, CUE_LABEL_LOOP_TO, CUE_LOOP_LABELS = 2 };
+
+enum { CUE_BEAT_UNITS = 8 }; // in a millisecond
+
 typedef struct CueMedium {
     SndLink data;     // an SndSample, SndSong or CueScore
     uint32_t length;  // the position of its end
     uint32_t density; // positions a millisecond, times 65536; songs have `rows` instead
     uint8_t kind;
     uint8_t boundaries; // those among its marks
-    uint16_t unused;
-    BankTable marks;  // CueMark, by position
-    BankTable labels; // CueLandmark in order of tag: the markers that a step can play from or to
-    BankTable rows;   // CueLandmark by time, in order; only in songs that a step plays from or to a time
+    uint16_t beat;      // how long its usual beat lasts, in CUE_BEAT_UNITS; 0 if that is not known
+    BankTable marks;    // CueMark, by position
+    BankTable labels;   // CueLandmark in order of tag: the markers that a step can play from or to
+    BankTable rows;     // CueLandmark by time, in order; only in songs that a step plays from or to a time
 } CueMedium;
 
 // A MIDI file, worked out in advance: tempos, programs, controllers, pedals and voice stealing have all
@@ -152,7 +160,79 @@ typedef struct Cue {
     uint8_t start;       // the CueBoundary of the music that it waits for, or 0
     BankId start_marker; // a tag, or BANK_NONE for any marker
     uint8_t fade_source;
-    uint8_t unused;
-    int32_t fade;   // with `fade_source`, an operand: the length of the cross-fade
-    CueStep custom; // a transition of the game's, unless its `subject` is BANK_NONE
+    uint8_t has_rules; // a CueRules follows it
+    int32_t fade;      // with `fade_source`, an operand: the length of the cross-fade
+    CueStep custom;    // a transition of the game's, unless its `subject` is BANK_NONE
 } Cue;
+
+// Rules: what version 2 added to a cue. A cue that has none costs nothing for them.
+
+// While a cue plays, it holds another bus down.
+typedef struct CueDuck {
+    uint32_t bus;
+    uint16_t attack, release; // frames
+    uint32_t level;
+} CueDuck;
+
+typedef enum CueCurveTarget {
+    CUE_DRIVES_VOLUME,
+    CUE_DRIVES_PAN,
+    CUE_DRIVES_PITCH,
+    CUE_DRIVES_TEMPO,
+    CUE_DRIVES_CHANNELS,
+    CUE_DRIVES_MAILBOX,
+} CueCurveTarget;
+
+enum {
+    CUE_DISTANCE = 0xFF, // a curve's input in place of a mailbox
+    CUE_GLIDE_BITS = 12, // the fraction of a curve's input
+};
+
+typedef struct CuePoint {
+    int16_t input, output;
+} CuePoint;
+
+typedef struct CueCurve {
+    uint8_t input; // a mailbox
+    uint8_t target;
+    uint8_t mailbox; // the local one that it drives
+    uint8_t point_count;
+    uint32_t channels;               // a bit for each that it drives
+    uint32_t glide;                  // the most that the input moves in a frame; 0 for no limit
+    CuePoint points[CUE_MAX_POINTS]; // in order of input
+} CueCurve;
+
+// Where the first medium that a cue plays begins.
+typedef enum CueEntry { CUE_ENTER_START, CUE_ENTER_MARKER, CUE_ENTER_SAME_POSITION } CueEntry;
+
+typedef struct CueRules {
+    uint32_t bus;     // its cue_bus_key(), or 0
+    BankTable ducks;  // CueDuck
+    BankTable curves; // CueCurve
+    uint8_t bus_fader;
+    uint8_t limit;          // on its calls at one time; 0 for none
+    uint8_t drops_at_limit; // the new call gives way, and not the oldest
+    uint8_t entry;
+    uint16_t cooldown;   // frames
+    BankId entry_marker; // BANK_NONE for the name of the marker that it waited for
+    int16_t pitch[2];    // the least and most of a random amount, in cents
+    uint8_t volume[2];   // the same for a random level
+    uint8_t match_tempo;
+    uint8_t unused;
+    uint16_t full_within,
+        silent_beyond; // distances from the listener; 0 for the second if it has no position
+    uint32_t width;    // the distance to one side at which it is panned fully
+} CueRules;
+
+// Null if it has none.
+static inline const CueRules *cue_rules(const Cue *cue) {
+    return cue->has_rules ? (const CueRules *)(cue + 1) : NULL;
+}
+
+// A bus is known by a hash of its name (FNV-1a), so that it outlasts the banks that use it. It is never 0.
+static inline uint32_t cue_bus_key(const char *name) {
+    uint32_t hash = 2166136261u;
+    for (; *name; name++)
+        hash = (hash ^ (uint8_t)*name) * 16777619u;
+    return hash ? hash : 1;
+}

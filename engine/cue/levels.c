@@ -23,12 +23,15 @@ static int32_t level_before_end(const CueRamp *ramp, int32_t frames) {
     return frames > 0 ? ramp->target - ramp->slope * frames / 256 : ramp->target;
 }
 
+void levels_aim(const Cues *cues, CueRamp *ramp, bool moving, int32_t target, uint32_t frames) {
+    int32_t level = level_before_end(ramp, moving ? frames_left(cues, ramp) : 0);
+    ramp->target = target;
+    ramp->slope = frames ? (target - level) * 256 / (int32_t)frames : 0;
+    ramp->end = cues->frame + frames;
+}
+
 void levels_ramp(Cues *cues, CueRun *run, unsigned ramp, int32_t target, uint32_t frames) {
-    CueRamp *moving = &run->ramps[ramp];
-    int32_t level = level_before_end(moving, run->ramping >> ramp & 1 ? frames_left(cues, moving) : 0);
-    moving->target = target;
-    moving->slope = frames ? (target - level) * 256 / (int32_t)frames : 0;
-    moving->end = cues->frame + frames;
+    levels_aim(cues, &run->ramps[ramp], run->ramping >> ramp & 1, target, frames);
     run->ramping = frames ? run->ramping | 1 << ramp : run->ramping & ~(1 << ramp);
     run->remix = true;
 }
@@ -61,17 +64,31 @@ static int32_t steady_gain(const Cues *cues, const CueRun *run) {
         gain = scale(gain, levels_of_percent(run->mailboxes[CUE_VOLUME]));
     if (cues->mailboxes[CUE_VOLUME] != CUE_FULL)
         gain = scale(gain, levels_of_percent(cues->mailboxes[CUE_VOLUME]));
-    for (int i = 0; i < CUE_RAMPS; i++)
-        if (!(run->ramping >> i & 1))
+    for (unsigned i = 0, still = ~run->ramping; i < CUE_RAMP_DUCK; i++, still >>= 1)
+        if (still & 1)
             gain = scale(gain, run->ramps[i].target);
     return gain;
 }
 
-static void read_controls(const Cues *cues, CueRun *run) {
+static void place(CueRun *run, int32_t pan, int32_t cents) {
     const int32_t pan_per_256_percent = 328;
-    int32_t pan = SND_CENTRE + both_mailboxes(cues, run, CUE_PAN) * pan_per_256_percent / 256;
-    track_place(&run->track, clamp_between(pan, SND_LEFT, SND_RIGHT),
-                pitch_of(both_mailboxes(cues, run, CUE_PITCH)));
+    track_place(&run->track, clamp_between(SND_CENTRE + pan * pan_per_256_percent / 256, SND_LEFT, SND_RIGHT),
+                pitch_of(cents));
+}
+
+// Kept out of line, so that cues without rules do not pay for its registers.
+__attribute__((noinline)) static void read_rules(const Cues *cues, CueRun *run) {
+    CueShift shift = rules_apply(cues, run);
+    place(run, both_mailboxes(cues, run, CUE_PAN) + shift.pan,
+          both_mailboxes(cues, run, CUE_PITCH) + shift.pitch);
+    run->steady_gain = scale(steady_gain(cues, run), shift.level);
+    if (!(run->ramping & 1 << CUE_RAMP_DUCK))
+        run->steady_gain = scale(run->steady_gain, run->ramps[CUE_RAMP_DUCK].target);
+    run->remix = run->ruling.gliding; // which brings it back in the next frame
+}
+
+static void read_controls(const Cues *cues, CueRun *run) {
+    place(run, both_mailboxes(cues, run, CUE_PAN), both_mailboxes(cues, run, CUE_PITCH));
     run->steady_gain = steady_gain(cues, run);
     run->remix = false;
 }
@@ -98,7 +115,9 @@ static int32_t ramp_gain(const Cues *cues, CueRun *run, unsigned index, int32_t 
 }
 
 void levels_apply(Cues *cues, CueRun *run) {
-    if (run->remix)
+    if (run->remix && run->rules)
+        read_rules(cues, run);
+    else if (run->remix)
         read_controls(cues, run);
     int32_t gain = run->steady_gain;
     for (unsigned moving = run->ramping, index = 0; moving; moving >>= 1, index++)
@@ -113,9 +132,13 @@ int32_t levels_mailbox(const Cues *cues, const CueRun *run, unsigned mailbox) {
     return run && mailbox - CUE_LOCAL < CUE_LOCAL_MAILBOXES ? run->mailboxes[mailbox - CUE_LOCAL] : 0;
 }
 
-static void remix(Cues *cues, CueRun *run) {
+void levels_remix(Cues *cues, CueRun *run) {
     run->remix = true;
     manager_wake(cues, run);
+}
+
+static bool hears(const CueRun *run, unsigned number) {
+    return number <= CUE_PITCH || (run->rules && run->rules->curves.count);
 }
 
 void levels_set_mailbox(Cues *cues, CueRun *run, unsigned mailbox, int32_t value) {
@@ -123,13 +146,14 @@ void levels_set_mailbox(Cues *cues, CueRun *run, unsigned mailbox, int32_t value
         return;
     if (mailbox < CUE_GLOBAL_MAILBOXES) {
         cues->mailboxes[mailbox] = value;
-        if (mailbox <= CUE_PITCH)
+        if (mailbox <= CUE_PITCH || cues->has_curves)
             FOR_EACH_RUN(each, cues) {
-                remix(cues, each);
+                if (hears(each, mailbox))
+                    levels_remix(cues, each);
             }
     } else if (run && mailbox - CUE_LOCAL < CUE_LOCAL_MAILBOXES) {
         run->mailboxes[mailbox - CUE_LOCAL] = value;
-        if (mailbox - CUE_LOCAL <= CUE_PITCH)
-            remix(cues, run);
+        if (hears(run, mailbox - CUE_LOCAL))
+            levels_remix(cues, run);
     }
 }

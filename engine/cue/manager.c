@@ -22,25 +22,38 @@ uint32_t manager_frames(int32_t milliseconds) {
     return (clamp_between(milliseconds, 0, CUE_MAX_TIME) * frames_per_16384_milliseconds + 8192) / 16384;
 }
 
+uint32_t manager_random_below(Cues *cues, uint32_t count) {
+    uint32_t state = cues->random;
+    state ^= state << 13;
+    state ^= state >> 17;
+    state ^= state << 5;
+    cues->random = state;
+    return count <= UINT16_MAX ? (state >> 16) * count >> 16 : state % count;
+}
+
+void manager_note_drop(Cues *cues, const char *name, CueDropReason reason) {
+    cues->drops[cues->drops_made++ % CUE_KEPT_DROPS] = (CueDrop){name, reason, cues->host.now};
+}
+
 void manager_read_clock(Cues *cues) {
     TrackHost *host = &cues->host;
     host->now = snd_now(host->snd);
-    uint32_t into_frame = host->now - host->next_frame + cues->rate;
-    if (into_frame < cues->rate)
+    uint32_t rate = cues->rate, into_frame = host->now - host->next_frame + rate;
+    if (into_frame < rate)
         return;
-    uint32_t frames = into_frame < 2 * cues->rate ? 1 : into_frame / cues->rate;
+    uint32_t frames = into_frame < 2 * rate ? 1 : into_frame / rate;
     cues->frame += frames;
     cues->effort = (CueEffort){0, 0, 0, 0};
-    host->next_frame += frames * cues->rate;
+    host->next_frame += frames * rate;
 }
 
 // After those that are due as early.
 static void enter_agenda(Cues *cues, CueRun *run, uint32_t due) {
-    CueRun **link = &cues->agenda;
-    while (*link && !time_is_before(due, (*link)->due))
-        link = &(*link)->later;
+    CueRun **link = &cues->agenda, *later;
+    while ((later = *link) && !time_is_before(due, later->due))
+        link = &later->later;
     run->due = due;
-    run->later = *link;
+    run->later = later;
     run->listed = true;
     *link = run;
 }
@@ -80,8 +93,18 @@ void manager_release(Cues *cues, CueRun *run) {
         cues->music = NULL;
     if (run->watched)
         transition_notify(cues, run, &track_end);
+    if (run->rules)
+        buses_note_change(cues, run);
     while (cues->runs_end > cues->runs && !cues->runs_end[-1].handle)
         cues->runs_end--;
+}
+
+void manager_hold(Cues *cues, CueRun *run, unsigned holder, bool held) {
+    unsigned holders = held ? run->held | holder : run->held & ~holder;
+    if (holders != run->held) {
+        run->held = holders;
+        manager_wake(cues, run);
+    }
 }
 
 // Whatever was waiting for a time or a frame is put off by the length of the pause.
@@ -91,10 +114,12 @@ static void thaw(const Cues *cues, CueRun *run) {
     run->first_frame += frames;
     for (int i = 0; i < CUE_RAMPS; i++)
         run->ramps[i].end += frames;
+    if (run->rules)
+        buses_copy_duck(run);
 }
 
-static void follow_hold(const Cues *cues, CueRun *run) {
-    run->frozen = run->held;
+static void follow_hold(Cues *cues, CueRun *run) {
+    run->frozen = run->held != 0;
     if (run->frozen) {
         run->frozen_time = cues->host.now;
         run->frozen_frame = cues->frame;
@@ -102,6 +127,8 @@ static void follow_hold(const Cues *cues, CueRun *run) {
         thaw(cues, run);
     }
     track_pause(&run->track, run->frozen || run->paused);
+    if (run->rules)
+        buses_note_change(cues, run);
 }
 
 static void finish_fades(Cues *cues, CueRun *run) {
@@ -124,7 +151,7 @@ static void apply_levels(Cues *cues, CueRun *run) {
 
 static uint32_t next_work(const Cues *cues, const CueRun *run) {
     bool active = !run->frozen && run->begun;
-    bool each_frame = active ? run->transitioning || run->wait == CUE_WAITS_CUSTOM
+    bool each_frame = active ? run->transitioning || run->remix || run->wait == CUE_WAITS_CUSTOM
                              : !run->frozen && run->wait == CUE_WAITS_NOT;
     uint32_t work = each_frame ? cues->host.next_frame : cues->host.now + FAR_FUTURE;
     if (active && run->wait == CUE_WAITS_TIME)
@@ -159,7 +186,7 @@ static void begin_if_ready(Cues *cues, CueRun *run) {
 
 static void update(Cues *cues, CueRun *run) {
     track_catch_up(&run->track);
-    if (run->held != run->frozen && run->handle)
+    if ((run->held != 0) != run->frozen && run->handle)
         follow_hold(cues, run);
     if (!run->begun && run->handle && !run->frozen)
         begin_if_ready(cues, run);
@@ -214,6 +241,12 @@ __attribute__((noinline)) static void manager_attend(void *context) {
     set_alarm(cues);
 }
 
+static void end_track(Cues *cues, CueRun *run) {
+    if (run->track.lost)
+        manager_note_drop(cues, run->name, CUE_DROP_CUT_SHORT);
+    manager_wake(cues, run);
+}
+
 static void on_mark(Track *track, const CueMark *mark) {
     Cues *cues = (Cues *)track->host;
     CueRun *run = run_of(track);
@@ -227,7 +260,7 @@ static void on_mark(Track *track, const CueMark *mark) {
     if (run->watched)
         transition_notify(cues, run, mark);
     if (mark == &track_end)
-        manager_wake(cues, run);
+        end_track(cues, run);
     else if (mark->action == CUE_MARK_SETS)
         levels_set_mailbox(cues, run, mark->subject, mark->value);
     else if (mark->action == CUE_MARK_CALLS)

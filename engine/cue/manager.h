@@ -18,6 +18,10 @@ void manager_read_clock(Cues *cues);
 void manager_wake(Cues *cues, CueRun *run);
 void manager_release(Cues *cues, CueRun *run);
 uint32_t manager_frames(int32_t milliseconds);
+// `holder` is one of the CUE_HELD bits.
+void manager_hold(Cues *cues, CueRun *run, unsigned holder, bool held);
+void manager_note_drop(Cues *cues, const char *name, CueDropReason reason);
+uint32_t manager_random_below(Cues *cues, uint32_t count);
 
 // transition.c: beginning, replacing, and waiting for the music.
 
@@ -40,12 +44,48 @@ void transition_notify(Cues *cues, CueRun *source, const CueMark *mark);
 void steps_run(Cues *cues, CueRun *run);
 int32_t steps_operand(Cues *cues, const CueRun *run, unsigned source, int32_t value);
 
+// entry.c: where a cue's first medium begins, and how fast.
+
+// Call it as the run begins, before it replaces the music.
+void entry_note_place(const Cues *cues, CueRun *run);
+// Changes the request's `entry` and the track's tempo, if the run's rules ask for that.
+void entry_choose(CueRun *run, TrackRequest *request);
+
+// buses.c
+
+// Adds it if it is new. Null if there are CUE_MAX_BUSES others.
+CueBus *buses_find(Cues *cues, uint32_t key);
+// Puts a new run on its bus.
+void buses_join(Cues *cues, CueRun *run);
+// Gives the run its bus's ducking as that now is.
+void buses_copy_duck(CueRun *run);
+// Call it when a run has begun, ended, paused or resumed.
+void buses_note_change(Cues *cues, const CueRun *run);
+
+// rules.c: random ranges, curves and position.
+
+// What a run's rules add to its mix.
+typedef struct CueShift {
+    int32_t level; // multiplies
+    int32_t pan, pitch;
+} CueShift;
+
+void rules_reset(Cues *cues, CueRun *run);
+// Chooses the random pitch and volume for one medium.
+void rules_roll(Cues *cues, CueRun *run);
+// Also sets the tempo, channel volumes and mailboxes that its curves drive.
+CueShift rules_apply(const Cues *cues, CueRun *run);
+
 // levels.c: faders, fades and mailboxes.
 
 int32_t levels_of_percent(int32_t percent);
 // The sheet's fader, or what the game has put in its place.
 int32_t levels_fader(const Cues *cues, const uint16_t *fader);
 void levels_ramp(Cues *cues, CueRun *run, unsigned ramp, int32_t target, uint32_t frames);
+// Makes a ramp go from its present level to `target`.
+void levels_aim(const Cues *cues, CueRamp *ramp, bool moving, int32_t target, uint32_t frames);
+// Has the run's mix worked out again, on this very sample.
+void levels_remix(Cues *cues, CueRun *run);
 // Moves the ramps on, and hands the track its mix.
 void levels_apply(Cues *cues, CueRun *run);
 // `mailbox` is numbered as in a bank. `run` may be null for a global one.
@@ -56,7 +96,7 @@ void levels_set_mailbox(Cues *cues, CueRun *run, unsigned mailbox, int32_t value
 
 const BankEntry *registry_find_cue(const Cues *cues, const char *name, const Bank **bank);
 // Null if the cue has none.
-CueHistory *registry_history(Cues *cues, const CueRun *run);
+CueHistory *registry_history(Cues *cues, const Bank *bank, const Cue *cue);
 BankStatus registry_add_bank(Cues *cues, const void *file, size_t size);
 void registry_remove_bank(Cues *cues, const Bank *bank);
 bool registry_set_handler(Cues *cues, const CueHandler *handler);

@@ -18,10 +18,10 @@ static uint32_t place_of(const Cues *cues, const Bank *bank) {
     return place;
 }
 
-CueHistory *registry_history(Cues *cues, const CueRun *run) {
-    if (run->cue->history >= run->bank->histories)
+CueHistory *registry_history(Cues *cues, const Bank *bank, const Cue *cue) {
+    if (cue->history >= bank->histories)
         return NULL;
-    return &cues->histories[cues->banks[place_of(cues, run->bank)].first_history + run->cue->history];
+    return &cues->histories[cues->banks[place_of(cues, bank)].first_history + cue->history];
 }
 
 static uint32_t histories_used(const Cues *cues) {
@@ -39,7 +39,9 @@ BankStatus registry_add_bank(Cues *cues, const void *file, size_t size) {
         return BANK_NO_ROOM;
     cues->banks[cues->bank_count++] = (CueBank){bank, first};
     for (uint32_t i = first; i < first + bank->histories; i++)
-        cues->histories[i] = (CueHistory){0, 0};
+        cues->histories[i] = (CueHistory){0};
+    if (bank->master)
+        snd_set_master_volume(cues->host.snd, bank->master - 1);
     return BANK_OK;
 }
 
@@ -56,7 +58,9 @@ void registry_remove_bank(Cues *cues, const Bank *bank) {
     FOR_EACH_RUN(run, cues) {
         if (run->bank == bank)
             manager_release(cues, run);
+        run->ruling.place.marker = NULL; // like a drop's name, it may lie in the bank
     }
+    cues->drops_taken = cues->drops_made;
     forget_overrides(cues, bank);
     for (uint32_t i = cues->banks[place].first_history; i + bank->histories < used; i++)
         cues->histories[i] = cues->histories[i + bank->histories];

@@ -11,15 +11,20 @@ enum {
     CUE_REMOTE_MAGIC = 0x52455543, // "CUER", once the ROM is ready
     CUE_REMOTE_COMMANDS = 256,
     CUE_REMOTE_CALLBACKS = 64,
+    CUE_REMOTE_DROPS = 64,
 };
 
 typedef enum CueRemoteAction {
-    CUE_REMOTE_PLAY,
-    CUE_REMOTE_STOP,       // the cue, or all if that is BANK_NONE, fading for `value` milliseconds
-    CUE_REMOTE_PAUSE,      // the same ones, or resume them if `value` is 0
-    CUE_REMOTE_SET_FADER,  // to `value` percent: the cue's if `index` is 0, or else that medium's
-    CUE_REMOTE_SET_GLOBAL, // mailbox `index`
-    CUE_REMOTE_SET_LOCAL,  // mailbox `index` of each running call of the cue
+    CUE_REMOTE_PLAY,          // a cue, an event or a state
+    CUE_REMOTE_STOP,          // the cue, or all if that is BANK_NONE, fading for `value` milliseconds
+    CUE_REMOTE_PAUSE,         // the same ones, or resume them if `value` is 0
+    CUE_REMOTE_SET_FADER,     // to `value` percent: the cue's if `index` is 0, or else that medium's
+    CUE_REMOTE_SET_GLOBAL,    // mailbox `index`
+    CUE_REMOTE_SET_LOCAL,     // mailbox `index` of each running call of the cue
+    CUE_REMOTE_SET_LOCATION,  // of each running call of the cue: x is the low half of `value`, and y the high
+    CUE_REMOTE_SET_BUS_FADER, // these two have a bus in place of a cue
+    CUE_REMOTE_PAUSE_BUS,
+    CUE_REMOTE_SET_MASTER, // to `value` percent
 } CueRemoteAction;
 
 typedef struct CueRemoteCommand {
@@ -47,6 +52,12 @@ typedef struct CueRemoteVoice {
     uint8_t level;
 } CueRemoteVoice;
 
+typedef struct CueRemoteDrop {
+    uint32_t time;
+    BankId cue;      // or an event or a state
+    uint16_t reason; // a CueDropReason
+} CueRemoteDrop;
+
 typedef struct CueRemote {
     // The host writes these: a command, and then the count.
     uint32_t commands_sent;
@@ -61,4 +72,9 @@ typedef struct CueRemote {
     CueRemoteRun runs[CUE_MAX_RUNNING]; // the oldest first
     int32_t mailboxes[CUE_GLOBAL_MAILBOXES];
     CueRemoteVoice voices[SND_VOICES];
+    // These two take time, so they are kept only once a host has sent a command.
+    CueStatus statuses[CUE_MAX_RUNNING]; // of `runs`
+    uint32_t drop_count;
+    CueRemoteDrop drops[CUE_REMOTE_DROPS];
+    uint32_t cycles; // that the last snd_update() took, to the nearest 64
 } CueRemote;

@@ -20,21 +20,13 @@ static int32_t operand(Cues *cues, const CueRun *run, const CueStep *step, int i
     return steps_operand(cues, run, step->sources[index], step->values[index]);
 }
 
-static uint32_t random_below(Cues *cues, uint32_t count) {
-    uint32_t state = cues->random;
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    cues->random = state;
-    return count <= UINT16_MAX ? (state >> 16) * count >> 16 : state % count;
-}
-
 // From 1, the place of a random one of the bits.
 static unsigned random_among(Cues *cues, uint32_t candidates) {
     unsigned count = 0, place = 1;
     for (uint32_t rest = candidates; rest; rest &= rest - 1)
         count++;
-    for (unsigned skip = random_below(cues, count); skip || !(candidates & 1); candidates >>= 1, place++)
+    for (unsigned skip = manager_random_below(cues, count); skip || !(candidates & 1);
+         candidates >>= 1, place++)
         skip -= candidates & 1;
     return place;
 }
@@ -56,7 +48,7 @@ static void do_load(Cues *cues, CueRun *run, const CueStep *step) {
         run->loaded = number <= count ? number : 0;
         return;
     }
-    CueHistory *history = step->option & CUE_PICK_AFRESH ? NULL : registry_history(cues, run);
+    CueHistory *history = step->option & CUE_PICK_AFRESH ? NULL : registry_history(cues, run->bank, run->cue);
     history = history ? history : &run->history;
     run->loaded = history->last = pick(cues, history, step->option & ~CUE_PICK_AFRESH, count);
     history->played |= 1u << (run->loaded - 1);
@@ -85,25 +77,49 @@ static void do_stop(Cues *cues, CueRun *run, const CueStep *step) {
     run->fading_out = run->paused = false;
 }
 
+// A medium that loops as a whole plays once up to the end of the sheet's loop, and then goes round that.
+static void follow_sheet_loop(TrackRequest *request) {
+    const CueLandmark *from = medium_label(request->medium, CUE_LABEL_LOOP_FROM);
+    const CueLandmark *to = medium_label(request->medium, CUE_LABEL_LOOP_TO);
+    request->from = from ? from->position : 0;
+    request->sheet_loop = from || to;
+    request->to = to ? to->position : 0;
+}
+
+// Member by member, since an initializer would clear the whole of it first.
+static void fill_request(Cues *cues, CueRun *run, const CueStep *step, TrackRequest *request) {
+    const Cue *cue = run->cue;
+    request->entry = request->from = position(cues, run, step, 0, request->medium);
+    request->to = position(cues, run, step, 1, request->medium);
+    request->loop = operand(cues, run, step, 2) != 0;
+    request->sheet_loop = false;
+    request->priority = cue->priority;
+    request->minimum_play = cue->minimum_play;
+    request->expiry = cue->expiry;
+    if (request->loop && !request->from && !request->to && request->medium->labels.count)
+        follow_sheet_loop(request);
+    if (run->rules && !run->ruling.entered)
+        entry_choose(run, request);
+}
+
 static void do_play(Cues *cues, CueRun *run, const CueStep *step) {
     const Cue *cue = run->cue;
     if (run->loaded - 1u >= cue->pool.count)
         return;
     const CueChoice *pool = snd_follow(&cue->pool.first);
-    const CueMedium *medium = snd_follow(&pool[run->loaded - 1].medium);
     do_stop(cues, run, step);
     run->remix |= run->sounding != run->loaded - 1;
     run->sounding = run->loaded - 1;
+    if (run->rules)
+        rules_roll(cues, run);
     if (run->remix)
         levels_apply(cues, run);
-    TrackRequest request = {medium,
-                            position(cues, run, step, 0, medium),
-                            position(cues, run, step, 1, medium),
-                            operand(cues, run, step, 2) != 0,
-                            cue->priority,
-                            cue->minimum_play,
-                            cue->expiry};
+    TrackRequest request;
+    request.medium = snd_follow(&pool[run->sounding].medium);
+    fill_request(cues, run, step, &request);
     track_start(&run->track, &request);
+    if (run->track.lost)
+        manager_note_drop(cues, run->name, CUE_DROP_NO_VOICE);
     spend(cues, run, PLAY_COST - 1);
     if (step->option & CUE_AND_WAIT)
         run->wait = CUE_WAITS_END;
@@ -155,7 +171,7 @@ static void do_set_mailbox(Cues *cues, CueRun *run, const CueStep *step) {
     int32_t range = operand(cues, run, step, 2);
     uint32_t sum = (uint32_t)operand(cues, run, step, 0) + (uint32_t)operand(cues, run, step, 1);
     levels_set_mailbox(cues, run, step->subject,
-                       (int32_t)(range > 0 ? sum + random_below(cues, range + 1u) : sum));
+                       (int32_t)(range > 0 ? sum + manager_random_below(cues, range + 1u) : sum));
 }
 
 static void do_callback(Cues *cues, CueRun *run, const CueStep *step) {

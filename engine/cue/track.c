@@ -70,9 +70,11 @@ void track_start(Track *track, const TrackRequest *request) {
     track->request = *request;
     if (!request->to || request->to > medium->length)
         track->request.to = medium->length;
-    track->paused = false;
+    if (request->entry >= track->request.to)
+        track->request.entry = request->from;
+    track->paused = track->lost = false;
     track->due = track->host->now;
-    track_seek_marks(track, request->from);
+    track_seek_marks(track, track->request.entry);
     track->playing = players[medium->kind]->start(track);
     track->player = track->playing ? players[medium->kind] : NULL;
 }
@@ -88,6 +90,10 @@ void track_advance(Track *track) {
     track->due = track->host->now + FAR_FUTURE;
     if (!track->paused)
         track->player->advance(track);
+}
+
+uint32_t track_position(const Track *track) {
+    return track->playing ? track->player->position(track) : 0;
 }
 
 void track_pause(Track *track, bool paused) {

@@ -33,9 +33,11 @@ typedef struct TrackMix {
 
 typedef struct TrackRequest {
     const CueMedium *medium;
-    uint32_t from;
-    uint32_t to; // 0 for the end
+    uint32_t entry; // where the first pass begins
+    uint32_t from;  // and each later one, if it loops
+    uint32_t to;    // 0 for the end
     bool loop;
+    bool sheet_loop; // in place of any loop that a sample has of its own
     uint8_t priority;
     uint16_t minimum_play;
     uint16_t expiry;
@@ -64,7 +66,8 @@ typedef struct TrackSlot {
 
 typedef struct TrackScore {
     const CueNote *note, *notes_end;
-    uint32_t origin; // the time of position `from` on this pass
+    uint32_t first;  // the position at which this pass began
+    uint32_t origin; // and its time
     uint32_t paused_at;
     uint32_t decays_at;
     uint32_t used; // slots from this one on are silent
@@ -82,6 +85,7 @@ struct Track {
     const struct TrackPlayer *player; // null once it is silent
     bool playing;                     // false from its end on, though a score's last notes may still ring
     bool paused;
+    bool lost;     // it ended early, for want of a voice or a player
     uint16_t rank; // when songs outnumber the players, the lowest gives way
     uint32_t due;  // when track_advance() next has work, if it is not silent
     TrackMix mix;
@@ -120,10 +124,21 @@ static inline void track_catch_up(Track *track) {
         track_advance(track);
 }
 
+// Where it is in its medium, if it is playing.
+uint32_t track_position(const Track *track);
+
 // Catch up before the first two of these.
 void track_pause(Track *track, bool paused);
 void track_place(Track *track, unsigned pan, uint32_t pitch);
 void track_set_volume(Track *track, unsigned volume);
+
+static inline uint32_t track_tempo_of_percent(int32_t percent) {
+    return clamp_between(percent, 0, INT16_MAX) * (uint32_t)SND_NORMAL_TEMPO / CUE_FULL;
+}
+
+static inline unsigned track_volume_of_percent(int32_t percent) {
+    return (clamp_between(percent, 0, CUE_FULL) * SND_FULL_VOLUME + CUE_FULL / 2) / CUE_FULL;
+}
 
 // These three act on songs alone. The first two also hold for those that the track plays later.
 void track_set_tempo(Track *track, uint32_t tempo);

@@ -10,6 +10,7 @@ typedef struct TrackPlayer {
     void (*pause)(Track *track);
     void (*set_volume)(Track *track);
     void (*set_pan_and_pitch)(Track *track);
+    uint32_t (*position)(const Track *track);
 } TrackPlayer;
 
 extern const TrackPlayer track_sample_player, track_song_player, track_score_player;

@@ -11,10 +11,11 @@ static bool start(Track *track) {
     const SndSample *sample = snd_follow(&request->medium->data);
     if (request->from >= request->to || request->to > sample->length)
         return false;
-    bool own_loop = request->loop && sample->loop_length && request->to == sample->length;
+    bool own_loop =
+        request->loop && !request->sheet_loop && sample->loop_length && request->to == sample->length;
     SndEffect effect = {.sample = sample,
                         .pitch = track->mix.pitch,
-                        .from = request->from,
+                        .from = request->entry,
                         .to = own_loop ? 0 : request->to,
                         .volume = track->mix.volume,
                         .pan = track->mix.pan,
@@ -24,10 +25,13 @@ static bool start(Track *track) {
                         .minimum_play = request->minimum_play};
     TrackSample *state = &track->sample;
     state->handle = snd_schedule(track->host->snd, &effect, request->expiry);
+    if (request->entry != request->from)
+        snd_set_loop_start(track->host->snd, state->handle, request->from);
     state->loop_start = own_loop ? sample->length - sample->loop_length : request->from;
-    state->target = request->from;
+    state->target = request->entry;
     state->time = track->host->now;
     state->timed = true;
+    track->lost = !state->handle;
     return state->handle != 0;
 }
 
@@ -74,6 +78,7 @@ static void arrive(Track *track) {
 static void finish(Track *track, bool arrived) {
     bool ran_out =
         arrived && !track->request.loop && track->request.to - track->sample.target <= LONGEST_STEP;
+    track->lost = !ran_out;
     if (!ran_out || track_report_marks(track, track->request.to))
         track_finish(track);
 }
@@ -96,7 +101,7 @@ static void advance(Track *track) {
 static void predict_again(Track *track) {
     if (track->paused || !track->sample.timed)
         return;
-    if (track->sample.target == track->request.from && !time_is_before(track->host->now, track->sample.time))
+    if (track->sample.target == track->request.entry && !time_is_before(track->host->now, track->sample.time))
         track->due = time_earlier(track->host->next_frame, track->due);
     else
         predict(track);
@@ -117,4 +122,9 @@ static void set_pan_and_pitch(Track *track) {
     predict_again(track);
 }
 
-const TrackPlayer track_sample_player = {start, stop, advance, pause, set_volume, set_pan_and_pitch};
+static uint32_t present_position(const Track *track) {
+    return snd_position(track->host->snd, track->sample.handle);
+}
+
+const TrackPlayer track_sample_player = {start,           stop, advance, pause, set_volume, set_pan_and_pitch,
+                                         present_position};

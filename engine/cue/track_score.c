@@ -14,7 +14,7 @@ static const CueScore *score_of(const Track *track) {
 }
 
 static uint32_t time_of(const Track *track, uint32_t position) {
-    uint64_t scaled = (uint64_t)(position - track->request.from) * track->host->score_scale;
+    uint64_t scaled = (uint64_t)(position - track->score.first) * track->host->score_scale;
     return track->score.origin + (uint32_t)((scaled + (1u << 31)) >> 32);
 }
 
@@ -97,10 +97,11 @@ static void perform(Track *track, const CueNote *note) {
     }
 }
 
-static void seek_notes(Track *track) {
+static void begin_pass(Track *track, uint32_t first) {
     const BankTable *table = &score_of(track)->notes;
     const CueNote *notes = snd_follow(&table->first);
-    track->score.note = notes ? notes + table_search(table, sizeof *notes, track->request.from) : NULL;
+    track->score.note = notes ? notes + table_search(table, sizeof *notes, first) : NULL;
+    track->score.first = first;
     track->score.notes_end = notes ? notes + table->count : NULL;
 }
 
@@ -109,7 +110,7 @@ static bool start(Track *track) {
     track->score.origin = track->host->now;
     track->score.decays_at = track->host->next_frame;
     track->score.used = 0;
-    seek_notes(track);
+    begin_pass(track, request->entry);
     return request->from < request->to && request->to - request->from >= SHORTEST_PART;
 }
 
@@ -131,7 +132,7 @@ static void end_pass(Track *track) {
     track->playing = track->request.loop;
     if (track->playing) {
         state->origin = time_of(track, track->request.to);
-        seek_notes(track);
+        begin_pass(track, track->request.from);
         track_seek_marks(track, track->request.from);
     }
     track_report(track, track->playing ? &track_seam : &track_end);
@@ -175,14 +176,16 @@ static void decay_all(Track *track) {
 
 // After its end it lasts as long as its notes do.
 static void follow_releases(Track *track) {
-    const TrackScore *state = &track->score;
-    bool lasts = track->playing;
-    for (const TrackSlot *slot = state->slots; slot < state->slots + state->used; slot++) {
-        if (slot->decay || !track->playing)
-            track->due = time_earlier(track->host->next_frame, track->due);
-        lasts = lasts || snd_playing(track->host->snd, slot->handle);
-    }
-    if (!lasts)
+    const TrackSlot *slot = track->score.slots, *end = slot + track->score.used;
+    if (track->playing)
+        while (slot < end && !slot->decay)
+            slot++;
+    else
+        while (slot < end && !snd_playing(track->host->snd, slot->handle))
+            slot++;
+    if (slot < end)
+        track->due = time_earlier(track->host->next_frame, track->due);
+    else if (!track->playing)
         track_stop(track);
 }
 
@@ -219,4 +222,11 @@ static void set_pan_and_pitch(Track *track) {
             place(track, slot);
 }
 
-const TrackPlayer track_score_player = {start, stop, advance, pause, set_volume, set_pan_and_pitch};
+static uint32_t present_position(const Track *track) {
+    const TrackScore *state = &track->score;
+    uint64_t samples = (track->paused ? state->paused_at : track->host->now) - state->origin;
+    return state->first + (uint32_t)(((samples << 32) + (1u << 31)) / track->host->score_scale);
+}
+
+const TrackPlayer track_score_player = {start,           stop, advance, pause, set_volume, set_pan_and_pitch,
+                                        present_position};

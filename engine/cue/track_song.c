@@ -46,11 +46,11 @@ void track_set_position(Track *track, unsigned order, unsigned row) {
 }
 
 // Played to its end, a song loops as it was written to; a part of one is started again.
-static void play(Track *track) {
+static void play(Track *track, uint32_t first) {
     const TrackRequest *request = &track->request;
     bool baked = snd_song_baked(song_of(track));
-    SndSongOptions options = {.order = baked ? request->from / SND_BAKED_ROWS : request->from / SND_ROWS,
-                              .row = request->from & (snd_song_rows(song_of(track)) - 1),
+    SndSongOptions options = {.order = baked ? first / SND_BAKED_ROWS : first / SND_ROWS,
+                              .row = first & (snd_song_rows(song_of(track)) - 1),
                               .once =
                                   !request->loop || request->from || request->to < request->medium->length,
                               .on_row = track_enter_row,
@@ -74,7 +74,7 @@ static bool follow_row(Track *track, SndRow row) {
         if (!track->request.loop || !song->begun)
             track_finish(track);
         else if (track_report(track, &track_seam))
-            play(track);
+            play(track, track->request.from);
         return true;
     }
     if (position != song->expected)
@@ -111,8 +111,10 @@ static bool take_player(Track *track) {
         if (holder && (!least || gives_way_before(holder, least)))
             least = holder;
     }
-    if (!least || least->rank > track->rank)
+    track->lost = !least || least->rank > track->rank;
+    if (track->lost)
         return false;
+    least->lost = least->rank != 0;
     track->song.player = least->song.player;
     track_finish(least);
     host->changed(least);
@@ -124,7 +126,7 @@ static bool start(Track *track) {
     if (request->from == request->to || request->from >= request->medium->length || !take_player(track))
         return false;
     track->host->players[track->song.player] = track;
-    play(track);
+    play(track, request->entry);
     return true;
 }
 
@@ -143,4 +145,9 @@ static void pause(Track *track) {
     snd_song_pause(track->host->snd, track->song.player, track->paused);
 }
 
-const TrackPlayer track_song_player = {start, stop, advance, pause, set_volume, set_pan_and_pitch};
+static uint32_t present_position(const Track *track) {
+    return track->song.begun ? track->song.expected - 1 : track->request.entry;
+}
+
+const TrackPlayer track_song_player = {start,           stop, advance, pause, set_volume, set_pan_and_pitch,
+                                       present_position};

@@ -52,6 +52,8 @@ void transition_notify(Cues *cues, CueRun *source, const CueMark *mark) {
         if (ends_wait(cues, run, mark)) {
             run->wait = CUE_WAITS_NOT;
             run->boundaries = 0;
+            if (run->rules && mark->action == CUE_MARK_ONLY && mark->subject != BANK_NONE)
+                run->ruling.place.marker = bank_name(source->bank, mark->subject);
             manager_wake(cues, run);
         } else {
             source->watched = true;
@@ -61,12 +63,18 @@ void transition_notify(Cues *cues, CueRun *source, const CueMark *mark) {
 
 // Asking for a cue.
 
+static void drop_run(Cues *cues, CueRun *run, CueDropReason reason) {
+    if (!run->leaving)
+        manager_note_drop(cues, run->name, reason);
+    manager_release(cues, run);
+}
+
 // Of two wishes for music that have yet to be met, the later counts.
 static void cancel_pending(Cues *cues, const Cue *cue, const CueRun *kept) {
     FOR_EACH_RUN(run, cues) {
         bool rival = (cue->music && run->cue->music) || (run->cue == cue && cue->if_playing == CUE_RESTART);
         if (rival && !run->begun && run != kept)
-            manager_release(cues, run);
+            drop_run(cues, run, CUE_DROP_SUPERSEDED);
     }
 }
 
@@ -94,7 +102,7 @@ static CueRun *take_slot(Cues *cues, const Cue *cue) {
             oldest = run;
     }
     if (oldest)
-        manager_release(cues, oldest);
+        drop_run(cues, oldest, CUE_DROP_NO_ROOM);
     return oldest;
 }
 
@@ -103,7 +111,9 @@ static void reset_run(Cues *cues, CueRun *run, const Cue *cue) {
     run->handle = ++cues->serial << SLOT_BITS | (uint32_t)(run - cues->runs + 1);
     run->cue = cue;
     run->begun = run->leaving = run->fading_out = run->transitioning = false;
-    run->held = run->frozen = run->paused = run->watched = false;
+    run->frozen = run->paused = run->watched = false;
+    run->held = 0;
+    run->rules = cue_rules(cue);
     run->wait = CUE_WAITS_NOT;
     run->boundaries = cue->start;
     run->loaded = 1;
@@ -120,27 +130,70 @@ static void reset_run(Cues *cues, CueRun *run, const Cue *cue) {
     run->track.rank = 1 + cue->priority + (cue->music ? UINT8_MAX : 0);
     run->ramps[CUE_RAMP_FADER].target = levels_of_percent(levels_fader(cues, &cue->fader));
     run->ramps[CUE_RAMP_FADE].target = run->ramps[CUE_RAMP_TRANSITION].target = CUE_FULL_LEVEL;
+    run->ramps[CUE_RAMP_DUCK].target = CUE_FULL_LEVEL;
     for (int i = 0; i < CUE_LOCAL_MAILBOXES; i++)
         run->mailboxes[i] = i == CUE_VOLUME ? CUE_FULL : 0;
+    if (run->rules)
+        rules_reset(cues, run);
+}
+
+static bool is_cooling_down(const Cues *cues, const CueRules *rules, const CueHistory *history) {
+    return history && history->called &&
+           (cues->frame - history->called_at) % (1u << CUE_CLOCK_BITS) < rules->cooldown;
+}
+
+// False if the new call must give way. Calls that are fading away do not count.
+static bool keep_to_limit(Cues *cues, const Cue *cue, const CueRules *rules) {
+    CueRun *oldest = NULL;
+    unsigned count = 0;
+    FOR_EACH_RUN(run, cues) {
+        if (run->cue == cue && !run->leaving) {
+            count++;
+            oldest = oldest && is_older(oldest, run) ? oldest : run;
+        }
+    }
+    if (!oldest || count < rules->limit)
+        return true;
+    if (!rules->drops_at_limit)
+        drop_run(cues, oldest, CUE_DROP_LIMIT);
+    return !rules->drops_at_limit;
+}
+
+static CueHandle refuse(Cues *cues, const char *name, CueDropReason reason) {
+    manager_note_drop(cues, name, reason);
+    return 0;
 }
 
 CueHandle transition_request(Cues *cues, const char *name) {
     const Bank *bank;
     const BankEntry *entry = registry_find_cue(cues, name, &bank);
     if (!entry)
-        return 0;
+        return refuse(cues, NULL, CUE_DROP_UNKNOWN);
+    name = snd_follow(&entry->name);
     const Cue *cue = snd_follow(&entry->item);
+    const CueRules *rules = cue_rules(cue);
+    CueHistory *history = rules && rules->cooldown ? registry_history(cues, bank, cue) : NULL;
+    if (is_cooling_down(cues, rules, history))
+        return refuse(cues, name, CUE_DROP_COOLDOWN);
     CueRun *run = cue->if_playing == CUE_IGNORE ? find_playing(cues, cue) : NULL;
     if (cue->music || cue->if_playing == CUE_RESTART)
         cancel_pending(cues, cue, run);
-    if (run)
+    if (run) {
+        manager_note_drop(cues, name, CUE_DROP_IGNORED);
         return run->handle;
+    }
+    if (rules && rules->limit && !keep_to_limit(cues, cue, rules))
+        return refuse(cues, name, CUE_DROP_LIMIT);
     run = take_slot(cues, cue);
     if (!run)
-        return 0;
+        return refuse(cues, name, CUE_DROP_NO_ROOM);
+    if (history) {
+        history->called = true;
+        history->called_at = cues->frame;
+    }
     reset_run(cues, run, cue);
     run->bank = bank;
-    run->name = snd_follow(&entry->name);
+    run->name = name;
     if (cues->runs_end <= run)
         cues->runs_end = run + 1;
     manager_wake(cues, run);
@@ -200,6 +253,10 @@ void transition_begin(Cues *cues, CueRun *run) {
         cue->custom.subject != BANK_NONE &&
         registry_find_handler(cues, CUE_HANDLES_TRANSITION, bank_name(run->bank, cue->custom.subject));
     uint32_t frames = manager_frames(steps_operand(cues, run, cue->fade_source, cue->fade));
+    if (run->rules) {
+        entry_note_place(cues, run);
+        buses_note_change(cues, run);
+    }
     if (cue->music || cue->if_playing == CUE_RESTART || cue->stops.count)
         hand_over(cues, run, frames);
     if (cue->music)

@@ -72,8 +72,8 @@ static void find_ambiguous(Macros *macros) {
 
 static Macros macros_of(const Pack *pack) {
     static const char *const kinds[BANK_KINDS] = {
-        [BANK_SAMPLE] = "SAMPLE", [BANK_SONG] = "SONG", [BANK_EVENT] = "EVENT",
-        [BANK_STATE] = "STATE",   [BANK_CUE] = "CUE",   [BANK_TAG] = "TAG"};
+        [BANK_SAMPLE] = "SAMPLE", [BANK_SONG] = "SONG", [BANK_EVENT] = "EVENT", [BANK_STATE] = "STATE",
+        [BANK_CUE] = "CUE",       [BANK_TAG] = "TAG",   [BANK_BUS] = "BUS"};
     const Bank *bank = bank_directory(pack->bank.data);
     Macros macros = {0};
     for (BankKind kind = 0; kind < BANK_KINDS; kind++)

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "engine/cue/track.h"
-#include "engine/pack/rehearsal.h"
+#include "engine/pack/beat.h"
 #include "engine/pack/values.h"
 
 #include <ctype.h>
@@ -24,6 +24,8 @@ typedef struct Marking {
     Source *source;
     NumberedMark *marks;
     size_t count;
+    CueLandmark loop[CUE_LOOP_LABELS];
+    size_t loop_count;
 } Marking;
 
 static bool add_mark(Marking *marking, CueMark mark, Error *error) {
@@ -142,44 +144,71 @@ static bool add_effect_markers(Marking *marking, NodeEntry entry, Error *error) 
                                                  marking->source->path, entry.key->text);
 }
 
-static bool add_row_markers(Marking *marking, NodeEntry entry, Error *error) {
-    const char *text = entry.key->text;
-    if (strncasecmp(text, "E8", 2) == 0 && isxdigit((uint8_t)text[2]) && !text[3])
-        return add_effect_markers(marking, entry, error);
+static bool read_row(const Marking *marking, const Node *node, uint32_t *position, Error *error) {
+    const char *text = node->text;
     size_t order_digits = strspn(text, "0123456789");
     const char *row_text = text + order_digits + (text[order_digits] == ':');
     if (!order_digits || !row_text[0] || row_text[strspn(row_text, "0123456789")])
-        return node_error(entry.key, error,
+        return node_error(node, error,
                           "a place in a song is ORDER:ROW or an effect from E80 to E8F, not '%s'", text);
     unsigned long order = strtoul(text, NULL, 10), row = strtoul(row_text, NULL, 10);
     const Import *import = &marking->source->import;
     unsigned last = MIN(order, import->length / order_length(import) - 1);
     if (order > last || row >= import->rows[order])
-        return node_error(entry.key, error, "%s has no row %s: %s is %u:%d", marking->source->path, text,
+        return node_error(node, error, "%s has no row %s: %s is %u:%d", marking->source->path, text,
                           last == import->length / order_length(import) - 1 ? "its last"
                                                                             : "that order's last",
                           last, import->rows[last] - 1);
-    return add_markers_at(marking, order * order_length(import) + row, entry.value, error);
+    *position = order * order_length(import) + row;
+    return true;
 }
 
-static bool add_timed_markers(Marking *marking, NodeEntry entry, Error *error) {
+static bool read_time(const Marking *marking, const Node *node, uint32_t *position, Error *error) {
     const Import *import = &marking->source->import;
     double seconds;
-    if (!value_seconds(entry.key, "a marker's place", &seconds, error))
+    if (!value_seconds(node, "a place in the file", &seconds, error))
         return false;
     if (round(seconds * import->hertz) > import->length)
-        return node_error(entry.key, error, "%s is past the end of %s, which lasts %.3fs", entry.key->text,
+        return node_error(node, error, "%s is past the end of %s, which lasts %.3fs", node->text,
                           marking->source->path, import->length / import->hertz);
-    return add_markers_at(marking, (uint32_t)round(seconds * import->hertz), entry.value, error);
+    *position = (uint32_t)round(seconds * import->hertz);
+    return true;
+}
+
+static bool read_spot(const Marking *marking, const Node *node, uint32_t *position, Error *error) {
+    return (marking->source->import.kind == CUE_SONG ? read_row : read_time)(marking, node, position, error);
+}
+
+static bool add_markers(Marking *marking, NodeEntry entry, Error *error) {
+    const char *text = entry.key->text;
+    if (marking->source->import.kind == CUE_SONG && strncasecmp(text, "E8", 2) == 0 &&
+        isxdigit((uint8_t)text[2]) && !text[3])
+        return add_effect_markers(marking, entry, error);
+    uint32_t position = 0;
+    return read_spot(marking, entry.key, &position, error) &&
+           add_markers_at(marking, position, entry.value, error);
+}
+
+static bool read_loop(Marking *marking, Error *error) {
+    static const char *const keys[CUE_LOOP_LABELS] = {"loop_from", "loop_to"};
+    uint32_t ends[CUE_LOOP_LABELS] = {0, marking->source->import.length};
+    for (unsigned i = 0; i < CUE_LOOP_LABELS; i++) {
+        const Node *node = node_find(marking->node, keys[i]);
+        if (node && !read_spot(marking, node, &ends[i], error))
+            return false;
+        if (node)
+            marking->loop[marking->loop_count++] = (CueLandmark){CUE_LABEL_LOOP_FROM + i, ends[i]};
+    }
+    return !marking->loop_count || ends[0] < ends[1] ||
+           node_error(marking->node, error, "the loop must end after it begins");
 }
 
 static bool add_sheet_markers(Marking *marking, Error *error) {
     const Node *markers = node_find(marking->node, "markers");
     if (markers && !node_expect(markers, NODE_MAP, "markers", error))
         return false;
-    bool song = marking->source->import.kind == CUE_SONG;
     for (size_t i = 0; markers && i < markers->count; i++)
-        if (!(song ? add_row_markers : add_timed_markers)(marking, markers->entries[i], error))
+        if (!add_markers(marking, markers->entries[i], error))
             return false;
     return true;
 }
@@ -187,7 +216,7 @@ static bool add_sheet_markers(Marking *marking, Error *error) {
 // Beats from `first` and `apart` positions from one another, short of `end`.
 static bool add_grid(Marking *marking, double first, double apart, uint32_t end, Error *error) {
     int64_t per_bar = DEFAULT_BEATS_PER_BAR;
-    if (!node_integer(node_find(marking->node, "beats_per_bar"), "beats_per_bar", 1, 64, &per_bar, error))
+    if (!schema_integer(marking->node, schema_media[CUE_SONG], "beats_per_bar", &per_bar, error))
         return false;
     for (unsigned beat = 0; round(first + beat * apart) < end; beat++)
         if (!add_beat(marking, (uint32_t)round(first + beat * apart),
@@ -199,8 +228,7 @@ static bool add_grid(Marking *marking, double first, double apart, uint32_t end,
 // Each pattern begins a bar.
 static bool add_song_beats(Marking *marking, Error *error) {
     int64_t rows = DEFAULT_ROWS_PER_BEAT;
-    bool done =
-        node_integer(node_find(marking->node, "rows_per_beat"), "rows_per_beat", 1, SND_ROWS, &rows, error);
+    bool done = schema_integer(marking->node, schema_media[CUE_SONG], "rows_per_beat", &rows, error);
     const Import *import = &marking->source->import;
     for (uint32_t first = 0, order = 0; done && first < import->length;
          first += order_length(import), order++)
@@ -213,7 +241,7 @@ static bool add_sample_beats(Marking *marking, Error *error) {
     const Import *import = &marking->source->import;
     const Node *node = marking->node, *first_beat = node_find(node, "first_beat");
     double tempo = 0, first = 0;
-    if (!node_real(node_find(node, "tempo"), "tempo", 10, 1000, &tempo, error) ||
+    if (!schema_real(node, schema_media[CUE_SAMPLE], "tempo", &tempo, error) ||
         !value_seconds(first_beat, "first_beat", &first, error))
         return false;
     if (tempo == 0 && (first_beat || node_find(node, "beats_per_bar")))
@@ -224,7 +252,7 @@ static bool add_sample_beats(Marking *marking, Error *error) {
 
 static bool add_all_marks(Marking *marking, Error *error) {
     CueMediumKind kind = marking->source->import.kind;
-    return add_own_marks(marking, error) && add_sheet_markers(marking, error) &&
+    return add_own_marks(marking, error) && add_sheet_markers(marking, error) && read_loop(marking, error) &&
            (kind != CUE_SONG || add_song_beats(marking, error)) &&
            (kind != CUE_SAMPLE || add_sample_beats(marking, error));
 }
@@ -248,7 +276,7 @@ static int compare_labels(const void *left, const void *right) {
 }
 
 static void append_marks(Marking *marking, Buffer *bytes) {
-    CueLandmark labels[CUE_MAX_LABELS];
+    CueLandmark labels[CUE_MAX_LABELS + CUE_LOOP_LABELS];
     size_t label_count = 0;
     CueMark *marks = memory_allocate(marking->count + 1, sizeof *marks);
     if (marking->count)
@@ -260,6 +288,8 @@ static void append_marks(Marking *marking, Buffer *bytes) {
             !is_labelled(labels, label_count, mark.subject))
             labels[label_count++] = (CueLandmark){mark.subject, mark.position};
     }
+    for (size_t i = 0; i < marking->loop_count; i++)
+        labels[label_count++] = marking->loop[i];
     qsort(labels, label_count, sizeof *labels, compare_labels);
     buffer_append_table(bytes, offsetof(CueMedium, marks), marks, marking->count, sizeof *marks);
     buffer_append_table(bytes, offsetof(CueMedium, labels), labels, label_count, sizeof *labels);
@@ -275,43 +305,37 @@ static Resource *store_medium(Marking *marking, bool timed) {
     buffer_append(&draft.bytes, &head, sizeof head);
     resource_link(&draft, offsetof(CueMedium, data), import->resource);
     append_marks(marking, &draft.bytes);
-    if (timed && import->kind == CUE_SONG) {
-        if (!source->rows)
-            source->rows = rehearsal_rows(import->resource, &source->row_count);
+    ((CueMedium *)draft.bytes.data)->beat = beat_length((const CueMedium *)draft.bytes.data, source);
+    if (timed && import->kind == CUE_SONG)
         buffer_append_table(&draft.bytes, offsetof(CueMedium, rows), source->rows, source->row_count,
                             sizeof *source->rows);
-    }
     return builder_add(&marking->packer->builder, &draft, path_name(source->path));
 }
 
 static bool check_keys(const Node *node, CueMediumKind kind, Error *error) {
     static const char *const kinds[] = {
         [CUE_SAMPLE] = "a sound file", [CUE_SONG] = "a module", [CUE_SCORE] = "a MIDI file"};
-    static const char *const keys[][9] = {
-        [CUE_SAMPLE] = {"file", "fader", "markers", "tempo", "beats_per_bar", "first_beat", "stereo",
-                        "compress"},
-        [CUE_SONG] = {"file", "fader", "markers", "rows_per_beat", "beats_per_bar"},
-        [CUE_SCORE] = {"file", "fader", "markers", "voices"}};
-    return node->kind != NODE_MAP || node_check_keys(node, kinds[kind], keys[kind], error);
+    return node->kind != NODE_MAP || schema_check(node, kinds[kind], schema_media[kind], error);
 }
 
 bool medium_read(Packer *packer, const Node *node, bool timed, Medium *medium, Error *error) {
     *medium = (Medium){.file = node->kind == NODE_MAP ? node_require(node, "file", error) : node,
                        .fader = CUE_FULL};
     int64_t voices = PACKER_DEFAULT_VOICES;
-    if (!medium->file ||
-        !node_integer(node_find(node, "voices"), "voices", 1, CUE_MAX_NOTES, &voices, error) ||
+    if (!medium->file || !schema_integer(node, schema_media[CUE_SCORE], "voices", &voices, error) ||
         !value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &medium->fader, error))
         return false;
     ImportStyle style = {.voices = voices};
     if (!packer_read_style(node, &style, error))
         return false;
-    Marking marking = {packer, node, packer_source(packer, medium->file, style, error), NULL, 0};
+    Marking marking = {
+        .packer = packer, .node = node, .source = packer_source(packer, medium->file, style, error)};
     bool done = marking.source && check_keys(node, marking.source->import.kind, error) &&
                 add_all_marks(&marking, error);
     if (done) {
         medium->resource = store_medium(&marking, timed);
-        medium->loops = marking.source->import.loops;
+        medium->import = &marking.source->import;
+        medium->loops = medium->import->loops || marking.loop_count;
     }
     free(marking.marks);
     return done && (builder_fits(&packer->builder, error) || node_blame(node, error));
@@ -319,4 +343,12 @@ bool medium_read(Packer *packer, const Node *node, bool timed, Medium *medium, E
 
 bool medium_has_label(const Medium *medium, BankId tag) {
     return medium_label((const CueMedium *)medium->resource->bytes.data, tag) != NULL;
+}
+
+PackMedium medium_describe(const Medium *medium) {
+    const Import *import = medium->import;
+    size_t orders = import->kind == CUE_SONG ? import->length / order_length(import) : 0;
+    uint16_t *rows = memory_allocate(orders + 1, sizeof *rows);
+    memcpy(rows, import->rows, orders * sizeof *rows);
+    return (PackMedium){text_copy(medium->file->text), medium->fader, rows, orders};
 }

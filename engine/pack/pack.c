@@ -69,6 +69,7 @@ static void write_bank(const Packer *packer) {
     const Builder *builder = &packer->builder;
     Pack *pack = packer->pack;
     Resource directory = builder_directory(builder, pack->rate, packer->histories);
+    ((Bank *)directory.bytes.data)->master = packer->master;
     pack->bank = xmf_write(builder, &directory);
     resource_free(&directory);
     pack->shared_size = builder->shared_size;
@@ -107,8 +108,10 @@ bool pack_memory(const char *name, const uint8_t *data, size_t size, const PackO
 }
 
 static void free_cue(PackCue *cue) {
-    for (size_t i = 0; i < cue->media_count; i++)
+    for (size_t i = 0; i < cue->media_count; i++) {
         free(cue->media[i].name);
+        free(cue->media[i].rows);
+    }
     free(cue->media);
     free(cue->name);
     free(cue->comment);

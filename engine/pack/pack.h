@@ -19,6 +19,13 @@ enum {
 // Gives bytes that the packer then owns.
 typedef bool PackReader(void *context, const char *path, Bytes *bytes, Error *error);
 
+// Keeps imported media from one packing to the next. A bank that is packed with one sounds the same, but its
+// nodes may be in another order.
+typedef struct PackCache PackCache;
+
+PackCache *pack_cache_create(void);
+void pack_cache_destroy(PackCache *cache);
+
 // Zeroed options are the defaults.
 typedef struct PackOptions {
     unsigned hertz; // the nearest exact mixing rate is taken; 0 leaves it to the sheets, or else is 31536
@@ -27,11 +34,14 @@ typedef struct PackOptions {
     bool compress;
     PackReader *read; // in place of the file system
     void *context;
+    PackCache *cache; // it goes by the files on the disk, whatever `read` would give for them
 } PackOptions;
 
 typedef struct PackMedium {
     char *name; // as the sheet spells it
     unsigned fader;
+    uint16_t *rows; // for a song, those in each of its orders
+    size_t order_count;
 } PackMedium;
 
 typedef struct PackCue {

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/set.h"
 #include "base/text.h"
+#include "engine/pack/cache.h"
+#include "engine/pack/rehearsal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +14,18 @@ bool node_blame(const Node *node, Error *error) {
     return false;
 }
 
-bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error) {
+static bool note_file(Packer *packer, const char *path, Error *error) {
     Pack *pack = packer->pack;
     if (pack->file_count >= PACK_MAX_FILES)
         return error_set(error, "%s: takes the bank over its limit of %d files", path, PACK_MAX_FILES);
     pack->files = memory_grow(pack->files, pack->file_count, sizeof *pack->files);
     pack->files[pack->file_count++] = text_copy(path);
+    return true;
+}
+
+bool packer_read(Packer *packer, const char *path, Bytes *bytes, Error *error) {
+    if (!note_file(packer, path, error))
+        return false;
     bool done = packer->options.read ? packer->options.read(packer->options.context, path, bytes, error)
                                      : file_read(path, PACK_MAX_INPUT_SIZE, bytes, error);
     packer->bytes_read += done ? bytes->size : 0;
@@ -32,18 +40,21 @@ static int variety_of(const Source *source) {
     return (int)source->style.voices << 2 | source->style.stereo << 1 | source->style.compress;
 }
 
-static int compare_sources(const void *left, const void *right) {
+int source_compare(const void *left, const void *right) {
     const Source *a = left, *b = right;
     if (a->sheet != b->sheet)
         return (int)a->sheet - (int)b->sheet;
     return variety_of(a) != variety_of(b) ? variety_of(a) - variety_of(b) : strcmp(a->path, b->path);
 }
 
-static void destroy_source(void *node) {
-    Source *source = node;
+void source_free(Source *source) {
     import_free(&source->import);
     free(source->rows);
     free(source->path);
+}
+
+static void destroy_source(void *source) {
+    source_free(source);
     free(source);
 }
 
@@ -94,28 +105,43 @@ static char *stem_of(const char *path) {
     return amiga ? text_copy(name + 4) : path_with_extension(name, "");
 }
 
-Source *packer_import(Packer *packer, const char *path, Bytes bytes, ImportStyle style, Error *error) {
+static Source *create_source(const char *path, ImportStyle style) {
     Source *source = memory_allocate(1, sizeof *source);
-    source->path = text_copy(path);
-    char *stem = stem_of(path);
-    ImportFile file = {path, stem, bytes, style};
-    bool done = import_any(packer, &file, &source->import, error) &&
-                name_import(packer, &file, &source->import, error);
+    *source = (Source){.path = text_copy(path), .style = {0, style.stereo, style.compress}};
+    return source;
+}
+
+// Takes over the source, which is dropped if it has not been imported or cannot be named.
+static Source *add_source(Packer *packer, Source *source, bool imported, Error *error) {
+    char *stem = stem_of(source->path);
+    bool done = imported && name_import(packer, &(ImportFile){.path = source->path, .name = stem},
+                                        &source->import, error);
     free(stem);
-    bool score = source->import.kind == CUE_SCORE;
-    source->sheet = score ? packer->sheet : 0;
-    source->style = (ImportStyle){score ? style.voices : 0, style.stereo, style.compress};
-    Source *kept = done ? set_add(&packer->sources, source, compare_sources) : NULL;
+    Source *kept = done ? set_add(&packer->sources, source, source_compare) : NULL;
     if (kept != source)
         destroy_source(source);
     return kept;
 }
 
+Source *packer_import(Packer *packer, const char *path, Bytes bytes, ImportStyle style, Error *error) {
+    Source *source = create_source(path, style);
+    char *stem = stem_of(path);
+    bool done = import_any(packer, &(ImportFile){path, stem, bytes, style}, &source->import, error);
+    free(stem);
+    if (source->import.kind == CUE_SCORE) {
+        source->sheet = packer->sheet;
+        source->style.voices = style.voices;
+    }
+    if (done && packer->sheet && source->import.kind == CUE_SONG)
+        source->rows = rehearsal_rows(source->import.resource, &source->row_count);
+    return add_source(packer, source, done, error);
+}
+
 static Source *find_source(Packer *packer, char *path, ImportStyle style) {
     Source other = {.path = path, .style = {0, style.stereo, style.compress}};
     Source score = {.path = path, .style = style, .sheet = packer->sheet};
-    Source *found = set_find(&packer->sources, &other, compare_sources);
-    return found ? found : set_find(&packer->sources, &score, compare_sources);
+    Source *found = set_find(&packer->sources, &other, source_compare);
+    return found ? found : set_find(&packer->sources, &score, source_compare);
 }
 
 // A sheet must not make the packer wait on a pipe or a terminal.
@@ -124,17 +150,38 @@ static bool check_regular(const Packer *packer, const char *path, Error *error) 
            error_set(error, "%s: is not a file", path);
 }
 
+// A MIDI file is never kept, as it depends on the sheet's instruments.
+static Source *read_source(Packer *packer, const char *path, ImportStyle style, Error *error) {
+    PackCache *cache = packer->options.cache;
+    uint64_t mark = cache ? file_mark(path) : 0;
+    Bytes bytes = {0};
+    if (!check_regular(packer, path, error) || !packer_read(packer, path, &bytes, error))
+        return NULL;
+    Source *source = packer_import(packer, path, bytes, style, error);
+    bytes_free(&bytes);
+    if (cache && source && source->import.kind != CUE_SCORE)
+        cache_keep(cache, packer->pack->rate, source, mark);
+    return source;
+}
+
+static Source *open_source(Packer *packer, const char *path, ImportStyle style, Error *error) {
+    Source *source = create_source(path, style);
+    if (packer->options.cache &&
+        cache_fetch(packer->options.cache, packer->pack->rate, source, &packer->builder))
+        return add_source(packer, source, note_file(packer, path, error), error);
+    destroy_source(source);
+    return read_source(packer, path, style, error);
+}
+
 Source *packer_source(Packer *packer, const Node *file, ImportStyle style, Error *error) {
     char *path = NULL;
     if (!node_path(file, "file", &path, error))
         return NULL;
     Source *source = find_source(packer, path, style);
-    Bytes bytes = {0};
-    if (!source && check_regular(packer, path, error) && packer_read(packer, path, &bytes, error))
-        source = packer_import(packer, path, bytes, style, error);
+    if (!source)
+        source = open_source(packer, path, style, error);
     if (!source)
         node_blame(file, error);
-    bytes_free(&bytes);
     free(path);
     return source;
 }
@@ -155,8 +202,9 @@ bool packer_read_style(const Node *node, ImportStyle *style, Error *error) {
 }
 
 void packer_free(Packer *packer) {
-    set_free(&packer->sources, compare_sources, destroy_source);
+    set_free(&packer->sources, source_compare, destroy_source);
     builder_free(&packer->builder);
     free(packer->orchestra.instruments);
     free(packer->references);
+    free(packer->roots);
 }

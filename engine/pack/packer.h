@@ -14,9 +14,12 @@ typedef struct Source {
     // A file comes out differently for each style, and a MIDI file also for each sheet's instruments.
     ImportStyle style;
     unsigned sheet;
-    CueLandmark *rows; // a song's, once a step has needed them
+    CueLandmark *rows; // a song's, if a sheet names it
     size_t row_count;
 } Source;
+
+int source_compare(const void *left, const void *right);
+void source_free(Source *source);
 
 typedef struct Packer {
     PackOptions options;
@@ -24,12 +27,16 @@ typedef struct Packer {
     Builder builder;
     Set sources;
     unsigned histories;
+    unsigned bus_count;
+    uint16_t master;    // as a Bank has it
+    const Node **roots; // of all the sheets
+    size_t root_count;
     // Work that leaves no trace in the bank's size if its results are shared.
     size_t bytes_read;
     size_t marks_made;
     // Of the sheet being read.
     unsigned sheet;
-    const Node *external;
+    const Node *root;
     Orchestra orchestra;
     // Names of cues that must have been defined by the end.
     const Node **references;

@@ -18,11 +18,13 @@ typedef struct Written {
 } Written;
 
 typedef struct StepKind {
-    const char *name;
     bool (*compile)(Script *script, const Written *written, Error *error);
     const char *needs; // what its value is; null if it takes none
-    const char *options[5];
+    Field fields[6];   // the step itself, and then its options
 } StepKind;
+
+static const char *const pick_rules[] = {"next", "random", "shuffled", NULL};
+static const char *const wait_ends[] = {"beat", "bar", "marker", "end", NULL};
 
 static size_t emit(Script *script, CueStep step) {
     script->steps = memory_grow(script->steps, script->count, sizeof step);
@@ -143,9 +145,8 @@ static bool load_nth(Script *script, const Written *written, Error *error) {
 }
 
 static bool load_by_rule(Script *script, const Node *rule, Error *error) {
-    static const char *const rules[] = {"next", "random", "shuffled", NULL};
     size_t index = 0;
-    bool known = node_choice(rule, "preload", rules, &index, error);
+    bool known = node_choice(rule, "preload", pick_rules, &index, error);
     emit_load(script, CUE_PICK_NEXT + index, 0);
     return known;
 }
@@ -229,13 +230,12 @@ static bool compile_cue(Script *script, const Written *written, Error *error) {
 }
 
 static bool compile_wait(Script *script, const Written *written, Error *error) {
-    static const char *const ends[] = {"beat", "bar", "marker", "end", NULL};
     const Node *marker = node_find(written->options, "marker");
     CueStep step = {.operation = CUE_DO_WAIT_TIME, .subject = BANK_NONE};
     size_t index = 0;
     bool timed = looks_like_amount(written->value->text);
     if (timed ? !set_value(script, written, &step, UNIT_TIME, error)
-              : !node_choice(written->value, "wait", ends, &index, error))
+              : !node_choice(written->value, "wait", wait_ends, &index, error))
         return false;
     if (!timed) {
         step.option = 1 << index & CUE_EVERY_BOUNDARY;
@@ -331,38 +331,68 @@ static bool compile_repeat(Script *script, const Written *written, Error *error)
     return done;
 }
 
-#define PLAY_OPTIONS \
-    { "from", "to", "loop", "wait" }
+// clang-format off
+#define WAIT(normally) {"wait", FIELD_FLAG, .help = "Finish before the next step", .usual = (normally)}
+#define PLAY_OPTIONS(waits) \
+    {"from", FIELD_PLACE, .help = "Where to begin", .usual = "start", .mailbox = true}, \
+    {"to", FIELD_PLACE, .help = "Where to end", .usual = "end", .mailbox = true}, \
+    {"loop", FIELD_FLAG, .help = "Repeat it", .usual = "false", .mailbox = true}, \
+    WAIT(waits)
+#define PLAY(name, words) {{name, FIELD_NOTHING, .help = (words)}, PLAY_OPTIONS("true")}
+#define AMOUNT(key, type, words, ...) {key, type, .help = (words), .mailbox = true, __VA_ARGS__}
+#define ARGUMENTS AMOUNT("arguments", FIELD_INTEGER, "Numbers for the game", .most = CUE_OPERANDS)
+#define BODY(key, words, ...) {key, FIELD_STEPS, .help = (words), __VA_ARGS__}
 
 // `wait` is also an option of other steps, so it comes last.
 static const StepKind step_kinds[] = {
-    {"preload", compile_preload, "a medium's number, next, random or shuffled", {0}},
-    {"start", compile_play, NULL, PLAY_OPTIONS},
-    {"play", compile_play, NULL, PLAY_OPTIONS},
-    {"play_nth", compile_play_nth, "a medium's number", PLAY_OPTIONS},
-    {"play_next", compile_play_by_rule, NULL, PLAY_OPTIONS},
-    {"play_random", compile_play_by_rule, NULL, PLAY_OPTIONS},
-    {"play_shuffled", compile_play_by_rule, NULL, PLAY_OPTIONS},
-    {"stop", compile_transport, NULL, {0}},
-    {"pause", compile_transport, NULL, {0}},
-    {"resume", compile_transport, NULL, {0}},
-    {"set_fader", compile_set_fader, "a level", {"over", "wait"}},
-    {"fade_in", compile_fade, "a time", {"wait"}},
-    {"fade_out", compile_fade, "a time", {"wait"}},
-    {"set_mailbox", compile_set_mailbox, "a mailbox", {"to", "add", "random"}},
-    {"callback", compile_call, "a tag", {"arguments"}},
-    {"custom", compile_call, "a tag", {"arguments"}},
-    {"cue", compile_cue, "a cue's name", {0}},
-    {"if", compile_if, "a comparison", {"then", "else"}},
-    {"while", compile_while, "a comparison", {"steps"}},
-    {"repeat", compile_repeat, "a count, or forever", {"steps"}},
-    {"wait", compile_wait, "a time, beat, bar, marker or end", {"marker"}},
+    {compile_preload, "a medium's number, next, random or shuffled",
+     {AMOUNT("preload", FIELD_INTEGER, "Choose the file to play", .example = "1", .words = pick_rules)}},
+    {compile_play, NULL, {{"start", FIELD_NOTHING, .help = "Play the file, and go on"}, PLAY_OPTIONS("false")}},
+    {compile_play, NULL, PLAY("play", "Play the file to its end")},
+    {compile_play_nth, "a medium's number",
+     {AMOUNT("play_nth", FIELD_INTEGER, "Play the file with this number", .example = "1"), PLAY_OPTIONS("true")}},
+    {compile_play_by_rule, NULL, PLAY("play_next", "Play the next file")},
+    {compile_play_by_rule, NULL, PLAY("play_random", "Play any file but the last one played")},
+    {compile_play_by_rule, NULL, PLAY("play_shuffled", "Play a file that has not had its turn")},
+    {compile_transport, NULL, {{"stop", FIELD_NOTHING, .help = "Stop the file"}}},
+    {compile_transport, NULL, {{"pause", FIELD_NOTHING, .help = "Pause the file"}}},
+    {compile_transport, NULL, {{"resume", FIELD_NOTHING, .help = "Go on with the file"}}},
+    {compile_set_fader, "a level",
+     {AMOUNT("set_fader", FIELD_LEVEL, "Move the cue's fader", .example = "50%"),
+      AMOUNT("over", FIELD_TIME, "How long it takes", .usual = "0"), WAIT("true")}},
+    {compile_fade, "a time", {AMOUNT("fade_in", FIELD_TIME, "Fade in from silence", .example = "500ms"), WAIT("true")}},
+    {compile_fade, "a time", {AMOUNT("fade_out", FIELD_TIME, "Fade out and stop", .example = "500ms"), WAIT("true")}},
+    {compile_set_mailbox, "a mailbox",
+     {{"set_mailbox", FIELD_MAILBOX, .help = "Change a mailbox", .example = "pitch"},
+      AMOUNT("to", FIELD_INTEGER, "Its new value", .usual = "as it is", .example = "0"),
+      AMOUNT("add", FIELD_INTEGER, "What is added", .usual = "0"),
+      AMOUNT("random", FIELD_INTEGER, "A random number up to this is added", .usual = "0")}},
+    {compile_call, "a tag", {{"callback", FIELD_NAME, .help = "Call the game", .example = "Tag"}, ARGUMENTS}},
+    {compile_call, "a tag", {{"custom", FIELD_NAME, .help = "A step of the game's", .example = "Tag"}, ARGUMENTS}},
+    {compile_cue, "a cue's name", {{"cue", FIELD_CUE, .help = "Fire another cue"}}},
+    {compile_if, "a comparison",
+     {{"if", FIELD_COMPARISON, .help = "Choose between two lists of steps"},
+      BODY("then", "If it holds", .required = true), BODY("else", "If it does not", .required = false)}},
+    {compile_while, "a comparison",
+     {{"while", FIELD_COMPARISON, .help = "Repeat steps while something holds"},
+      BODY("steps", "What is repeated", .required = true)}},
+    {compile_repeat, "a count, or forever",
+     {AMOUNT("repeat", FIELD_INTEGER, "Repeat steps", .example = "2", .words = WORDS("forever")),
+      BODY("steps", "What is repeated", .required = true)}},
+    {compile_wait, "a time, beat, bar, marker or end",
+     {AMOUNT("wait", FIELD_TIME, "Wait", .example = "100ms", .words = wait_ends),
+      {"marker", FIELD_MARKER, .help = "The marker to wait for", .usual = "any", .with = "wait", .being = "marker"}}},
 };
+// clang-format on
+
+const Field *script_step_fields(size_t index) {
+    return index < COUNT_OF(step_kinds) ? step_kinds[index].fields : NULL;
+}
 
 static const StepKind *find_kind(const Node *node, Error *error) {
     const char *names[COUNT_OF(step_kinds) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(step_kinds); i++) {
-        names[i] = step_kinds[i].name;
+        names[i] = step_kinds[i].fields[0].key;
         if (node_find(node, names[i]) || strcmp(node->text, names[i]) == 0)
             return &step_kinds[i];
     }
@@ -375,19 +405,18 @@ static const StepKind *find_kind(const Node *node, Error *error) {
 
 // Options stand beside the step's name or, if it takes no value, may be under it.
 static bool check_written(const StepKind *kind, Written *written, Error *error) {
-    const char *keys[COUNT_OF(kind->options) + 1] = {kind->name};
+    const char *name = written->name;
     const Node *value = written->value;
     if (value && value->kind == NODE_MAP && !kind->needs) {
         written->options = value;
-        return node_check_keys(written->node, kind->name, keys, error) &&
-               node_check_keys(value, kind->name, kind->options, error);
+        return node_check_keys(written->node, name, WORDS(name), error) &&
+               schema_check_keys(value, name, kind->fields + 1, error);
     }
     if (kind->needs && (!value || !value->text[0]))
-        return node_error(written->node, error, "%s must be followed by %s", kind->name, kind->needs);
+        return node_error(written->node, error, "%s must be followed by %s", name, kind->needs);
     if (!kind->needs && value && (value->text[0] || value->count))
-        return node_error(value, error, "%s takes no value", kind->name);
-    memcpy(keys + 1, kind->options, sizeof kind->options);
-    return written->node->kind != NODE_MAP || node_check_keys(written->node, kind->name, keys, error);
+        return node_error(value, error, "%s takes no value", name);
+    return written->node->kind != NODE_MAP || schema_check_keys(written->node, name, kind->fields, error);
 }
 
 bool script_add_steps(Script *script, const Node *steps, Error *error) {
@@ -396,7 +425,7 @@ bool script_add_steps(Script *script, const Node *steps, Error *error) {
         const StepKind *kind = find_kind(node, error);
         if (!kind)
             return false;
-        Written written = {kind->name, node, node_find(node, kind->name), node};
+        Written written = {kind->fields[0].key, node, node_find(node, kind->fields[0].key), node};
         if (!check_written(kind, &written, error) || !kind->compile(script, &written, error))
             return false;
         if (script->count > CUE_MAX_STEPS)

@@ -26,6 +26,9 @@ typedef struct Script {
     unsigned depth;
 } Script;
 
+// The fields of each kind of step, and after the last kind null. The first has the step's name for its key.
+const Field *script_step_fields(size_t index);
+
 void script_add_preset(Script *script, Preset preset, bool shuffle, bool loop);
 bool script_add_steps(Script *script, const Node *steps, Error *error);
 // A custom step's or transition's tag, with the `arguments` among `options`.

@@ -2,14 +2,14 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "engine/cue/track.h"
+#include "engine/pack/sheet_rules.h"
 #include "engine/pack/values.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MAX_INSTRUMENTS = 256,
-    MAX_EXTERNAL = 1024,
     MIDDLE_C = 60,
     HIGHEST_KEY = 127,
     DEFAULT_RELEASE = 3,     // frames
@@ -38,7 +38,7 @@ static bool read_voicing(const Node *node, Instrument *instrument, Error *error)
         return node_error(drum, error, "a drum has neither 'program' nor 'keys'");
     int64_t number = (drum ? MIDI_DRUMS : MIDI_ANY_PROGRAM) + 1;
     instrument->root = drum ? -1 : MIDDLE_C;
-    bool done = node_integer(program, "program", 1, MIDI_DRUMS, &number, error) &&
+    bool done = schema_integer(node, schema_instrument, "program", &number, error) &&
                 read_range(drum ? drum : keys, instrument, error) &&
                 value_key(node_find(node, "root"), "root", &instrument->root, error);
     instrument->program = number - 1;
@@ -46,10 +46,9 @@ static bool read_voicing(const Node *node, Instrument *instrument, Error *error)
 }
 
 static bool read_instrument(Packer *packer, const Node *node, Instrument *instrument, Error *error) {
-    static const char *const keys[] = {"file", "program", "drum", "keys", "root", "fader", "release", NULL};
     int32_t fader = CUE_FULL;
     uint16_t release = DEFAULT_RELEASE;
-    if (!node_check_keys(node, "an instrument", keys, error) || !node_require(node, "file", error) ||
+    if (!schema_check(node, "an instrument", schema_instrument, error) ||
         !read_voicing(node, instrument, error) ||
         !value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &fader, error) ||
         !value_frames(node_find(node, "release"), "release", &release, error))
@@ -68,8 +67,8 @@ static bool read_instrument(Packer *packer, const Node *node, Instrument *instru
 
 static bool read_instruments(Packer *packer, const Node *list, Error *error) {
     Orchestra *orchestra = &packer->orchestra;
-    if (value_count(list) > MAX_INSTRUMENTS)
-        return node_error(list, error, "a sheet can have at most %d instruments", MAX_INSTRUMENTS);
+    if (value_count(list) > SHEET_MAX_INSTRUMENTS)
+        return node_error(list, error, "a sheet can have at most %d instruments", SHEET_MAX_INSTRUMENTS);
     orchestra->instruments = memory_resize(orchestra->instruments, value_count(list) + 1, sizeof(Instrument));
     for (orchestra->count = 0; orchestra->count < value_count(list); orchestra->count++)
         if (!read_instrument(packer, value_at(list, orchestra->count),
@@ -79,11 +78,9 @@ static bool read_instruments(Packer *packer, const Node *list, Error *error) {
 }
 
 static bool append_variant(Packer *packer, const Node *node, Resource *draft, Error *error) {
-    static const char *const keys[] = {"file", "fader", "compress", "stereo", NULL};
     SndVariant variant = {0};
     ImportStyle style = {0};
-    if (node->kind == NODE_MAP &&
-        (!node_check_keys(node, "a variant", keys, error) || !node_require(node, "file", error)))
+    if (node->kind == NODE_MAP && !schema_check(node, "a variant", schema_variant, error))
         return false;
     if (!packer_read_style(node, &style, error))
         return false;
@@ -101,8 +98,8 @@ static bool append_variant(Packer *packer, const Node *node, Resource *draft, Er
 
 // An event's or state's `media`; null on failure.
 static const Node *variants_of(const Node *node, uint8_t *count, Error *error) {
-    const Node *media = node->kind == NODE_MAP ? node_require(node, "media", error) : node;
-    if (media && (value_count(media) < 1 || value_count(media) > UINT8_MAX)) {
+    const Node *media = node->kind == NODE_MAP ? node_find(node, "media") : node;
+    if (value_count(media) < 1 || value_count(media) > UINT8_MAX) {
         node_format_error(media, error, "there must be 1 to %d variants", UINT8_MAX);
         return NULL;
     }
@@ -118,14 +115,12 @@ static bool append_variants(Packer *packer, const Node *media, Resource *draft, 
 }
 
 static bool read_event(Packer *packer, NodeEntry entry, Resource *draft, Error *error) {
-    static const char *const keys[] = {"comment",      "media",  "fader",   "priority",
-                                       "minimum_play", "expiry", "spacing", NULL};
     const Node *node = entry.value;
     SndEvent event = {0};
     int64_t priority = PACKER_EFFECT_PRIORITY;
-    if ((node->kind == NODE_MAP && !node_check_keys(node, "an event", keys, error)) ||
+    if ((node->kind == NODE_MAP && !schema_check(node, "an event", schema_event, error)) ||
         !value_volume(node_find(node, "fader"), &event.volume, error) ||
-        !node_integer(node_find(node, "priority"), "priority", 0, UINT8_MAX, &priority, error) ||
+        !schema_integer(node, schema_event, "priority", &priority, error) ||
         !value_frames(node_find(node, "minimum_play"), "minimum_play", &event.minimum_play, error) ||
         !value_frames(node_find(node, "expiry"), "expiry", &event.expiry, error) ||
         !value_frames(node_find(node, "spacing"), "spacing", &event.spacing, error))
@@ -138,10 +133,9 @@ static bool read_event(Packer *packer, NodeEntry entry, Resource *draft, Error *
 }
 
 static bool read_state(Packer *packer, NodeEntry entry, Resource *draft, Error *error) {
-    static const char *const keys[] = {"comment", "media", "fader", "crossfade", "hold", NULL};
     const Node *node = entry.value;
     SndState state = {.fade = DEFAULT_STATE_FADE};
-    if ((node->kind == NODE_MAP && !node_check_keys(node, "a state", keys, error)) ||
+    if ((node->kind == NODE_MAP && !schema_check(node, "a state", schema_state, error)) ||
         !value_volume(node_find(node, "fader"), &state.volume, error) ||
         !value_frames(node_find(node, "crossfade"), "crossfade", &state.fade, error) ||
         !value_frames(node_find(node, "hold"), "hold", &state.hold, error))
@@ -159,7 +153,8 @@ static bool read_entry(Packer *packer, NodeEntry entry, BankKind kind, EntryRead
         !value_comment(packer, entry.value, &comment, error))
         return false;
     if (builder_find(builder, kind, name))
-        return node_error(entry.key, error, "'%s' is also defined in an earlier sheet", name);
+        return node_error(entry.key, error,
+                          "'%s' is also defined in an earlier sheet; a 'namespace' keeps them apart", name);
     Resource draft = {0};
     bool done = read(packer, entry, &draft, error);
     if (done)
@@ -168,39 +163,70 @@ static bool read_entry(Packer *packer, NodeEntry entry, BankKind kind, EntryRead
     return done && (builder_fits(builder, error) || node_blame(entry.key, error));
 }
 
-static bool read_section(Packer *packer, const Node *root, const char *key, BankKind kind, EntryReader *read,
-                         Error *error) {
-    const Node *section = node_find(root, key);
-    if (section && section->kind != NODE_MAP)
-        return node_error(section, error, "%s must be a map, with a name and a colon before each", key);
+static bool read_qualified(Packer *packer, NodeEntry entry, BankKind kind, EntryReader *read, Error *error) {
+    if (!value_name(entry.key, "a name", &(const char *){NULL}, error))
+        return false;
+    char *name = value_qualify(packer, entry.key->text);
+    Node key = value_part(entry.key, name);
+    bool done = read_entry(packer, (NodeEntry){&key, entry.value}, kind, read, error);
+    free(name);
+    return done;
+}
+
+static bool read_section(Packer *packer, const char *key, BankKind kind, EntryReader *read, Error *error) {
+    const Node *section = node_find(packer->root, key);
     for (size_t i = 0; section && i < section->count; i++)
-        if (!read_entry(packer, section->entries[i], kind, read, error))
+        if (!read_qualified(packer, section->entries[i], kind, read, error))
             return false;
     return true;
 }
 
+static bool check_sections(const Node *root, Error *error) {
+    for (const Field *field = schema_sheet; field->key; field++) {
+        const Node *section = field->type == FIELD_SECTION ? node_find(root, field->key) : NULL;
+        if (section && section->kind != NODE_MAP)
+            return node_error(section, error, "%s must be a map, with a name and a colon before each",
+                              field->key);
+    }
+    return true;
+}
+
+// The last sheet to give one counts, as the last bank to be loaded does.
+static bool declare_master(Packer *packer, const Node *node, Error *error) {
+    int32_t percent = CUE_FULL;
+    if (!value_constant(node, "master", UNIT_FADER, &percent, error))
+        return false;
+    if (node)
+        packer->master = 1 + track_volume_of_percent(percent);
+    return true;
+}
+
 bool sheet_declare(Packer *packer, const Node *root, unsigned *hertz, Error *error) {
-    static const char *const keys[] = {"cues",      "events",   "states", "instruments",
-                                       "mailboxes", "external", "rate",   NULL};
-    const Node *rate = node_find(root, "rate");
     int64_t wanted = *hertz;
-    if (!node_check_keys(root, "a cue sheet", keys, error) ||
-        !node_integer(rate, "rate", PACK_MIN_HERTZ, PACK_MAX_HERTZ, &wanted, error))
+    if (!schema_check(root, "a cue sheet", schema_sheet, error) || !check_sections(root, error) ||
+        !schema_integer(root, schema_sheet, "rate", &wanted, error) ||
+        !value_name(node_find(root, "namespace"), "namespace", &(const char *){NULL}, error) ||
+        !declare_master(packer, node_find(root, "master"), error))
         return false;
     if (*hertz && !packer->options.hertz && snd_nearest_rate(*hertz) != snd_nearest_rate(wanted))
-        return node_error(rate, error, "an earlier sheet has a rate of %u, and a bank has only one", *hertz);
+        return node_error(node_find(root, "rate"), error,
+                          "an earlier sheet has a rate of %u, and a bank has only one", *hertz);
     *hertz = wanted;
+    packer->roots = memory_grow(packer->roots, packer->root_count, sizeof(Node *));
+    packer->roots[packer->root_count++] = root;
     return mailbox_declare(packer->pack, node_find(root, "mailboxes"), error);
 }
 
 bool sheet_read(Packer *packer, const Node *root, Error *error) {
-    packer->external = node_find(root, "external");
-    if (value_count(packer->external) > MAX_EXTERNAL)
-        return node_error(packer->external, error, "there can be at most %d external cues", MAX_EXTERNAL);
+    const Node *external = node_find(root, "external");
+    packer->root = root;
+    if (value_count(external) > SHEET_MAX_EXTERNAL)
+        return node_error(external, error, "there can be at most %d external cues", SHEET_MAX_EXTERNAL);
     return read_instruments(packer, node_find(root, "instruments"), error) &&
-           read_section(packer, root, "cues", BANK_CUE, sheet_read_cue, error) &&
-           read_section(packer, root, "events", BANK_EVENT, read_event, error) &&
-           read_section(packer, root, "states", BANK_STATE, read_state, error);
+           rules_read_buses(packer, node_find(root, "buses"), error) &&
+           read_section(packer, "cues", BANK_CUE, sheet_read_cue, error) &&
+           read_section(packer, "events", BANK_EVENT, read_event, error) &&
+           read_section(packer, "states", BANK_STATE, read_state, error);
 }
 
 static bool refuse_reference(const Pack *pack, const Node *node, Error *error) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "engine/pack/medium.h"
 #include "engine/pack/script.h"
+#include "engine/pack/sheet_rules.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ typedef struct CueDraft {
     Packer *packer;
     const Node *node;
     Cue cue;
+    Rules rules;
     const char *action;
     Script script;
     Medium pool[CUE_MAX_POOL];
@@ -29,7 +31,7 @@ static bool read_properties(CueDraft *draft, Error *error) {
         return false;
     int64_t priority = music ? PACKER_MUSIC_PRIORITY : PACKER_EFFECT_PRIORITY;
     bool done = value_constant(node_find(node, "fader"), "fader", UNIT_FADER, &fader, error) &&
-                node_integer(node_find(node, "priority"), "priority", 0, UINT8_MAX, &priority, error) &&
+                schema_integer(node, schema_cue, "priority", &priority, error) &&
                 value_frames(node_find(node, "minimum_play"), "minimum_play", &cue->minimum_play, error) &&
                 value_frames(node_find(node, "expiry"), "expiry", &cue->expiry, error);
     cue->music = music;
@@ -54,11 +56,10 @@ static bool check_label(const CueDraft *draft, const Node *label, Error *error) 
 }
 
 static bool read_steps(CueDraft *draft, const Node *steps, const Node *media, Error *error) {
-    static const char *const preset_keys[] = {"action", "shuffle", "loop"};
-    for (size_t i = 0; i < COUNT_OF(preset_keys); i++)
-        if (node_find(draft->node, preset_keys[i]))
-            return node_error(node_find(draft->node, preset_keys[i]), error,
-                              "'%s' is for presets, and this cue has its own steps", preset_keys[i]);
+    for (const Field *field = schema_cue; field->key; field++)
+        if (field->without && node_find(draft->node, field->key))
+            return node_error(node_find(draft->node, field->key), error,
+                              "'%s' is for presets, and this cue has its own steps", field->key);
     draft->action = "steps";
     if (!script_add_steps(&draft->script, steps, error) || !read_pool(draft, media, error))
         return false;
@@ -68,13 +69,14 @@ static bool read_steps(CueDraft *draft, const Node *steps, const Node *media, Er
     return true;
 }
 
-// A cue without media is all transition: it stops others, or as music it brings silence.
+// A cue without media is all transition: it stops others, or as music it brings silence. With `media: []` it
+// keeps a name for a sound that is yet to be made.
 static bool read_preset(CueDraft *draft, const Node *media, Error *error) {
     const Node *node = draft->node, *action = node_find(node, "action");
     size_t pool = draft->script.pool, preset = pool > 1 ? PRESET_GUNSHOT : PRESET_SINGLETON;
-    if (!pool && (action || !(draft->cue.music || node_find(node, "transition"))))
+    if (!pool && (action || !(media || draft->cue.music || node_find(node, "transition"))))
         return node_error(node, error, "the cue has no media");
-    if (!node_choice(action, "action", preset_names, &preset, error) || !read_pool(draft, media, error))
+    if (!schema_choice(node, schema_cue, "action", &preset, error) || !read_pool(draft, media, error))
         return false;
     if (preset == PRESET_SINGLETON && pool > 1)
         return node_error(action, error, "a singleton has one file, and this cue has %zu", pool);
@@ -98,9 +100,11 @@ static bool read_action(CueDraft *draft, Error *error) {
         return node_error(media, error, "a cue can have at most %d media", CUE_MAX_POOL);
     if (steps ? !read_steps(draft, steps, media, error) : !read_preset(draft, media, error))
         return false;
-    if (draft->script.remembers && draft->packer->histories == CUE_MAX_HISTORIES)
-        return node_error(node, error, "at most %d cues can choose among several media", CUE_MAX_HISTORIES);
-    draft->cue.history = draft->script.remembers ? draft->packer->histories++ : BANK_NONE;
+    bool remembers = draft->script.remembers || draft->rules.head.cooldown;
+    if (remembers && draft->packer->histories == CUE_MAX_HISTORIES)
+        return node_error(node, error, "at most %d cues can choose among several media or have a cooldown",
+                          CUE_MAX_HISTORIES);
+    draft->cue.history = remembers ? draft->packer->histories++ : BANK_NONE;
     return true;
 }
 
@@ -114,33 +118,32 @@ static bool read_stops(CueDraft *draft, const Node *stops, Error *error) {
     return true;
 }
 
+// Entering at a marker or at the same position makes most sense on a marker or a beat.
 static bool read_start(CueDraft *draft, const Node *transition, Error *error) {
-    static const char *const starts[] = {"now", "beat", "bar", "marker", NULL};
-    static const uint8_t boundaries[] = {0, CUE_BEAT, CUE_BAR, CUE_MARKER};
-    const Node *marker = node_find(transition, "marker");
-    size_t start = marker ? 3 : 0;
-    if (!node_choice(node_find(transition, "start"), "start", starts, &start, error))
+    enum { NOW, BEAT, BAR, MARKER };
+    static const uint8_t boundaries[] = {[BEAT] = CUE_BEAT, [BAR] = CUE_BAR, [MARKER] = CUE_MARKER};
+    const Node *marker = node_find(transition, "marker"),
+               *entry_marker = node_find(transition, "entry_marker");
+    unsigned entry = draft->rules.head.entry;
+    bool by_same_name = entry == CUE_ENTER_MARKER && !entry_marker;
+    size_t start = marker || by_same_name ? MARKER : entry == CUE_ENTER_SAME_POSITION ? BEAT : NOW;
+    if (!schema_choice(transition, schema_transition, "start", &start, error) ||
+        !schema_check_company(transition, schema_transition, error))
         return false;
     draft->cue.start = boundaries[start];
-    if (marker && draft->cue.start != CUE_MARKER)
-        return node_error(marker, error, "'marker' goes only with 'start: marker'");
-    return value_tag(draft->packer, marker, "marker", &draft->cue.start_marker, error);
+    return (!entry_marker || check_label(draft, entry_marker, error)) &&
+           value_tag(draft->packer, marker, "marker", &draft->cue.start_marker, error);
 }
 
 static bool read_transition(CueDraft *draft, Error *error) {
-    static const char *const keys[] = {"crossfade", "stop",   "if_playing", "start",
-                                       "marker",    "custom", "arguments",  NULL};
-    static const char *const policies[] = {
-        [CUE_OVERLAP] = "overlap", [CUE_RESTART] = "restart", [CUE_IGNORE] = "ignore", NULL};
     const Node *node = node_find(draft->node, "transition");
-    if (node && strcasecmp(node->text, "cut") != 0 && !node_check_keys(node, "a transition", keys, error))
-        return false;
-    if (node_find(node, "arguments") && !node_require(node, "custom", error))
+    if (node && strcasecmp(node->text, "cut") != 0 &&
+        !schema_check(node, "a transition", schema_transition, error))
         return false;
     size_t policy = draft->cue.music || draft->loops ? CUE_RESTART : CUE_OVERLAP;
     Operand fade = {0};
     bool done =
-        node_choice(node_find(node, "if_playing"), "if_playing", policies, &policy, error) &&
+        schema_choice(node, schema_transition, "if_playing", &policy, error) &&
         value_operand(draft->packer, node_find(node, "crossfade"), "crossfade", UNIT_TIME, &fade, error) &&
         read_stops(draft, node_find(node, "stop"), error) && read_start(draft, node, error) &&
         script_read_call(draft->packer, node_find(node, "custom"), node, &draft->cue.custom, error);
@@ -158,6 +161,7 @@ static void write_cue(const CueDraft *draft, Resource *resource) {
         choices[i].fader = draft->pool[i].fader;
     resource->part = PACK_CUES;
     buffer_append(bytes, &draft->cue, sizeof draft->cue);
+    rules_append(&draft->rules, bytes);
     size_t pool = buffer_append_table(bytes, offsetof(Cue, pool), choices, script->pool, sizeof *choices);
     buffer_append_table(bytes, offsetof(Cue, steps), script->steps, script->count, sizeof *script->steps);
     buffer_append_table(bytes, offsetof(Cue, stops), draft->stops, draft->stop_count, sizeof *draft->stops);
@@ -178,21 +182,20 @@ static void list_cue(const CueDraft *draft, const char *name, Resource *resource
                    .media_count = draft->script.pool,
                    .size = builder_weigh(&draft->packer->builder, resource)};
     for (size_t i = 0; i < cue.media_count; i++)
-        cue.media[i] = (PackMedium){text_copy(draft->pool[i].file->text), draft->pool[i].fader};
+        cue.media[i] = medium_describe(&draft->pool[i]);
     pack->cues = memory_grow(pack->cues, pack->cue_count, sizeof cue);
     pack->cues[pack->cue_count++] = cue;
 }
 
 bool sheet_read_cue(Packer *packer, NodeEntry entry, Resource *draft, Error *error) {
-    static const char *const keys[] = {"comment",      "media",  "fader", "action",     "shuffle",
-                                       "loop",         "steps",  "music", "transition", "priority",
-                                       "minimum_play", "expiry", NULL};
     CueDraft cue = {.packer = packer,
                     .node = entry.value,
                     .cue = {.start_marker = BANK_NONE, .custom.subject = BANK_NONE},
                     .script.packer = packer};
-    bool done = (entry.value->kind != NODE_MAP || node_check_keys(entry.value, "a cue", keys, error)) &&
-                read_properties(&cue, error) && read_action(&cue, error) && read_transition(&cue, error);
+    bool done = (entry.value->kind != NODE_MAP || schema_check(entry.value, "a cue", schema_cue, error)) &&
+                schema_check_company(entry.value, schema_cue, error) &&
+                rules_read(packer, entry.value, &cue.rules, error) && read_properties(&cue, error) &&
+                read_action(&cue, error) && read_transition(&cue, error);
     if (done) {
         write_cue(&cue, draft);
         list_cue(&cue, entry.key->text, draft);

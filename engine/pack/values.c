@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "engine/cue/track.h"
 #include "engine/hw/hw.h"
 #include "engine/pack/punctuation.h"
 
@@ -110,7 +111,7 @@ bool value_volume(const Node *node, uint16_t *volume, Error *error) {
     int32_t percent = CUE_FULL;
     if (!value_constant(node, "fader", UNIT_FADER, &percent, error))
         return false;
-    *volume = (percent * SND_FULL_VOLUME + CUE_FULL / 2) / CUE_FULL;
+    *volume = track_volume_of_percent(percent);
     return true;
 }
 
@@ -167,11 +168,39 @@ bool value_tag(Packer *packer, const Node *node, const char *what, BankId *tag, 
     return true;
 }
 
+static const char *namespace_of(const Node *root) {
+    const Node *node = node_find(root, "namespace");
+    return node ? node->text : "";
+}
+
+char *value_qualify(const Packer *packer, const char *name) {
+    const char *space = namespace_of(packer->root);
+    return text_format("%s%s%s", space, *space ? "." : "", name);
+}
+
+static bool is_in_own_namespace(const Packer *packer, const char *name) {
+    const char *space = namespace_of(packer->root);
+    for (size_t i = 0; *space && i < packer->root_count; i++)
+        if (!strcmp(namespace_of(packer->roots[i]), space) &&
+            node_find(node_find(packer->roots[i], "cues"), name))
+            return true;
+    return false;
+}
+
+// A name means the cue of the sheet's own namespace if there is one, and otherwise stands as it is.
 bool value_cue(Packer *packer, const Node *node, BankId *tag, Error *error) {
+    const Node *external = node_find(packer->root, "external");
+    if (is_in_own_namespace(packer, node->text)) {
+        char *name = value_qualify(packer, node->text);
+        Node qualified = value_part(node, name);
+        bool done = value_tag(packer, &qualified, "a cue's name", tag, error);
+        free(name);
+        return done;
+    }
     if (!value_tag(packer, node, "a cue's name", tag, error))
         return false;
-    for (size_t i = 0; i < value_count(packer->external); i++)
-        if (strcmp(value_at(packer->external, i)->text, node->text) == 0)
+    for (size_t i = 0; i < value_count(external); i++)
+        if (strcmp(value_at(external, i)->text, node->text) == 0)
             return true;
     packer->references = memory_grow(packer->references, packer->reference_count, sizeof(Node *));
     packer->references[packer->reference_count++] = node;
@@ -200,7 +229,7 @@ Node value_part(const Node *node, const char *text) {
     return (Node){.kind = NODE_SCALAR, .file = node->file, .line = node->line, .text = text};
 }
 
-static const PackMailbox documented_mailboxes[] = {
+const PackMailbox documented_mailboxes[DOCUMENTED_MAILBOXES] = {
     {"volume", 0, true},         {"pan", 1, true},         {"pitch", 2, true},
     {"global_volume", 0, false}, {"global_pan", 1, false}, {"global_pitch", 2, false},
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/pack/packer.h"
+#include "engine/pack/schema.h"
 
 typedef enum Unit {
     UNIT_NUMBER, // whole, or a fader or time with its unit
@@ -32,6 +33,8 @@ bool value_name(const Node *node, const char *what, const char **name, Error *er
 bool value_check_punctuation(const char *name, Error *error);
 // A name, as a tag in the bank.
 bool value_tag(Packer *packer, const Node *node, const char *what, BankId *tag, Error *error);
+// A name with the namespace of the sheet that is being read, if that has one. The caller frees it.
+char *value_qualify(const Packer *packer, const char *name);
 // The tag of a cue, which some sheet must define or this one list as external.
 bool value_cue(Packer *packer, const Node *node, BankId *tag, Error *error);
 // Null if the sheet has none or the bank is to be stripped.
@@ -42,6 +45,11 @@ size_t value_count(const Node *node);
 const Node *value_at(const Node *node, size_t index);
 // A node for part of another's text.
 Node value_part(const Node *node, const char *text);
+
+enum { DOCUMENTED_MAILBOXES = 6 };
+
+// Those that drive the sound, which every sheet can name.
+extern const PackMailbox documented_mailboxes[DOCUMENTED_MAILBOXES];
 
 // `global 8`, `local 4` or a name, with or without `$`, as a bank numbers it. The error needs a prefix.
 bool mailbox_parse(const Pack *pack, const char *text, unsigned *mailbox, Error *error);

@@ -15,6 +15,8 @@ typedef struct Player {
     Meters meters;
     Browser browser;
     SndHandle sample;
+    bool serves_host;     // the bank has something that the control block can play
+    const char *callback; // a tag to show in the next V-blank
     unsigned keys;
     unsigned held_frames;
 } Player;
@@ -39,8 +41,7 @@ static bool lists_cues(const Player *player) {
     return player->browser.kinds == 1 << BANK_CUE;
 }
 
-static void stop_all(Player *player) {
-    cue_stop(CUE_ALL, STOP_MILLISECONDS);
+static void stop_media(Player *player) {
     snd_stop(&player->snd, player->sample);
     if (!lists_cues(player))
         snd_song_stop(&player->snd, 0);
@@ -65,7 +66,10 @@ static void start(void *state) {
     cue_init(&cues, &player->snd);
     bool whole = cue_load(__rom_end, CARTRIDGE_END - (uintptr_t)__rom_end) == BANK_OK;
     browser_init(&player->browser, whole ? bank_directory(__rom_end) : NULL);
-    remote_init(player->browser.bank, &player->snd);
+    const Bank *bank = player->browser.bank;
+    remote_init(bank, &player->snd);
+    player->serves_host =
+        lists_cues(player) || bank_next(bank, BANK_EVENT, NULL) || bank_next(bank, BANK_STATE, NULL);
     print_hints(player);
     browser_draw(&player->browser);
     if (!whole)
@@ -88,26 +92,40 @@ static int distance_of(unsigned keys) {
            PAGE * (!!(keys & HW_KEY_RIGHT) - !!(keys & HW_KEY_LEFT));
 }
 
+// Returns the cycles that it took, by timer 3.
+static uint32_t timed_update(Snd *snd) {
+    enum { TM3CNT_L = 0x0400010C, TM3CNT_H = 0x0400010E, EVERY_64_CYCLES = 1 };
+    hw_write16(TM3CNT_H, HW_TIMER_ON | EVERY_64_CYCLES);
+    snd_update(snd);
+    uint32_t cycles = 64 * hw_read16(TM3CNT_L);
+    hw_write16(TM3CNT_H, 0);
+    return cycles;
+}
+
 static void frame(void *state) {
     Player *player = state;
     meters_draw(&player->meters, &player->snd);
     hw_write16(HW_DISPCNT, TEXT_LAYER | METERS_LAYER);
+    if (player->callback)
+        text_clear(text_print(text_print(1, CALLBACK_ROW, TEXT_GREY, "CALLBACK "), CALLBACK_ROW, TEXT_PINK,
+                              player->callback),
+                   CALLBACK_ROW);
     unsigned keys = read_keys(player);
     if (distance_of(keys)) {
         browser_move(&player->browser, distance_of(keys));
         browser_draw(&player->browser);
     }
-    if (keys & HW_KEY_B)
-        stop_all(player);
+    if (keys & HW_KEY_B) {
+        cue_stop(CUE_ALL, STOP_MILLISECONDS);
+        stop_media(player);
+    }
     if (keys & HW_KEY_A)
         play_chosen(player);
-    remote_obey(player->browser.bank);
-    snd_update(&player->snd);
-    const char *tag = lists_cues(player) ? remote_publish(player->browser.bank, &player->snd) : NULL;
-    if (tag)
-        text_clear(
-            text_print(text_print(1, CALLBACK_ROW, TEXT_GREY, "CALLBACK "), CALLBACK_ROW, TEXT_PINK, tag),
-            CALLBACK_ROW);
+    if (remote_obey(player->browser.bank))
+        stop_media(player);
+    uint32_t cycles = timed_update(&player->snd);
+    player->callback =
+        player->serves_host ? remote_publish(player->browser.bank, &player->snd, cycles) : NULL;
 }
 
 static void vblank(void *state) {

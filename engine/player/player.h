@@ -21,6 +21,7 @@ void browser_draw(const Browser *browser);
 // remote.c
 
 void remote_init(const Bank *bank, Snd *snd);
-void remote_obey(const Bank *bank);
+// True if the host has asked for everything to stop.
+bool remote_obey(const Bank *bank);
 // The tag of the latest callback, if there has been one since the last call.
-const char *remote_publish(const Bank *bank, const Snd *snd);
+const char *remote_publish(const Bank *bank, const Snd *snd, uint32_t cycles);

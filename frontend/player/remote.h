@@ -5,7 +5,7 @@
 #include "engine/cue/remote.h"
 
 // The control block, live in the console's memory. Null until the ROM has booted, which takes a few frames,
-// and if its bank has no cues.
+// and if its bank has no cues, events or states.
 const CueRemote *remote_view(const Gba *gba);
 // It takes effect in the next frame. False if the ROM has not booted, or has too many commands to catch up
 // on.
