@@ -243,6 +243,26 @@ START_TEST(the_cap_on_shots_leaves_room_for_each_kind) {
 }
 END_TEST
 
+// '#' is a full frame, a digit is a frame that is so many tenths busy, and 'S' is a spike that takes half of
+// one.
+START_TEST(the_busiest_frame_is_one_of_play) {
+    static const char *const runs[] = {
+        "1####2111111111111111111S111",        // it waits once before its start-up work
+        "##811111111111111111#########9111S1", // a load, and the frame that ends it
+        "###1#1#1#1#1#1#1#1#1#1",              // 30 frames a second
+        "11111111111111111111###1111",         // slow play
+    };
+    static const uint32_t expected[] = {24, 33, 4, 20};
+    uint32_t busy[64], idle[64], frames = strlen(runs[_i]);
+    for (uint32_t i = 0; i < frames; i++) {
+        busy[i] = runs[_i][i] == '#' ? 10 : runs[_i][i] == 'S' ? 5 : runs[_i][i] - '0';
+        idle[i] = 10 - busy[i];
+    }
+    Profile profile = {.frames = frames, .per_frame = {[FIGURE_BUSY] = busy, [FIGURE_IDLE] = idle}};
+    ck_assert_uint_eq(shots_busiest_frame(&profile), expected[_i]);
+}
+END_TEST
+
 START_TEST(a_failure_at_another_boot_phase_is_not_drawn_from_this_one) {
     write_budget("  keys: 20-20:" LUCK "\n  budgets: {functions: {update_enemies: {max: 20000}}}\n");
     json_t *run = first_run_of(
@@ -293,6 +313,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_long_run_keeps_its_spike_and_each_mark);
     tcase_add_loop_test(tests, listings_cover_the_traced_frames, 0, 2);
     tcase_add_test(tests, the_cap_on_shots_leaves_room_for_each_kind);
+    tcase_add_loop_test(tests, the_busiest_frame_is_one_of_play, 0, 4);
     tcase_add_test(tests, a_failure_at_another_boot_phase_is_not_drawn_from_this_one);
     tcase_add_test(tests, other_peoples_text_stays_inside_the_data);
     tcase_add_test(tests, the_same_run_gives_the_same_page_and_keeps_its_save);

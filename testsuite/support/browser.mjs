@@ -197,7 +197,7 @@ class Reader {
         const seen = await this.page.evaluate(() => ({
             slip:
                 document.body.innerText.match(
-                    /.{0,40}(undefined|NaN|null|\[object|Infinity|cannot be shown).{0,40}/,
+                    /.{0,40}(undefined|NaN|null(?! pointer)|\[object|Infinity|cannot be shown).{0,40}/,
                 )?.[0] ?? "",
             overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
             blank: [...document.querySelectorAll("canvas:not(.pixels)")]

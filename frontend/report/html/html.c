@@ -67,9 +67,9 @@ static bool add_run(json_t *object, Store *store, const Report *report, const Re
         return false;
     const Profile *profile = &run->result->profile;
     json_object_update_new(object,
-                           json_pack("{so so sI sI sI sI}", "name", json_of_text(run->name), "debug_command",
+                           json_pack("{so so sI sI sI}", "name", json_of_text(run->name), "debug_command",
                                      json_of_owned_text(run_debug_command(&run->plan, NULL)),
-                                     "first_played_frame", WHOLE(shots_first_played_frame(profile)),
+
                                      "busiest_frame", WHOLE(shots_busiest_frame(profile)), "typical_frame",
                                      WHOLE(shots_typical_frame(profile)), "sound_frame",
                                      WHOLE(shots_sound_frame(&run->result->findings))));

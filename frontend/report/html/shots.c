@@ -6,6 +6,8 @@
 // A program has started once it has gone this many frames with never two in a row that had no time to spare.
 // That allows for games that run at 30 frames a second. One that has not after ten seconds is simply slow.
 enum { STEADY_FRAMES = 16, LONGEST_START_UP = 600 };
+// More frames than this in a row with no time to spare are a load, and not slow play.
+enum { LONGEST_SLOW_PLAY = 8 };
 
 typedef struct Chooser {
     const Result *result;
@@ -35,7 +37,7 @@ static bool is_steady_from(const Profile *profile, uint32_t first) {
 
 // The frame in which the program first waits still has the last of its start-up work, so play begins after
 // it.
-uint32_t shots_first_played_frame(const Profile *profile) {
+static uint32_t first_played_frame(const Profile *profile) {
     uint32_t first_wait = profile->frames, start = 0;
     for (uint32_t frame = 0; !start && frame + 1 < MIN(LONGEST_START_UP, profile->frames); frame++) {
         if (!profile->per_frame[FIGURE_IDLE][frame])
@@ -48,11 +50,17 @@ uint32_t shots_first_played_frame(const Profile *profile) {
     return MAX(start, profile->skip);
 }
 
+// The run is taken in stretches, each of which ends with a frame that has time to spare.
 uint32_t shots_busiest_frame(const Profile *profile) {
-    uint32_t first = shots_first_played_frame(profile);
-    if (first >= profile->frames)
-        return profile->statistics[FIGURE_BUSY].worst_frame;
-    return statistics_of(profile->per_frame[FIGURE_BUSY], first, profile->frames).worst_frame;
+    const uint32_t *busy = profile->per_frame[FIGURE_BUSY], *idle = profile->per_frame[FIGURE_IDLE];
+    uint32_t busiest = UINT32_MAX;
+    for (uint32_t first = first_played_frame(profile), last; first < profile->frames; first = last + 1) {
+        for (last = first; !idle[last] && last + 1 < profile->frames;)
+            last++;
+        for (uint32_t frame = first; frame <= last && last - first <= LONGEST_SLOW_PLAY; frame++)
+            busiest = busiest == UINT32_MAX || busy[frame] > busy[busiest] ? frame : busiest;
+    }
+    return busiest == UINT32_MAX ? profile->statistics[FIGURE_BUSY].worst_frame : busiest;
 }
 
 uint32_t shots_typical_frame(const Profile *profile) {

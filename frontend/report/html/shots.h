@@ -31,9 +31,7 @@ typedef struct Shots {
 Shots shots_choose(const ReportRun *run);
 ShotRank shots_rank_of(const Findings *findings, size_t index);
 
-// The first frame of play: the first measured one after start-up, which often fills whole frames.
-uint32_t shots_first_played_frame(const Profile *profile);
-// The busiest frame of play.
+// The busiest frame of play, which leaves out start-up and loading, as those fill whole frames.
 uint32_t shots_busiest_frame(const Profile *profile);
 // One whose busy time is the median.
 uint32_t shots_typical_frame(const Profile *profile);

@@ -111,7 +111,7 @@ function drawnFrames(run) {
         ["Least H-blank slack", slackAt?.frame],
         ["Least V-blank slack", run.vblank?.least_slack_at.frame],
         ["Most sprites", run.sprites?.max_at.frame],
-        ["Busiest in start-up", busy.worst_frame < run.first_played_frame && busy.worst_frame],
+        ["Busiest while loading", busy.worst_frame !== run.busiest_frame && busy.worst_frame],
         ["Crash", run.crash?.frame],
     ];
     for (const finding of run.findings) reasons.push([`#${finding.number}`, finding.worst.frame]);

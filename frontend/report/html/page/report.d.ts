@@ -39,7 +39,6 @@ interface StoredRun {
     passed?: boolean;
     checks?: Check[];
     debug_command: string;
-    first_played_frame: number;
     busiest_frame: number;
     typical_frame: number;
     sound_frame: number;
