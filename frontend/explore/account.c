@@ -102,7 +102,7 @@ static void put_files(Page *page, const Folder *folder, bool has_budget) {
 
 void account_write_summary(const Exploration *exploration, const Folder *folder, FILE *out) {
     const Search *search = exploration->search;
-    Page page = {.out = out, .style = PAGE_PLAIN};
+    Page page = {.out = out, .style = report_wants_colour(out) ? PAGE_COLOUR : PAGE_PLAIN};
     page_heading(&page, 1, "Explored %s: %s%s", game_name(exploration->plan.game),
                  phrase_count((double)(search->frames + exploration->discoveries.frames), "frame").text,
                  search->interrupted ? ", until it was interrupted" : "");

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "emu/probe/verdict/roles.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -27,6 +28,42 @@ static bool parse_address(uint64_t address, Condition *condition, Error *error) 
     return true;
 }
 
+static bool is_inside(const Inlines *inlines, uint32_t offset, const InlinedFunction *function) {
+    uint16_t call = inlines_owner(inlines, offset);
+    while (call && inlines->calls[call].function != function)
+        call = inlines->calls[call].parent;
+    return call;
+}
+
+// The compiler records one entry for each inlined copy, though it may have made other ways in. So a copy also
+// counts as entered when it stores or calls. Its other instructions prove nothing, as they may have been
+// moved ahead of the test that guards it.
+static void add_effects(Condition *condition, Symbols *symbols, CodeEntry copy) {
+    const Symbol *holder = copy.holder;
+    const Inlines *inlines = symbols_inlines(symbols, holder);
+    unsigned width = holder->thumb ? 2 : 4;
+    for (uint32_t offset = 0; inlines && holder->bytes && offset + width <= holder->size; offset += width) {
+        uint32_t opcode = 0;
+        memcpy(&opcode, holder->bytes + offset, width);
+        copy.address = holder->address + offset;
+        CpuOp op = cpu_decode(opcode, copy.address, holder->thumb);
+        if (op_has_effect(&op) && op.condition == CPU_ALWAYS && is_inside(inlines, offset, copy.inlined))
+            *ARRAY_APPEND(condition->entries, condition->entry_count) = copy;
+    }
+}
+
+static void find_entries(Condition *condition, Symbols *symbols) {
+    CodeEntry *entries;
+    size_t count = symbols_find_entries(symbols, condition->text, &entries);
+    for (size_t i = 0; i < count; i++) {
+        *ARRAY_APPEND(condition->entries, condition->entry_count) = entries[i];
+        if (entries[i].inlined && (!i || entries[i].holder != entries[i - 1].holder ||
+                                   entries[i].inlined != entries[i - 1].inlined))
+            add_effects(condition, symbols, entries[i]);
+    }
+    free(entries);
+}
+
 bool condition_parse(const char *text, Symbols *symbols, Condition *condition, Error *error) {
     *condition = (Condition){.text = text, .logged = text_to_log(text)};
     uint64_t address;
@@ -34,7 +71,7 @@ bool condition_parse(const char *text, Symbols *symbols, Condition *condition, E
         return true;
     if (text_to_number(text, UINT32_MAX, &address))
         return parse_address(address, condition, error);
-    condition->entry_count = symbols_find_entries(symbols, text, &condition->entries);
+    find_entries(condition, symbols);
     if (condition->entry_count)
         return true;
     char problem[EXPRESSION_ERROR_SIZE];

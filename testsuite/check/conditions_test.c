@@ -146,6 +146,11 @@ START_TEST(an_inlined_function_is_a_condition) {
 }
 END_TEST
 
+START_TEST(an_inlined_function_is_seen_when_its_first_instruction_is_skipped) {
+    expect_status(gbascope("check", (GUEST_DIR "/side_door.elf"), "--frames", "3", "--never", "give_up"), 1);
+}
+END_TEST
+
 START_TEST(each_boot_phase_finds_its_own_course) {
     write_race_budget("");
     expect_status(gbascope("check", "budget.yml", "--rom", RACER(""), "--sweep", "2"), 0);
@@ -227,6 +232,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands));
     tcase_add_test(tests, a_run_that_measures_nothing_fails);
     tcase_add_test(tests, an_inlined_function_is_a_condition);
+    tcase_add_test(tests, an_inlined_function_is_seen_when_its_first_instruction_is_skipped);
     tcase_add_test(tests, each_boot_phase_finds_its_own_course);
     tcase_add_test(tests, keys_past_the_end_get_a_note);
     tcase_add_test(tests, the_prompt_presses_keys_and_opens_at_from);

@@ -57,7 +57,7 @@ Result *fuzz_watch(Gba *gba, Symbols *symbols, uint8_t how) {
 }
 
 static void write_reports(const Report *report, bool with_html) {
-#define WRITER(name, help) report_write_##name,
+#define WRITER(name, ...) report_write_##name,
     bool (*const writers[])(const Report *, FILE *, Error *) = {REPORT_FORMATS(WRITER) NULL};
     TextBuilder text;
     FILE *out = text_begin(&text);
@@ -74,7 +74,10 @@ void fuzz_profile(const Game *game, Symbols *symbols, uint8_t how) {
     Error error;
     Gba *gba = game_start(game, NULL, &error);
     ReportRun run = {.name = "input",
-                     .plan = {game, symbols, frame_count(how), session_options(0, how)},
+                     .plan = {.game = game,
+                              .symbols = symbols,
+                              .frames = frame_count(how),
+                              .session = session_options(0, how)},
                      .result = fuzz_watch(gba, symbols, how)};
     gba_destroy(gba);
     judge_run(&(Scenario){0}, &run);

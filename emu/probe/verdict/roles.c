@@ -1,6 +1,5 @@
 #include "emu/probe/verdict/roles.h"
 
-#include "cpu/op.h"
 #include "emu/probe/registers.h"
 
 #include <string.h>
@@ -19,7 +18,7 @@ static bool is_library(const Function *function) {
     return false;
 }
 
-static bool has_effect(const CpuOp *op) {
+bool op_has_effect(const CpuOp *op) {
     return (cpu_op_stores(op) && op->rn != REGISTER_SP) || op->kind == CPU_KIND_CALL ||
            op->kind == CPU_KIND_CALL_SUFFIX || op->kind == CPU_KIND_SWI;
 }
@@ -42,7 +41,7 @@ static bool is_delay_loop(const Symbol *symbol) {
         uint32_t opcode = 0;
         memcpy(&opcode, symbol->bytes + offset, width);
         CpuOp op = cpu_decode(opcode, symbol->address + offset, symbol->thumb);
-        if (has_effect(&op))
+        if (op_has_effect(&op))
             return false;
         uses_argument |= has_argument && reads_r0(&op);
         has_argument &= !((cpu_op_is_alu(&op) || cpu_op_is_transfer(&op)) && op.rd == 0);

@@ -3,6 +3,7 @@
 // Each function is looked at once.
 #pragma once
 
+#include "cpu/op.h"
 #include "emu/probe/functions.h"
 
 typedef enum Role {
@@ -18,6 +19,8 @@ typedef struct Roles {
     uint8_t known[FUNCTIONS_MAX]; // a Role
 } Roles;
 
+// Whether an instruction calls something, or stores anywhere but on the stack.
+bool op_has_effect(const CpuOp *op);
 Role roles_find(const Functions *functions, FunctionId function);
 
 static inline Role roles_get(Roles *roles, FunctionId function) {
