@@ -84,7 +84,7 @@ START_TEST(snapshots) {
     Error error;
     Gba *gba = game_start(game, NULL, &error);
     gba_run_frame(gba);
-    KeyScript keys = {(KeyChange[]){{0, KEYS_A}}, 1};
+    KeyScript keys = {.changes = (KeyChange[]){{0, KEYS_A}}, .count = 1};
     Bytes file = snapshot_encode(game, gba, &keys, gba_picture(gba));
     write_seed("snapshot", "file", file);
     bytes_free(&file);
