@@ -7,6 +7,7 @@
 
 enum {
     ORDERS = UINT8_MAX + 1,
+    HIGHEST_PEAK = 124,
     TRIAL_GAIN = 64,            // low enough for most songs, and high enough to measure them to 3%
     LONGEST_TRIAL = 20 * 60000, // the rest of a longer song is taken to be no louder
 };
@@ -107,15 +108,23 @@ static int peak_at(const Resource *song, unsigned gain, int most) {
     return peak;
 }
 
-// An Amiga's song that does not fit at full gain gets the gain of the mixer's narrow path, which costs half.
+// An Amiga's song that does not fit at full gain gets the gain of the mixer's narrow path, which costs half. It
+// cannot clip there, but two square waves can lie flat along the end of the range, which looks the same.
+static unsigned amiga_gain(const Resource *song) {
+    if (peak_at(song, SND_FULL_VOLUME, HIGHEST_PEAK + 1) <= HIGHEST_PEAK)
+        return SND_FULL_VOLUME;
+    bool touches = peak_at(song, SND_SAFE_SONG_GAIN, INT8_MAX) >= INT8_MAX;
+    return touches ? SND_SAFE_SONG_GAIN * HIGHEST_PEAK / -INT8_MIN : SND_SAFE_SONG_GAIN;
+}
+
 unsigned rehearsal_gain(const Resource *song) {
     if (((const SndSong *)song->bytes.data)->flags & SND_SONG_AMIGA)
-        return peak_at(song, SND_FULL_VOLUME, INT8_MAX) < INT8_MAX ? SND_FULL_VOLUME : SND_SAFE_SONG_GAIN;
+        return amiga_gain(song);
     unsigned gain = TRIAL_GAIN;
     int peak = peak_at(song, gain, INT8_MAX);
     if (peak >= INT8_MAX) {
         gain = SND_FULL_VOLUME / SND_VOICES;
         peak = peak_at(song, gain, INT8_MAX);
     }
-    return MIN(gain * INT8_MAX / MAX(peak, 1), SND_FULL_VOLUME);
+    return MIN(gain * HIGHEST_PEAK / MAX(peak, 1), SND_FULL_VOLUME);
 }

@@ -260,6 +260,7 @@ static void hear_background(Listener *listener, unsigned number) {
 static int read_tick(Listener *listener) {
     struct xmp_module *module = listener->module;
     xmp_get_frame_info(listener->player, &listener->tick);
+    listener->tick.row = MAX(0, MIN(listener->tick.row, UINT8_MAX));
     int channels = module->chn, patterns = module->pat,
         slots = MIN(listener->tick.virt_channels, XMP_MAX_CHANNELS);
     if (slots <= channels)
@@ -281,7 +282,7 @@ static void add_tick(Take *take, const struct xmp_frame_info *info, unsigned pas
     *tick = (TakeTick){
         .tempo = (uint16_t)fmin(round(TEMPO_TIMES_MICROSECONDS / MAX(info->frame_time, 1)), UINT16_MAX),
         .order = info->pos,
-        .row = MIN(info->row, UINT8_MAX),
+        .row = info->row,
         .pass = pass};
     tick->begins_pass = first || tick[-1].pass != pass;
     tick->begins_row = tick->begins_pass || tick[-1].order != tick->order || tick[-1].row != tick->row;
@@ -293,7 +294,7 @@ static void count_passes(Listener *listener, const TakeTick *before) {
     const struct xmp_frame_info *now = &listener->tick;
     if (now->frame)
         return;
-    uint16_t *visits = &listener->visits[now->pos][MIN(now->row, UINT8_MAX)];
+    uint16_t *visits = &listener->visits[now->pos][now->row];
     bool wraps = now->loop_count != listener->loop_count || (*visits && before->order != now->pos) ||
                  *visits > MOST_VISITS;
     listener->loop_count = now->loop_count;

@@ -21,6 +21,10 @@ enum {
     XM_FLAGS = 0x4A,
 };
 
+enum {
+    IT_HAS_INSTRUMENTS = 4, // among its flags
+};
+
 static uint32_t number_at(Bytes file, size_t offset, size_t size) {
     uint32_t number = 0;
     if (offset <= file.size && size <= file.size - offset)
@@ -52,6 +56,19 @@ static TrackerVibrato adapt_fast_instrument(struct xmp_instrument *instrument) {
     return vibrato;
 }
 
+// They mean nothing in an IT file that has no instruments, and libxmp 4.5 can crash on them there.
+static void remove_note_actions(struct xmp_module *module) {
+    enum { INSTRUMENT_CONTROL = 0x83 }; // S7x, as libxmp numbers it
+    for (int i = 0; i < module->trk; i++) {
+        struct xmp_track *track = module->xxt[i];
+        for (int row = 0; track && row < track->rows; row++) {
+            struct xmp_event *event = track->event + row;
+            if (event->fxt == INSTRUMENT_CONTROL)
+                event->fxt = event->fxp = 0;
+        }
+    }
+}
+
 Tracker tracker_identify(Bytes file, struct xmp_module *module) {
     Tracker tracker = {.file = file,
                        .impulse = holds(file, 0, "IMPM"),
@@ -60,6 +77,8 @@ Tracker tracker_identify(Bytes file, struct xmp_module *module) {
     tracker.whole_periods = tracker.scream || (tracker.impulse && is_old_openmpt(file));
     for (int i = 0; tracker.fast && i < module->ins && i <= UINT8_MAX; i++)
         tracker.vibratos[i] = adapt_fast_instrument(&module->xxi[i]);
+    if (tracker.impulse && !(number_at(file, IT_FLAGS, 2) & IT_HAS_INSTRUMENTS))
+        remove_note_actions(module);
     return tracker;
 }
 

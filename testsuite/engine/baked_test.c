@@ -107,9 +107,10 @@ START_TEST(a_song_plays_on_the_console_with_no_finding) {
     Bytes module = random_module(2, 16);
     folder_write("song.xm", module.data, module.size);
     expect_status(gbascope("pack", "song.xm", "--rom", "song.gba"), 0);
-    json_t *report =
-        program_json(expect_status(gbascope("profile", "song.gba", "--frames", "300", "--json", "-"), 0).out);
-    ck_assert_uint_eq(json_array_size(json_at(report, "findings")), 0);
+    const char *text =
+        expect_status(gbascope("profile", "song.gba", "--frames", "300", "--json", "-"), 0).out;
+    json_t *report = program_json(text);
+    ck_assert_msg(!json_array_size(json_at(report, "findings")), "%.900s", strstr(text, "\"findings\""));
     ck_assert_double_gt(json_number_value(json_at(report, "levels.peak_db")), -6);
 }
 END_TEST
