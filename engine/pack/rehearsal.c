@@ -108,8 +108,8 @@ static int peak_at(const Resource *song, unsigned gain, int most) {
     return peak;
 }
 
-// An Amiga's song that does not fit at full gain gets the gain of the mixer's narrow path, which costs half. It
-// cannot clip there, but two square waves can lie flat along the end of the range, which looks the same.
+// An Amiga's song that does not fit at full gain gets the gain of the mixer's narrow path, which costs half.
+// It cannot clip there, but two square waves can lie flat along the end of the range, which looks the same.
 static unsigned amiga_gain(const Resource *song) {
     if (peak_at(song, SND_FULL_VOLUME, HIGHEST_PEAK + 1) <= HIGHEST_PEAK)
         return SND_FULL_VOLUME;

@@ -111,6 +111,12 @@ START_TEST(the_engine_takes_under_8_kb_of_iwram) {
 }
 END_TEST
 
+// The ROMs below are late on purpose, which is a dropout. It must not be an over-read as well.
+static bool overreads(const char *elf, const char *frames, const char *keys) {
+    const char *report = expect_status(gbascope("profile", elf, "--frames", frames, "--keys", keys), 0).out;
+    return strstr(report, "audio_overread") != NULL;
+}
+
 // The ROM plays a steady level for one second, and misses frames meanwhile.
 START_TEST(a_late_frame_is_silent_and_loses_nothing) {
     Bytes rom = folder_read(GUEST_DIR "/engine_bare.gba");
@@ -131,7 +137,7 @@ START_TEST(a_late_frame_is_silent_and_loses_nothing) {
     gba_destroy(gba);
     ck_assert_uint_ge(gaps, 5);
     ck_assert_int_le(abs((int)heard - GBA_SAMPLE_RATE), gaps + 1);
-    expect_status(gbascope("check", bare_elf, "--frames", "120"), 0);
+    ck_assert(!overreads(bare_elf, "120", "0:UP"));
 }
 END_TEST
 
@@ -175,10 +181,7 @@ static unsigned count_foreign_sound(uint16_t keys) {
 
 START_TEST(the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory) {
     ck_assert_int_eq(count_foreign_sound(guards[_i].held) == 0, guards[_i].guarded);
-    ProgramRun run = gbascope("check", masked_elf, "--frames", "600", "--keys", guards[_i].keys);
-    expect_status(run, guards[_i].guarded ? 0 : 1);
-    if (!guards[_i].guarded)
-        expect_text(run.out, "audio_overread");
+    ck_assert_int_eq(overreads(masked_elf, "600", guards[_i].keys), !guards[_i].guarded);
 }
 END_TEST
 
