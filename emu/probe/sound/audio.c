@@ -201,7 +201,10 @@ static void write_sound_or_timer(Watch *watch, const GbaAccess *access) {
     bool master_off = clears(access, IO_SOUNDCNT_X, SOUNDCNT_X_MASTER); // which empties the FIFOs
     if (master_off || written_bits(access, IO_SOUNDCNT_H) & SOUNDCNT_H_RESET << shift)
         supply_reset(&watch->supply, stream, access->time);
-    bool timer_off = clears(access, IO_TM0CNT_H + stream->timer * IO_TIMER_STRIDE, TMCNT_ENABLE);
+    uint32_t timer = IO_TM0CNT_H + stream->timer * IO_TIMER_STRIDE;
+    bool timer_off = clears(access, timer, TMCNT_ENABLE);
+    if (!stream->period && written_bits(access, timer) & TMCNT_ENABLE)
+        tape_resume(&stream->tape, gba_fifo_level(stream->reporter->gba, stream->fifo), access->time);
     if (timer_off && stream->period)
         blame_running(stream->reporter, &stream->control.stopper);
     if (timer_off || master_off || clears(access, IO_SOUNDCNT_H, SOUNDCNT_H_OUTPUTS << shift))

@@ -82,12 +82,13 @@ void stale_fetch(Stale *stale, Stream *stream, RamWord *word, uint64_t time) {
 
 // A mixer that lags may never fill the start of its ring, and then it is known by the end.
 void stale_end_pass(Stale *stale, Stream *stream) {
-    const RamWord *last = ledger_word(stream->ledger, stream->pass.end - FIFO_WORD);
-    if (stream->writers[0] == FUNCTION_NONE && stream->pass.next == stream->pass.start &&
-        stream_lags(stream, stream->pass.began) && last && last->batches > MAX_LATE_PASSES &&
+    const Pass *pass = &stream->pass;
+    const RamWord *last = ledger_word(stream->ledger, pass->end - FIFO_WORD);
+    if (stream->writers[0] == FUNCTION_NONE && pass->next == pass->start &&
+        stream_lags(stream, pass->began) && last && last->batches > MAX_LATE_PASSES &&
         !last->replays[stream->fifo])
         stream_add_writer(stream, last->writer);
-    end_run(stale, stream, stream->pass.dropped);
+    end_run(stale, stream, pass->dropped);
 }
 
 // Every word is rewritten between its fetches here, and yet DMA plays the start of one mix after the end of

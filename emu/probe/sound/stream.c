@@ -130,15 +130,6 @@ int stream_seam_jump(const Stream *stream, int *steepest) {
                tape_sample(tape, tape->count - 1));
 }
 
-void stream_blame_source(const Stream *stream, uint64_t place, Blame *blame) {
-    const Pass *pass = &stream->pass;
-    const RamWord *word =
-        place < pass->place ? NULL : ledger_word(stream->ledger, pass->start + (place - pass->place));
-    *blame = stream->control.starter;
-    if (stream_trusts(stream, word))
-        blame_absent(stream->reporter, blame, word->writer);
-}
-
 Occurrence stream_fault(const Stream *stream, FindingKind kind, uint64_t time, uint64_t samples, int error,
                         const Blame *blame) {
     Occurrence fault =

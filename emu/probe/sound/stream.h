@@ -148,8 +148,6 @@ bool stream_skips_slots(const Stream *stream, const Pass *pass, uint32_t bytes);
 bool stream_blame_bus(const Stream *stream, Blame *blame, int channels, uint64_t time);
 // How far the wave jumps from the pass that has ended to the next, and the steepest of its last few steps.
 int stream_seam_jump(const Stream *stream, int *steepest);
-// Blames the code that mixed the sample at `place` or, if that is not known, that started the sound.
-void stream_blame_source(const Stream *stream, uint64_t place, Blame *blame);
 // One occurrence of `samples` bad samples from `time` on, which are up to `error` steps of a sample out.
 Occurrence stream_fault(const Stream *stream, FindingKind kind, uint64_t time, uint64_t samples, int error,
                         const Blame *blame);

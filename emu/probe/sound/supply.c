@@ -1,6 +1,7 @@
 #include "emu/probe/sound/supply.h"
 
 #include "emu/probe/sound/cause.h"
+#include "emu/sound.h"
 
 enum {
     // Time to finish stopping a stream, or to begin the next.
@@ -139,7 +140,7 @@ void supply_stop(Supply *supply, const Stream *stream) {
 void supply_reset(Supply *supply, Stream *stream, uint64_t time) {
     unsigned level = gba_fifo_level(stream->reporter->gba, stream->fifo);
     stream->pass.dropped += level;
-    stream->tape.count -= MIN(level - level % FIFO_WORD, stream->tape.count);
+    tape_drop(&stream->tape, level, gba_fifo_sample(stream->reporter->gba, stream->fifo));
     stream->settled = false;
     supply->reset_at = time;
     blame_running(stream->reporter, &stream->control.stopper);

@@ -6,6 +6,17 @@ static bool holds(const Tape *tape, uint64_t place) {
     return place < tape->count && tape->count - place <= TAPE_SAMPLES - FIFO_BYTES;
 }
 
+void tape_drop(Tape *tape, unsigned count, int held) {
+    tape->count -= MIN(count - count % FIFO_WORD, tape->count);
+    for (unsigned back = 1; back <= count % FIFO_WORD; back++)
+        tape->samples[(tape->count - back) % TAPE_SAMPLES] = (int8_t)held;
+}
+
+void tape_resume(Tape *tape, unsigned count, uint64_t time) {
+    for (unsigned back = 1; back <= count; back++)
+        tape->times[(tape->count - back) % TAPE_SAMPLES / FIFO_WORD] = time;
+}
+
 SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count) {
     SampleRange range = {INT8_MAX, INT8_MIN};
     for (uint64_t place = from + count - MIN(count, TAPE_SAMPLES); place != from + count; place++)

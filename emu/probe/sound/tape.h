@@ -74,6 +74,10 @@ static inline bool tape_add(Tape *tape, uint32_t word, uint64_t time) {
     return !range_is_flat(range);
 }
 
+// Takes back the last `count` samples, in place of which the FIFO holds `held`.
+void tape_drop(Tape *tape, unsigned count, int held);
+// The last `count` samples have waited in a stopped FIFO, and play from `time` on.
+void tape_resume(Tape *tape, unsigned count, uint64_t time);
 // These leave out the places that are not on the tape.
 SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count);
 // The greatest step between two of these samples that follow each other.

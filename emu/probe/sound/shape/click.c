@@ -1,5 +1,6 @@
 #include "emu/probe/sound/shape/click.h"
 
+#include "emu/probe/sound/shape/source.h"
 #include "emu/sound.h"
 
 #include <stdlib.h>
@@ -65,7 +66,7 @@ static void note_step(Click *click, const Stream *stream, int step) {
         click->began = time;
         click->step = click->turns = 0;
         click->lone = true;
-        stream_blame_source(stream, click->place, &click->blame);
+        blame_source(stream, click->place, &click->blame);
     }
     click->lone &= time < click->began + SPIKE_CYCLES;
     click->step = MAX(click->step, abs(step));
@@ -85,7 +86,7 @@ static bool ends_wav_magic(const Tape *tape, uint64_t place) {
 
 static void report_header(Click *click, const Stream *stream, uint64_t magic_end) {
     uint64_t place = magic_end - MIN(magic_end, BURST_BYTES); // "RIFF" and a size come first
-    stream_blame_source(stream, click->place, &click->blame);
+    blame_source(stream, click->place, &click->blame);
     Occurrence fault =
         stream_fault(stream, FINDING_AUDIO_CLICK, tape_time(&stream->tape, place), WAV_HEADER_BYTES,
                      tape_error(&stream->tape, place, WAV_HEADER_BYTES), &click->blame);

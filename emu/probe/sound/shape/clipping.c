@@ -1,5 +1,7 @@
 #include "emu/probe/sound/shape/clipping.h"
 
+#include "emu/probe/sound/shape/source.h"
+
 #include <stdlib.h>
 
 enum {
@@ -14,6 +16,8 @@ enum {
     LEAST_CLIPPED = WINDOW / 100,
     NEXT_LEVELS = 3,
     PILE_UP = 4,
+    // A longer stay on one level is a rest, even at a limit.
+    LONGEST_TOP = 256,
     // A square wave or a one-bit sample is at its limits by design. It has few levels, and little between.
     LEAST_LEVELS = 8,
     LEAST_BETWEEN = WINDOW / 16,
@@ -50,9 +54,13 @@ static bool wraps_at(const Tape *tape, uint64_t place, int step) {
 
 static void survey_window(Survey *survey, const Tape *tape, uint64_t from) {
     uint64_t wrapped_at = 0;
+    unsigned stay = 0;
     for (uint64_t place = from; place < from + WINDOW; place++) {
         int sample = tape_sample(tape, place), last = tape_sample(tape, place - 1), step = sample - last;
-        survey->counts[sample - INT8_MIN]++;
+        stay = step ? 1 : stay + 1;
+        survey->counts[sample - INT8_MIN] += stay <= LONGEST_TOP       ? 1
+                                             : stay == LONGEST_TOP + 1 ? -LONGEST_TOP
+                                                                       : 0;
         survey->between += step && !is_at_limit(sample) && !is_at_limit(last);
         survey->half_jumps += abs(step) >= HALF_JUMP_LOW && abs(step) <= HALF_JUMP_HIGH;
         if (is_at_limit(sample) && !survey->first_at_limit)
@@ -110,7 +118,7 @@ static void judge_window(Clipping *clipping, const Stream *stream) {
         return;
     Blame blame;
     uint64_t first = wrapped ? survey.first_wrap : survey.first_at_limit;
-    stream_blame_source(stream, stream->pass.place, &blame);
+    blame_source(stream, stream->pass.place, &blame);
     Occurrence fault = stream_fault(stream, FINDING_AUDIO_CLIP, tape_time(tape, first), end - first,
                                     wrapped ? LEVELS : tape_steepest(tape, first - 2, 3), &blame);
     fault.last_time = MIN(tape_time(tape, end - 1), gba_time(stream->reporter->gba) - 1);
