@@ -615,6 +615,8 @@ function pageTests({once, bothWays}) {
         );
         await reader.open("names.html#frame=5");
         server.close();
+        // Firefox reports the refusal as an error of the page.
+        reader.errors = reader.errors.filter(error => !error.includes("Content-Security-Policy"));
         assertHolds(await reader.text("main"), rom, ...Object.values(names));
         const seen = await reader.page.evaluate(() => ({
             injected: "bad" in window,
