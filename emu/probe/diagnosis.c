@@ -48,7 +48,8 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
 
 static void on_irq_raise(void *context, uint64_t time, unsigned source, bool merged) {
     Diagnosis *diagnosis = context;
-    picture_irq_raise(&diagnosis->picture, time, source, merged);
+    (void)merged;
+    picture_irq_raise(&diagnosis->picture, time, source);
 }
 
 static void on_irq_acknowledge(void *context, uint64_t time, uint16_t sources) {

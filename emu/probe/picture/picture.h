@@ -47,12 +47,11 @@ static inline void picture_waited(Picture *picture, uint64_t time) {
         picture->start_up.first_wait = time;
 }
 
-static inline void picture_irq_raise(Picture *picture, uint64_t time, unsigned source, bool merged) {
+static inline void picture_irq_raise(Picture *picture, uint64_t time, unsigned source) {
     if (source == IRQ_HBLANK)
         handlers_raise(&picture->raster, time);
     else if (source == IRQ_VCOUNT)
         effects_vcount_raised(&picture->effects, time);
-    (void)merged;
 }
 
 static inline void picture_irq_enter(Picture *picture, uint64_t time) {
