@@ -8,13 +8,14 @@
 #include <stdlib.h>
 
 // The more frames there are, the fewer functions each one lists.
-enum { ALL_ROWS = 40000, LEAST_ROWS = 8, MOST_ROWS = 40 };
+enum { ALL_ROWS = 70000, LEAST_ROWS = 12, MOST_ROWS = 40 };
 // The page links to the worst frames of about this many functions.
 enum { NAMED_FUNCTIONS = 200 };
 
 typedef struct Row {
     uint32_t function;
     uint64_t self, total, calls;
+    uint64_t passed_on; // the total of its most expensive callee
     uint64_t interest;
 } Row;
 
@@ -78,27 +79,42 @@ static int compare_rows(const void *left, const void *right) {
     return a->interest != b->interest ? COMPARE(b->interest, a->interest) : COMPARE(a->function, b->function);
 }
 
-// A spike may lie in a function that does little itself and calls many others, so a function is listed either
-// for its own cycles or for how far its total exceeds its mean. `places` is all zero, before and after.
-static Row *rank_functions(const Profile *profile, const CallTree *tree, uint32_t *places, size_t *count) {
+// A row for each function in the tree. `places` is all zero, before and after.
+static Row *sum_functions(const CallTree *tree, uint32_t *places, size_t *count) {
     Row *rows = memory_allocate(tree->count, sizeof *rows);
     *count = 0;
-    for (const CallTreeNode *node = tree->nodes; node < tree->nodes + tree->count; node++) {
+    for (const CallTreeNode *node = tree->nodes, *end = node + tree->count; node < end; node++) {
         if (!places[node->function])
             places[node->function] = ++*count;
         Row *row = &rows[places[node->function] - 1];
         row->function = node->function;
         row->self += node->self;
         row->calls += node->calls;
-        row->total += is_inside_itself(node) ? 0 : node->total;
+        if (is_inside_itself(node))
+            continue;
+        row->total += node->total;
+        row->passed_on += node + 1 < end && node[1].depth > node->depth ? node[1].total : 0;
     }
-    for (Row *row = rows; row < rows + *count; row++) {
-        uint64_t mean = profile->functions[row->function].total / measured_frames(profile);
-        row->interest = MAX(row->self, row->total - MIN(mean, row->total));
+    for (const Row *row = rows; row < rows + *count; row++)
         places[row->function] = 0;
-    }
-    array_sort(rows, *count, sizeof *rows, compare_rows);
     return rows;
+}
+
+// Half of the `kept` rows go to the functions with the most cycles of their own. But a spike may lie in a
+// function that does little itself and calls many others, so the rest also go by how far a total exceeds its
+// mean. That would put every caller up to main() first, so those that pass nine tenths of their time to one
+// callee are left.
+static void rank_rows(const Profile *profile, Row *rows, size_t count, size_t kept) {
+    for (Row *row = rows; row < rows + count; row++)
+        row->interest = row->self;
+    array_sort(rows, count, sizeof *rows, compare_rows);
+    Row *rest = rows + MIN(kept / 2, count);
+    for (Row *row = rest; row < rows + count; row++) {
+        uint64_t mean = profile->functions[row->function].total / measured_frames(profile);
+        if (10 * row->passed_on < 9 * row->total)
+            row->interest = MAX(row->self, row->total - MIN(mean, row->total));
+    }
+    array_sort(rest, rows + count - rest, sizeof *rows, compare_rows);
 }
 
 typedef struct Lister {
@@ -123,7 +139,8 @@ static json_int_t function_number(Lister *lister, uint32_t index) {
 static json_t *of_frame(Lister *lister, uint32_t frame) {
     CallTree tree = profile_frame_tree(lister->profile, frame);
     size_t count;
-    Row *rows = rank_functions(lister->profile, &tree, lister->places, &count);
+    Row *rows = sum_functions(&tree, lister->places, &count);
+    rank_rows(lister->profile, rows, count, lister->most_rows);
     json_t *list = json_pack("[I]", WHOLE(frame));
     for (const Row *row = rows; row < rows + MIN(count, lister->most_rows); row++) {
         json_int_t values[] = {function_number(lister, row->function), WHOLE(row->self),

@@ -28,6 +28,14 @@ static void shorten_log(json_t *log, const Log *whole) {
                                           "dropped_after", KEPT_LOG_LINES));
 }
 
+// The page shows only how the keys begin, and an hour's recording has a great many.
+static void shorten_keys(json_t *object) {
+    enum { KEPT_CHARACTERS = 200 };
+    const char *keys = json_string_value(json_object_get(object, "keys"));
+    json_object_set_new(object, "keys", json_of_owned_text(text_format("%.*s", KEPT_CHARACTERS, keys)));
+    json_object_del(object, "script");
+}
+
 static void extend_checks(json_t *checks, Store *store, const ReportRun *run) {
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const Verdict *verdict = &run->verdicts.list[i];
@@ -75,6 +83,7 @@ static bool add_run(json_t *object, Store *store, const Report *report, const Re
                                      WHOLE(shots_sound_frame(&run->result->findings))));
     json_add_outline(object, report, run);
     round_means(object, profile);
+    shorten_keys(object);
     shorten_log(json_object_get(object, "log"), &run->result->log);
     extend_checks(json_object_get(object, "checks"), store, run);
     extend_crash(json_object_get(object, "crash"), run);
