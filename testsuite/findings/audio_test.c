@@ -36,6 +36,13 @@ START_TEST(correct_playback_raises_nothing_at_any_phase) {
 }
 END_TEST
 
+START_TEST(samples_that_a_second_function_touches_up_are_still_the_mixers) {
+    expect_nothing(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .mixer = MIXER_TOUCHED_UP));
+    expect_only(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .mixer = MIXER_TOUCHED_UP, .fault = FAULT_SKIPPED_MIX),
+                error(FINDING_AUDIO_STALE, PLANT_FRAME + 1, "mix_free_slot", "304 old samples"));
+}
+END_TEST
+
 // Its work straddles V-blank now and then.
 START_TEST(a_main_loop_that_a_timer_paces_does_not_lag) {
     for (uint32_t phase = 0; phase < 30000; phase += 2000)
@@ -416,6 +423,7 @@ static void add_vblank_scenes(TCase *tests, const TTest *test) {
 
 void add_tests(TCase *tests) {
     add_scenes(tests, correct_playback_raises_nothing_at_any_phase, SCENE_CPU_FED);
+    tcase_add_test(tests, samples_that_a_second_function_touches_up_are_still_the_mixers);
     tcase_add_test(tests, a_main_loop_that_a_timer_paces_does_not_lag);
     add_scenes(tests, a_clean_stop_and_a_new_start_raise_nothing, SCENE_CPU_FED);
     tcase_add_test(tests, a_healthy_stream_has_margins);

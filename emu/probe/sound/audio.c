@@ -269,6 +269,7 @@ __attribute__((noinline)) static void follow_store(Audio *audio, RamWord *word, 
         return;
     bool begins = ledger_begins_batch(word, access->time);
     word->batches += begins;
+    word->first_writer = begins ? writer : word->first_writer;
     for (Watch *watch = audio->watches; watch < audio->watches + SOUND_FIFOS; watch++) {
         if (!begins || !word->trust[watch->stream.fifo])
             continue;

@@ -17,12 +17,12 @@ enum {
 };
 
 typedef struct RamWord {
-    uint64_t stored; // 0 if no store has been seen
-    FunctionId writer;
-    uint8_t batches;      // a count that wraps
-    uint8_t fresh : 2;    // for each FIFO: stored since it was last fetched
-    uint8_t fetched : 2;  // for each FIFO
-    uint8_t sentinel : 1; // watched for the search for the mixer
+    uint64_t stored;                 // 0 if no store has been seen
+    FunctionId writer, first_writer; // of its last batch of stores, which a later pass may touch up
+    uint8_t batches;                 // a count that wraps
+    uint8_t fresh : 2;               // for each FIFO: stored since it was last fetched
+    uint8_t fetched : 2;             // for each FIFO
+    uint8_t sentinel : 1;            // watched for the search for the mixer
     uint8_t trust[SOUND_FIFOS];
     uint8_t replays[SOUND_FIFOS]; // fetches since the last that was fresh
 } RamWord;

@@ -112,7 +112,7 @@ static inline bool stream_is_mixed_at(const Stream *stream, uint32_t address) {
 // right after this one's.
 static inline bool stream_mixer_wrote(const Stream *stream, const RamWord *word) {
     for (unsigned i = 0; i < STREAM_WRITERS; i++)
-        if (stream->writers[i] == word->writer)
+        if (stream->writers[i] == word->writer || stream->writers[i] == word->first_writer)
             return word->stored &&
                    word->trust[!stream->fifo] <= word->trust[stream->fifo] + TRUST_ESTABLISHED;
     return false;

@@ -96,6 +96,11 @@ FAST static void fill(volatile int8_t *buffer, unsigned count, int8_t value) {
         *buffer++ = value;
 }
 
+FAST static void touch_up(volatile int8_t *samples, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        samples[i] = samples[i];
+}
+
 static void generate_mixer(void) {
     uint32_t *next = code;
     for (unsigned i = 0; i < 4; i++) {
@@ -137,6 +142,11 @@ NAMED void mix_sound(int8_t *buffer, unsigned count, unsigned side) {
         mix(scratch, count);
         memcpy(buffer, scratch, count);
         memcpy(shadow, (const void *)&plant, sizeof shadow);
+        break;
+    case MIXER_TOUCHED_UP:
+        mix(buffer, count);
+        touch_up(buffer + 8 + frame / 8 * 52 % 256, 24);
+        touch_up(buffer + count - 48, 48);
         break;
     case MIXER_FILL:
         fill(buffer, count, (int8_t)frame);

@@ -101,6 +101,7 @@ typedef enum Mixer {
     MIXER_GENERATED,   // its loop is written at run time
     MIXER_FILL,        // writes one value a buffer
     MIXER_SILENT,      // writes zeros
+    MIXER_TOUCHED_UP,  // another function writes a few samples again, in a new place each time
 } Mixer;
 
 typedef enum Wave {

@@ -21,6 +21,7 @@ enum {
     WORDS_PER_FEED = 4,
     FEEDER_CYCLES = 400,
     PAUSE_FRAMES = 6,
+    REPLAY_FRAMES = 48, // a sample starts again before it ends
 };
 
 // A sawtooth that lasts for 53 frames.
@@ -133,6 +134,8 @@ void start_rom_sample(void) {
 static void start_sound(void) {
     if (settings.scene == SCENE_ROM_SAMPLE) {
         start_rom_sample();
+        playing = true;
+        dma_is_off = false;
         return;
     }
     switch_on();
@@ -195,6 +198,8 @@ NAMED static void loop_after_zero(void) {
 
 static void disturb_sound(void) {
     extern const int8_t __rom_end[];
+    if (settings.scene == SCENE_ROM_SAMPLE && playing && !dma_is_off && frame % REPLAY_FRAMES == 0)
+        play_from(0, rom_sample);
     if (is_planted(FAULT_LOOP_AFTER_ZERO))
         loop_after_zero();
     if (is_planted(FAULT_RUNAWAY))
