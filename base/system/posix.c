@@ -349,9 +349,13 @@ static bool is_ready(int descriptor, short events, int milliseconds) {
     return poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, milliseconds) > 0;
 }
 
-Listener *listener_open(uint16_t port, Error *error) {
-    struct sockaddr_in address = {
+static struct sockaddr_in loopback_address(uint16_t port) {
+    return (struct sockaddr_in){
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+}
+
+Listener *listener_open(uint16_t port, Error *error) {
+    struct sockaddr_in address = loopback_address(port);
     Listener *listener = memory_allocate(1, sizeof *listener);
     int own = listener->socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (own < 0 || setsockopt(own, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
@@ -477,6 +481,12 @@ void library_unload(Library *library) {
 
 bool host_random(void *buffer, size_t size) {
     return !getentropy(buffer, size);
+}
+
+void *host_loopback_address(uint16_t port) {
+    struct sockaddr_in *address = memory_allocate(1, sizeof *address);
+    *address = loopback_address(port);
+    return address;
 }
 
 // The browser gets a process group of its own, so that Ctrl+C in our terminal does not close it.
