@@ -144,7 +144,7 @@ START_TEST(each_fault_is_found_and_blamed) {
 END_TEST
 
 START_TEST(each_twin_is_innocent) {
-    for (int bare = 0; bare < 2; bare++) {
+    for (int bare = 0; bare <= (FAULTS[_i].kind != FINDING_HANG); bare++) { // symbols play no part in a hang
         const Result *result = play((Take){.scene = _i, .bare = bare});
         expect_kinds(result, 1 << FINDING_LAG_FRAME);
         ck_assert(!result->crash.happened);
@@ -174,7 +174,7 @@ START_TEST(faults_are_found_without_symbols) {
 END_TEST
 
 START_TEST(a_freeze_counts_in_the_last_frames_and_in_skipped_ones) {
-    ProgramScene scene = _i ? SCENE_fail_assertion : SCENE_walk_list;
+    ProgramScene scene = _i ? SCENE_fail_assertion : SCENE_wait_for_flag;
     Expected expected = expected_of(scene);
     expect_only(play((Take){.scene = scene, .faulty = true, .frames = SCENE_FRAME + 4}), expected);
     expected.frame = SCENE_FRAME + 20;
@@ -212,7 +212,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_twin_is_innocent, 0, SCENE_COUNT);
     tcase_add_loop_test(tests, the_stepper_and_dirty_ram_give_the_same_verdict, SCENE_fail_assertion,
                         SCENE_COUNT);
-    tcase_add_loop_test(tests, faults_are_found_without_symbols, 0, SCENE_COUNT);
+    tcase_add_loop_test(tests, faults_are_found_without_symbols, SCENE_halt, SCENE_COUNT);
     tcase_add_loop_test(tests, a_freeze_counts_in_the_last_frames_and_in_skipped_ones, 0, 2);
     tcase_add_test(tests, sound_faults_are_blamed_on_the_freeze);
     tcase_add_test(tests, the_free_stack_is_measured_to_the_variables);

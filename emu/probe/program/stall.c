@@ -16,6 +16,7 @@ enum {
     IDLE_OUTLOOK = 120 * 60,
     BUSY_OUTLOOK = 20 * 60,
     STARVED_OUTLOOK = 5 * 60,
+    SHUT_OFF_OUTLOOK = 60,
     SERIAL_FIRST = GBA_IO + 0x120,
     SERIAL_END = GBA_IO + 0x15C,
     GPIO_DATA = GBA_ROM + 0xC4,
@@ -80,6 +81,7 @@ static void on_access(void *context, const GbaAccess *access) {
         return;
     exam->reads_outside |=
         (address >= SERIAL_FIRST && address < SERIAL_END) || address == GPIO_DATA || address >= GBA_SAVE;
+    exam->stall.reads_hardware |= address >= GBA_IO && address < GBA_ROM;
     *polled = *polled && *polled != address ? SEVERAL : address;
 }
 
@@ -213,16 +215,26 @@ static void find_beginning(Reporter *reporter, Stall *stall) {
     replay_close(reporter->config.replayer, replay, true);
 }
 
+// Only an interrupt or the hardware can end a stall, and a loop with no way out is looked at only to see what
+// its interrupts do.
+static uint32_t outlook_frames(const Reporter *reporter, const Vitals *vitals, const Stall *stall) {
+    GbaIrqInfo irq = gba_irq_info(reporter->gba);
+    bool loops = stall->kind == STALL_LOOP || stall->kind == STALL_POLL;
+    bool shut_off = !irq.enabled || (loops && !irq.master_enabled);
+    if (stall->kind == STALL_STARVED)
+        return STARVED_OUTLOOK;
+    if (shut_off && !stall->served && !stall->reads_hardware && reporter->stack->level == vitals->resident)
+        return SHUT_OFF_OUTLOOK;
+    return vitals_idle(vitals) && stall->kind != STALL_LOOP ? IDLE_OUTLOOK : BUSY_OUTLOOK;
+}
+
 Stall stall_examine(Reporter *reporter, const Vitals *vitals) {
     Stall stall = first_look(reporter, vitals);
     if (stall.kind == STALL_NONE || waits_for_link(reporter, vitals, &stall) ||
         !was_meant_to_go_on(reporter, vitals, &stall))
         return (Stall){0};
-    uint32_t frames = stall.kind == STALL_STARVED ? STARVED_OUTLOOK
-                      : vitals_idle(vitals)       ? IDLE_OUTLOOK
-                                                  : BUSY_OUTLOOK;
     Outlook outlook;
-    outlook_run(&outlook, reporter, vitals, frames);
+    outlook_run(&outlook, reporter, vitals, outlook_frames(reporter, vitals, &stall));
     if (outlook.goes_on || lives_in_interrupts(reporter, vitals, &stall, &outlook))
         return (Stall){0};
     find_beginning(reporter, &stall);

@@ -19,6 +19,7 @@ typedef struct Stall {
     uint64_t since;
     Blame blame;     // the code that is stuck or, if that is starved, the handler that takes most time
     uint32_t polled; // for STALL_POLL, the address that it keeps reading; 0 if there is not just one
+    bool reads_hardware;
     uint16_t served; // the interrupts that went on being served
     bool masked;     // by CPSR, for the code that is stuck
     // For STALL_STARVED: the interrupt that takes most time, and how often it comes in a frame.

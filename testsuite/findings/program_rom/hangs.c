@@ -79,6 +79,7 @@ void scene_count_while_waiting(bool faulty) {
 // The twin is a long load.
 void scene_walk_list(bool faulty) {
     static volatile uint8_t next[] = {0, 2, 3, 1};
+    IME = !faulty;
     for (unsigned node = faulty; node; node = next[node])
         sink = node;
     for (uint32_t i = 0; i < 1U << 30; i++)
