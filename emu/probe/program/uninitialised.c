@@ -172,6 +172,8 @@ bool uninitialised_suspects_dma(const Gba *gba, const GbaDmaBurst *burst) {
         !burst->count)
         return false;
     const uint8_t *bits = gba_undefined_bits(gba, burst->source);
+    if (burst->count == 1) // as on every line of most H-blank effects
+        return bits[0] | bits[burst->size - 1];
     return *bits || memcmp(bits, bits + 1, source_size(gba, burst) - 1) != 0;
 }
 

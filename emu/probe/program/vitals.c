@@ -114,11 +114,12 @@ static void on_spin_begin(void *context, unsigned turn) {
 // Once the main program has had a frame loop, keys that only its interrupts read no longer vouch for it.
 static void on_keys_read(void *context) {
     Vitals *vitals = context;
-    if (is_resident(vitals))
-        vitals->keys_read_at = now(vitals);
-    else
-        count_frame(vitals, &vitals->handler_key_frames, &vitals->last_handler_key_frame);
-    if (is_resident(vitals) || vitals->waiting_frames < FRAMES_OF_A_LOOP)
+    if (is_resident(vitals)) {
+        vitals->alive_at = vitals->keys_read_at = now(vitals);
+        return;
+    }
+    count_frame(vitals, &vitals->handler_key_frames, &vitals->last_handler_key_frame);
+    if (vitals->waiting_frames < FRAMES_OF_A_LOOP)
         vitals->alive_at = now(vitals);
 }
 
