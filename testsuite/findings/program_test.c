@@ -42,6 +42,8 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
     [SCENE_hog_by_timer] = {HANG, "serving the timer0 interrupt", "serve_timer"},
     [SCENE_wait_in_handler] = {HANG, "runs in an interrupt handler", "wait_for_vblank", 1},
     [SCENE_freeze_with_sound] = {HANG, "no way out", NULL, 11},
+    [SCENE_spin_after_work] = {HANG, "no way out", NULL, 5},
+    [SCENE_spin_after_polling] = {HANG, "spins"},
 
     [SCENE_fail_assertion] = {PANIC, "__assert_func at game.c:42: \"count < 8\" is false"},
     [SCENE_call_abort] = {PANIC, "called abort"},
@@ -114,8 +116,11 @@ static const Result *play(Take take) {
     Gba *gba = gba_create(&(GbaConfig){
         .rom = image.data, .rom_size = image.size, .plain = take.plain, .dirty_ram = take.dirty_ram});
     gba_set_output(gba, false, false);
-    Session *session = session_create(gba, symbols, &(SessionOptions){.profile.skip = take.skip});
-    for (uint32_t frame = 0; frame < (take.frames ? take.frames : FRAMES); frame++)
+    Session *session =
+        session_create(gba, symbols,
+                       &(SessionOptions){.profile.skip = take.skip,
+                                         .output = {.exit_on_swi = true, .exit_swi = SCENE_EXIT_SWI}});
+    for (uint32_t frame = 0; frame < (take.frames ? take.frames : FRAMES) && !session_ended(session); frame++)
         gba_run_frame(gba);
     const Result *result = kept(session_finish(session));
     gba_destroy(gba);

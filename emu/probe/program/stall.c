@@ -42,6 +42,10 @@ typedef struct Examination {
     Endless endless;
 } Examination;
 
+static bool is_loop(const Stall *stall) {
+    return stall->kind == STALL_LOOP || stall->kind == STALL_POLL;
+}
+
 static bool is_resident(const Examination *exam) {
     return exam->view.stack->level == exam->vitals.resident;
 }
@@ -128,12 +132,13 @@ static void examine_bios_wait(Examination *exam, const CallFrame *frame, BiosWai
 static void examine_loop(Examination *exam, bool idle) {
     Gba *gba = exam->view.gba;
     Stall *stall = &exam->stall;
-    exam->instructions_left = idle ? IDLE_INSTRUCTIONS : BUSY_INSTRUCTIONS;
+    uint32_t allowed = exam->instructions_left = idle ? IDLE_INSTRUCTIONS : BUSY_INSTRUCTIONS;
     exam->least_depth = UINT32_MAX;
     gba_trace(gba, OWNER_PROGRAM, true);
     gba_run_until(gba, gba_time(gba) + TRACE_CYCLES);
     gba_trace(gba, OWNER_PROGRAM, false);
-    if (exam->least_depth == UINT32_MAX || exam->reads_outside || (!idle && !endless_repeats(&exam->endless)))
+    if (allowed - exam->instructions_left < IDLE_INSTRUCTIONS || exam->reads_outside ||
+        (!idle && !endless_repeats(&exam->endless)))
         return;
     stall->kind = exam->endless.count ? STALL_POLL : STALL_LOOP;
     stall->polled = stall->polled == SEVERAL ? 0 : stall->polled;
@@ -197,30 +202,32 @@ static bool lives_in_interrupts(Reporter *reporter, const Vitals *vitals, const 
                                 const Outlook *outlook) {
     if (!outlook->picture_changes)
         return false;
-    if (stall->kind == STALL_LOOP || stall->kind == STALL_POLL)
+    if (is_loop(stall))
         return outlook->reads_keys || !vitals_had_frame_loop(vitals) ||
                outlook_has_new_painter(reporter, outlook, stall->since);
     return !outlook_has_work(reporter, vitals);
 }
 
-// Moves the stall's beginning on to the first time that the stuck code itself runs.
-static void find_beginning(Reporter *reporter, Stall *stall) {
+// Moves the stall's beginning on to the first time that the stuck code itself runs. False for a loop that the
+// program has yet to reach, such as the one after a test ROM's call to exit.
+static bool find_beginning(Reporter *reporter, Stall *stall) {
     const CallPath *path = &stall->blame.path;
     uint32_t address = path->addresses[path->depth > 1 && path->addresses[0] < GBA_BIOS_SIZE];
     Replay replay = replay_open(reporter->config.replayer, stall->since, REPLAY_PLAIN);
     gba_set_breakpoint(replay.gba, address, true);
-    if (gba_run_until(replay.gba, gba_time(reporter->gba)) == GBA_STOP_BREAKPOINT)
+    bool reached = gba_run_until(replay.gba, gba_time(reporter->gba)) == GBA_STOP_BREAKPOINT;
+    if (reached)
         stall->since = gba_time(replay.gba);
     gba_set_breakpoint(replay.gba, address, false);
     replay_close(reporter->config.replayer, replay, true);
+    return reached || !is_loop(stall);
 }
 
 // Only an interrupt or the hardware can end a stall, and a loop with no way out is looked at only to see what
 // its interrupts do.
 static uint32_t outlook_frames(const Reporter *reporter, const Vitals *vitals, const Stall *stall) {
     GbaIrqInfo irq = gba_irq_info(reporter->gba);
-    bool loops = stall->kind == STALL_LOOP || stall->kind == STALL_POLL;
-    bool shut_off = !irq.enabled || (loops && !irq.master_enabled);
+    bool shut_off = !irq.enabled || (is_loop(stall) && !irq.master_enabled);
     if (stall->kind == STALL_STARVED)
         return STARVED_OUTLOOK;
     if (shut_off && !stall->served && !stall->reads_hardware && reporter->stack->level == vitals->resident)
@@ -237,6 +244,5 @@ Stall stall_examine(Reporter *reporter, const Vitals *vitals) {
     outlook_run(&outlook, reporter, vitals, outlook_frames(reporter, vitals, &stall));
     if (outlook.goes_on || lives_in_interrupts(reporter, vitals, &stall, &outlook))
         return (Stall){0};
-    find_beginning(reporter, &stall);
-    return stall;
+    return find_beginning(reporter, &stall) ? stall : (Stall){0};
 }

@@ -11,6 +11,7 @@ enum {
 
     // A one-screen demo waits for V-blank once or twice as it sets its picture up.
     FRAMES_OF_A_LOOP = 4,
+    KEY_READS_OF_A_FRAME = 32,
     RESIDENT_CYCLES = 2 * GBA_FRAME_CYCLES,
     // A halt that ends sooner found its interrupt waiting, and the code between two interrupts that gets no
     // more than this has run one instruction at most.
@@ -57,6 +58,11 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     while (level && stack->levels[level].began + RESIDENT_CYCLES > time)
         level--;
     vitals->resident = level;
+    // A frame loop whose way of waiting the console does not report still reads the keys once a frame or so.
+    if (vitals->key_reads && vitals->key_reads <= KEY_READS_OF_A_FRAME &&
+        vitals->idle_at + GBA_FRAME_CYCLES < time)
+        count_frame(vitals, &vitals->waiting_frames, &vitals->last_waiting_frame);
+    vitals->key_reads = 0;
 }
 
 static void on_swi(void *context, uint64_t time, unsigned number) {
@@ -116,6 +122,7 @@ static void on_keys_read(void *context) {
     Vitals *vitals = context;
     if (is_resident(vitals)) {
         vitals->alive_at = vitals->keys_read_at = now(vitals);
+        vitals->key_reads++;
         return;
     }
     count_frame(vitals, &vitals->handler_key_frames, &vitals->last_handler_key_frame);

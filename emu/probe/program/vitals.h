@@ -16,6 +16,7 @@ typedef struct Vitals {
 
     // The frames in which it finished a wait, and those in which interrupts read the keys.
     uint32_t waiting_frames, last_waiting_frame;
+    uint32_t key_reads; // by the resident code in this frame
     uint32_t handler_key_frames, last_handler_key_frame;
 
     // The latest BIOS call that waits.

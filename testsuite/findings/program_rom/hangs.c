@@ -154,3 +154,24 @@ void scene_freeze_with_sound(bool faulty) {
     for (;;) {
     }
 }
+
+FAST static void compute(void) {
+    BURN(1500000);
+}
+
+// The twin is a test ROM that ends the run by an SWI.
+void scene_spin_after_work(bool faulty) {
+    IME = 0;
+    compute();
+    if (!faulty)
+        SWI(0x0D);
+    for (;;) {
+    }
+}
+
+// main() has waited for each frame in a loop that calls a function.
+void scene_spin_after_polling(bool faulty) {
+    IME = 0;
+    while (faulty) {
+    }
+}

@@ -22,6 +22,17 @@ NAMED void wait_for_vblank(void) {
     SWI(5);
 }
 
+NAMED static unsigned current_line(void) {
+    return VCOUNT;
+}
+
+static void poll_for_vblank(void) {
+    while (current_line() == VISIBLE_LINES) {
+    }
+    while (current_line() != VISIBLE_LINES) {
+    }
+}
+
 int main(void) {
     static void (*const PLAYS[])(bool) = {SCENES(LIST_SCENE)};
     IRQ_VECTOR = on_irq;
@@ -30,7 +41,10 @@ int main(void) {
     IE = 1 << VBLANK;
     IME = 1;
     for (uint32_t frames = 2;; frames++) { // start-up takes frames 0 and 1
-        wait_for_vblank();
+        if (choice.scene == SCENE_spin_after_polling)
+            poll_for_vblank();
+        else
+            wait_for_vblank();
         sink = KEYINPUT;
         if (frames == SCENE_FRAME)
             PLAYS[choice.scene](choice.faulty);

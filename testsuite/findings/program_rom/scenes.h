@@ -9,7 +9,7 @@
 #define SCENES(X) \
     X(spin_for_ever) X(spin_beside_animation) X(wait_for_flag) X(wait_for_key) X(count_while_waiting) \
     X(walk_list) X(wait_for_line) X(halt) X(sleep) X(forget_bios_flag) X(forget_acknowledge) X(forget_dispstat) \
-    X(hog_by_timer) X(wait_in_handler) X(freeze_with_sound) \
+    X(hog_by_timer) X(wait_in_handler) X(freeze_with_sound) X(spin_after_work) X(spin_after_polling) \
     X(fail_assertion) X(call_abort) X(fail_butano_assertion) X(fail_agb_assertion) X(panic_in_rust) \
     X(fail_own_assertion) \
     X(recurse) X(make_big_frame) X(make_variable_array) X(overflow_irq_stack) X(nest_bios_calls) \
@@ -25,7 +25,7 @@
 typedef enum ProgramScene { SCENES(SCENE_CONSTANT) SCENE_COUNT } ProgramScene;
 // clang-format on
 
-enum { SCENE_FRAME = 20, SCENE_MAGIC = 0x4E454353 };
+enum { SCENE_FRAME = 20, SCENE_EXIT_SWI = 0x0D, SCENE_MAGIC = 0x4E454353 };
 
 // The tests find this in the image by its first word, and rewrite it.
 typedef struct SceneChoice {
