@@ -172,6 +172,8 @@ void scene_spin_after_work(bool faulty) {
 // main() has waited for each frame in a loop that calls a function.
 void scene_spin_after_polling(bool faulty) {
     IME = 0;
-    while (faulty) {
+    if (!faulty)
+        return;
+    for (;;) {
     }
 }
