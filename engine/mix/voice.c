@@ -146,13 +146,20 @@ void snd_voice_set_period(SndMixer *mixer, SndVoice *voice, uint32_t period) {
     voice->step = snd_ratio(1 << SND_TIME_BITS, SND_STEP_BITS, limited);
 }
 
+// Each side's gain moves by -2 to 1, as in a slow fade. The output then moves by no more than a ramp's one
+// level.
+static inline bool is_slight_change(uint32_t gains, uint32_t new_gains) {
+    enum { BOTH = 0x10001 };
+    return !((new_gains + 2 * BOTH - gains) & ~(3u * BOTH));
+}
+
 void snd_voice_set_level(SndMixer *mixer, SndVoice *voice, unsigned level, unsigned pan) {
     unsigned right = pan == 255 ? 256 : pan;
     uint32_t gains = (level * (256 - right) + 0x8000) >> 16 | ((level * right + 0x8000) & 0xFFFF0000);
     if (gains == voice->gains || voice->number == SND_MIXER_VOICES)
         return;
     snd_voice_advance(mixer, voice);
-    int sample = present_sample(mixer, voice);
+    int sample = is_slight_change(voice->gains, gains) ? 0 : present_sample(mixer, voice);
     if (sample)
         ramp_change(mixer, voice, sample, gains);
     voice->gains = gains;
