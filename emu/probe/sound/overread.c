@@ -31,16 +31,17 @@ static uint32_t declared_end(const Stream *stream, const Pass *pass) {
     return NO_END;
 }
 
-// Where the mixer stops writing, though other code may have stored the last word here and there. Its own
-// scratch memory may come right after its ring, but is not usually played. A lone variable is no buffer.
+// Where the mixer stops writing. A word that is stored straight after the one before it is the mixer's too,
+// whatever function does it. The mixer's own scratch memory may come right after its ring, but is not usually
+// played. A lone variable that keeps changing is no buffer.
 static uint32_t mixed_end(const Stream *stream, const Pass *pass) {
     uint32_t end = pass->start, usual = pass->start + pass->usual;
-    for (uint32_t at = end; at < pass->end; at += FIFO_WORD) {
-        const RamWord *word = ledger_word(stream->ledger, at);
-        if (!word || !word->stored)
+    for (const RamWord *word, *last = NULL; end < pass->end && (word = ledger_word(stream->ledger, end));
+         end += FIFO_WORD, last = word) {
+        bool follows = last && word->stored && word->stored - last->stored < GBA_LINE_CYCLES &&
+                       !word->trust[!stream->fifo];
+        if (!follows && !stream_trusts(stream, word) && !stream_mixer_wrote(stream, word))
             break;
-        if (stream_trusts(stream, word) || stream_mixer_wrote(stream, word))
-            end = at + FIFO_WORD;
     }
     bool ran_on = pass->usual && pass->end > usual + BURST_BYTES;
     while (usual < end && stream_is_mixed_at(stream, usual))
