@@ -10,6 +10,9 @@
 
 #include <stdlib.h>
 
+// HALTCNT is the high byte of POSTFLG, and only the BIOS can write it.
+enum { IO_POSTFLG = GBA_IO + 0x300, HALTCNT_STOP = 0x8000 };
+
 // One observer serves every probe, so that each event costs one indirect call.
 struct Diagnosis {
     Reporter reporter;
@@ -30,6 +33,8 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 static void on_halt(void *context, uint64_t time, bool halted) {
     Diagnosis *diagnosis = context;
     diagnosis->reporter.bus.halted = halted;
+    if (!halted && diagnosis->reporter.slept_until == GBA_NEVER)
+        diagnosis->reporter.slept_until = time;
     picture_waited(&diagnosis->picture, time);
     lag_halt(&diagnosis->lag, time, halted);
 }
@@ -115,8 +120,11 @@ static void on_io_write(void *context, const GbaAccess *access) {
     Diagnosis *diagnosis = context;
     if (access->address < IO_DMA0SAD)
         picture_write(&diagnosis->picture, access);
-    else
+    else if (access->address < IO_POSTFLG)
         on_dma_write(diagnosis, access);
+    else if (written_bits(access, IO_POSTFLG) & HALTCNT_STOP &&
+             gba_pc(diagnosis->reporter.gba) < GBA_BIOS_SIZE)
+        reporter_note_sleep(&diagnosis->reporter, access->time);
 }
 
 static void on_access(void *context, const GbaAccess *access) {
@@ -141,7 +149,8 @@ Diagnosis *diagnosis_create(const DiagnosisConfig *config) {
                                                      .irq_leave = on_irq_leave,
                                                      .left = on_left});
     uint64_t io_blocks = gba_io_blocks(IO_DISPCNT, IO_DISPCNT + PPU_REGISTERS_END) |
-                         gba_io_blocks(IO_DMA0SAD, dma_control_address(DMA_CHANNEL_COUNT - 1));
+                         gba_io_blocks(IO_DMA0SAD, dma_control_address(DMA_CHANNEL_COUNT - 1)) |
+                         gba_io_blocks(IO_POSTFLG, IO_POSTFLG);
     gba_attach(config->stack->gba, &(GbaObserver){
                                        .context = diagnosis,
                                        .io_blocks = io_blocks,

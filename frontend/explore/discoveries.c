@@ -121,6 +121,10 @@ static void make_lasting(Discovery *discovery, Trials *trials) {
     trials->frames += LASTING_RUNS * (uint64_t)route->frames;
 }
 
+unsigned discoveries_last_runs(const Symbols *symbols) {
+    return 1 + (symbols_program_count(symbols) ? LASTING_RUNS : 0);
+}
+
 // A longer route needs more frames for each trial.
 static uint64_t shares_of(const Lead *lead) {
     return (uint64_t)(lead_is_fatal(lead) ? FATAL_SHARE : 1) * (lead->route.frames + 1);
@@ -134,8 +138,7 @@ static void shorten_and_prove(void *context, Player *player) {
         Lead shorter = discovery->lead;
         shorter.route = route_copy(&shorter.route, shorter.route.frames);
         uint64_t frames = work->frames_to_share * shares_of(&shorter) / work->shares;
-        unsigned last_runs = 1 + (symbols_program_count(player->plan.symbols) ? LASTING_RUNS : 0);
-        shorten(&shorter, &trials, work->plan->novelty, frames, last_runs);
+        shorten(&shorter, &trials, work->plan->novelty, frames, discoveries_last_runs(player->plan.symbols));
         shorter.score = discovery->lead.score =
             0; // the whole run may show a little more or less than the outing did
         if (!prove(discovery, &trials, &shorter))

@@ -31,6 +31,8 @@ typedef struct DiscoveryPlan {
 
 Discoveries discoveries_make(const Leads *leads, const DiscoveryPlan *plan, Player *players,
                              size_t player_count);
+// How many times each discovery is played in full after it has been shortened.
+unsigned discoveries_last_runs(const Symbols *symbols);
 void discoveries_free(Discoveries *discoveries);
 
 // "load", "mixer", "finding" or "crash".

@@ -31,6 +31,7 @@ bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *ex
                          .known = options->known,
                          .known_count = options->known_count,
                          .frames = options->effort,
+                         .last_runs = discoveries_last_runs(plan->symbols),
                          .seed = options->seed,
                          .progress = &progress};
     exploration->search = search_run(&search, players, jobs);

@@ -80,12 +80,17 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     searcher->search->effort += OUTING_FRAMES;
 }
 
-// The search stops sooner, and so leaves more for shortening, once it has a fatal fault or has run dry.
+// The search stops sooner, and so leaves more for shortening, once it has a fatal fault, has run dry, or
+// needs the rest to prove what it has.
 static bool has_effort_left(const Searcher *searcher) {
     const Search *search = searcher->search;
     bool has_enough = search->effort > 2 * searcher->last_news;
     for (size_t i = 0; i < search->leads.fault_count; i++)
         has_enough |= lead_is_fatal(&search->leads.faults[i]) && !search->leads.faults[i].suspected;
+    uint64_t proofs = 0;
+    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
+        proofs += search->leads.peaks[kind].route.frames;
+    has_enough |= search->effort + searcher->plan->last_runs * proofs > searcher->plan->frames;
     return 100 * (search->effort + OUTING_FRAMES) <=
            searcher->plan->frames * (has_enough ? LEAST_SEARCH_PERCENT : SEARCH_PERCENT);
 }

@@ -18,6 +18,7 @@ typedef struct SearchPlan {
     size_t known_count;
     uint64_t
         frames; // the effort, of which the search leaves some for shortening; known routes cost none of it
+    unsigned last_runs; // see discoveries_last_runs()
     uint64_t seed;
     Progress *progress; // may be null
 } SearchPlan;

@@ -111,17 +111,15 @@ static void drop_keys(Shortener *shortener) {
         try_release(shortener, KEYS_L | KEYS_R | KEYS_SELECT, shortener->first, UINT32_MAX);
 }
 
-// Loops are tried whatever the effort, since cutting them makes the last runs that much shorter.
+// Loops may use the frames of the last runs too, since cutting them makes those runs that much shorter.
 void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames, unsigned last_runs) {
-    Shortener shortener = {lead, trials, MAX(frames, 2 * (uint64_t)lead->route.frames), 0,
-                           MAX(trials->from, 1U)};
+    Shortener shortener = {lead, trials, frames, 0, MAX(trials->from, 1U)};
     trials->spacing = lead->route.frames / TRIAL_CHECKPOINTS + 1;
-    if (may_go_on(&shortener)) {
+    if (frames > lead->route.frames && may_go_on(&shortener)) {
         Loops loops = loops_find(trials, novelty, &lead->route, shortener.first, lead->frame);
         cut_loops(&shortener, loops.list, loops.count, LOOP_TRIALS);
         free(loops.list);
     }
-    shortener.limit = frames;
     shortener.last_runs = last_runs;
     drop_keys(&shortener);
     for (uint32_t size = lead->route.frames / 2; size >= SHORTEST_PIECE; size /= 2) {

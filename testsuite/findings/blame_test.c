@@ -44,7 +44,17 @@ START_TEST(steady_work_that_fits_is_no_lag) {
 }
 END_TEST
 
+START_TEST(a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has) {
+    expect_status(gbascope("check", (GUEST_DIR "/sleeper.elf"), "--frames", "90", "--keys", "30:A,60:START"),
+                  0);
+    expect_text(
+        gbascope("check", (GUEST_DIR "/sleeper.elf"), "--frames", "90", "--keys", "30:B,60:START").out,
+        "audio_overread");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has);
     tcase_add_loop_test(tests, the_culprit_is_what_grew, 0, sizeof CAUSES / sizeof *CAUSES);
     tcase_add_test(tests, earlier_lag_does_not_change_a_verdict);
     tcase_add_test(tests, steady_work_that_fits_is_no_lag);

@@ -128,8 +128,15 @@ static void count(const Reporter *reporter, Finding *finding, const Occurrence *
                                     gba_moment(first_time(reporter, occurrence)));
 }
 
+static bool is_in_sleep(const Reporter *reporter, const Occurrence *occurrence) {
+    enum { WAKING_CYCLES = 4 * GBA_FRAME_CYCLES };
+    return reporter->slept_from && occurrence->time >= reporter->slept_from &&
+           occurrence->time - MIN(occurrence->time, (uint64_t)WAKING_CYCLES) <= reporter->slept_until &&
+           finding_kind_family(occurrence->kind) != FAMILY_PROGRAM;
+}
+
 bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence) {
-    if (last_time(occurrence) < reporter->start)
+    if (last_time(occurrence) < reporter->start || is_in_sleep(reporter, occurrence))
         return true;
     LastCause *last = &reporter->last_causes[occurrence->kind][occurrence->severity];
     const char *culprit = blame_name(reporter, occurrence->blame);

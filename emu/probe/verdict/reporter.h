@@ -34,7 +34,8 @@ typedef struct Reporter {
     Findings *findings;
     Roles *roles;
     LastCause last_causes[FINDING_KIND_COUNT][FINDING_ERROR + 1];
-    uint64_t start; // of the first frame that is not skipped
+    uint64_t start;                   // of the first frame that is not skipped
+    uint64_t slept_from, slept_until; // the last time in Stop mode; GBA_NEVER while it lasts
     BusLog bus;
     bool forced_blank; // kept from writes to DISPCNT, as every H-blank asks
     // The last V-blank that found the main program working, and why: a refill may go missing after it.
@@ -65,6 +66,13 @@ __attribute__((format(printf, 3, 4))) void reporter_add(Reporter *reporter, Occu
 // The same, unless the occurrence is the first or worst of its finding: then it gives false, and does
 // nothing. It spares a caller its message and pictures.
 bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence);
+
+// A console in Stop mode shows and plays nothing, whereas ours runs its picture, sound and timers on. So
+// whatever they seem to suffer from then until a few frames after waking is no finding.
+static inline void reporter_note_sleep(Reporter *reporter, uint64_t time) {
+    reporter->slept_from = time;
+    reporter->slept_until = GBA_NEVER;
+}
 
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
