@@ -101,7 +101,7 @@ static uint32_t read_data(Gba *gba, uint32_t address, unsigned size, bool sequen
     uint32_t value = bus_read(gba, address, size, sequential, GBA_MASTER_CPU);
     count_data_waits(gba, address, size, sequential, began);
     odd_access_check(gba, address, size, value, false);
-    if (unlikely(gba->tracks_undefined))
+    if (unlikely(gba->marks[bus_ram_offset(address) / 4] & MARK_UNDEFINED))
         undefined_check_read(gba, address, size, value);
     return value;
 }

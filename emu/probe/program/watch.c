@@ -132,7 +132,7 @@ ProgramWatch *program_watch_create(Reporter *reporter) {
                                              .frame_end = on_frame_end,
                                              .dma_begin = on_dma_begin,
                                              .io_write = on_io_write,
-                                             .ram_write = on_ram_write,
+                                             .ram_write = watch->stacks.has_symbols ? on_ram_write : NULL,
                                              .odd_access = on_odd_access,
                                              .undefined_read = on_undefined_read,
                                              .instruction = on_instruction,
