@@ -25,6 +25,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+include(cmake/system.cmake)
 include(cmake/guest.cmake)
 
 # One library for each layer, lowest first. Each names the libraries that it needs in a file of its own.
@@ -32,7 +33,7 @@ foreach(layer base console probe frontend)
   include(cmake/layers/${layer}.cmake)
 endforeach()
 
-add_executable(gbascope frontend/cli/main.c)
+add_executable(gbascope frontend/cli/main.c ${SYSTEM_RESOURCES})
 target_link_libraries(gbascope PRIVATE gbascope_frontend)
 
 if(GBASCOPE_TESTS)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const uint64_t MARK_MULTIPLIER = 0x9E3779B97F4A7C15; // odd, so that no fact is lost
+
 Bytes bytes_allocate(size_t size) {
     return (Bytes){memory_allocate(size + BYTES_PADDING, 1), size};
 }
@@ -97,19 +99,28 @@ bool file_same(const char *a, const char *b) {
     if (system_is_same_file(a, b))
         return true;
     char *first = path_beside(a, "."), *second = path_beside(b, ".");
-    bool same = !strcmp(path_name(a), path_name(b)) && system_is_same_file(first, second);
+    bool same = system_is_same_name(path_name(a), path_name(b)) && system_is_same_file(first, second);
     free(first);
     free(second);
     return same;
 }
 
+uint64_t file_mark_of(const uint64_t *facts, size_t count) {
+    uint64_t mark = 0;
+    for (size_t i = 0; i < count; i++)
+        mark = (mark + facts[i]) * MARK_MULTIPLIER;
+    return mark ? mark : 1;
+}
+
 const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    path += path_root_length(path);
+    for (const char *separator; (separator = strpbrk(path, PATH_SEPARATORS));)
+        path = separator + 1;
+    return path;
 }
 
 char *path_beside(const char *base, const char *relative) {
-    int folder_length = relative[0] == '/' ? 0 : (int)(path_name(base) - base);
+    int folder_length = path_root_length(relative) ? 0 : (int)(path_name(base) - base);
     char *path = text_format("%.*s%s", folder_length, base, relative);
     for (char *at = path + folder_length; (at = strchr(at, '\\'));)
         *at = '/';
@@ -119,7 +130,7 @@ char *path_beside(const char *base, const char *relative) {
 // Absolute, without links, and ending in a slash.
 static char *real_folder(const char *path) {
     char *folder = path_beside(path, "."), *real = path_real(folder);
-    char *result = text_format("%s/", real && real[1] ? real : "");
+    char *result = text_format("%s%s", real ? real : "", real && text_ends_with(real, "/") ? "" : "/");
     free(real);
     free(folder);
     return result;
@@ -130,6 +141,10 @@ char *path_relative(const char *base, const char *path) {
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;
+    if (shared < path_root_length(to)) { // no relative path leads to another drive
+        shared = 0;
+        *from = '\0';
+    }
     TextBuilder relative;
     FILE *out = text_begin(&relative);
     for (const char *at = from + shared; *at; at++)
@@ -149,10 +164,35 @@ char *path_with_extension(const char *path, const char *extension) {
 bool path_make_folders(const char *path, Error *error) {
     char *folder = text_copy(path);
     bool made = true;
-    for (char *slash = folder + (*folder == '/'); made && (slash = strchr(slash, '/')); *slash++ = '/') {
-        *slash = '\0';
+    for (char *at = folder + path_root_length(folder); made && (at = strpbrk(at, PATH_SEPARATORS));
+         *at++ = '/') {
+        *at = '\0';
         made = system_make_folder(folder) || error_from_system(error, folder, "create");
     }
     free(folder);
     return made;
+}
+
+typedef struct Listing {
+    const char *folder, *ending;
+    char **paths;
+    size_t count;
+} Listing;
+
+static void take_name(void *context, const char *name) {
+    Listing *listing = context;
+    if (*name != '.' && text_ends_with(name, listing->ending))
+        *ARRAY_APPEND(listing->paths, listing->count) = text_format("%s/%s", listing->folder, name);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **path_list(const char *folder, const char *ending, size_t *count) {
+    Listing listing = {.folder = folder, .ending = ending};
+    system_list(folder, take_name, &listing);
+    array_sort(listing.paths, listing.count, sizeof *listing.paths, compare_paths);
+    *count = listing.count;
+    return listing.paths;
 }

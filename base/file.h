@@ -47,18 +47,28 @@ char *path_beside(const char *base, const char *relative);
 char *path_relative(const char *base, const char *path);
 // `path` with its extension, if it has one, replaced; `extension` brings its own dot.
 char *path_with_extension(const char *path, const char *extension);
-// The part after the last slash.
+// The part after the last folder.
 const char *path_name(const char *path);
+// The paths of the files in a folder whose names have this ending, in the order of their bytes. A missing
+// folder has none. The caller frees each, and the list.
+char **path_list(const char *folder, const char *ending, size_t *count);
 // Makes the folders that lead to a file.
 bool path_make_folders(const char *path, Error *error);
 
 // The rest is the system's: see base/system/primitives.h.
 
+// The characters that part folders. The first is always the slash, which is the one that we write.
+extern const char PATH_SEPARATORS[];
+// The name of the file that discards what is written to it.
+extern const char PATH_NULL_DEVICE[];
+// The length of the slash, drive or network share that a path starts with; 0 if it is relative.
+size_t path_root_length(const char *path);
+// Opens a new file for writing. Null, with errno set, if it exists already.
+FILE *file_create(const char *path);
+// Opens a file for writing and reading that is gone once it is closed.
+FILE *file_create_nameless(void);
 // A descriptor to read from, or -1. It gives up on a named pipe that has no writer.
 int file_open(const char *path, Error *error);
-// The paths of the files in a folder whose names have this ending, in the order of their bytes. A missing
-// folder has none. The caller frees each, and the list.
-char **path_list(const char *folder, const char *ending, size_t *count);
 bool file_exists(const char *path);
 // Whether it exists and is no folder, pipe or device.
 bool file_is_regular(const char *path);
@@ -70,5 +80,7 @@ uint64_t file_mark(const char *path);
 bool file_is_being_written(const char *path);
 // Absolute and without links. Null if there is no such file.
 char *path_real(const char *path);
+// The user's home folder, or null.
+char *path_home(void);
 // Where the user keeps a file of this program's settings.
 char *path_in_settings(const char *name);

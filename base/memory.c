@@ -34,7 +34,31 @@ void *memory_put(void *to, const void *from, size_t size) {
     return (char *)memcpy(to, from, size) + size;
 }
 
-void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
-    if (count)
-        qsort(items, count, size, compare);
+typedef int (*Comparison)(const void *, const void *);
+
+// A merge sort. `spare` has room for half of the items.
+static void sort_with(char *items, size_t count, size_t size, Comparison compare, char *spare) {
+    if (count < 2)
+        return;
+    char *right = items + count / 2 * size, *end = items + count * size;
+    sort_with(items, count / 2, size, compare, spare);
+    sort_with(right, count - count / 2, size, compare, spare);
+    if (compare(right - size, right) <= 0)
+        return;
+    char *left = spare, *left_end = memory_put(spare, items, (size_t)(right - items));
+    while (left < left_end && right < end) {
+        char **first = compare(left, right) <= 0 ? &left : &right;
+        items = memory_put(items, *first, size);
+        *first += size;
+    }
+    memcpy(items, left, (size_t)(left_end - left));
+}
+
+// Equal items keep their order. With qsort() that depends on the C library, and so would reports and banks.
+void array_sort(void *items, size_t count, size_t size, Comparison compare) {
+    if (count < 2)
+        return;
+    char *spare = memory_resize(NULL, count / 2, size);
+    sort_with(items, count, size, compare, spare);
+    free(spare);
 }

@@ -21,6 +21,10 @@ bool output_is_standard(const char *path) {
     return path && (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"));
 }
 
+bool output_is_stream(const char *path) {
+    return output_is_standard(path) || system_is_stream(path);
+}
+
 bool output_open(OutputFile *output, const char *path, OutputKind kind, Error *error) {
     *output = (OutputFile){.path = text_copy(path)};
     if (output_is_standard(path)) {

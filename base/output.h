@@ -55,6 +55,8 @@ void output_discard(OutputFile *output);
 bool output_possible(const char *path, OutputKind kind, Error *error);
 // Accepts null.
 bool output_is_standard(const char *path);
+// Whether it is standard output, a pipe or a device, and so has no folder for other files to go in.
+bool output_is_stream(const char *path);
 // Opens, writes and commits.
 bool output_write(const char *path, OutputKind kind, const void *data, size_t size, Error *error);
 // For what cannot be made again, such as a player's progress: it reaches the disk before the old file goes.

@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <iconv.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +47,8 @@ FILE *text_begin(TextBuilder *builder) {
 }
 
 char *text_end(TextBuilder *builder) {
-    return memory_check(fclose(builder->stream) ? NULL : builder->text);
+    bool whole = system_close_text_stream(builder->stream, &builder->text, &builder->size);
+    return memory_check(whole ? builder->text : NULL);
 }
 
 char *text_decode(const uint8_t *data, size_t size) {
@@ -62,35 +61,41 @@ char *text_decode(const uint8_t *data, size_t size) {
 static bool is_harmless(uint32_t code) {
     bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
     bool reorders_or_breaks = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    bool no_character = code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    bool no_character =
+        (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
     return !control && !reorders_or_breaks && !no_character;
 }
 
-// The bytes in the harmless character that `text` starts with, or 0 if there is none.
-static size_t harmless_length(iconv_t decoder, const char *text) {
+// The bytes in the harmless character that `text` starts with, or 0 if there is none. The C libraries have no
+// UTF-8 decoder in common: Windows lacks iconv(), and mbrtoc32() depends on the locale.
+static size_t harmless_length(const char *text) {
+    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t code = (uint8_t)*text;
     if (code <= INT8_MAX)
         return is_harmless(code);
-    char *from = (char *)text, *to = (char *)&code;
-    size_t available = strnlen(text, MB_LEN_MAX), room = sizeof code;
-    iconv(decoder, &from, &available, &to, &room);
-    return !room && is_harmless(code) ? (size_t)(from - text) : 0;
+    size_t length = (size_t)__builtin_clz(~(code << 24)); // the leading ones count the bytes
+    if (length < 2 || length >= COUNT_OF(least_code))
+        return 0;
+    code &= 0x7FU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    return code >= least_code[length] && is_harmless(code) ? length : 0;
 }
 
 // Also spells out the ASCII characters in `special`.
 static char *spell_out(const char *text, const char *special) {
     char *result = memory_allocate(strlen(text) * 4 + 1, 1), *end = result;
-    iconv_t decoder = iconv_open("UCS-4LE", "UTF-8");
-    memory_check((intptr_t)decoder == -1 ? NULL : decoder);
     while (*text) {
-        size_t length = *special && strchr(special, *text) ? 0 : harmless_length(decoder, text);
+        size_t length = *special && strchr(special, *text) ? 0 : harmless_length(text);
         if (length)
             end = memory_put(end, text, length);
         else
             end += sprintf(end, "\\x%02X", (uint8_t)*text);
         text += length ? length : 1;
     }
-    iconv_close(decoder);
     return result;
 }
 

@@ -20,14 +20,16 @@ endfunction()
 # The program and its manual.
 
 install(TARGETS gbascope)
-install_output(gbascope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
-               COMMAND gbascope help --man | gzip -9n DEPENDS gbascope)
-install_output(gbascope DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-               COMMAND gbascope help --completion bash DEPENDS gbascope)
-install_output(gbascope.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
-               COMMAND gbascope help --completion fish DEPENDS gbascope)
-install_output(_gbascope DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions
-               COMMAND gbascope help --completion zsh DEPENDS gbascope)
+if(NOT WIN32 AND NOT GBASCOPE_HOST_TOOLS) # they are printed by the program, which must run here
+  install_output(gbascope.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+                 COMMAND gbascope help --man | gzip -9n DEPENDS gbascope)
+  install_output(gbascope DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+                 COMMAND gbascope help --completion bash DEPENDS gbascope)
+  install_output(gbascope.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
+                 COMMAND gbascope help --completion fish DEPENDS gbascope)
+  install_output(_gbascope DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions
+                 COMMAND gbascope help --completion zsh DEPENDS gbascope)
+endif()
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

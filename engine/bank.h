@@ -10,10 +10,24 @@
 extern "C" {
 #endif
 
+// How the assembler enters and leaves constant data, and spells a C name. Only a native build on Windows or
+// macOS has anything but ELF's way.
+#if defined _WIN32
+#define BANK_SECTION_(text) ".section .rdata, \"dr\"\n" text ".text"
+#define BANK_NAME_(symbol) #symbol
+#elif defined __APPLE__
+#define BANK_SECTION_(text) ".pushsection __TEXT, __const\n" text ".popsection"
+#define BANK_NAME_(symbol) "_" #symbol
+#else
+#define BANK_SECTION_(text) ".pushsection .rodata\n" text ".popsection"
+#define BANK_NAME_(symbol) #symbol
+#endif
+#define BANK_LABEL_(symbol) ".global " BANK_NAME_(symbol) "\n" BANK_NAME_(symbol) ":\n"
+
 // At file scope, links the file at `path` into the program as `symbol`, which ends at `symbol_end`.
-#define BANK_INCLUDE(symbol, path)                                                            \
-    __asm__(".pushsection .rodata\n.balign 4\n.global " #symbol ", " #symbol "_end\n" #symbol \
-            ":\n.incbin \"" path "\"\n" #symbol "_end:\n.popsection");                        \
+#define BANK_INCLUDE(symbol, path)                                                              \
+    __asm__(BANK_SECTION_(".balign 4\n" BANK_LABEL_(symbol) ".incbin \"" path                   \
+                                                            "\"\n" BANK_LABEL_(symbol##_end))); \
     extern const uint8_t symbol[], symbol##_end[]
 
 #define BANK_MAGIC "gbsb"

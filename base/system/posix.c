@@ -1,4 +1,6 @@
-// All that gbascope asks of the operating system, for Linux.
+// All that gbascope asks of the operating system, where Linux and macOS agree. linux.c and macos.c have the
+// rest.
+#include "base/system/posix.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/output.h"
@@ -17,8 +19,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <link.h>
-#include <malloc.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -28,15 +28,14 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WRITER_WAIT_MILLISECONDS = 2000, HUGE_PAGE_SIZE = 2 << 20 };
+enum { WRITER_WAIT_MILLISECONDS = 2000 };
 
 static const double NANOSECONDS = 1e9;
-static const uint64_t MARK_MULTIPLIER = 0x9E3779B97F4A7C15; // odd, so that no fact is lost
 
 // Memory
 
@@ -44,28 +43,19 @@ FILE *system_open_text_stream(char **text, size_t *size) {
     return open_memstream(text, size);
 }
 
-// Faults on small pages would be most of the cost of reading a large file.
-void system_expect_filling(uint8_t *data, size_t size) {
-    size_t unaligned = -(uintptr_t)data % HUGE_PAGE_SIZE;
-    if (size >= unaligned + HUGE_PAGE_SIZE)
-        madvise(data + unaligned, (size - unaligned) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+bool system_close_text_stream(FILE *stream, char **text, size_t *size) {
+    (void)text, (void)size; // the stream knows where they are
+    return !fclose(stream);
 }
 
 // Reading files
 
-// A named pipe's writer may start a moment after its reader, and may then take as long as it likes. tee()
-// looks into a pipe without emptying it, and gives 0 only if it is empty and has no writer.
+// A named pipe's writer may start a moment after its reader, and may then take as long as it likes.
 static bool is_deserted_pipe(int descriptor) {
     struct stat status;
-    int scratch[2];
-    if (fstat(descriptor, &status) || !S_ISFIFO(status.st_mode) ||
-        poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS) ||
-        pipe2(scratch, O_CLOEXEC))
-        return false;
-    bool deserted = tee(descriptor, scratch[1], 1, SPLICE_F_NONBLOCK) == 0;
-    close(scratch[0]);
-    close(scratch[1]);
-    return deserted;
+    return !fstat(descriptor, &status) && S_ISFIFO(status.st_mode) &&
+           !poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, WRITER_WAIT_MILLISECONDS) &&
+           posix_pipe_has_no_writer(descriptor);
 }
 
 int file_open(const char *path, Error *error) {
@@ -83,36 +73,22 @@ int file_open(const char *path, Error *error) {
 }
 
 ptrdiff_t system_read(int descriptor, void *buffer, size_t size) {
-    return TEMP_FAILURE_RETRY(read(descriptor, buffer, size));
+    ssize_t count;
+    while ((count = read(descriptor, buffer, size)) < 0 && errno == EINTR)
+        continue;
+    return count;
 }
 
 void system_close(int descriptor) {
     close(descriptor);
 }
 
-void memory_keep_freed(void) {
-#ifdef M_TRIM_THRESHOLD
-    enum { LARGE_BLOCK = 32 << 20 };
-    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, 4 * LARGE_BLOCK);
-#endif
-}
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-char **path_list(const char *folder, const char *ending, size_t *count) {
-    char **paths = NULL;
-    *count = 0;
+void system_list(const char *folder, void (*take)(void *context, const char *name), void *context) {
     DIR *entries = opendir(folder);
     for (const struct dirent *entry; entries && (entry = readdir(entries));)
-        if (*entry->d_name != '.' && text_ends_with(entry->d_name, ending))
-            *ARRAY_APPEND(paths, *count) = text_format("%s/%s", folder, entry->d_name);
+        take(context, entry->d_name);
     if (entries)
         closedir(entries);
-    array_sort(paths, *count, sizeof *paths, compare_paths);
-    return paths;
 }
 
 bool file_exists(const char *path) {
@@ -141,22 +117,20 @@ uint64_t file_mark(const char *path) {
         return 0;
     const uint64_t facts[] = {status.st_ino,          status.st_size,        status.st_mtim.tv_sec,
                               status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-    uint64_t mark = 0;
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        mark = (mark + facts[i]) * MARK_MULTIPLIER;
-    return mark ? mark : 1;
+    return file_mark_of(facts, COUNT_OF(facts));
 }
 
-// Linux refuses a read lease while there is a writer. One that comes during the lease raises a signal, so
-// that is made one which is ignored.
-bool file_is_being_written(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    bool refused =
-        !fcntl(descriptor, F_SETSIG, SIGURG) && fcntl(descriptor, F_SETLEASE, F_RDLCK) && errno == EAGAIN;
-    close(descriptor);
-    return refused;
+// Paths
+
+const char PATH_SEPARATORS[] = "/";
+const char PATH_NULL_DEVICE[] = "/dev/null";
+
+size_t path_root_length(const char *path) {
+    return *path == '/';
+}
+
+char *path_home(void) {
+    return text_copy(getenv("HOME"));
 }
 
 char *path_real(const char *path) {
@@ -175,6 +149,14 @@ bool system_make_folder(const char *path) {
     return !mkdir(path, ACCESSPERMS) || errno == EEXIST;
 }
 
+FILE *file_create(const char *path) {
+    return fopen(path, "wxe");
+}
+
+FILE *file_create_nameless(void) {
+    return tmpfile();
+}
+
 // A name under /dev stands for an open file, which others may be writing too.
 bool system_is_stream(const char *path) {
     struct stat status;
@@ -190,7 +172,7 @@ bool system_is_pipe(const char *path) {
 FILE *system_create_replacement(const char *temporary, const char *target) {
     struct stat status;
     bool exists = !stat(target, &status);
-    FILE *stream = exists && access(target, W_OK) ? NULL : fopen(temporary, "wxe");
+    FILE *stream = exists && access(target, W_OK) ? NULL : file_create(temporary);
     if (stream && exists)
         fchmod(fileno(stream), status.st_mode & ACCESSPERMS);
     return stream;
@@ -217,10 +199,10 @@ double host_time(void) {
 }
 
 void host_sleep_until(double time) {
-    time_t seconds = (time_t)time;
-    struct timespec until = {seconds, (long)((time - seconds) * NANOSECONDS)};
-    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
-        continue;
+    for (double left; (left = time - host_time()) > 0;) {
+        time_t seconds = (time_t)left;
+        nanosleep(&(struct timespec){seconds, (long)((left - seconds) * NANOSECONDS)}, NULL);
+    }
 }
 
 // Threads
@@ -254,11 +236,6 @@ void thread_join(Thread *thread) {
     if (thread)
         pthread_join(thread->handle, NULL);
     free(thread);
-}
-
-size_t thread_count_processors(void) {
-    cpu_set_t processors;
-    return sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
 }
 
 Lock *lock_create(void) {
@@ -349,6 +326,15 @@ static bool is_ready(int descriptor, short events, int milliseconds) {
     return poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, milliseconds) > 0;
 }
 
+// Passes on a new socket, or -1, which will neither block nor be inherited by the browser.
+static int prepare_socket(int socket) {
+    if (socket >= 0) {
+        fcntl(socket, F_SETFL, O_NONBLOCK);
+        fcntl(socket, F_SETFD, FD_CLOEXEC);
+    }
+    return socket;
+}
+
 static struct sockaddr_in loopback_address(uint16_t port) {
     return (struct sockaddr_in){
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -357,7 +343,7 @@ static struct sockaddr_in loopback_address(uint16_t port) {
 Listener *listener_open(uint16_t port, Error *error) {
     struct sockaddr_in address = loopback_address(port);
     Listener *listener = memory_allocate(1, sizeof *listener);
-    int own = listener->socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int own = listener->socket = prepare_socket(socket(AF_INET, SOCK_STREAM, 0));
     if (own < 0 || setsockopt(own, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
         bind(own, (struct sockaddr *)&address, sizeof address) || listen(own, 1) ||
         getsockname(own, (struct sockaddr *)&address, &(socklen_t){sizeof address})) {
@@ -389,7 +375,7 @@ static Channel *open_channel(int input, int output) {
 Channel *listener_accept(Listener *listener, int milliseconds) {
     if (!is_ready(listener->socket, POLLIN, milliseconds))
         return NULL;
-    int client = accept4(listener->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    int client = prepare_socket(accept(listener->socket, NULL, NULL));
     if (client < 0)
         return NULL;
     setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
@@ -427,17 +413,6 @@ struct Library {
     void *handle;
     char *copy;
 };
-
-// The table of sections comes last. dlopen() would map a file that stops short, and crash on touching it.
-bool library_is_unfinished(Bytes file) {
-    ElfW(Ehdr) header;
-    if (file.size < sizeof header)
-        return !memcmp(file.data, ELFMAG, file.size < SELFMAG ? file.size : SELFMAG);
-    memcpy(&header, file.data, sizeof header);
-    return !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
-           (header.e_shoff > file.size ||
-            (size_t)header.e_shnum * header.e_shentsize > file.size - header.e_shoff);
-}
 
 // A private copy has a new name, which dlopen() needs, and cannot change under the running code. It stays on
 // disk while it is loaded, for a debugger to read.
@@ -491,7 +466,7 @@ void *host_loopback_address(uint16_t port) {
 
 // The browser gets a process group of its own, so that Ctrl+C in our terminal does not close it.
 bool host_open_browser(const char *address) {
-    char *const words[] = {"xdg-open", (char *)address, NULL};
+    char *const words[] = {(char *)POSIX_OPENER, (char *)address, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -499,7 +474,7 @@ bool host_open_browser(const char *address) {
         posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    bool started = !posix_spawnp(&(pid_t){0}, words[0], &actions, &attributes, words, environ);
+    bool started = !posix_spawnp(&(pid_t){0}, words[0], &actions, &attributes, words, posix_environment());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return started;

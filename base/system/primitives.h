@@ -1,5 +1,5 @@
 // What the rest of base/ needs from the system, beyond ISO C. A port implements this header, the others in
-// this folder, and the functions that base/file.h marks as the system's, in one file like posix.c.
+// this folder, and the functions that base/file.h marks as the system's, in one file like windows.c.
 #pragma once
 
 #include <stdbool.h>
@@ -9,6 +9,7 @@
 
 // A stream that gathers its text in memory. `text` and `size` are valid once it is closed.
 FILE *system_open_text_stream(char **text, size_t *size);
+bool system_close_text_stream(FILE *stream, char **text, size_t *size);
 // Advice that a large block is about to be filled.
 void system_expect_filling(uint8_t *data, size_t size);
 
@@ -17,6 +18,12 @@ ptrdiff_t system_read(int descriptor, void *buffer, size_t size);
 void system_close(int descriptor);
 // Whether both exist and are one file.
 bool system_is_same_file(const char *a, const char *b);
+// Whether two names in one folder would be one file.
+bool system_is_same_name(const char *a, const char *b);
+// Hands the name of each thing in a folder to `take`, in any order.
+void system_list(const char *folder, void (*take)(void *context, const char *name), void *context);
+// For file_mark(): a number, never 0, that depends on each of the facts. base/file.c has it.
+uint64_t file_mark_of(const uint64_t *facts, size_t count);
 // Succeeds if it exists already.
 bool system_make_folder(const char *path);
 

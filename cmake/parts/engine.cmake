@@ -32,18 +32,20 @@ endfunction()
 file(GLOB COMPOSE_SOURCES CONFIGURE_DEPENDS engine/demo/compose/*.c)
 add_executable(snd_compose ${COMPOSE_SOURCES})
 target_link_libraries(snd_compose PRIVATE snd_native PkgConfig::FRONTEND_LIBS m)
+host_tool(COMPOSE snd_compose)
+host_tool(PACK snd_pack)
 set(DEMO_MEDIA ${ENGINE_DIR}/demo/media)
 set(DEMO_MEDIA_STAMP ${GUEST_DIR}/demo_media.stamp)
 add_custom_command(OUTPUT ${DEMO_MEDIA_STAMP}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${DEMO_MEDIA}
-  COMMAND ${CMAKE_COMMAND} -E chdir ${DEMO_MEDIA} $<TARGET_FILE:snd_compose>
+  COMMAND ${CMAKE_COMMAND} -E chdir ${DEMO_MEDIA} ${COMPOSE}
   COMMAND ${CMAKE_COMMAND} -E touch ${DEMO_MEDIA_STAMP}
-  DEPENDS snd_compose VERBATIM)
+  DEPENDS ${COMPOSE} VERBATIM)
 
 set(DEMO_BANK ${GUEST_DIR}/demo.xmf)
 add_custom_command(OUTPUT ${DEMO_BANK}
-  COMMAND snd_pack ${ENGINE_DIR}/demo/demo.yml -o ${DEMO_BANK}
-  DEPENDS snd_pack ${DEMO_MEDIA_STAMP} ${ENGINE_DIR}/demo/demo.yml VERBATIM)
+  COMMAND ${PACK} ${ENGINE_DIR}/demo/demo.yml -o ${DEMO_BANK}
+  DEPENDS ${PACK} ${DEMO_MEDIA_STAMP} ${ENGINE_DIR}/demo/demo.yml VERBATIM)
 add_custom_target(demo_bank DEPENDS ${DEMO_BANK})
 
 file(GLOB DEMO_SOURCES CONFIGURE_DEPENDS engine/demo/*.c)
@@ -64,12 +66,10 @@ function(native_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES" ${ARGN})
   add_library(${name} MODULE ${ARG_SOURCES})
   set_target_properties(${name} PROPERTIES PREFIX "")
-  target_link_libraries(${name} PRIVATE snd_native_ui snd_native)
+  target_link_libraries(${name} PRIVATE snd_native_ui snd_native ${NATIVE_PROGRAM_HOST})
 endfunction()
 target_link_libraries(gbascope_frontend PUBLIC ${CMAKE_DL_LIBS})
-foreach(symbol hw_read16 hw_write16 hw_write32 hw_share hw_halt hw_spin)
-  target_link_options(gbascope_frontend INTERFACE LINKER:--export-dynamic-symbol=${symbol})
-endforeach()
+export_to_native_programs(hw_read16 hw_write16 hw_write32 hw_share hw_halt hw_spin)
 
 list(FILTER DEMO_SOURCES EXCLUDE REGEX "/main\\.c$")
 native_program(demo_native SOURCES ${DEMO_SOURCES})

@@ -42,7 +42,7 @@ uint16_t beat_length(const CueMedium *medium, const Source *source) {
         return 0;
     for (size_t i = 0; i < count; i++)
         lengths[i] = lengths[i + 1] - lengths[i];
-    qsort(lengths, count, sizeof *lengths, compare_lengths);
+    array_sort(lengths, count, sizeof *lengths, compare_lengths);
     for (size_t i = 0; i < count; i++)
         if (fabs(lengths[i] - lengths[count / 2]) <= ROUNDING) {
             total += lengths[i];

@@ -63,7 +63,7 @@ static void find_ambiguous(Macros *macros) {
     Macro **sorted = memory_allocate(macros->count + 1, sizeof(Macro *));
     for (size_t i = 0; i < macros->count; i++)
         sorted[i] = &macros->items[i];
-    qsort(sorted, macros->count, sizeof(Macro *), compare_words);
+    array_sort(sorted, macros->count, sizeof(Macro *), compare_words);
     for (size_t i = 1; i < macros->count; i++)
         if (compare_words(&sorted[i - 1], &sorted[i]) == 0)
             sorted[i - 1]->ambiguous = sorted[i]->ambiguous = true;

@@ -279,8 +279,7 @@ static void append_marks(Marking *marking, Buffer *bytes) {
     CueLandmark labels[CUE_MAX_LABELS + CUE_LOOP_LABELS];
     size_t label_count = 0;
     CueMark *marks = memory_allocate(marking->count + 1, sizeof *marks);
-    if (marking->count)
-        qsort(marking->marks, marking->count, sizeof *marking->marks, compare_marks);
+    array_sort(marking->marks, marking->count, sizeof *marking->marks, compare_marks);
     for (size_t i = 0; i < marking->count; i++) {
         CueMark mark = marks[i] = marking->marks[i].mark;
         ((CueMedium *)bytes->data)->boundaries |= mark.boundaries;
@@ -290,7 +289,7 @@ static void append_marks(Marking *marking, Buffer *bytes) {
     }
     for (size_t i = 0; i < marking->loop_count; i++)
         labels[label_count++] = marking->loop[i];
-    qsort(labels, label_count, sizeof *labels, compare_labels);
+    array_sort(labels, label_count, sizeof *labels, compare_labels);
     buffer_append_table(bytes, offsetof(CueMedium, marks), marks, marking->count, sizeof *marks);
     buffer_append_table(bytes, offsetof(CueMedium, labels), labels, label_count, sizeof *labels);
     free(marks);

@@ -1,5 +1,7 @@
 #include "engine/pack/riff.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,7 +62,7 @@ static int compare_ids(const void *left, const void *right) {
 }
 
 void riff_read_labels(Bytes file, SF_CUE_POINT *points, size_t count) {
-    qsort(points, count, sizeof *points, compare_ids);
+    array_sort(points, count, sizeof *points, compare_ids);
     Chunk list, label;
     for (Bytes chunks = after(file, RIFF_HEADER_SIZE); take_chunk(&chunks, "LIST", &list);) {
         if (list.body.size < ID_SIZE || memcmp(list.body.data, "adtl", ID_SIZE) != 0)

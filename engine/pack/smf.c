@@ -105,7 +105,7 @@ static bool read_tracks(const ImportFile *file, unsigned count, Smf *smf, Error 
                              track.at - file->bytes.data);
         chunk = track.end;
     }
-    qsort(smf->events, smf->count, sizeof *smf->events, compare_events);
+    array_sort(smf->events, smf->count, sizeof *smf->events, compare_events);
     return true;
 }
 

@@ -144,7 +144,7 @@ static bool read_screenshots(const Node *map, Scenario *scenario, Error *error) 
             return false;
         golden->frames = frames;
     }
-    qsort(scenario->screenshots, map->count, sizeof *scenario->screenshots, compare_goldens);
+    array_sort(scenario->screenshots, map->count, sizeof *scenario->screenshots, compare_goldens);
     return true;
 }
 

@@ -196,7 +196,7 @@ static ExitStatus check_ending(const ReportRun *run, Error *error) {
 }
 
 static bool create_file(const char *path, const Budget *budget, const ReportRun *runs, Error *error) {
-    FILE *out = output_is_standard(path) ? stdout : fopen(path, "wbx");
+    FILE *out = output_is_standard(path) ? stdout : file_create(path);
     if (!out)
         return error_set(error, "%s: cannot write: %s", path, strerror(errno));
     draft_write(out, out == stdout ? "" : path, budget, runs);

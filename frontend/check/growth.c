@@ -24,8 +24,7 @@ static int compare_changes(const void *a, const void *b) {
 }
 
 static char *describe(const char *lead, Change *changes, size_t count, bool as_change) {
-    if (count)
-        qsort(changes, count, sizeof *changes, compare_changes);
+    array_sort(changes, count, sizeof *changes, compare_changes);
     if (!count || size_of(changes) < 1)
         return NULL;
     double least = fmax(1, size_of(changes) * noticeable);

@@ -165,7 +165,7 @@ static const char *path_in(const Slot *slot) {
 }
 
 static bool clash(const char *output, const char *other) {
-    return other && strcmp(output, "/dev/null") != 0 && file_same(output, other);
+    return other && strcasecmp(output, PATH_NULL_DEVICE) != 0 && file_same(output, other);
 }
 
 static bool check_output(Slots slots, const Slot *output, const TextList *operands, Error *error) {

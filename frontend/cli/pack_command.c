@@ -68,7 +68,7 @@ static bool write_rom(const Pack *pack, const char *path, Error *error) {
 
 static bool write_outputs(const PackSettings *settings, const Pack *pack, Error *error) {
     const char *bank = settings->bank;
-    bool beside = bank && !settings->header && !output_is_standard(bank) && strncmp(bank, "/dev/", 5) != 0;
+    bool beside = bank && !settings->header && !output_is_stream(bank);
     char *default_header = beside ? path_with_extension(bank, ".h") : NULL;
     const char *header = beside ? default_header : settings->header;
     bool done = check_not_read(pack, bank, error) && check_not_read(pack, header, error) &&

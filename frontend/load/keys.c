@@ -130,8 +130,7 @@ static int compare_edges(const void *a, const void *b) {
 }
 
 static void play_edges(Edge *edges, size_t count, KeyScript *script) {
-    if (count)
-        qsort(edges, count, sizeof *edges, compare_edges);
+    array_sort(edges, count, sizeof *edges, compare_edges);
     int holders[KEYS_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         uint16_t held = 0;

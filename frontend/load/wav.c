@@ -29,7 +29,7 @@ WavWriter *wav_create(const char *path, unsigned rate, Error *error) {
     if (!output_possible(path, OUTPUT_WAV, error))
         return NULL;
     WavWriter *writer = memory_allocate(1, sizeof *writer);
-    *writer = (WavWriter){.path = text_copy(path), .spool = tmpfile()};
+    *writer = (WavWriter){.path = text_copy(path), .spool = file_create_nameless()};
     SF_INFO info = {
         .samplerate = (int)rate, .channels = CHANNELS, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     if (writer->spool && (writer->sound = sf_open_fd(fileno(writer->spool), SFM_WRITE, &info, SF_FALSE)))

@@ -42,14 +42,15 @@ static void write_property(FILE *out, const char *text) {
 static void write_place(FILE *out, SourceLine place) {
     if (!place.file || !place.line)
         return;
-    const char *root = getenv("GITHUB_WORKSPACE");
-    char *absolute = path_real(place.file);
+    const char *workspace = getenv("GITHUB_WORKSPACE");
+    char *root = workspace ? path_real(workspace) : NULL, *absolute = path_real(place.file);
     size_t length = root ? strlen(root) : 0;
     bool inside = root && absolute && !strncmp(absolute, root, length) && absolute[length] == '/';
     fputs("file=", out);
     write_property(out, inside ? absolute + length + 1 : place.file);
     fprintf(out, ",line=%u,", place.line);
     free(absolute);
+    free(root);
 }
 
 typedef struct Annotation {

@@ -1,4 +1,9 @@
-// The painter for any processor, on the 16-byte vectors that SSE2 and NEON have.
+// The painter for any processor, on the 16-byte vectors that SSE2 and NEON have. The compiler turns C's
+// vector operators into either; only NEON's table look-up, which SSE2 lacks, has to be asked for by name.
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 #define LANES 16
 #include "ppu/paint/kernels.h"
 
@@ -72,10 +77,14 @@ PPU_INLINE Halves fetch_halves(const uint8_t *table, const uint16_t *numbers) {
 }
 
 PPU_INLINE Bytes pick_nearby(const uint8_t *const sources[LANES / 16], Bytes keys) {
+#ifdef __aarch64__
+    return (Bytes)vqtbl1q_u8((uint8x16_t)load_bytes(sources[0]), (uint8x16_t)keys);
+#else
     Bytes picked = {0};
     for (int lane = 0; lane < LANES; lane++)
         picked[lane] = sources[0][keys[lane]];
     return picked;
+#endif
 }
 
 PPU_INLINE Bytes narrow_halves(Halves first, Halves second) {

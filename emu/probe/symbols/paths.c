@@ -56,9 +56,12 @@ const char *source_path_unmapped(const char *build_folder, const char *path) {
 // The length of the home folder that a path starts with, or 0. The file may have been built by somebody else.
 static size_t home_length(const char *path) {
     static const char *const parents[] = {"/home/", "/Users/", "/var/home/", "/c/Users/", "/mnt/c/Users/"};
-    const char *home = getenv("HOME"), *start = is_drive(path) ? path + 2 : path;
-    if (home && strlen(home) > 1 && is_inside(home, path))
-        return strlen(home);
+    char *home = path_home();
+    size_t length = home && is_inside(home, path) ? strlen(home) : 0;
+    free(home);
+    if (length > 1)
+        return length;
+    const char *start = is_drive(path) ? path + 2 : path;
     for (size_t i = 0; i < COUNT_OF(parents); i++)
         if (!strncmp(start, parents[i], strlen(parents[i]))) {
             const char *user = start + strlen(parents[i]);
@@ -111,6 +114,9 @@ char *source_path_shown(const char *root, const char *path) {
 }
 
 char *source_path_whole(const char *root, const char *shown) {
-    return !strncmp(shown, "~/", 2) ? source_path_join(getenv("HOME"), shown + 2)
-                                    : source_path_join(root, shown);
+    if (strncmp(shown, "~/", 2) != 0)
+        return source_path_join(root, shown);
+    char *home = path_home(), *whole = source_path_join(home, shown + 2);
+    free(home);
+    return whole;
 }

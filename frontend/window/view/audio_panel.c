@@ -103,7 +103,7 @@ static void find_memory(Memory *memory, const SoundStream *stream, const SoundCu
         if (cursor->play / BURST_SIZE - memory->buffer >= memory->buffer_size &&
             cursor->time + (uint64_t)AUDIO_PANEL_FRAMES * GBA_FRAME_CYCLES >= now)
             memory->others[count++] = cursor->play / BURST_SIZE;
-    qsort(memory->others, count, sizeof *memory->others, compare_bursts);
+    array_sort(memory->others, count, sizeof *memory->others, compare_bursts);
     for (size_t i = 0; i < count; i++) {
         if (i && memory->others[i] == memory->others[memory->other_count - 1])
             continue;
