@@ -19,7 +19,9 @@ NAMED static void draw_level(void) {
 }
 
 NAMED static uint32_t flood_fill(uint32_t depth) {
-    volatile uint32_t locals[6] = {depth, depth};
+    volatile uint32_t locals[12];
+    for (unsigned i = 0; i < 12; i++)
+        locals[i] = depth + 1;
     return depth ? flood_fill(depth - 1) + locals[1] : 0;
 }
 
