@@ -10,6 +10,8 @@
 // The frames of silence after which a program is examined. Busy code is most often loading, and is costly to
 // examine, so it gets longer unless a debugger is waiting for the verdict.
 enum { IDLE_PATIENCE = 8, BUSY_PATIENCE = 120, LAST_PATIENCE = 3 };
+// A run of fewer frames is all start-up, and looking ahead would cost hundreds of times what it did.
+enum { SHORTEST_RUN = 5 };
 enum { DISPSTAT_FIRST_IRQ_BIT = 3, TMCNT_IRQ = 1 << 6 };
 
 typedef struct Clause {
@@ -17,7 +19,7 @@ typedef struct Clause {
 } Clause;
 
 void hang_init(Hang *hang, Reporter *reporter) {
-    *hang = (Hang){.reporter = reporter};
+    *hang = (Hang){.reporter = reporter, .began = gba_time(reporter->gba)};
     vitals_attach(&hang->vitals, reporter->config.stack);
 }
 
@@ -165,7 +167,9 @@ void hang_frame_end(Hang *hang) {
 
 void hang_finish(Hang *hang) {
     Gba *gba = hang->reporter->gba;
-    if (!gba_crash(gba) && gba_time(gba) > silent_since(&hang->vitals) + LAST_PATIENCE * GBA_FRAME_CYCLES)
+    bool is_long_enough = gba_time(gba) > hang->began + SHORTEST_RUN * GBA_FRAME_CYCLES;
+    if (is_long_enough && !gba_crash(gba) &&
+        gba_time(gba) > silent_since(&hang->vitals) + LAST_PATIENCE * GBA_FRAME_CYCLES)
         examine(hang);
     gba_detach(gba, &hang->vitals);
 }

@@ -8,6 +8,7 @@
 typedef struct Hang {
     Reporter *reporter;
     Vitals vitals;
+    uint64_t began;
     uint64_t examined_at; // when the present silence was last examined, if that is after it began
 } Hang;
 
