@@ -104,7 +104,7 @@ static bool add_inputs(const Mixer *mixer, const MixerControls *controls, const 
 
 // Whether the block's sample number `sample` is the last that falls within one of our output samples.
 static bool ends_output_sample(const Mixer *mixer, unsigned sample) {
-    return (sample + 1) % (1u << mixer->speed) == 0;
+    return !((sample + 1) & ((1u << mixer->speed) - 1));
 }
 
 // `sums` holds zeros beyond the samples to be measured.
@@ -136,12 +136,24 @@ static void keep_metered(const Mixer *mixer, int16_t sums[SIDES][SPAN], unsigned
             sums[LEFT][at] = sums[RIGHT][at] = 0;
 }
 
+// Most samples at a fast rate repeat the one before, and while nothing rings the filter changes none.
 static void output_filtered(Mixer *mixer, const int16_t *samples, unsigned count) {
-    for (unsigned sample = mixer->mixed; count--; sample++, samples += SIDES) {
-        if (mixer->speed)
-            filter_step(&mixer->filter, (sample * FILTER_PHASES >> mixer->speed) % FILTER_PHASES, samples);
+    Filter *filter = &mixer->filter;
+    unsigned speed = mixer->speed, end = mixer->mixed + count;
+    bool steady = samples[LEFT] == filter->sides[LEFT].level &&
+                  samples[RIGHT] == filter->sides[RIGHT].level &&
+                  !memcmp(samples, samples + SIDES, (size_t)(count - 1) * SIDES * sizeof *samples);
+    if (steady && !filter->ringing) {
+        for (unsigned pair = mixer->mixed >> speed; pair < end >> speed; pair++)
+            memcpy(&mixer->output[SIDES * mixer->pairs++], samples, SIDES * sizeof *samples);
+        return;
+    }
+    for (unsigned sample = mixer->mixed; sample < end; sample++, samples += SIDES) {
+        if (speed &&
+            (samples[LEFT] != filter->sides[LEFT].level || samples[RIGHT] != filter->sides[RIGHT].level))
+            filter_step(filter, (sample * FILTER_PHASES >> speed) % FILTER_PHASES, samples);
         if (ends_output_sample(mixer, sample))
-            filter_output(&mixer->filter,
+            filter_output(filter,
                           memcpy(&mixer->output[SIDES * mixer->pairs++], samples, SIDES * sizeof *samples));
     }
 }
