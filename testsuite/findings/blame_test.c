@@ -39,6 +39,18 @@ START_TEST(earlier_lag_does_not_change_a_verdict) {
 }
 END_TEST
 
+// The extra work comes before the scroll write and the restart of sound DMA, and lasts for 22 frames.
+START_TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
+    ProgramRun run =
+        gbascope("profile", (GUEST_DIR "/city.elf"), "--frames", "60", "--keys", "20:A", "--json", "-");
+    json_t *findings = json_at(program_json(expect_status(run, 0).out), "findings");
+    ck_assert_uint_eq(json_array_size(findings), 2);
+    ck_assert_str_eq(json_string_value(json_at(findings, "0.culprit")), "move_sparks");
+    ck_assert_str_eq(json_string_value(json_at(findings, "1.culprit")), "move_sparks");
+    ck_assert_int_eq(json_integer_value(json_at(findings, "1.count")), 22);
+}
+END_TEST
+
 START_TEST(steady_work_that_fits_is_no_lag) {
     ck_assert_uint_eq(json_array_size(lag_of("1:R")), 0);
 }
@@ -57,5 +69,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has);
     tcase_add_loop_test(tests, the_culprit_is_what_grew, 0, sizeof CAUSES / sizeof *CAUSES);
     tcase_add_test(tests, earlier_lag_does_not_change_a_verdict);
+    tcase_add_test(tests, work_that_delays_the_picture_and_the_sound_is_the_one_culprit);
     tcase_add_test(tests, steady_work_that_fits_is_no_lag);
 }

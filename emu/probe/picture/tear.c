@@ -178,6 +178,8 @@ static void find_cause(const Journal *journal, Tear *tear) {
     uint32_t late = ppu_max((int)tear->first->time - JOURNAL_LINE_0, GBA_LINE_CYCLES);
     tear->grew = tear->growth.grown >= late && tear->growth.cycles > tear->growth.usual &&
                  2 * (tear->growth.cycles - tear->growth.usual) >= late;
+    if (tear->grew) // or else a few such frames would become the usual ones, and the culprit would change
+        recent_note_overwork(journal->reporter->config.recent, journal->base + tear->first->time);
 }
 
 static unsigned vcount_at(uint32_t time) {

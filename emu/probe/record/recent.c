@@ -57,6 +57,13 @@ void recent_note_lag(RecentFrames *recent) {
     recent->frames[0].unusual = recent->unusual = true;
 }
 
+void recent_note_overwork(RecentFrames *recent, uint64_t time) {
+    if (time < recent->frames[0].end)
+        recent->frames[0].unusual = true;
+    else
+        recent->unusual = true;
+}
+
 void recent_note_start_up(RecentFrames *recent) {
     for (size_t i = 0; i < RECENT_FRAMES; i++)
         recent->frames[i].unusual = true;

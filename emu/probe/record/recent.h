@@ -1,5 +1,5 @@
 // What each call cost in the last few frames, and in the last few usual ones, for blame to compare.
-// A frame is usual unless the game lagged in it or was still starting up.
+// A frame is usual unless the game lagged in it, tore it through extra work, or was still starting up.
 #pragma once
 
 #include "emu/probe/profile/tree.h"
@@ -39,6 +39,8 @@ void recent_end_frame(RecentFrames *recent, uint64_t time);
 const FrameCosts *recent_present(RecentFrames *recent);
 // The frame that has just ended overran into this one, so neither is usual.
 void recent_note_lag(RecentFrames *recent);
+// Extra work made something late in the frame that holds `time`, which is the last or the one under way.
+void recent_note_overwork(RecentFrames *recent, uint64_t time);
 // The program has only now reached its frame loop, so none of the frames so far is usual.
 void recent_note_start_up(RecentFrames *recent);
 // Lists the latest usual frames that ended by `time`, and gives their number.

@@ -49,6 +49,13 @@ void cause_note_wait(Stream *stream, bool lost, uint64_t time) {
     stream->spoiled_at = cause.kind ? time : stream->spoiled_at;
 }
 
+static bool is_running(const Reporter *reporter, const Blame *blame) {
+    Blame running;
+    blame_running(reporter, &running);
+    return !gba_halted(reporter->gba) && blame->master == GBA_MASTER_CPU &&
+           (running.function == blame->function || call_path_has(&running.path, blame->function));
+}
+
 // Work in the main program cannot delay what an interrupt does, unless the two wait for each other.
 static CauseKind find_overwork(const Stream *stream, Blame *blame, const Blame *due, bool in_main,
                                uint64_t time) {
@@ -59,6 +66,9 @@ static CauseKind find_overwork(const Stream *stream, Blame *blame, const Blame *
         return CAUSE_LAGGED;
     Growth growth = in_main ? blame_growth(reporter, blame, since) : (Growth){0};
     if (growth.grown >= CULPRIT_CYCLES || (!gba_halted(reporter->gba) && growth.cycles >= 2 * CULPRIT_CYCLES))
+        return CAUSE_GREW;
+    // While the call that grew has not returned, a call that has yet to come is held up and not left out.
+    if (growth.cycles >= growth.usual + LEAST_GROWTH && is_running(reporter, blame))
         return CAUSE_GREW;
     if (due->master == GBA_MASTER_CPU && blame_skipped_call(reporter, blame, due->function, since))
         return CAUSE_LEFT_OUT;

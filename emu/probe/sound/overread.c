@@ -16,6 +16,10 @@ void overread_burst(Stream *stream, uint64_t time) {
         Cause cause = cause_of_late_supply(stream, time);
         pass->cause = cause.kind ? cause : pass->cause;
         pass->cause.time = time;
+    } else if (pass->cause.kind == CAUSE_LEFT_OUT && length < usual + NEAR_BYTES) {
+        // Work that holds the restart up may only just have begun when the first extra burst came.
+        Cause cause = cause_of_late_supply(stream, time);
+        pass->cause = cause.kind == CAUSE_GREW ? cause : pass->cause;
     } else if ((pass->cause.time || !pass->usual) && length - usual + NEAR_BYTES < 2 * NEAR_BYTES) {
         cause_note_wait(stream, false, time);
     }
