@@ -67,14 +67,15 @@ static void measure_from(Scenario *scenario, const char *condition, uint32_t hel
 
 // A scene that is followed by another ends with the frame that decides to leave it, and the loading after
 // that is left out. So is the time that the scene lost to lag, since a faster build will be out of it that
-// much sooner.
+// much sooner. Start-up is judged only against the frames in which the scene's function ran: a short, heavy
+// scene would otherwise look like the start-up of the calm that follows it, and never be measured.
 static FrameRange frames_of_scene(const Draft *draft, size_t index, bool is_last) {
     const Scene *scene = &draft->lasting.scenes.list[index];
     uint32_t end = is_last ? draft->lasting.frames : scene[1].first;
     uint32_t pressed = keys_next_press(draft->lasting.keys, scene->last + 1);
     if (!is_last && (!pressed || pressed >= end))
         end = MIN(end, scene->last + 1);
-    uint32_t first = MIN(end_of_start_up(draft, scene->first, end), end), count = 0;
+    uint32_t first = MIN(end_of_start_up(draft, scene->first, MIN(end, scene->last + 1)), end), count = 0;
     for (uint32_t frame = first; frame < end; frame++)
         count += is_last || draft->lasting.read_keys[frame];
     return (FrameRange){first, count - (count && !is_last)};

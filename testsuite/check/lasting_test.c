@@ -32,6 +32,13 @@ START_TEST(each_scene_gets_a_scenario) {
 }
 END_TEST
 
+START_TEST(a_short_heavy_scene_is_not_taken_for_start_up) {
+    ProgramRun run =
+        gbascope("check", "--init", (GUEST_DIR "/city.elf"), "--keys", "60:A", "--frames", "120");
+    expect_text(expect_status(run, 0).out, "Scenario move_sparks measures frames 61 to 119.");
+}
+END_TEST
+
 START_TEST(init_keeps_the_conditions_that_it_is_given) {
 #define INIT(...) \
     gbascope("check", "--init", RACER(""), "--keys", RACE_KEYS, "--from", "scene == 3", __VA_ARGS__)
@@ -93,6 +100,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_drafted_budget_outlasts_loading_and_names_a_regression, 0,
                         COUNT_OF(ways_to_race));
     tcase_add_test(tests, each_scene_gets_a_scenario);
+    tcase_add_test(tests, a_short_heavy_scene_is_not_taken_for_start_up);
     tcase_add_test(tests, init_keeps_the_conditions_that_it_is_given);
     tcase_add_test(tests, a_press_stays_with_its_scene_and_a_held_key_is_split);
     tcase_add_loop_test(tests, any_keys_give_the_same_run_in_the_lasting_form, 0, 12);
