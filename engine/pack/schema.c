@@ -8,9 +8,9 @@
 
 #define COMMENT {"comment", FIELD_TEXT, .help = "A note for whoever works on the sheet"}
 #define FADER(what) {"fader", FIELD_LEVEL, .help = "The level of " what, .usual = "100%"}
-#define PRIORITY(normally) \
-    {"priority", FIELD_INTEGER, .help = "With no voice free, it takes that of a sound of lower priority", \
-     .usual = (normally), .max = UINT8_MAX, .advanced = true}
+#define PRIORITY(more) \
+    {"priority", FIELD_INTEGER, .help = "With no voice free, it takes that of a sound of lower priority" more, \
+     .usual = "64", .max = UINT8_MAX, .advanced = true}
 #define MINIMUM_PLAY \
     {"minimum_play", FIELD_TIME, .help = "How long nothing may take its voice", .usual = "0", .advanced = true}
 #define EXPIRY \
@@ -76,7 +76,7 @@ const Field schema_transition[] = {
      .mailbox = true},
     {"stop", FIELD_CUE, .help = "Cues that it replaces", .most = CUE_MAX_STOPS},
     {"if_playing", FIELD_CHOICE, .help = "What a call does while the cue is playing",
-     .usual = "restart if it is music or loops, else overlap",
+     .usual = "restart for music and loops",
      .words = WORDS([CUE_OVERLAP] = "overlap", "restart", "ignore")},
     {"custom", FIELD_NAME, .help = "A transition that the game provides", .advanced = true},
     {"arguments", FIELD_INTEGER, .help = "Numbers for that transition", .most = CUE_OPERANDS, .mailbox = true,
@@ -113,9 +113,11 @@ const Field schema_cue[] = {
     {"media", FIELD_MEDIUM, .help = "The files that it chooses from", .most = CUE_MAX_POOL, .alone = true},
     FADER("the cue"),
     {"action", FIELD_CHOICE, .help = "How each call chooses among the files",
-     .usual = "singleton for one file, else gunshot", .words = preset_names, .without = "steps"},
+     .usual = "singleton or gunshot", .words = preset_names, .without = "steps",
+     .meanings = WORDS([PRESET_SINGLETON] = "the one file", "the next file, once", "the next file, looped",
+                       "every file, in a row", "each file has its turn")},
     {"shuffle", FIELD_FLAG, .help = "Choose at random", .usual = "only for a jukebox", .without = "steps"},
-    {"loop", FIELD_FLAG, .help = "Repeat until it is stopped", .usual = "for music, samplers and files with a loop",
+    {"loop", FIELD_FLAG, .help = "Repeat until it is stopped", .usual = "music and looped files",
      .without = "steps"},
     {"steps", FIELD_STEPS, .help = "A script, in place of a preset", .advanced = true},
     {"music", FIELD_FLAG, .help = "It replaces the music, and other cues can wait for its beats", .usual = "false"},
@@ -130,7 +132,7 @@ const Field schema_cue[] = {
     {"at_limit", FIELD_CHOICE, .help = "Which call gives way at the limit", .usual = "stop_oldest",
      .words = WORDS("stop_oldest", "drop_new"), .with = "limit"},
     {"cooldown", FIELD_TIME, .help = "Calls that come sooner than this after the last are dropped", .usual = "0"},
-    PRIORITY("64; music 192"),
+    PRIORITY("; music has 192"),
     MINIMUM_PLAY,
     EXPIRY,
     {"position", FIELD_MAP, .help = "Its pan and level follow where the game says it is",
@@ -175,7 +177,7 @@ const Field schema_event[] = {
     COMMENT,
     VARIANTS,
     FADER("the event"),
-    PRIORITY("64"),
+    PRIORITY(""),
     MINIMUM_PLAY,
     EXPIRY,
     {"spacing", FIELD_TIME, .help = "The least time between two starts", .usual = "0"},

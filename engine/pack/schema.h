@@ -45,14 +45,15 @@ typedef struct Field {
     const char *key;
     FieldType type;
     const char *help;
-    const char *usual;          // what holds without it, in words or as a value
-    const char *example;        // what the editor begins with
-    double min, max;            // of a number, if they differ
-    const char *const *words;   // the choices, or for another type what may stand in place of its value
-    const struct Field *fields; // of a map, or of a section's entries
-    unsigned most;              // if not 0, it is a list of up to this many, or one alone
-    bool range;                 // it is a lowest and a highest value
-    bool mailbox;               // a $mailbox may stand in its place
+    const char *usual;           // what holds without it, in words or as a value
+    const char *example;         // what the editor begins with
+    double min, max;             // of a number, if they differ
+    const char *const *words;    // the choices, or for another type what may stand in place of its value
+    const char *const *meanings; // if the choices need explaining, a few words for each
+    const struct Field *fields;  // of a map, or of a section's entries
+    unsigned most;               // if not 0, it is a list of up to this many, or one alone
+    bool range;                  // it is a lowest and a highest value
+    bool mailbox;                // a $mailbox may stand in its place
     bool required;
     bool alone;    // its value may stand for the whole map
     bool advanced; // the editor's basic view leaves it out

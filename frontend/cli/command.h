@@ -25,6 +25,7 @@ typedef struct Command {
     X(debug)        \
     X(gdb)          \
     X(pack)         \
+    X(edit)         \
     X(audition)     \
     X(help)         \
     /* end */

@@ -17,8 +17,3 @@ ExitStatus window_run_native(const char *library, const CaptureOptions *capture,
     (void)library, (void)capture, (void)controls;
     return refuse("--native needs one", error);
 }
-
-ExitStatus window_audition(const TextList *sheets, const char *controls, Error *error) {
-    (void)sheets, (void)controls;
-    return refuse("'gbascope pack --rom' writes a ROM that plays the cues elsewhere", error);
-}

@@ -10,8 +10,6 @@ typedef enum DesktopEventKind {
     DESKTOP_QUIT,
     DESKTOP_INPUT,     // `device`, `input`, `down` and `repeated`
     DESKTOP_UNPLUGGED, // `device`
-    DESKTOP_POINTER,   // `x`, `y`, and whether its main button is `down`
-    DESKTOP_WHEEL,     // `y` notches towards the user
     DESKTOP_DROP,      // `path`, which the receiver frees
 } DesktopEventKind;
 
@@ -20,7 +18,6 @@ typedef struct DesktopEvent {
     unsigned device; // the keyboard is 0
     char input[INPUT_NAME_SIZE];
     bool down, repeated;
-    int x, y;
     char *path;
 } DesktopEvent;
 

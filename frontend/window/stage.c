@@ -61,8 +61,7 @@ static Action take_input(Stage *stage, const DesktopEvent *event) {
     if (!event->down || (event->repeated && !action_repeats(action)))
         return ACTION_COUNT;
     stage->quit |= action == ACTION_QUIT && !stage->help;
-    stage->help =
-        action == ACTION_HELP ? !stage->help && stage->offered : stage->help && action != ACTION_QUIT;
+    stage->help = action == ACTION_HELP ? !stage->help : stage->help && action != ACTION_QUIT;
     if (action == ACTION_FULL_SCREEN) {
         stage_rest(stage);
         desktop_toggle_full_screen(stage->desktop);

@@ -27,7 +27,7 @@ typedef struct Stage {
     Pacer pacer;
     Canvas canvas;
     bool quit, help, resting;
-    uint64_t offered; // the actions that the help lists; with none, there is no help
+    uint64_t offered; // the actions that the help lists
     unsigned unshown; // frames in a row that were not drawn
     bool still;       // set by the user of the stage when little is changing
     char notice[NOTICE_SIZE];

@@ -26,4 +26,3 @@ ExitStatus window_play(const GameOptions *game, const CaptureOptions *capture, c
                        uint64_t *hash, Error *error);
 ExitStatus window_run_native(const char *library, const CaptureOptions *capture, const char *controls,
                              Error *error);
-ExitStatus window_audition(const TextList *sheets, const char *controls, Error *error);

@@ -33,7 +33,6 @@ START_TEST(commands_that_need_a_window_say_so) {
     expect_refusal(headless("run"),
                    "this build has no window (it was configured with GBASCOPE_WINDOW=OFF); add --headless");
     expect_refusal(headless("run", "--native", "game.so"), "--native needs one");
-    expect_refusal(headless("audition", "sheet.yml"), "'gbascope pack --rom' writes a ROM");
 }
 END_TEST
 

@@ -127,11 +127,6 @@ void window_lose_display(void) {
     kill(the.server, SIGTERM);
 }
 
-void window_point(int x, int y) {
-    XWarpPointer(the.display, None, the.window, 0, 0, 0, 0, x, y);
-    XSync(the.display, False);
-}
-
 void window_resize(int width, int height) {
     XMoveResizeWindow(the.display, the.window, 0, 0, width, height);
     XSync(the.display, False);

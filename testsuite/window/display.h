@@ -19,7 +19,6 @@ void window_lose_display(void);
 // xdotool("key", "p").
 #define xdotool(...) expect_status(program_spawn("", (const char *[]){"xdotool", __VA_ARGS__, NULL}), 0)
 #define press(...) xdotool("key", __VA_ARGS__)
-void window_point(int x, int y);
 void window_resize(int width, int height);
 
 // Each returns the text from `part` on. What the log has been searched past is not searched again.

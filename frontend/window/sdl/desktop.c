@@ -149,15 +149,7 @@ DesktopSize desktop_size(const Desktop *desktop) {
 
 bool desktop_poll(Desktop *desktop, DesktopEvent *event) {
     watch_speaker(desktop);
-    if (!input_poll(&desktop->input, event))
-        return false;
-    if (event->kind == DESKTOP_POINTER) {
-        int points = 1, units = desktop_size(desktop).width;
-        SDL_GetWindowSize(desktop->window, &points, NULL);
-        event->x = event->x * units / points;
-        event->y = event->y * units / points;
-    }
-    return true;
+    return input_poll(&desktop->input, event);
 }
 
 void desktop_resize(Desktop *desktop, int width, int height) {

@@ -100,11 +100,6 @@ static bool translate_axis(Input *input, const SDL_ControllerAxisEvent *motion, 
     return name_axis(event->input, motion->axis, before ? before : *tilt);
 }
 
-static bool point(DesktopEvent *event, int x, int y, bool down) {
-    *event = (DesktopEvent){.kind = DESKTOP_POINTER, .x = x, .y = y, .down = down};
-    return true;
-}
-
 static bool translate(Input *input, const SDL_Event *from, DesktopEvent *event) {
     switch (from->type) {
     case SDL_QUIT:
@@ -123,15 +118,6 @@ static bool translate(Input *input, const SDL_Event *from, DesktopEvent *event) 
         return translate_button(input, &from->cbutton, event);
     case SDL_CONTROLLERAXISMOTION:
         return translate_axis(input, &from->caxis, event);
-    case SDL_MOUSEMOTION:
-        return point(event, from->motion.x, from->motion.y, from->motion.state & SDL_BUTTON_LMASK);
-    case SDL_MOUSEBUTTONDOWN:
-    case SDL_MOUSEBUTTONUP:
-        return from->button.button == SDL_BUTTON_LEFT &&
-               point(event, from->button.x, from->button.y, from->button.state == SDL_PRESSED);
-    case SDL_MOUSEWHEEL:
-        *event = (DesktopEvent){.kind = DESKTOP_WHEEL, .y = -from->wheel.y};
-        return true;
     case SDL_DROPFILE:
         *event = (DesktopEvent){.kind = DESKTOP_DROP, .path = text_copy(from->drop.file)};
         SDL_free(from->drop.file);

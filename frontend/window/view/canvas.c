@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool area_holds(Area area, int x, int y) {
-    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
-}
-
 Area area_inset(Area area, int margin) {
     return (Area){area.x + margin, area.y + margin, area.width - 2 * margin, area.height - 2 * margin};
 }

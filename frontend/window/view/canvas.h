@@ -40,7 +40,6 @@ typedef struct Canvas {
     int layer_count;
 } Canvas;
 
-bool area_holds(Area area, int x, int y);
 Area area_inset(Area area, int margin);
 // These cut a strip off an area and return it.
 Area area_take_top(Area *area, int height);
