@@ -20,12 +20,13 @@ static const char *kind_name(unsigned kind) {
 
 static bool fail_choice(const Call *call, const char *word, const char *(*name_of)(unsigned),
                         unsigned count) {
-    const char *names[IRQ_SOURCES + 1] = {0};
+    const char **names = memory_allocate(count + 1, sizeof *names);
     for (unsigned i = 0; i < count; i++)
         names[i] = name_of(i);
     char *suggestion = text_suggest(word, names);
     error_format(call->error, "unknown '%.60s'%s", word, suggestion);
     free(suggestion);
+    free(names);
     return false;
 }
 
