@@ -7,9 +7,12 @@
 
 enum {
     CHECKPOINTS = 12,
-    // A snapshot costs about a fifth of a frame. So one is taken on every frame only while replays keep
-    // starting from one that is some way back.
-    SPACING = 16 * GBA_FRAME_CYCLES,
+    // A snapshot costs about half of a light frame. So they grow further apart for as long as nothing is
+    // replayed, and one is taken on every frame only while replays keep starting from one that is some way
+    // back.
+    LEAST_SPACING = 16 * GBA_FRAME_CYCLES,
+    MOST_SPACING = 256 * GBA_FRAME_CYCLES,
+    QUIET_PER_SPACING = 4,
     CLOSE_SPACING = GBA_FRAME_CYCLES / 2,
     CLOSE_SPACING_LASTS = 8 * GBA_FRAME_CYCLES,
     RECENT = 4 * GBA_FRAME_CYCLES,
@@ -32,7 +35,9 @@ struct Replayer {
     size_t snapshot_size;
     Checkpoint *checkpoints[CHECKPOINTS]; // oldest first; those from `count` on are spare or null
     size_t count;
-    uint64_t close_spacing_until;
+    uint64_t close_spacing_until, quiet_since;
+    uint8_t *room; // for all the checkpoints, and `used` of them so far
+    size_t used;
     bool edited; // the console has been changed from outside since the last checkpoint
     uint32_t first_frame;
     uint16_t *keys; // of each frame from `first_frame` on
@@ -57,13 +62,17 @@ static void thin_out(Replayer *replayer, uint64_t now) {
     list[--replayer->count] = spare;
 }
 
+static size_t checkpoint_size(const Replayer *replayer) {
+    return sizeof(Checkpoint) + (replayer->snapshot_size / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+}
+
 static void take_checkpoint(Replayer *replayer) {
     Gba *gba = replayer->stack->gba;
     if (replayer->count == CHECKPOINTS)
         thin_out(replayer, gba_time(gba));
     Checkpoint **slot = &replayer->checkpoints[replayer->count++];
     if (!*slot)
-        *slot = memory_resize(NULL, 1, sizeof(Checkpoint) + replayer->snapshot_size);
+        *slot = (Checkpoint *)(replayer->room + replayer->used++ * checkpoint_size(replayer));
     (*slot)->time = gba_time(gba);
     (*slot)->stack = *replayer->stack;
     gba_snapshot(gba, (*slot)->snapshot);
@@ -81,8 +90,16 @@ static void start_afresh(Replayer *replayer) {
     replayer->edited = replayer->twins[REPLAY_PLAIN].faithful = replayer->twins[REPLAY_CALLS].faithful =
         false;
     replayer->first_frame = gba_frame(gba);
+    replayer->quiet_since = gba_time(gba);
     on_keys(replayer, replayer->first_frame, 0); // the snapshot has this frame's
     take_checkpoint(replayer);
+}
+
+static uint64_t spacing_at(const Replayer *replayer, uint64_t now) {
+    uint64_t spacing = (now - replayer->quiet_since) / QUIET_PER_SPACING;
+    return now < replayer->close_spacing_until
+               ? CLOSE_SPACING
+               : MIN(MAX(spacing, (uint64_t)LEAST_SPACING), (uint64_t)MOST_SPACING);
 }
 
 // A native program changes its console many times a frame, so a fresh start is made once a frame at most.
@@ -93,7 +110,7 @@ static void on_resume(void *context, bool edited) {
     replayer->edited |= edited;
     if (replayer->edited && (gba_frame(gba) != replayer->first_frame || now <= last))
         start_afresh(replayer);
-    else if (now >= last + (now < replayer->close_spacing_until ? CLOSE_SPACING : SPACING))
+    else if (now >= last + spacing_at(replayer, now))
         take_checkpoint(replayer);
 }
 
@@ -101,6 +118,7 @@ Replayer *replayer_create(const CallStack *stack) {
     Replayer *replayer = memory_allocate(1, sizeof *replayer);
     replayer->stack = stack;
     replayer->snapshot_size = gba_snapshot_size(stack->gba);
+    replayer->room = memory_reserve(CHECKPOINTS * checkpoint_size(replayer));
     start_afresh(replayer);
     gba_attach(stack->gba, &(GbaObserver){.context = replayer, .resume = on_resume, .keys = on_keys});
     return replayer;
@@ -108,8 +126,7 @@ Replayer *replayer_create(const CallStack *stack) {
 
 void replayer_destroy(Replayer *replayer) {
     gba_detach(replayer->stack->gba, replayer);
-    for (size_t i = 0; i < CHECKPOINTS; i++)
-        free(replayer->checkpoints[i]);
+    free(replayer->room);
     for (size_t i = 0; i < COUNT_OF(replayer->twins); i++)
         gba_destroy(replayer->twins[i].gba);
     free(replayer->keys);
@@ -158,6 +175,7 @@ Replay replay_open(Replayer *replayer, uint64_t time, ReplayDetail detail) {
     uint64_t reached = gba_time(twin->gba), now = gba_time(replayer->stack->gba);
     if (!twin->faithful || reached > time || reached + GBA_FRAME_CYCLES < checkpoint->time)
         restore(replayer, twin, checkpoint);
+    replayer->quiet_since = now;
     if (now < time + RECENT)
         replayer->close_spacing_until = now + CLOSE_SPACING_LASTS;
     twin->stack.listener_count = twin->stack.left_listeners = 0;
