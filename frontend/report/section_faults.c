@@ -42,7 +42,7 @@ static void put_command(Page *page, char *command) {
 static void put_outline(Page *page, const Finding *finding, size_t index, bool consequence) {
     char *description = describe_finding(finding), *damage = describe_damage(finding);
     page_item(page, consequence, finding->severity == FINDING_ERROR ? TONE_BAD : TONE_WARNING,
-              "%s#%zu %s: %s", consequence ? "With it, " : "", index + 1,
+              "%s#%zu %s: %s", consequence ? "From the same cause, " : "", index + 1,
               finding_severity_name(finding->severity), description);
     page_item(page, 1, TONE_NORMAL, "%s", finding->message);
     if (damage)
