@@ -186,6 +186,32 @@ function checkRom(session) {
     assert.equal(new Set(heard.map(String)).size, heard.length);
 }
 
+/** Runs in the page. Works controls at random, and gives the reasons for which changes were refused. */
+async function fiddle(seed, count) {
+    const pick = list => list[(seed = (seed * 48271) % 2147483647) % list.length],
+        refusals = new Set();
+    for (let action = 0; action < count; action++) {
+        const where = action % 25 ? (action % 5 ? ".view > .pane" : ".view") : "header .tabs:not(.last)";
+        const controls = [...document.querySelectorAll(`${where} [data-id]:not(:disabled)`)];
+        const control = pick(controls.filter(each => !/:(upload|play|stop|go|pause)/.test(each.dataset.id)));
+        if (control?.matches("button, [type=checkbox]")) {
+            const choice = control.previousElementSibling;
+            if (choice?.matches("select.adder")) choice.value = pick([...choice.options]).value;
+            control.click();
+        } else if (control) {
+            control.value = control.options
+                ? pick([...control.options].slice(0, 12)).value
+                : pick(["", "0", "3", "250", "-7", "1:4", "a: [b", "__proto__"]);
+            control.dispatchEvent(new Event("change"));
+        }
+        await new Promise(done => setTimeout(done));
+        await viewsSettled();
+        if (editor.state.problem) throw new Error(editor.state.problem);
+        refusals.add(editor.message.text);
+    }
+    return [...refusals];
+}
+
 browserTests(({once, bothWays}) => {
     bothWays("a soundtrack is made from an empty folder", async reader => {
         const session = new Session(reader, reader.byKeyboard ? "by keyboard" : "by pointer");
@@ -213,7 +239,9 @@ browserTests(({once, bothWays}) => {
         const before = session.read("demo.yml");
         await session.run(["audition", "demo.yml"], async () => {
             await session.press("advanced");
-            for (const name of await reader.texts(".choose")) {
+            for (const name of await session.page.$$eval(".choose", all =>
+                all.map(each => each.textContent),
+            )) {
                 await session.page.$eval(session.selector(`0/cues/${name}:choose`), node => node.click());
                 await session.settle();
                 await (["Tune", "Swell", "Chimes"].includes(name)
@@ -258,7 +286,7 @@ browserTests(({once, bothWays}) => {
             await session.settle();
             expectChange('+        loop_from: "0:1"');
             await session.press("0/cues/Pipe:choose");
-            await session.press("0/cues/Pipe:delete", /there is no cue 'Pipe'/);
+            await session.press("0/cues/Pipe:delete", /Pipe is still used by Organ/);
             await session.type("0/cues/Pipe/limit", "99", /from 1 to 24/);
             await session.type("0/cues/Pipe:name", "<b>Flute</b>");
             drafts.push(session.read("demo.yml"));
@@ -311,6 +339,24 @@ browserTests(({once, bothWays}) => {
             session.read("a.yml"),
             "cues:\n  Two: {media: media/boom.wav, comment: half typed} # mine\n",
         );
+    });
+
+    once("no run of actions breaks the sheet, and all can be undone", async reader => {
+        const session = new Session(reader, "fiddling");
+        session.copyDemo();
+        const before = session.read("demo.yml");
+        await session.run(["edit", "demo.yml"], async () => {
+            await session.press("advanced");
+            const refusals = await session.page.evaluate(fiddle, Number(process.env.GBASCOPE_SEED ?? 1), 150);
+            if (process.env.GBASCOPE_SEED) console.log(refusals);
+            assert.doesNotMatch(refusals.join(), /cannot change safely|does not answer/);
+            assert.notEqual(session.read("demo.yml"), before);
+            gbascope(["pack", session.path("demo.yml"), "-q"]);
+            await session.page.evaluate(async () => {
+                while (editor.state.canUndo) await (travel(false), viewsSettled());
+            });
+        });
+        assert.equal(session.read("demo.yml"), before);
     });
 
     once("a sheet of 500 cues is searched, changed and played", async reader => {

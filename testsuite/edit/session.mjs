@@ -63,7 +63,7 @@ export class Session {
     }
 
     async tick(id) {
-        if (this.reader.byKeyboard) await (await this.reader.tabTo(this.selector(id))).press("Space");
+        if (this.reader.byKeyboard) await (await this.reader.tabTo(this.selector(id))).press(" ");
         else await this.reader.press(this.selector(id));
         await this.settle();
     }

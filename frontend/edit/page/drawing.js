@@ -73,7 +73,7 @@ function showStatus() {
                 "p.error",
                 el("strong", "The sheet does not pack: "),
                 state.problem,
-                state.bank.version ? " The last good version is what plays." : "",
+                state.bank.version ? ". The last good version is what plays." : "",
             ),
         message.text && el("p", {className: message.tone}, message.text),
     ];

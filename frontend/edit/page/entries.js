@@ -103,22 +103,52 @@ async function renameKey(map, from, to, follow) {
     });
 }
 
+/** Whether a value in some sheet names an entry. @param {string} text @param {Field} field @param {number} sheet @param {Entry} entry */
+function refersTo(text, field, sheet, entry) {
+    const fits =
+        (field.type === "cue" && entry.section === "cues") ||
+        (field.type === "bus" && entry.section === "buses");
+    return fits && [entry.name, referenceTo(sheet, entry)].includes(text);
+}
+
 /** @param {Entry} entry @param {string} key */
 function renameEntry(entry, key) {
-    const renamed = {...entry, key, name: entry.name.slice(0, -entry.key.length) + key};
-    /** @type {Record<string, FieldType | undefined>} */
-    const referringTypes = {cues: "cue", buses: "bus"};
+    const name = entry.name.slice(0, -entry.key.length) + key;
     enqueue(async () => {
-        await renameKey(topPlace(entry.sheet, entry.section), entry.key, key, (text, field, sheet) => {
-            const refers =
-                field.type === referringTypes[entry.section] &&
-                [entry.name, referenceTo(sheet, entry)].includes(text);
-            return !refers ? text : text === entry.name ? renamed.name : key;
-        });
+        await renameKey(topPlace(entry.sheet, entry.section), entry.key, key, (text, field, sheet) =>
+            !refersTo(text, field, sheet, entry) ? text : text === entry.name ? name : key,
+        );
         navigate({sheet: entry.sheet, name: key}, {replace: true});
         followRename(entry.place.id, `${entry.sheet}/${entry.section}/${key}`);
     });
 }
+
+/** The names of the other entries that refer to one. @param {Entry} entry */
+function usersOf(entry) {
+    return [...entriesOf("cues"), ...entriesOf("buses")]
+        .filter(user => {
+            let refers = false;
+            mapFields(valueAt(user.place) ?? {}, sheetField(user.section).fields, (text, field) => {
+                refers ||= refersTo(text, field, user.sheet, entry);
+                return text;
+            });
+            return refers && user.place.id !== entry.place.id;
+        })
+        .map(user => user.name);
+}
+
+/** The packer would only say that a name is missing, so those that use it are named here. @param {Entry} entry */
+function deleteEntry(entry) {
+    enqueue(() =>
+        saveChange(roots => entry.place.write(roots, undefined)).catch(error => {
+            const users = error instanceof Refusal ? usersOf(entry) : [];
+            throw users.length ? new Refusal(`${entry.name} is still used by ${shortList(users)}`) : error;
+        }),
+    );
+}
+
+/** @param {string[]} names */
+const shortList = names => names.slice(0, 8).join(", ") + (names.length > 8 ? "…" : "");
 
 /** @param {number} sheet @param {string} from @param {string} to */
 function renameMailbox(sheet, from, to) {

@@ -38,6 +38,8 @@ function choicesFor(field, sheet, {entry}) {
 /** A value with which a field can begin. @param {Field} field @param {number} sheet @param {Scope} scope @returns {Value} */
 function firstValue(field, sheet, scope) {
     if (field.example) return field.example;
+    if (choicesFor(field, sheet, scope)?.length === 0)
+        throw new Refusal(`there is no ${field.type} to choose yet`);
     const required = field.fields.filter(each => each.required);
     switch (field.type) {
         case "map":
@@ -248,12 +250,12 @@ function listControl(field, place, scope) {
               place.id,
               "Add",
               choices.filter(choice => !items.includes(choice)),
-              choice => appendValue(list, choice),
+              choice => appendValue(list, () => choice),
           )
         : el(
               "div",
               actionButton(`${place.id}:add`, `Add ${name}`, () =>
-                  appendValue(list, firstValue(field, place.sheet, scope)),
+                  appendValue(list, () => firstValue(field, place.sheet, scope)),
               ),
           );
     return el(field.type === "map" ? ".stack.close" : ".row.close", shown, items.length < field.most && more);

@@ -77,7 +77,9 @@ function obeyShortcut(event) {
     event.preventDefault();
 }
 
+// The tab may be closing, so this change waits for no sound to be stocked.
 function saveTyping() {
+    editor.lastSaveSeconds = 0;
     if (document.activeElement instanceof HTMLInputElement && document.activeElement.onblur)
         document.activeElement.dispatchEvent(new Event("change"));
 }

@@ -63,7 +63,7 @@ function mediaCard(entry) {
             el(
                 ".row.close",
                 adder(list.id, "Add from the pool", editor.state.sheets[entry.sheet].pool, file =>
-                    appendValue(list, file),
+                    appendValue(list, () => file),
                 ),
                 fileButton(`${list.id}:upload`, "Add files…", take),
                 note("Or drop them here."),

@@ -104,8 +104,8 @@ function updateValue(place, update, heard) {
 
 /** @param {Place} place @param {Value | undefined} value @param {boolean} [heard] */
 const setValue = (place, value, heard) => updateValue(place, () => value, heard);
-/** @param {Place} list @param {Value} item */
-const appendValue = (list, item) => updateValue(list, old => [...asList(old), item]);
+/** @param {Place} list @param {() => Value} makeItem It may refuse. */
+const appendValue = (list, makeItem) => updateValue(list, old => [...asList(old), makeItem()]);
 
 /** @param {boolean} forwards */
 function travel(forwards) {

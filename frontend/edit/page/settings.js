@@ -18,10 +18,7 @@ function busCard(bus) {
             pauseButton,
             note(
                 cues.length
-                    ? `${counted(cues.length, "cue")}: ${cues
-                          .slice(0, 8)
-                          .map(cue => cue.name)
-                          .join(", ")}${cues.length > 8 ? "…" : ""}`
+                    ? `${counted(cues.length, "cue")}: ${shortList(cues.map(cue => cue.name))}`
                     : "No cue plays through it yet; choose it as a cue's bus.",
             ),
         ),

@@ -128,7 +128,7 @@ function sendCommands(...commands) {
 
 /** The server makes no sound while it packs, so more is queued beforehand. @param {number} seconds */
 async function stockSound(seconds) {
-    if (!speaker.engine?.sounding) return;
+    if (!seconds || !speaker.engine?.sounding) return;
     speaker.extraLead = Math.min(2 * seconds, 0.5);
     await new Promise(done => setTimeout(done, 20));
     speaker.extraLead = 0;

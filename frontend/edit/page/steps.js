@@ -68,8 +68,7 @@ function stepsView(list, scope) {
             "Add step",
             kinds.map(([kind]) => [kind.key, `${titleOf(kind.key)}: ${kind.help.toLowerCase()}`]),
             name =>
-                appendValue(
-                    list,
+                appendValue(list, () =>
                     newStep(kinds.find(([kind]) => kind.key === name) ?? [], list.sheet, scope),
                 ),
         ),

@@ -90,7 +90,7 @@ function entryHead(entry) {
             actionButton(`${id}:copy`, "Duplicate", () =>
                 addEntry(entry.sheet, entry.section, entry.key, valueAt(entry.place) ?? {}),
             ),
-            actionButton(`${id}:delete`, "Delete", () => setValue(entry.place, undefined)),
+            actionButton(`${id}:delete`, "Delete", () => deleteEntry(entry)),
         ),
     );
 }

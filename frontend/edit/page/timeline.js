@@ -1,6 +1,6 @@
 // A medium's waveform or rows, with its beats, and with markers and loop points that can be dragged.
 
-const TIMELINE = {height: 96, top: 14, snap: 5, keySteps: 200, longStride: 10, mostStacked: 3};
+const TIMELINE = {height: 96, top: 14, snap: 5, keySteps: 200, longStride: 10, mostStacked: 3, mostNames: 32};
 
 /** The last that was fetched of each, which is shown while a newer one is on its way. @type {Map<string, {version: number, timeline: Timeline | null}>} */
 const timelines = new Map();
@@ -112,6 +112,10 @@ function timelinePlot(axis, loop) {
                     ]),
                 );
         }
+        for (const [position, , name] of marks
+            .filter(([, kind]) => kind === "marker")
+            .slice(0, TIMELINE.mostNames))
+            drawText(pen, name, axis.ofPosition(position) * scale + 5, top + 8, "left", "warning");
         drawScale(pen, width, axis);
     });
 }
@@ -186,9 +190,25 @@ function loopView(medium, fields, axis) {
         texts[0] ? axis.ofText(texts[0]) : isSet || !loopLength ? 0 : axis.ofPosition(length - loopLength),
         texts[1] ? axis.ofText(texts[1]) : axis.length,
     ];
+    /** A loop from the sheet replaces the file's own, so the end that stays is written too. @param {number} moved @param {number} to */
+    function moveEnd(moved, to) {
+        enqueue(() =>
+            saveChange(roots =>
+                span.with(moved, to).forEach((at, index) => {
+                    if (index === moved || !isSet)
+                        ends[index].write(
+                            roots,
+                            at === (index ? axis.length : 0) && (index || !loopLength)
+                                ? undefined
+                                : axis.text(at),
+                        );
+                }),
+            ),
+        );
+    }
     const handles = ends.map((end, index) =>
         handle(`${end.id}:handle`, "loop", index ? "Loop end" : "Loop start", axis, span[index], at =>
-            setValue(end, at === (index ? axis.length : 0) ? undefined : axis.text(at)),
+            moveEnd(index, at),
         ),
     );
     return {handles, span: isSet || loopLength ? span : undefined};
