@@ -3,7 +3,7 @@
 compile(capstone capstone FILES *.c arch/ARM/*.c INCLUDES include DEFINES CAPSTONE_HAS_ARM CAPSTONE_USE_SYS_DYN_MEM)
 describe(capstone capstone 4.0 HEADERS ${SOURCES}/capstone/include/capstone/*.h INTO capstone)
 
-compile(dwarf dwarfutils FILES libdwarf/dwarf*.c libdwarf/malloc_check.c libdwarf/crc32.c
+compile(dwarf dwarfutils FILES libdwarf/dwarf*.c libdwarf/malloc_check.c libdwarf/crc32.c libdwarf/pro_encode_nm.c
         EXCEPT dwarf_.*test|dwarf_elf_access INCLUDES libdwarf
         DEFINES ${USUAL_HEADERS} HAVE_ZLIB HAVE_ZLIB_H PACKAGE_VERSION="0")
 target_link_libraries(dwarf PRIVATE z)

@@ -8,7 +8,7 @@ string(REPLACE SDL_SENSOR_WINDOWS SDL_SENSOR_DUMMY config "${config}")
 file(CONFIGURE OUTPUT SDL2/SDL_config_windows.h CONTENT "${config}\n#define SDL_HIDAPI_DISABLED 1\n" @ONLY)
 
 set(folders . atomic audio audio/disk audio/dummy audio/wasapi audio/winmm cpuinfo dynapi events file haptic hidapi
-    joystick libm locale misc power render render/direct3d render/software sensor sensor/dummy stdlib thread timer
+    joystick libm locale misc power render render/direct3d* render/software sensor sensor/dummy stdlib thread timer
     video video/dummy video/yuv2rgb)
 foreach(part core filesystem haptic joystick loadso locale misc power thread timer video)
   list(APPEND folders ${part}/windows)
