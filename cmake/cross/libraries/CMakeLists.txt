@@ -18,7 +18,7 @@ add_compile_definitions(NDEBUG)
 # Installs a library with its headers and a pkg-config file.
 function(describe target package version)
   cmake_parse_arguments(ARG "" "INTO" "FLAGS;LINKS;HEADERS" ${ARGN})
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${target} EXCLUDE_FROM_ALL OFF)
+  set_target_properties(${target} PROPERTIES PREFIX lib OUTPUT_NAME ${target} SUFFIX .a EXCLUDE_FROM_ALL OFF)
   install(FILES $<TARGET_FILE:${target}> DESTINATION lib)
   file(GLOB headers ${ARG_HEADERS})
   install(FILES ${headers} DESTINATION include/${ARG_INTO})

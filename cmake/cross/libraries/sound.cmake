@@ -50,4 +50,7 @@ set(CMAKE_CXX_COMPILER_FORCED ON)
 add_subdirectory(${SOURCES}/libsndfile libsndfile EXCLUDE_FROM_ALL)
 target_include_directories(sndfile PRIVATE ${PROJECT_BINARY_DIR}/ogg ${PROJECT_BINARY_DIR}/opus)
 target_compile_definitions(sndfile PRIVATE FLAC__NO_DLL)
+# A static library cannot hide its inner functions, and the linker would take ours of the same name for this one.
+set_source_files_properties(${SOURCES}/libsndfile/src/sndfile.c ${SOURCES}/libsndfile/src/wav.c
+                            TARGET_DIRECTORY sndfile PROPERTIES COMPILE_DEFINITIONS wav_open=sndfile_wav_open)
 describe(sndfile sndfile 1.2 LINKS -lFLAC -lvorbis -lopus -logg HEADERS ${SOURCES}/libsndfile/include/sndfile.h)
