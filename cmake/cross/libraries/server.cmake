@@ -17,6 +17,7 @@ compile(microhttpd libmicrohttpd FILES src/microhttpd/*.c INCLUDES src/include
         EXCEPT test_|base64|basicauth|digestauth|connection_https|md5|sha|tsearch
         DEFINES ${USUAL_HEADERS} ${system} BUILDING_MHD_LIB HAVE_ERRNO_H HAVE_FCNTL_H HAVE_TIME_H HAVE_SYS_TIME_H
                 HAVE_SEARCH_H HAVE_CALLOC HAVE_SNPRINTF HAVE_ASSERT HAVE_MESSAGES HAVE_POSTPROCESSOR
+                HAVE_GETSOCKNAME
                 HAVE___FUNC__ SIZEOF_SIZE_T=8 SIZEOF_UINT64_T=8 SIZEOF_INT64_T=8 SIZEOF_UNSIGNED_LONG_LONG=8
                 SIZEOF_UNSIGNED_INT=4 SIZEOF_INT=4 SIZEOF_STRUCT_TIMEVAL_TV_SEC=4 PACKAGE_VERSION="0.9.75")
 describe(microhttpd libmicrohttpd 0.9.75 LINKS ${links} HEADERS ${SOURCES}/libmicrohttpd/src/include/microhttpd.h)
