@@ -45,19 +45,23 @@ async function measure() {
             );
         start.call(this, when);
     };
-    const play = await repeat(async () => {
+    async function untilHeard() {
         await pause(900);
         const began = performance.now();
         control("Cue0:play").click();
         return (await new Promise(done => (heard = done))) - began;
-    });
+    }
+    const play = await repeat(untilHeard);
+    control("Muted:play").click();
+    const playOver = await repeat(untilHeard);
+    control("Muted:stop").click();
     const choose = await repeat(round => untilDrawn(() => control(`Cue${round % 5}:choose`).click()));
     const change = await repeat(round =>
         untilDrawn(() =>
             Object.assign(control("Cue1/fader:row"), {value: 50 + round}).dispatchEvent(new Event("change")),
         ),
     );
-    return {play, choose, change};
+    return {play, playOver, choose, change};
 }
 
 /** In milliseconds, on Linux. */
@@ -76,7 +80,10 @@ browserTests(({once}) => {
             const cues = [...Array(count).keys()].map(
                 cue => `  Cue${cue}:\n    media: [${2 * cue}.wav, ${2 * cue + 1}.wav]\n`,
             );
-            writeFileSync(session.path("sheet.yml"), `cues:\n${cues.join("")}`);
+            writeFileSync(
+                session.path("sheet.yml"),
+                `cues:\n  Muted: {media: 0.wav, loop: true, fader: 0}\n${cues.join("")}`,
+            );
             await session.run(["edit", "sheet.yml"], async () => {
                 const opening = processorTime(session.program);
                 await session.press("0/cues/Cue0:play");

@@ -2,6 +2,11 @@
 
 const drawing = {
     root: el(".editor"),
+    /** These stay in place, since a long table takes a while to lay out again. */
+    view: el(".view"),
+    list: el(".list"),
+    listPane: el(".pane.stack"),
+    entries: el(".entries", {role: "list"}),
     status: el("span.status", {role: "status"}),
     message: el(".message", {role: "alert"}),
     busy: false,
@@ -22,6 +27,30 @@ function focusNext(id) {
 /** Controls whose ids began with `from` will begin with `to`. @param {string} from @param {string} to */
 function followRename(from, to) {
     drawing.renamed = [from, to];
+}
+
+/** As fill(), but children that stay are not touched. @param {HTMLElement} parent @param {Part[]} parts */
+function refill(parent, ...parts) {
+    const wanted = new Set(
+        /** @type {unknown[]} */ (parts).flat(Infinity).filter(part => part instanceof Node),
+    );
+    for (const child of [...parent.childNodes]) if (!wanted.has(child)) child.remove();
+    let next = parent.firstChild;
+    for (const node of wanted) {
+        if (node === next) next = next.nextSibling;
+        else parent.insertBefore(node, next);
+    }
+    return parent;
+}
+
+/** The column on the left. @param {string} name @param {Part} tools @param {HTMLElement} entries */
+function listColumn(name, tools, entries) {
+    drawing.listPane.dataset.pane = name;
+    return refill(
+        drawing.list,
+        el(".row.close", findBox("Find by name or comment"), tools),
+        refill(drawing.listPane, entries),
+    );
 }
 
 /** A part of the page that scrolls by itself. @param {string} name @param {Part[]} parts */
@@ -134,7 +163,7 @@ async function redraw() {
     drawing.busy = true;
     live.watchers = [];
     try {
-        fill(drawing.root, pageContent());
+        refill(drawing.root, pageContent());
     } finally {
         drawing.busy = false;
     }

@@ -134,7 +134,8 @@ function constantControl(field, place, scope, label) {
         );
     /** @type {[string, string][]} */
     const pairs = choices.map((choice, index) => [choice, choiceText(field, choice, index)]);
-    if (!field.required && !field.most) pairs.unshift(["", `default: ${field.usual ?? "none"}`]);
+    if (!field.required && !field.most)
+        pairs.unshift(["", `default: ${field.usual?.replaceAll("_", " ") ?? "none"}`]);
     const sign = field.type === "mailbox" && text.startsWith("$") ? "$" : "";
     return choiceBox(place.id, label, text.slice(sign.length), pairs, choice =>
         setValue(place, choice || undefined),

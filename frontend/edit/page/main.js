@@ -55,7 +55,7 @@ function pageHeader() {
 
 /** @returns {Part} */
 function pageContent() {
-    return [pageHeader(), el(".view", VIEWS[chosenView()]()), drawing.message, liveDock()];
+    return [pageHeader(), refill(drawing.view, VIEWS[chosenView()]()), drawing.message, liveDock()];
 }
 
 /** Text that is being typed has an undo of its own. @param {KeyboardEvent} event */

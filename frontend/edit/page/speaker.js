@@ -7,6 +7,8 @@ const FRAME_SECONDS = FRAME_CYCLES / CYCLES_PER_SECOND;
 const LEAD = {least: 0.03, most: 0.2, growth: 0.015, decay: 0.0002, start: 0.012};
 /** The console runs on this long in silence, so that cooldowns pass. */
 const IDLE_SECONDS = 60;
+/** The engine mixes a frame before it is heard, and a command may just miss one. */
+const ENGINE_FRAMES = 2;
 const STOP_MILLISECONDS = 100;
 
 const speaker = {
@@ -37,10 +39,17 @@ function speakerTime() {
     return audible && speaker.context ? speaker.context.currentTime : performance.now() / 1000;
 }
 
-/** Each part starts on the very sample at which the last one ends. @param {string} base64 */
-function queueSound(base64) {
-    const samples = new Int16Array(Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)).buffer),
-        pairs = samples.length / 2;
+/** @param {string} base64 @param {number} skippable The most frames of silence to leave out at its start. */
+function decodeSound(base64, skippable) {
+    const samples = new Int16Array(Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)).buffer);
+    const most = Math.floor(skippable * FRAME_SECONDS * CONSOLE_HERTZ),
+        first = samples.findIndex(Boolean);
+    return samples.subarray(2 * (first < 0 ? most : Math.min(first >> 1, most)));
+}
+
+/** Each part starts on the very sample at which the last one ends. @param {Int16Array} samples */
+function queueSound(samples) {
+    const pairs = samples.length / 2;
     if (!pairs) return;
     const sides = [0, 1].map(side =>
         Float32Array.from({length: pairs}, (_, index) => samples[2 * index + side] / 32768),
@@ -86,9 +95,14 @@ function restoringCommands() {
 
 /** False once another tab has taken the console. */
 async function fetchSound() {
+    // A cue that breaks a silence need not wait behind the silence that is queued, or the engine's own.
+    const breaksSilence =
+        !speaker.engine?.sounding && speaker.commands.some(command => command.action === "play");
+    if (breaksSilence) speaker.queuedUntil = 0;
+    const skipped = breaksSilence ? ENGINE_FRAMES : 0;
     const now = speakerTime(),
         wanted = speaker.lead + speaker.extraLead - Math.max(speaker.queuedUntil - now, 0);
-    const frames = Math.max(Math.ceil(wanted / FRAME_SECONDS), 0);
+    const frames = Math.max(Math.ceil(wanted / FRAME_SECONDS), 0) + skipped;
     if (!frames && !speaker.commands.length) return new Promise(done => setTimeout(done, 3, true));
     /** @type {Played | null} */
     const played = await ask("play", {
@@ -98,7 +112,7 @@ async function fetchSound() {
         restore: restoringCommands(),
     });
     if (!played) return false;
-    queueSound(played.sound);
+    queueSound(decodeSound(played.sound, skipped));
     if (frames) speaker.engine = played.engine;
     if (played.engine?.sounding) speaker.lastActive = performance.now();
     showPlayed(played.log);

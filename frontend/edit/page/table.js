@@ -73,7 +73,7 @@ function entryTable(entries, chosen, cells) {
             if (!running.some(each => each === row)) row.classList.remove("playing");
         for (const row of running) row?.classList.add("playing");
     });
-    return el(".entries", {role: "list"}, rows);
+    return refill(drawing.entries, rows);
 }
 
 /** @param {Entry} entry */
@@ -164,15 +164,11 @@ function sectionView(section) {
         ),
         el(
             "p",
-            "Drop your sound files and songs anywhere on this page, and then make one with the button on the left.",
+            "Drop your sound files and songs anywhere on this page, and then press the New button on the left.",
         ),
     );
     return [
-        el(
-            ".list",
-            el(".row.close", findBox("Find by name or comment"), newEntryButton(section)),
-            pane(section, entryTable(entries, chosen, commentAndFader)),
-        ),
+        listColumn(section, newEntryButton(section), entryTable(entries, chosen, commentAndFader)),
         pane(`detail ${chosen?.place.id}`, chosen ? entryDetail(chosen) : nothing),
     ];
 }

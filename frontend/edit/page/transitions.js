@@ -132,11 +132,7 @@ function transitionsView() {
     const entries = entriesOf("cues"),
         chosen = chosenEntry(entries);
     return [
-        el(
-            ".list",
-            el(".row.close", findBox("Find by name or comment")),
-            pane("transitions", entryTable(entries, chosen, transitionCell)),
-        ),
+        listColumn("transitions", null, entryTable(entries, chosen, transitionCell)),
         pane(
             `transition ${chosen?.place.id}`,
             chosen

@@ -1,6 +1,9 @@
 // Plain controls. Each has an id that names its place in the sheet, by which it keeps the focus when the page is
 // drawn again.
 
+/** A list with more choices than this gets them only when it is about to be used. */
+const LONG_LIST = 100;
+
 /** @template {HTMLElement} E @param {E} node @param {string} id */
 function identified(node, id) {
     node.dataset.id = id;
@@ -54,11 +57,18 @@ function textBox(id, label, value, commit, properties = {}) {
 function choiceBox(id, label, value, choices, commit) {
     const pairs = choices.map(choice => (typeof choice === "string" ? [choice, choice] : choice));
     if (!pairs.some(([each]) => each === value)) pairs.push([value, value]);
+    /** @param {string[][]} shown */
+    const options = shown =>
+        shown.map(([each, text]) => el("option", {value: each, selected: each === value}, text));
+    const isLong = pairs.length > LONG_LIST;
     const select = el(
         "select",
         {ariaLabel: label},
-        pairs.map(([each, text]) => el("option", {value: each, selected: each === value}, text)),
+        options(isLong ? pairs.filter(([each]) => each === value) : pairs),
     );
+    if (isLong)
+        select.onfocus = select.onpointerenter = () =>
+            select.length < pairs.length && fill(select, options(pairs));
     select.onchange = () => commit(select.value);
     return identified(select, id);
 }
