@@ -210,7 +210,7 @@ void snd_set_volume(Snd *snd, SndHandle handle, unsigned volume) {
 
 void snd_set_loop_start(Snd *snd, SndHandle handle, uint32_t position) {
     SndSound *sound = snd_sound_find(snd, handle);
-    if (!sound || !sound->effect.loop || position >= own_end(&sound->effect))
+    if (!sound || sound->state || !sound->effect.loop || position >= own_end(&sound->effect))
         return;
     sound->loop_start = position;
     if (sound->voice != SND_NO_VOICE)

@@ -273,6 +273,34 @@ START_TEST(namespaces_keep_equal_names_apart) {
 }
 END_TEST
 
+// Under the sanitizers this shows that no value of a rule can lead the engine astray.
+START_TEST(rules_that_are_damaged_are_refused_or_harmless) {
+    shelve_pieces();
+    studio_open("cues:\n" SLOW);
+    Bytes whole = media_pack("buses: {a: {ducks: b}, b: }\ncues:\n B:\n  media: {file: fast.wav, tempo: "
+                             "1000, loop_from: 9ms}\n"
+                             "  bus: a\n  cooldown: 1ms\n  position: {far: 9}\n  transition: {enter: "
+                             "same_position, start: now}\n"
+                             "  curves: {from: pitch, to: pan, glide: 1s, points: [[0, 0], [9, 9]]}")
+                      ->bank;
+    const Cue *cue = snd_follow(&bank_find(bank_directory(whole.data), BANK_CUE, "B")->item);
+    size_t first = (const uint8_t *)cue_rules(cue) - whole.data, accepted = 0;
+    cue_play("A");
+    for (size_t i = 0; i < 2 * (sizeof(CueRules) + sizeof(CueDuck) + sizeof(CueCurve)); i++) {
+        Bytes bank = bytes_copy(whole.data, whole.size);
+        bank.data[first + i / 2] ^= i % 2 ? 0x80 : 0xFF;
+        accepted += cue_load(bank.data, bank.size) == BANK_OK;
+        CueHandle call = cue_play("B");
+        cue_set_location(call, -40000, 5);
+        cue_set_local(call, CUE_PITCH, 5);
+        studio_run(2);
+        cue_unload(bank.data);
+        bytes_free(&bank);
+    }
+    ck_assert(accepted > sizeof(CueRules) && cue_next("A", 0));
+}
+END_TEST
+
 static const char *const mistakes[][2] = {
     {"cues: {A: {media: a.wav, bus: fx}}", "there is no bus 'fx'"},
     {"buses: {fx: {ducks: fx}}", "cannot duck itself"},
@@ -314,6 +342,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_song_enters_at_the_same_row_and_speed);
     tcase_add_loop_test(tests, a_sheets_loop_follows_an_introduction, 0, 2);
     tcase_add_test(tests, a_song_goes_round_the_sheets_loop);
+    tcase_add_test(tests, rules_that_are_damaged_are_refused_or_harmless);
     tcase_add_test(tests, namespaces_keep_equal_names_apart);
     tcase_add_loop_test(tests, a_mistake_names_its_cause, 0, COUNT_OF(mistakes));
 }
