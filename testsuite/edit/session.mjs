@@ -151,6 +151,7 @@ export class Session {
 
     /** With GBASCOPE_PICTURES, a folder, it leaves a picture there to look at. */
     async look(name) {
+        await this.reader.settle();
         await this.reader.checkView();
         if (process.env.GBASCOPE_PICTURES)
             await this.page.screenshot({path: join(process.env.GBASCOPE_PICTURES, `${name}.png`)});

@@ -169,6 +169,7 @@ async function redraw() {
     }
     showStatus();
     for (const node of scrollingPanes()) node.scrollTop = drawing.scrolls.get(node.dataset.pane ?? "") ?? 0;
+    for (const canvas of drawing.root.querySelectorAll("canvas")) /** @type {Plot} */ (canvas).redraw();
     restoreFocus();
     updateWatchers();
 }
