@@ -1,8 +1,10 @@
 #include "emu/probe/symbols/dwarf_file.h"
 
 #include "base/memory.h"
+#include "base/system/clock.h"
 #include "base/text.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -202,11 +204,22 @@ static size_t first_source_number(const DwarfFile *file, Dwarf_Die unit) {
     return version_at >= file->sections[LINES].size || file->sections[LINES].data[version_at] < 5;
 }
 
+// Debian 12's libdwarf puts file names together in static buffers, so only one thread at a time may ask for
+// them, even of different files.
+static bool list_sources(Dwarf_Die unit, char ***names, Dwarf_Signed *count) {
+    static atomic_flag busy = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&busy))
+        host_sleep_until(host_time() + 0.0001);
+    bool listed = dwarf_srcfiles(unit, names, count, NULL) == DW_DLV_OK;
+    atomic_flag_clear(&busy);
+    return listed;
+}
+
 char **dwarf_file_sources(DwarfFile *file, Dwarf_Die unit, size_t *count) {
     char **names;
     Dwarf_Signed listed;
     *count = 0;
-    if (!unit || dwarf_srcfiles(unit, &names, &listed, NULL) != DW_DLV_OK)
+    if (!unit || !list_sources(unit, &names, &listed))
         return NULL;
     *count = first_source_number(file, unit);
     char **paths = memory_allocate(*count + listed, sizeof *paths);
