@@ -1,7 +1,5 @@
 #include "base/memory.h"
 
-#include "base/system/primitives.h"
-
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,12 +14,6 @@ void *memory_check(void *allocation) {
 
 void *memory_allocate(size_t count, size_t size) {
     return memory_check(calloc(count ? count : 1, size));
-}
-
-void *memory_reserve(size_t size) {
-    uint8_t *block = memory_check(malloc(size));
-    system_expect_filling(block, size);
-    return block;
 }
 
 void *memory_resize(void *allocation, size_t count, size_t size) {

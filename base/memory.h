@@ -16,8 +16,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files and the console
 void *memory_check(void *allocation) __attribute__((returns_nonnull));
 // Zeroed.
 void *memory_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-// A large block that will be filled, and so need not be zeroed. The system may give it in huge pages.
-void *memory_reserve(size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *allocation, size_t count, size_t size) __attribute__((returns_nonnull));
 // Makes room for element `count`, zeroed, in an array that began as null and has only grown this way.
 void *memory_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));

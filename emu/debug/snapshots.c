@@ -2,16 +2,12 @@
 
 #include "base/memory.h"
 #include "emu/debug/times.h"
+#include "emu/probe/record/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE_BYTES = 2048, MOST_SNAPSHOTS = 2048 };
-
-typedef struct Page {
-    uint32_t users;
-    uint8_t bytes[PAGE_BYTES];
-} Page;
+enum { MOST_SNAPSHOTS = 2048 };
 
 typedef struct Entry {
     uint64_t time;
@@ -20,31 +16,22 @@ typedef struct Entry {
 } Entry;
 
 struct Snapshots {
-    size_t size, page_count;
-    size_t budget, bytes;
+    PageStore store;
+    size_t budget;
     size_t count, edits;
     Entry entries[MOST_SNAPSHOTS + 1];
 };
 
 Snapshots *snapshots_create(size_t size, size_t budget) {
     Snapshots *snapshots = memory_allocate(1, sizeof *snapshots);
-    snapshots->size = size;
-    snapshots->page_count = (size + PAGE_BYTES - 1) / PAGE_BYTES;
+    snapshots->store.size = size;
     snapshots->budget = budget;
-    snapshots->bytes = sizeof *snapshots;
     return snapshots;
 }
 
 static void remove_entry(Snapshots *snapshots, size_t index) {
     Entry *entry = &snapshots->entries[index];
-    for (size_t i = 0; i < snapshots->page_count; i++) {
-        if (--entry->pages[i]->users)
-            continue;
-        free(entry->pages[i]);
-        snapshots->bytes -= sizeof(Page);
-    }
-    free((void *)entry->pages);
-    snapshots->bytes -= snapshots->page_count * sizeof(Page *);
+    pages_free(&snapshots->store, entry->pages);
     snapshots->edits -= entry->edit;
     memmove(entry, entry + 1, (--snapshots->count - index) * sizeof *entry);
 }
@@ -73,29 +60,6 @@ static const Entry *entry_before(const Snapshots *snapshots, uint64_t time) {
     return &snapshots->entries[count ? count - 1 : 0];
 }
 
-static size_t bytes_in_page(size_t size, size_t page) {
-    size_t rest = size - page * PAGE_BYTES;
-    return rest < PAGE_BYTES ? rest : PAGE_BYTES;
-}
-
-static Page **make_pages(Snapshots *snapshots, const uint8_t *snapshot, const Entry *neighbour) {
-    Page **pages = (Page **)memory_allocate(snapshots->page_count, sizeof(Page *));
-    snapshots->bytes += snapshots->page_count * sizeof(Page *);
-    for (size_t i = 0; i < snapshots->page_count; i++, snapshot += PAGE_BYTES) {
-        size_t size = bytes_in_page(snapshots->size, i);
-        if (neighbour && !memcmp(neighbour->pages[i]->bytes, snapshot, size)) {
-            pages[i] = neighbour->pages[i];
-            pages[i]->users++;
-            continue;
-        }
-        pages[i] = memory_resize(NULL, 1, sizeof(Page));
-        pages[i]->users = 1;
-        memcpy(pages[i]->bytes, snapshot, size);
-        snapshots->bytes += sizeof(Page);
-    }
-    return pages;
-}
-
 // The snapshot that leaves the smallest gap for its distance from `focus`, or 0 if none can go.
 static size_t least_needed(const Snapshots *snapshots, uint64_t focus) {
     const Entry *entries = snapshots->entries;
@@ -116,7 +80,7 @@ static size_t least_needed(const Snapshots *snapshots, uint64_t focus) {
 
 // Edits are only added at the end of history, so if they crowd out the rest its beginning can go.
 static void thin(Snapshots *snapshots, uint64_t focus) {
-    while (snapshots->bytes > snapshots->budget || snapshots->count > MOST_SNAPSHOTS) {
+    while (snapshots_bytes(snapshots) > snapshots->budget || snapshots->count > MOST_SNAPSHOTS) {
         size_t index = least_needed(snapshots, focus);
         bool first_can_go = snapshots->entries[0].time < focus;
         if (first_can_go && (!index || snapshots->edits > snapshots->count / 2))
@@ -129,7 +93,8 @@ static void thin(Snapshots *snapshots, uint64_t focus) {
 }
 
 void snapshots_add(Snapshots *snapshots, uint64_t time, const uint8_t *snapshot, bool edit) {
-    Page **pages = make_pages(snapshots, snapshot, snapshots->count ? entry_before(snapshots, time) : NULL);
+    Page **pages = pages_copy(&snapshots->store, snapshot,
+                              snapshots->count ? entry_before(snapshots, time)->pages : NULL);
     size_t index = entries_until(snapshots, time);
     if (index && snapshots->entries[index - 1].time == time) {
         edit |= snapshots->entries[--index].edit;
@@ -154,9 +119,7 @@ uint64_t snapshots_next_edit(const Snapshots *snapshots, uint64_t time) {
 }
 
 void snapshots_load(const Snapshots *snapshots, uint64_t time, uint8_t *snapshot, size_t size) {
-    const Entry *entry = entry_before(snapshots, time);
-    for (size_t i = 0; i * PAGE_BYTES < size; i++)
-        memcpy(snapshot + i * PAGE_BYTES, entry->pages[i]->bytes, bytes_in_page(size, i));
+    pages_read(entry_before(snapshots, time)->pages, snapshot, size);
 }
 
 size_t snapshots_count(const Snapshots *snapshots) {
@@ -164,5 +127,5 @@ size_t snapshots_count(const Snapshots *snapshots) {
 }
 
 size_t snapshots_bytes(const Snapshots *snapshots) {
-    return snapshots->bytes;
+    return sizeof *snapshots + snapshots->store.bytes;
 }

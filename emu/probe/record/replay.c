@@ -1,6 +1,7 @@
 #include "emu/probe/record/replay.h"
 
 #include "base/memory.h"
+#include "emu/probe/record/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ enum {
 typedef struct Checkpoint {
     uint64_t time;
     CallStack stack;
-    uint8_t snapshot[];
+    Page **pages;
 } Checkpoint;
 
 typedef struct Twin {
@@ -32,18 +33,29 @@ typedef struct Twin {
 
 struct Replayer {
     const CallStack *stack;
-    size_t snapshot_size;
-    Checkpoint *checkpoints[CHECKPOINTS]; // oldest first; those from `count` on are spare or null
+    PageStore store;
+    uint8_t *snapshot;                    // room for one, on its way to or from the pages
+    Checkpoint *checkpoints[CHECKPOINTS]; // oldest first; there are `count`
     size_t count;
     uint64_t close_spacing_until, quiet_since;
-    uint8_t *room; // for all the checkpoints, and `used` of them so far
-    size_t used;
     bool edited; // the console has been changed from outside since the last checkpoint
     uint32_t first_frame;
     uint16_t *keys; // of each frame from `first_frame` on
     size_t key_count;
     Twin twins[REPLAY_CALLS + 1];
 };
+
+static void drop_checkpoint(Replayer *replayer, size_t index) {
+    Checkpoint **slot = &replayer->checkpoints[index];
+    pages_free(&replayer->store, (*slot)->pages);
+    free(*slot);
+    memmove(slot, slot + 1, (--replayer->count - index) * sizeof(Checkpoint *));
+}
+
+static void drop_checkpoints(Replayer *replayer) {
+    while (replayer->count)
+        drop_checkpoint(replayer, replayer->count - 1);
+}
 
 // Frees the checkpoint whose loss leaves the smallest gap for its age. The first and the last always stay.
 static void thin_out(Replayer *replayer, uint64_t now) {
@@ -57,25 +69,20 @@ static void thin_out(Replayer *replayer, uint64_t now) {
             victim = i;
         }
     }
-    Checkpoint *spare = list[victim];
-    memmove(list + victim, list + victim + 1, (CHECKPOINTS - 1 - victim) * sizeof(Checkpoint *));
-    list[--replayer->count] = spare;
-}
-
-static size_t checkpoint_size(const Replayer *replayer) {
-    return sizeof(Checkpoint) + (replayer->snapshot_size / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+    drop_checkpoint(replayer, victim);
 }
 
 static void take_checkpoint(Replayer *replayer) {
     Gba *gba = replayer->stack->gba;
     if (replayer->count == CHECKPOINTS)
         thin_out(replayer, gba_time(gba));
-    Checkpoint **slot = &replayer->checkpoints[replayer->count++];
-    if (!*slot)
-        *slot = (Checkpoint *)(replayer->room + replayer->used++ * checkpoint_size(replayer));
-    (*slot)->time = gba_time(gba);
-    (*slot)->stack = *replayer->stack;
-    gba_snapshot(gba, (*slot)->snapshot);
+    gba_snapshot(gba, replayer->snapshot);
+    Page *const *previous = replayer->count ? replayer->checkpoints[replayer->count - 1]->pages : NULL;
+    Checkpoint *checkpoint = memory_resize(NULL, 1, sizeof *checkpoint);
+    checkpoint->time = gba_time(gba);
+    checkpoint->stack = *replayer->stack;
+    checkpoint->pages = pages_copy(&replayer->store, replayer->snapshot, previous);
+    replayer->checkpoints[replayer->count++] = checkpoint;
 }
 
 static void on_keys(void *context, uint32_t frame, uint16_t pressed) {
@@ -86,7 +93,8 @@ static void on_keys(void *context, uint32_t frame, uint16_t pressed) {
 
 static void start_afresh(Replayer *replayer) {
     Gba *gba = replayer->stack->gba;
-    replayer->count = replayer->key_count = 0;
+    drop_checkpoints(replayer);
+    replayer->key_count = 0;
     replayer->edited = replayer->twins[REPLAY_PLAIN].faithful = replayer->twins[REPLAY_CALLS].faithful =
         false;
     replayer->first_frame = gba_frame(gba);
@@ -117,8 +125,8 @@ static void on_resume(void *context, bool edited) {
 Replayer *replayer_create(const CallStack *stack) {
     Replayer *replayer = memory_allocate(1, sizeof *replayer);
     replayer->stack = stack;
-    replayer->snapshot_size = gba_snapshot_size(stack->gba);
-    replayer->room = memory_reserve(CHECKPOINTS * checkpoint_size(replayer));
+    replayer->store.size = gba_snapshot_size(stack->gba);
+    replayer->snapshot = memory_resize(NULL, 1, replayer->store.size);
     start_afresh(replayer);
     gba_attach(stack->gba, &(GbaObserver){.context = replayer, .resume = on_resume, .keys = on_keys});
     return replayer;
@@ -126,7 +134,8 @@ Replayer *replayer_create(const CallStack *stack) {
 
 void replayer_destroy(Replayer *replayer) {
     gba_detach(replayer->stack->gba, replayer);
-    free(replayer->room);
+    drop_checkpoints(replayer);
+    free(replayer->snapshot);
     for (size_t i = 0; i < COUNT_OF(replayer->twins); i++)
         gba_destroy(replayer->twins[i].gba);
     free(replayer->keys);
@@ -162,7 +171,8 @@ static const Checkpoint *checkpoint_before(const Replayer *replayer, uint64_t ti
 }
 
 static void restore(Replayer *replayer, Twin *twin, const Checkpoint *checkpoint) {
-    gba_restore(twin->gba, checkpoint->snapshot, replayer->snapshot_size);
+    pages_read(checkpoint->pages, replayer->snapshot, replayer->store.size);
+    gba_restore(twin->gba, replayer->snapshot, replayer->store.size);
     twin->stack = checkpoint->stack;
     twin->stack.gba = twin->gba;
 }
