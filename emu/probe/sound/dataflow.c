@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 enum {
     // An array is a stretch this long that one node wrote, but for short gaps where the other side's samples
     // lie. That leaves out registers on the stack.
@@ -26,6 +28,12 @@ Dataflow *dataflow_create(const Reporter *reporter) {
     return dataflow;
 }
 
+void dataflow_destroy(Dataflow *dataflow) {
+    for (uint32_t i = 0; i < dataflow->node_count; i++)
+        free(dataflow->edges[i]);
+    free(dataflow);
+}
+
 // Null once the table is full.
 static FlowNode *running_node(Dataflow *dataflow, bool by_dma) {
     const CallStack *stack = dataflow->reporter->stack;
@@ -40,6 +48,7 @@ static FlowNode *running_node(Dataflow *dataflow, bool by_dma) {
     if (dataflow->node_count == FLOW_NODES)
         return NULL;
     dataflow->current = dataflow->node_count++;
+    dataflow->edges[dataflow->current] = memory_allocate(FLOW_NODES, sizeof(FlowEdge));
     dataflow->nodes[dataflow->current] =
         (FlowNode){.function = function, .caller = caller, .by_dma = by_dma, .in_interrupt = stack->level};
     return &dataflow->nodes[dataflow->current];

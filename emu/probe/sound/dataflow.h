@@ -35,12 +35,12 @@ typedef struct Dataflow {
     uint32_t load_count;
     uint32_t recent_loads[FLOW_RECENT_LOADS];
     FlowNode nodes[FLOW_NODES];
-    FlowEdge edges[FLOW_NODES][FLOW_NODES];                   // by reader, then writer
+    FlowEdge *edges[FLOW_NODES]; // for each node as a reader, one for each writer
     uint8_t stored_by[LEDGER_WORDS], loaded_by[LEDGER_WORDS]; // a node plus one, or 0
 } Dataflow;
 
-// free() it.
 Dataflow *dataflow_create(const Reporter *reporter);
+void dataflow_destroy(Dataflow *dataflow);
 // `output`: it is a store to a sound buffer.
 void dataflow_access(Dataflow *dataflow, const GbaAccess *access, bool output);
 // Sets each node's `reaches_fifo`, and names the mixer's functions to the profiler.

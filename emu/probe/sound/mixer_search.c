@@ -2,8 +2,6 @@
 
 #include "emu/probe/owners.h"
 
-#include <stdlib.h>
-
 enum {
     SIGHTINGS = 2,
     // A trace may catch a short sound's last few samples, and so miss the pass that mixes it.
@@ -74,7 +72,7 @@ static void end_trace(MixerSearch *search) {
         if (node->reaches_fifo && node->array)
             ledger_post_sentinel(search->ledger, node->array);
     }
-    free(search->dataflow);
+    dataflow_destroy(search->dataflow);
     search->dataflow = NULL;
     search->state = SEARCH_IDLE;
 }
