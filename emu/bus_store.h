@@ -41,6 +41,12 @@ BUS_INLINE void bus_report_io(Gba *gba, const BusWrite *write) {
     NOTIFY_SOME(gba->io_listeners[gba_io_block(write->address)], io_write, access);
 }
 
+// A write to a FIFO, after which the caller must call dma_schedule_fifo().
+BUS_INLINE void bus_push_fifo(Gba *gba, unsigned fifo, uint32_t value, uint32_t mask) {
+    if (apu_write_fifo(&gba->apu, gba->now, fifo, value, mask))
+        NOTIFY(gba, fifo_overflow, fifo, gba->now);
+}
+
 // Sound catches up first, so that what it has to report comes before a write that may change it.
 BUS_INLINE void bus_store_io(Gba *gba, const BusWrite *write) {
     enum { SOUND_BEGINS = GBA_IO + 0x60, TIMERS_END = GBA_IO + 0x110 };

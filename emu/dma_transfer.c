@@ -52,7 +52,9 @@ static void report_burst(const Gba *gba, const Burst *burst, bool resumed) {
     NOTIFY(gba, dma_begin, &report);
 }
 
-static Burst begin_burst(Gba *gba, unsigned index, bool resumed) {
+// It fills in the caller's Burst, since copying one that has just been written field by field stalls the
+// host.
+static void begin_burst(Gba *gba, Burst *burst, unsigned index, bool resumed) {
     DmaChannel *channel = &gba->dma[index];
     uint16_t control = dma_control(channel);
     bool sound = dma_feeds_sound(channel, index);
@@ -63,14 +65,13 @@ static Burst begin_burst(Gba *gba, unsigned index, bool resumed) {
     channel->destination &= -size;
     if (index == DMA_CAPTURE_CHANNEL && !resumed && bus_is_rom(channel->destination))
         cartridge_dma_begins(&gba->cartridge, channel->destination, channel->count);
-    Burst burst = {.channel = channel,
-                   .index = index,
-                   .size = size,
-                   .source_step = step_of(control, DMA_SOURCE_STEP_SHIFT, size),
-                   .destination_step = sound ? 0 : step_of(control, DMA_DESTINATION_STEP_SHIFT, size),
-                   .rom_next = bus_is_rom(channel->source) ? channel->source : 0};
-    report_burst(gba, &burst, resumed);
-    return burst;
+    *burst = (Burst){.channel = channel,
+                     .index = index,
+                     .size = size,
+                     .source_step = step_of(control, DMA_SOURCE_STEP_SHIFT, size),
+                     .destination_step = sound ? 0 : step_of(control, DMA_DESTINATION_STEP_SHIFT, size),
+                     .rom_next = bus_is_rom(channel->source) ? channel->source : 0};
+    report_burst(gba, burst, resumed);
 }
 
 // The access after one to the end of a page is non-sequential, even if the address goes down or stays
@@ -224,7 +225,7 @@ BUS_INLINE bool move_to_registers(Gba *gba, Burst *burst, unsigned size) {
         advance(burst, 1);
         bus_report_io(gba, &write);
         if (to_fifo)
-            io_push_fifo(gba, fifo, value, UINT32_MAX);
+            bus_push_fifo(gba, fifo, value, UINT32_MAX);
         else
             io_write(gba, write.address, size, value);
     }
@@ -309,7 +310,8 @@ static void hold_bus(Gba *gba, unsigned index) {
     unsigned pre_empted = 0;
     bool first = true;
     do {
-        Burst burst = begin_burst(gba, index, pre_empted >> index & 1);
+        Burst burst;
+        begin_burst(gba, &burst, index, pre_empted >> index & 1);
         gba->now += first && !burst.channel->holds_unit;
         first = false;
         if (run_burst(gba, &burst)) {

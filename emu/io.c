@@ -1,6 +1,6 @@
 #include "emu/io.h"
 
-#include "emu/console.h"
+#include "emu/bus_store.h"
 
 enum { DMA_BASE = 0x0B0, TIMER_BASE = 0x100, REGISTERS_END = 0x304 };
 enum { MEMORY_CONTROL = 0x800, MEMORY_CONTROL_MIRROR = 0x10000, HALTCNT_STOP = 0x8000 };
@@ -313,14 +313,9 @@ __attribute__((noinline)) static void write_word(Gba *gba, uint32_t offset, uint
     write_halfword(gba, offset + 2, value >> 16, UINT16_MAX);
 }
 
-void io_push_fifo(Gba *gba, unsigned fifo, uint32_t value, uint32_t mask) {
-    if (apu_write_fifo(&gba->apu, gba->now, fifo, value, mask))
-        NOTIFY(gba, fifo_overflow, fifo, gba->now);
-}
-
 __attribute__((noinline)) static void write_fifo(Gba *gba, uint32_t address, unsigned size, uint32_t value) {
     unsigned fifo = io_fifo_at(address), shift = 8 * (address % 4);
-    io_push_fifo(gba, fifo, value << shift, bus_lanes(UINT32_MAX, 0, size) << shift);
+    bus_push_fifo(gba, fifo, value << shift, bus_lanes(UINT32_MAX, 0, size) << shift);
     dma_schedule_fifo(gba, fifo);
 }
 

@@ -10,8 +10,6 @@ enum { IO_FIFOS = 2 };
 #define IO_UNANSWERED (UINT64_C(1) << 32)
 uint64_t io_read(Gba *gba, uint32_t address, unsigned size);
 void io_write(Gba *gba, uint32_t address, unsigned size, uint32_t value);
-// A write to a FIFO, after which the caller must call dma_schedule_fifo().
-void io_push_fifo(Gba *gba, unsigned fifo, uint32_t value, uint32_t mask);
 // Whether the halfword at an address answers a read.
 bool io_is_readable(const Gba *gba, uint32_t address);
 // With no side effect. Write-only registers give what was last written, and the rest 0.
