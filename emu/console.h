@@ -59,6 +59,7 @@ struct Gba {
     // Caches.
     uint64_t deadline; // until then the CPU need not look at anything else: see console_update_deadline()
     uint64_t next_due;
+    Event next_event;   // the first of those that are due then
     uint32_t scheduled; // a bit for each event that is due at all
     DmaSummary dma_summary;
     BusCosts costs;

@@ -1,11 +1,16 @@
 #include "emu/console.h"
 
 // The frame's end is always scheduled, so there always is an earliest event.
-static Event earliest(const Gba *gba) {
+static void find_next(Gba *gba) {
     Event first = EVENT_FRAME_END;
-    for (uint32_t rest = gba->scheduled & ~1U; rest; rest &= rest - 1)
-        first = gba->due[__builtin_ctz(rest)] < gba->due[first] ? (Event)__builtin_ctz(rest) : first;
-    return first;
+    uint64_t soonest = gba->due[first];
+    for (uint32_t rest = gba->scheduled & ~1U; rest; rest &= rest - 1) {
+        Event event = __builtin_ctz(rest);
+        first = gba->due[event] < soonest ? event : first;
+        soonest = earlier(gba->due[event], soonest);
+    }
+    gba->next_event = first;
+    gba->next_due = soonest;
 }
 
 void events_init(Gba *gba) {
@@ -19,17 +24,21 @@ void events_rescan(Gba *gba) {
     gba->scheduled = 0;
     for (Event event = 0; event < EVENTS; event++)
         gba->scheduled |= (gba->due[event] != GBA_NEVER) << event;
-    gba->next_due = gba->due[earliest(gba)];
+    find_next(gba);
     console_update_deadline(gba);
 }
 
 void events_schedule(Gba *gba, Event event, uint64_t time) {
-    uint64_t before = gba->due[event];
-    if (time == before)
+    if (time == gba->due[event])
         return;
     gba->due[event] = time;
     gba->scheduled = (gba->scheduled & ~(1U << event)) | (time != GBA_NEVER) << event;
-    gba->next_due = before == gba->next_due ? gba->due[earliest(gba)] : earlier(gba->next_due, time);
+    if (event == gba->next_event) {
+        find_next(gba);
+    } else if (time < gba->next_due || (time == gba->next_due && event < gba->next_event)) {
+        gba->next_event = event;
+        gba->next_due = time;
+    }
     console_update_deadline(gba);
 }
 
@@ -68,5 +77,5 @@ static void run(Gba *gba, Event event, uint64_t time) {
 
 void events_run(Gba *gba) {
     while (gba->next_due <= gba->now)
-        run(gba, earliest(gba), gba->next_due);
+        run(gba, gba->next_event, gba->next_due);
 }
