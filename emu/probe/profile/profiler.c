@@ -301,9 +301,12 @@ static void on_io_write(void *context, const GbaAccess *access) {
         detail_note_dma_start(profiler->detail, channel);
 }
 
+// The CPU's time can wait for the release, as the running node stays the same. Only an earlier transfer's
+// cycles must be charged now, before the owner changes.
 static void on_dma_begin(void *context, const GbaDmaBurst *burst) {
     Profiler *profiler = context;
-    settle(profiler, burst->time);
+    if (gba_cycles(profiler->stack->gba).dma != profiler->charged.dma)
+        settle(profiler, burst->time);
     profiler->dma_channel = burst->channel;
     profiler->dma_owner =
         burst->timing == GBA_DMA_IMMEDIATE ? profiler->dma_starters[burst->channel] : TREE_ROOT;
