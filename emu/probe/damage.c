@@ -1,25 +1,32 @@
 #include "emu/probe/damage.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { CHANNEL_BITS = 5, CHANNEL_MAX = 31, GREY = 0x421, FULL_SCALE = 32768 };
 
-static int channel_of(uint16_t colour, unsigned channel) {
-    return colour >> CHANNEL_BITS * channel & CHANNEL_MAX;
+// These keep to 16 bits, so that the compiler can compare a whole vector of pixels at a time.
+static inline int16_t channel_of(uint16_t colour, unsigned channel) {
+    return (int16_t)(colour >> CHANNEL_BITS * channel & CHANNEL_MAX);
 }
 
-static inline int colour_distance(uint16_t a, uint16_t b) {
-    int red = abs(channel_of(a, 0) - channel_of(b, 0)), green = abs(channel_of(a, 1) - channel_of(b, 1));
-    int blue = abs(channel_of(a, 2) - channel_of(b, 2)), most = red > green ? red : green;
-    return most > blue ? most : blue;
+static inline int16_t larger(int16_t a, int16_t b) {
+    return (int16_t)(a > b ? a : b);
+}
+
+static inline int16_t channel_distance(uint16_t a, uint16_t b, unsigned channel) {
+    int16_t difference = (int16_t)(channel_of(a, channel) - channel_of(b, channel));
+    return larger(difference, (int16_t)-difference);
+}
+
+static inline int16_t colour_distance(uint16_t a, uint16_t b) {
+    return larger(larger(channel_distance(a, b, 0), channel_distance(a, b, 1)), channel_distance(a, b, 2));
 }
 
 static void add_line(Damage *damage, const uint16_t *shown, const uint16_t *meant, unsigned line) {
     uint16_t pixels = 0, score = 0;
     for (unsigned x = 0; x < GBA_WIDTH; x++) {
-        int distance = colour_distance(shown[x], meant[x]);
+        int16_t distance = colour_distance(shown[x], meant[x]);
         pixels += distance != 0;
         score += distance;
     }
