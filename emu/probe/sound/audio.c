@@ -147,7 +147,8 @@ static uint32_t samples_of(const GbaAccess *access) {
     return access_value(access) * (access->size == 1 ? 0x01010101 : access->size == 2 ? 0x00010001 : 1);
 }
 
-static void feed(Watch *watch, const GbaAccess *access) {
+// Out of line, so that it reaches the Watch through one pointer and not by the FIFO's number each time.
+__attribute__((noinline)) static void feed(Watch *watch, const GbaAccess *access) {
     Stream *stream = &watch->stream;
     uint64_t time = access->time;
     bool requested = access->master != GBA_MASTER_CPU &&

@@ -73,8 +73,8 @@ void dropout_note_word(Dropout *dropout, Stream *stream, const RamWord *word, bo
         dropout->cleared |= word != NULL;
         dropout->began = loud ? 0 : dropout->began;
     } else {
-        bool flat = range_is_flat(tape_range(tape, tape->count - FIFO_WORD, FIFO_WORD));
-        if (flat && dropout->mixer != FUNCTION_NONE)
+        if (dropout->mixer != FUNCTION_NONE &&
+            range_is_flat(tape_range(tape, tape->count - FIFO_WORD, FIFO_WORD)))
             begin_silence(dropout, stream, time);
         if (!dropout->began)
             dropout->mixer = loud && stream_trusts(stream, word) ? word->writer : FUNCTION_NONE;

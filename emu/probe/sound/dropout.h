@@ -27,7 +27,8 @@ void dropout_note_word(Dropout *dropout, Stream *stream, const RamWord *word, bo
 // DMA has put a word on the tape. `word` is null unless it has been stored since it was last fetched.
 static inline void dropout_fetch(Dropout *dropout, Stream *stream, const RamWord *word, bool loud,
                                  uint64_t time) {
-    if (dropout->began || (word ? word->writer : FUNCTION_NONE) != dropout->mixer)
+    bool stays_silent = !loud && dropout->mixer == FUNCTION_NONE;
+    if (dropout->began || (!stays_silent && (word ? word->writer : FUNCTION_NONE) != dropout->mixer))
         dropout_note_word(dropout, stream, word, loud, time);
 }
 
