@@ -1,6 +1,7 @@
 #include "emu/probe/sound/tape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool holds(const Tape *tape, uint64_t place) {
     return place < tape->count && tape->count - place <= TAPE_SAMPLES - FIFO_BYTES;
@@ -15,6 +16,12 @@ void tape_drop(Tape *tape, unsigned count, int held) {
 void tape_resume(Tape *tape, unsigned count, uint64_t time) {
     for (unsigned back = 1; back <= count; back++)
         tape->times[(tape->count - back) % TAPE_SAMPLES / FIFO_WORD] = time;
+}
+
+void tape_read(const Tape *tape, uint64_t from, int8_t *samples, size_t count) {
+    size_t start = from % TAPE_SAMPLES, before_end = MIN(count, TAPE_SAMPLES - start);
+    memcpy(samples, tape->samples + start, before_end);
+    memcpy(samples + before_end, tape->samples, count - before_end);
 }
 
 SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count) {

@@ -78,6 +78,8 @@ static inline bool tape_add(Tape *tape, uint32_t word, uint64_t time) {
 void tape_drop(Tape *tape, unsigned count, int held);
 // The last `count` samples have waited in a stopped FIFO, and play from `time` on.
 void tape_resume(Tape *tape, unsigned count, uint64_t time);
+// Copies `count` samples, at most TAPE_SAMPLES, as tape_sample() gives them.
+void tape_read(const Tape *tape, uint64_t from, int8_t *samples, size_t count);
 // These leave out the places that are not on the tape.
 SampleRange tape_range(const Tape *tape, uint64_t from, uint64_t count);
 // The greatest step between two of these samples that follow each other.

@@ -52,6 +52,18 @@ static bool wraps_at(const Tape *tape, uint64_t place, int step) {
            MAX(before, after) <= STEEPEST_SLOPE;
 }
 
+// Most loud windows only touch a limit. This finds that out many samples at a time, and spares their survey.
+static bool may_clip_or_wrap(const Tape *tape, uint64_t from) {
+    int8_t samples[1 + WINDOW];
+    tape_read(tape, from - 1, samples, sizeof samples);
+    uint16_t at_limit = 0, long_steps = 0;
+    for (unsigned i = 1; i <= WINDOW; i++) {
+        at_limit += is_at_limit(samples[i]);
+        long_steps += abs(samples[i] - samples[i - 1]) >= LEVELS - STEEPEST_SLOPE;
+    }
+    return at_limit >= LEAST_CLIPPED || long_steps >= 2 * LEAST_WRAPS;
+}
+
 static void survey_window(Survey *survey, const Tape *tape, uint64_t from) {
     uint64_t wrapped_at = 0;
     unsigned stay = 0;
@@ -106,7 +118,8 @@ static void judge_window(Clipping *clipping, const Stream *stream) {
     const Tape *tape = &stream->tape;
     uint64_t end = clipping->place + WINDOW;
     Survey survey = {0};
-    if (clipping->extreme && stream->routed && !clipping->explained)
+    if (clipping->extreme && stream->routed && !clipping->explained &&
+        may_clip_or_wrap(tape, clipping->place))
         survey_window(&survey, tape, clipping->place);
     uint32_t wraps = survey.wraps[0] + survey.wraps[1];
     uint32_t clipped = stream->pass.start < GBA_ROM ? count_clipped(&survey) : 0;
