@@ -111,7 +111,7 @@ static void plan_outings(Searcher *searcher) {
 
 // Play that comes near the record is worth going on with.
 static uint32_t cost_appeal(const Search *search, const Stop *stop) {
-    double share = stop->scene_cycles / (search->leads.peaks[PEAK_SCENE].score + 1.0);
+    double share = MIN(stop->scene_cycles / (search->leads.peaks[PEAK_SCENE].score + 1.0), 1.0);
     share *= share * share;
     return (uint32_t)(FULL_APPEAL * share * share * share);
 }

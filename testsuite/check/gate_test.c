@@ -92,7 +92,7 @@ START_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read) {
 END_TEST
 
 START_TEST(a_baseline_that_is_cut_short_anywhere_is_refused) {
-    const char *text = gbascope("profile", subject, "--frames", "2", "--json", "-").out;
+    const char *text = expect_status(gbascope("profile", subject, "--frames", "2", "--json", "-"), 0).out;
     size_t whole = strrchr(text, '}') + 1 - text;
     for (size_t size = whole % 7; size <= whole; size += 7) {
         Error error;

@@ -1,11 +1,11 @@
 // Compares `explore` with a key script and with random keys: the instructions that each reaches, and its
 // heaviest frame. Usage: gbascope-bench-explore EFFORT SCRIPT.keys ROM...
 #include "base/memory.h"
-#include "base/system/clock.h"
 #include "frontend/explore/explore.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { SCRIPT_FRAMES = 1800, RANDOM_GAME_FRAMES = 7200, RANDOM_HOLD_FRAMES = 30 };
 
@@ -14,6 +14,10 @@ typedef struct Score {
     uint32_t load, play; // the heaviest frame, and the heaviest round of play
     double frames_a_second;
 } Score;
+
+static double processor_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
 
 static void add_peak(Score *score, PeakKind kind, uint32_t round, uint32_t load) {
     score->load = kind == PEAK_MIXER ? score->load : MAX(score->load, load);
@@ -31,7 +35,7 @@ static Score play_routes(const RunPlan *plan, Route *routes, size_t count) {
         exit(2);
     outing_init(outing, gba_snapshot_size(player.gba));
     gba_snapshot(player.gba, outing->start);
-    double began = host_time(), frames = 0;
+    double began = processor_seconds(), frames = 0;
     for (size_t i = 0; i < count; i++) {
         outing->route = routes[i];
         outing->end = routes[i].frames;
@@ -43,7 +47,7 @@ static Score play_routes(const RunPlan *plan, Route *routes, size_t count) {
         frames += outing->last_frame;
         outing_clear(outing);
     }
-    score.frames_a_second = frames / (host_time() - began);
+    score.frames_a_second = frames / (processor_seconds() - began);
     score.instructions = novelty_instructions(novelty);
     outing_free(outing);
     free(outing);
@@ -74,13 +78,13 @@ static Score play_at_random(const RunPlan *plan, uint32_t effort) {
 static Score play_by_exploring(const RunPlan *plan, uint32_t effort) {
     Exploration exploration;
     Error error;
-    double began = host_time();
+    double began = processor_seconds();
     if (!explore(plan, &(ExploreOptions){.effort = effort, .jobs = 1}, &exploration, &error))
         exit(2);
     const Discoveries *found = &exploration.discoveries;
     Score score = {.instructions = novelty_instructions(exploration.search->novelty),
                    .frames_a_second =
-                       (double)(exploration.search->frames + found->frames) / (host_time() - began)};
+                       (double)(exploration.search->frames + found->frames) / (processor_seconds() - began)};
     for (const Discovery *discovery = found->list; discovery < found->list + found->count; discovery++)
         if (discovery->lead.kind == LEAD_PEAK)
             add_peak(&score, discovery->lead.peak, discovery->outcome.score, discovery->outcome.value);
