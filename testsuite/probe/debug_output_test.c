@@ -22,6 +22,7 @@ START_TEST(each_protocol_prints_and_the_chosen_swi_exits) {
     ck_assert(result->log.exited && !result->log.fatal);
     ck_assert_uint_eq(result->log.exit_status, 42);
     ck_assert_uint_eq(result->profile.frames, 1);
+    ck_assert_uint_eq(result->findings.count, 0);
 }
 END_TEST
 

@@ -9,6 +9,8 @@ enum {
     LOOKAHEAD = 8, // instructions
     GPIO_FIRST = GBA_ROM + 0xC4,
     GPIO_END = GBA_ROM + 0xCA,
+    AGBPRINT_FIRST = 0x08FD0000, // the usual library writes its text to this mirror of the buffer
+    AGBPRINT_END = 0x08FE0000,
     DEVICES_FIRST = 0x09000000,
     EEPROM_FIRST = 0x0D000000,
     // An EZ-Flash is unlocked by writing these to several addresses.
@@ -124,6 +126,7 @@ bool idiom_talks_to_cartridge(const Reporter *reporter, const GbaAccess *access)
     uint32_t address = access->address;
     size_t available;
     if ((address >= GPIO_FIRST && address < GPIO_END) || address >= EEPROM_FIRST ||
+        (address >= AGBPRINT_FIRST && address < AGBPRINT_END) ||
         (address >= DEVICES_FIRST && !gba_memory(reporter->gba, address, &available)))
         return true;
     bool unlocks =
