@@ -26,6 +26,7 @@ else()
   set(EMBED_SECTION ".section .rodata")
   set(EMBED_ENDING ".section .note.GNU-stack, \"\", %progbits")
 endif()
+list(APPEND SYSTEM_SOURCES base/system/loopback.c)
 
 # Results must not depend on the processor. Others fuse multiplies with adds, and may have an unsigned char.
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

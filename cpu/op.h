@@ -163,6 +163,16 @@ static inline bool cpu_alu_only_tests(CpuAlu alu) {
     return alu >= CPU_TST && alu <= CPU_CMN;
 }
 
+static inline bool cpu_alu_reads_rn(CpuAlu alu) {
+    return alu != CPU_MOV && alu != CPU_MVN;
+}
+
+// A bit for each of rn and rm that a data-processing operation reads. A shift's register is left out.
+static inline uint32_t cpu_op_alu_sources(const CpuOp *op) {
+    return (cpu_alu_reads_rn(cpu_op_alu(op)) ? 1U << op->rn : 0) |
+           (cpu_op_operand(op) == CPU_OPERAND_IMMEDIATE ? 0 : 1U << op->rm);
+}
+
 static inline bool cpu_alu_is_arithmetic(CpuAlu alu) {
     return (alu >= CPU_SUB && alu <= CPU_RSC) || alu == CPU_CMP || alu == CPU_CMN;
 }

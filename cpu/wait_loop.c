@@ -20,8 +20,7 @@ static Use alu_use(const CpuOp *op) {
     if (operand >= CPU_OPERAND_SHIFTED || (alu >= CPU_ADC && alu <= CPU_RSC))
         return (Use){0};
     Use use = {.cycles = 1};
-    use.reads = (alu == CPU_MOV || alu == CPU_MVN ? 0 : 1 << op->rn) |
-                (operand == CPU_OPERAND_IMMEDIATE ? 0 : 1 << op->rm);
+    use.reads = cpu_op_alu_sources(op);
     use.writes = cpu_alu_only_tests(alu) ? 0 : 1 << op->rd;
     if (cpu_op_sets_flags(op))
         use.writes |= NZ | (cpu_op_sets_carry(op) ? CARRY : 0) | (cpu_alu_is_arithmetic(alu) ? OVERFLOW : 0);

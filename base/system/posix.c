@@ -8,6 +8,7 @@
 #include "base/system/clock.h"
 #include "base/system/host.h"
 #include "base/system/library.h"
+#include "base/system/loopback.h"
 #include "base/system/primitives.h"
 #include "base/system/signals.h"
 #include "base/system/terminal.h"
@@ -335,11 +336,6 @@ static int prepare_socket(int socket) {
     return socket;
 }
 
-static struct sockaddr_in loopback_address(uint16_t port) {
-    return (struct sockaddr_in){
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-}
-
 Listener *listener_open(uint16_t port, Error *error) {
     struct sockaddr_in address = loopback_address(port);
     Listener *listener = memory_allocate(1, sizeof *listener);
@@ -456,12 +452,6 @@ void library_unload(Library *library) {
 
 bool host_random(void *buffer, size_t size) {
     return !getentropy(buffer, size);
-}
-
-void *host_loopback_address(uint16_t port) {
-    struct sockaddr_in *address = memory_allocate(1, sizeof *address);
-    *address = loopback_address(port);
-    return address;
 }
 
 // The browser gets a process group of its own, so that Ctrl+C in our terminal does not close it.

@@ -7,6 +7,7 @@
 #include "base/system/clock.h"
 #include "base/system/host.h"
 #include "base/system/library.h"
+#include "base/system/loopback.h"
 #include "base/system/primitives.h"
 #include "base/system/signals.h"
 #include "base/system/terminal.h"
@@ -523,11 +524,6 @@ static const char *socket_problem(void) {
     return code == WSAEADDRINUSE ? "Address already in use" : strerror(code == WSAEACCES ? EACCES : EIO);
 }
 
-static struct sockaddr_in loopback_address(uint16_t port) {
-    return (struct sockaddr_in){
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-}
-
 // Without SO_EXCLUSIVEADDRUSE, another program could take the port over.
 Listener *listener_open(uint16_t port, Error *error) {
     struct sockaddr_in address = loopback_address(port);
@@ -678,12 +674,6 @@ void library_unload(Library *library) {
 
 bool host_random(void *buffer, size_t size) {
     return BCRYPT_SUCCESS(BCryptGenRandom(NULL, buffer, (ULONG)size, BCRYPT_USE_SYSTEM_PREFERRED_RNG));
-}
-
-void *host_loopback_address(uint16_t port) {
-    struct sockaddr_in *address = memory_allocate(1, sizeof *address);
-    *address = loopback_address(port);
-    return address;
 }
 
 bool host_open_browser(const char *address) {

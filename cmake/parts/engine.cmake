@@ -68,7 +68,6 @@ function(native_program name)
   set_target_properties(${name} PROPERTIES PREFIX "")
   target_link_libraries(${name} PRIVATE snd_native_ui snd_native ${NATIVE_PROGRAM_HOST})
 endfunction()
-target_link_libraries(gbascope_frontend PUBLIC ${CMAKE_DL_LIBS})
 export_to_native_programs(hw_read16 hw_write16 hw_write32 hw_share hw_halt hw_spin)
 
 list(FILTER DEMO_SOURCES EXCLUDE REGEX "/main\\.c$")

@@ -109,8 +109,6 @@ size_t symbols_find_entries(Symbols *symbols, const char *name, CodeEntry **entr
 
 // The function or data that covers `address`, or null.
 const Symbol *symbols_at(Symbols *symbols, const Gba *gba, uint32_t address);
-// "name" or "name+0x10" for an address in a variable, or null. The caller frees it.
-char *symbols_variable_at(Symbols *symbols, const Gba *gba, uint32_t address);
 // The label at exactly `address`, or null.
 const Symbol *symbols_label_at(Symbols *symbols, const Gba *gba, uint32_t address);
 // Whether a function of any overlay starts at `address`.

@@ -12,8 +12,7 @@ enum { OVERHEAD = 128 };
 
 // Until the file is laid out a link holds its target's number, so equal bytes mean equal resources.
 void resource_link(Resource *resource, size_t field, Resource *target) {
-    resource->links = memory_grow(resource->links, resource->link_count, sizeof *resource->links);
-    resource->links[resource->link_count++] = (ResourceLink){field, target};
+    *ARRAY_APPEND(resource->links, resource->link_count) = (ResourceLink){field, target};
     SndLink number = (SndLink)target->number + 1;
     memcpy(resource->bytes.data + field, &number, sizeof number);
 }
@@ -90,8 +89,7 @@ Name *builder_name(Builder *builder, BankKind kind, const char *text, const char
     *name =
         (Name){kind, text_copy(text), punctuation_straighten(comment), resource, (BankId)builder->name_count};
     set_add(&builder->name_set, name, compare_names);
-    builder->names = memory_grow(builder->names, builder->name_count, sizeof(Name *));
-    builder->names[builder->name_count++] = name;
+    *ARRAY_APPEND(builder->names, builder->name_count) = name;
     builder->size += OVERHEAD + (comment ? 2 * strlen(comment) : 0);
     if (comment && !resource->comment)
         resource->comment = name->comment;

@@ -50,8 +50,8 @@ static char *identifier_of(const char *name) {
 
 static void add_macro(Macros *macros, const char *kind, const char *name, const PackMailbox *mailbox) {
     char *word = identifier_of(name);
-    macros->items = memory_grow(macros->items, macros->count, sizeof *macros->items);
-    macros->items[macros->count++] = (Macro){text_format("%s_%s", kind, word), kind, name, mailbox, false};
+    *ARRAY_APPEND(macros->items, macros->count) =
+        (Macro){text_format("%s_%s", kind, word), kind, name, mailbox, false};
     free(word);
 }
 

@@ -32,8 +32,7 @@ static const Signature foreign_formats[] = {
 };
 
 void import_add_mark(Import *import, uint32_t position, unsigned boundaries, char *text) {
-    import->marks = memory_grow(import->marks, import->mark_count, sizeof *import->marks);
-    import->marks[import->mark_count++] = (Mark){position, boundaries, text};
+    *ARRAY_APPEND(import->marks, import->mark_count) = (Mark){position, boundaries, text};
 }
 
 void import_free(Import *import) {

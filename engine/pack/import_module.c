@@ -22,6 +22,7 @@ typedef struct Baker {
     Take take;
     Band band;
     unsigned voices;
+    unsigned loudest;  // the highest level of any note, and at least 1
     uint16_t *changes; // on each tick, in all notes
     SndSegment *segments;
     size_t segment_count;
@@ -31,14 +32,16 @@ typedef struct Baker {
 
 // Segments.
 
-static void count_changes(Baker *baker) {
+static void survey_notes(Baker *baker) {
     const Take *take = &baker->take;
     baker->changes = memory_allocate(take->tick_count, sizeof *baker->changes);
+    baker->loudest = 1;
     for (const TakeNote *note = take->notes; note < take->notes + take->note_count; note++) {
         for (uint32_t i = 0; i < note->length; i++) {
             const TakeMoment *moment = &note->moments[i];
             baker->changes[note->start + i] +=
                 !i || moment->level != moment[-1].level || moment->hertz != moment[-1].hertz;
+            baker->loudest = MAX(baker->loudest, moment->level);
         }
     }
 }
@@ -126,13 +129,9 @@ static size_t write_segments(Baker *baker, size_t most_changes) {
     forget_segments(baker);
     const Take *take = &baker->take;
     VoiceWriter writers[SND_MAX_SONG_VOICES];
-    unsigned loudest = 1;
-    for (const TakeNote *note = take->notes; note < take->notes + take->note_count; note++)
-        for (uint32_t i = 0; i < note->length; i++)
-            loudest = MAX(loudest, note->moments[i].level);
     for (unsigned voice = 0; voice < baker->voices; voice++)
         writers[voice] = (VoiceWriter){
-            .take = take, .instruments = baker->band.instruments, .loudest = loudest, .voice = voice};
+            .take = take, .instruments = baker->band.instruments, .loudest = baker->loudest, .voice = voice};
     baker->segments = memory_allocate(MAX_SEGMENTS, sizeof *baker->segments);
     size_t tune = 0, pass = 0;
     for (uint32_t first = 0, end; first < take->tick_count; first = end) {
@@ -152,7 +151,7 @@ static size_t write_segments(Baker *baker, size_t most_changes) {
 
 // They are as short as the room allows.
 static bool choose_segments(Baker *baker, Error *error) {
-    count_changes(baker);
+    survey_notes(baker);
     size_t least = write_segments(baker, SIZE_MAX), most_changes = FEWEST_CHANGES;
     if (least == SIZE_MAX)
         return error_set(error, "%s: plays for too long before it repeats", baker->file->path);

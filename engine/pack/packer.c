@@ -18,8 +18,7 @@ static bool note_file(Packer *packer, const char *path, Error *error) {
     Pack *pack = packer->pack;
     if (pack->file_count >= PACK_MAX_FILES)
         return error_set(error, "%s: takes the bank over its limit of %d files", path, PACK_MAX_FILES);
-    pack->files = memory_grow(pack->files, pack->file_count, sizeof *pack->files);
-    pack->files[pack->file_count++] = text_copy(path);
+    *ARRAY_APPEND(pack->files, pack->file_count) = text_copy(path);
     return true;
 }
 

@@ -53,8 +53,7 @@ static void record(Performance *performance, PerformanceSlot *slot, CueNote note
     note.position = performance->position;
     note.slot = slot - performance->slots;
     note.action = action;
-    performance->notes = memory_grow(performance->notes, performance->count, sizeof note);
-    performance->notes[performance->count++] = slot->last = note;
+    *ARRAY_APPEND(performance->notes, performance->count) = slot->last = note;
 }
 
 // Velocity, volume and expression each follow General MIDI's square law.

@@ -38,8 +38,7 @@ static void note_row(void *context, unsigned player, SndRow row) {
     if (row.ended || rehearsal->seen[position])
         return;
     rehearsal->seen[position] = rehearsal->seen_orders[row.order] = true;
-    rehearsal->rows = memory_grow(rehearsal->rows, rehearsal->count, sizeof *rehearsal->rows);
-    rehearsal->rows[rehearsal->count++] = (CueLandmark){milliseconds(&rehearsal->snd), position};
+    *ARRAY_APPEND(rehearsal->rows, rehearsal->count) = (CueLandmark){milliseconds(&rehearsal->snd), position};
 }
 
 // It plays a copy of the song that is followed by the samples that it links to.

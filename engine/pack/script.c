@@ -109,8 +109,7 @@ static bool set_place(Script *script, const Written *written, CueStep *step, siz
         return set_option(script, written, step, index, key, UNIT_TIME, error);
     }
     BankId tag = BANK_NONE;
-    script->labels = memory_grow(script->labels, script->label_count, sizeof(Node *));
-    script->labels[script->label_count++] = node;
+    *ARRAY_APPEND(script->labels, script->label_count) = node;
     bool done = value_tag(script->packer, node, key, &tag, error);
     step->sources[index] = CUE_FROM_LABEL;
     step->values[index] = tag;

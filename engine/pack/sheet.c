@@ -212,8 +212,7 @@ bool sheet_declare(Packer *packer, const Node *root, unsigned *hertz, Error *err
         return node_error(node_find(root, "rate"), error,
                           "an earlier sheet has a rate of %u, and a bank has only one", *hertz);
     *hertz = wanted;
-    packer->roots = memory_grow(packer->roots, packer->root_count, sizeof(Node *));
-    packer->roots[packer->root_count++] = root;
+    *ARRAY_APPEND(packer->roots, packer->root_count) = root;
     return mailbox_declare(packer->pack, node_find(root, "mailboxes"), error);
 }
 

@@ -183,8 +183,7 @@ static void list_cue(const CueDraft *draft, const char *name, Resource *resource
                    .size = builder_weigh(&draft->packer->builder, resource)};
     for (size_t i = 0; i < cue.media_count; i++)
         cue.media[i] = medium_describe(&draft->pool[i]);
-    pack->cues = memory_grow(pack->cues, pack->cue_count, sizeof cue);
-    pack->cues[pack->cue_count++] = cue;
+    *ARRAY_APPEND(pack->cues, pack->cue_count) = cue;
 }
 
 bool sheet_read_cue(Packer *packer, NodeEntry entry, Resource *draft, Error *error) {

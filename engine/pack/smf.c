@@ -64,8 +64,7 @@ static void take_event(TrackReader *track, SmfEvent *event) {
 }
 
 static void add_event(Smf *smf, const SmfEvent *event) {
-    smf->events = memory_grow(smf->events, smf->count, sizeof *smf->events);
-    smf->events[smf->count++] = *event;
+    *ARRAY_APPEND(smf->events, smf->count) = *event;
 }
 
 static void read_track(TrackReader *track, Smf *smf) {

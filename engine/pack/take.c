@@ -167,8 +167,7 @@ static void begin_note(Listener *listener, Slot *slot, unsigned channel, unsigne
 }
 
 static void add_moment(Listener *listener, TakeNote *note, TakeMoment moment) {
-    note->moments = memory_grow(note->moments, note->length, sizeof *note->moments);
-    note->moments[note->length++] = moment;
+    *ARRAY_APPEND(note->moments, note->length) = moment;
     listener->moment_count++;
 }
 
@@ -277,8 +276,7 @@ static int read_tick(Listener *listener) {
 }
 
 static void add_tick(Take *take, const struct xmp_frame_info *info, unsigned pass, bool first) {
-    take->ticks = memory_grow(take->ticks, take->tick_count, sizeof *take->ticks);
-    TakeTick *tick = &take->ticks[take->tick_count++];
+    TakeTick *tick = ARRAY_APPEND(take->ticks, take->tick_count);
     *tick = (TakeTick){
         .tempo = (uint16_t)fmin(round(TEMPO_TIMES_MICROSECONDS / MAX(info->frame_time, 1)), UINT16_MAX),
         .order = info->pos,

@@ -25,8 +25,7 @@ typedef struct Match {
 } Match;
 
 void commands_add(Commands *commands, Command command) {
-    commands->items = memory_grow(commands->items, commands->count, sizeof *commands->items);
-    commands->items[commands->count++] = command;
+    *ARRAY_APPEND(commands->items, commands->count) = command;
 }
 
 static uint32_t *chain_of(const TrackStore *store, const Command *commands) {
@@ -59,8 +58,7 @@ static Match find_match(const TrackStore *store, const Command *commands, size_t
 // Appends one command or call, which plays the first `count` of `commands`.
 static void append(TrackStore *store, Command stored, const Command *commands, size_t count, unsigned depth) {
     for (size_t i = 0; i < count; i++) {
-        store->played = memory_grow(store->played, store->played_count, sizeof *store->played);
-        Played *played = &store->played[store->played_count++];
+        Played *played = ARRAY_APPEND(store->played, store->played_count);
         *played = (Played){commands[i], i ? WITHIN_CALL : (int32_t)store->bytes.size, 0, depth};
         if (!i && *commands != SND_DO_END) {
             played->earlier = *chain_of(store, commands);

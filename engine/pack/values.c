@@ -202,8 +202,7 @@ bool value_cue(Packer *packer, const Node *node, BankId *tag, Error *error) {
     for (size_t i = 0; i < value_count(external); i++)
         if (strcmp(value_at(external, i)->text, node->text) == 0)
             return true;
-    packer->references = memory_grow(packer->references, packer->reference_count, sizeof(Node *));
-    packer->references[packer->reference_count++] = node;
+    *ARRAY_APPEND(packer->references, packer->reference_count) = node;
     return true;
 }
 
@@ -279,8 +278,7 @@ static bool declare_one(Pack *pack, NodeEntry entry, Error *error) {
     if (pack->mailbox_count == MAX_MAILBOX_NAMES)
         return node_error(entry.key, error, "goes over the limit of %d names for mailboxes",
                           MAX_MAILBOX_NAMES);
-    pack->mailboxes = memory_grow(pack->mailboxes, pack->mailbox_count, sizeof *pack->mailboxes);
-    pack->mailboxes[pack->mailbox_count++] =
+    *ARRAY_APPEND(pack->mailboxes, pack->mailbox_count) =
         (PackMailbox){text_copy(name), mailbox & ~CUE_LOCAL, mailbox & CUE_LOCAL};
     return true;
 }

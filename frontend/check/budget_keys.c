@@ -15,7 +15,8 @@ static uint32_t first_frame_with(const uint32_t *series, uint32_t first, uint32_
     return first;
 }
 
-bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, const uint32_t *series) {
+// Judges a figure that has a value in each frame. Returns true if it went over a ceiling.
+static bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, const uint32_t *series) {
     const Profile *profile = &run->result->profile;
     Statistics statistics = statistics_of(series, profile->skip, profile->frames);
     uint32_t worst = verdict->at_least ? statistics.min : statistics.max;

@@ -7,7 +7,6 @@
 #include "frontend/report/wording.h"
 #include "frontend/run/lasting.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,11 +198,11 @@ static ExitStatus check_ending(const ReportRun *run, Error *error) {
 static bool create_file(const char *path, const Budget *budget, const ReportRun *runs, Error *error) {
     FILE *out = output_is_standard(path) ? stdout : file_create(path);
     if (!out)
-        return error_set(error, "%s: cannot write: %s", path, strerror(errno));
+        return error_from_system(error, path, "write");
     draft_write(out, out == stdout ? "" : path, budget, runs);
     if (out == stdout || !fclose(out))
         return true;
-    error_format(error, "%s: cannot write: %s", path, strerror(errno));
+    error_from_system(error, path, "write");
     remove(path);
     return false;
 }

@@ -179,11 +179,6 @@ static bool begin_run(Worker *worker, const Case *ready, uint32_t phase, Game *g
     return true;
 }
 
-static void forget_course(Game *game) {
-    keys_free(&game->keys);
-    course_free(&game->course);
-}
-
 static bool execute(Worker *worker, const Case *ready, RunOutputs *outputs, ReportRun *run) {
     outputs->watcher.progress = &worker->gate->progress;
     run->result = run_execute(&run->plan, outputs, &worker->error);
@@ -214,7 +209,7 @@ static bool run_phase(Worker *worker, Case *ready, uint32_t phase) {
     bool executed = begun && execute(worker, ready, &(RunOutputs){0}, &run);
     result_destroy(run.result);
     ready->phases[phase - 1] = run.verdicts;
-    forget_course(&game);
+    game_forget_course(&game);
     return executed;
 }
 
@@ -322,7 +317,7 @@ void gate_free(Gate *gate) {
         for (uint32_t phase = 0; phase < gate->options->phases; phase++)
             verdicts_free(&gate->cases[i].phases[phase]);
         free(gate->cases[i].phases);
-        forget_course(&gate->cases[i].played);
+        game_forget_course(&gate->cases[i].played);
         game_free_inputs(&gate->cases[i].game);
     }
     for (size_t i = 1; i < gate->worker_count; i++)

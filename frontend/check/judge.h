@@ -13,8 +13,6 @@ Verdict judge_limit(const Limit *limit, const ReportRun *run);
 
 // The rest is for the functions that judge a budget's keys.
 
-// Judges a figure that has a value in each frame. Returns true if it went over a ceiling.
-bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *run, const uint32_t *series);
 void judge_finding_limit(Verdict *verdict, const Limit *limit, const ReportRun *run);
 // Fails a verdict because its figure cannot be measured.
 void verdict_unmeasured(Verdict *verdict, const char *reason);

@@ -51,10 +51,11 @@ static UsualCosts all_costs(const Result *result, double *work) {
     const Profile *profile = &result->profile;
     UsualCosts costs = {.list = memory_allocate(profile->function_count, sizeof(UsualCost))};
     size_t named = 0;
+    uint32_t frames = game_frames(result);
     *work = 0;
     for (const FunctionProfile *f = profile->functions; f < profile->functions + profile->function_count;
          f++) {
-        double cycles = (double)f->own / MAX(game_frames(result), 1);
+        double cycles = (double)f->own / MAX(frames, 1);
         *work += cycles;
         if (f->size || f->inlined)
             costs.list[named++] = (UsualCost){f->name, cycles};

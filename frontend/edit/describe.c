@@ -4,6 +4,7 @@
 #include "engine/adpcm.h"
 #include "engine/pack/script.h"
 #include "frontend/edit/pool.h"
+#include "frontend/report/json_parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,13 +13,6 @@
 enum { PEAKS = 1200, SILENCE = 128 };
 
 static const char *const kind_names[] = {[CUE_SAMPLE] = "sample", [CUE_SONG] = "song", [CUE_SCORE] = "score"};
-
-json_t *describe_text(const char *text) {
-    char *harmless = text_harmless(text);
-    json_t *string = json_string(harmless);
-    free(harmless);
-    return string;
-}
 
 // The schema.
 
@@ -114,12 +108,12 @@ json_t *describe_version(const Workspace *workspace) {
 json_t *describe_state(const Workspace *workspace) {
     json_t *version = describe_version(workspace), *sheets = json_array();
     for (const Sheet *sheet = workspace->sheets; sheet < workspace->sheets + workspace->paths.count; sheet++)
-        json_array_append_new(sheets, json_pack("{so sO? sO so}", "path", describe_text(sheet->path), "value",
+        json_array_append_new(sheets, json_pack("{so sO? sO so}", "path", json_of_text(sheet->path), "value",
                                                 sheet->value, "shared", sheet->shared, "pool",
                                                 pool_list(sheet->path)));
     return json_pack("{so si so so so sb sb}", "version", version, "revision", workspace->revision, "sheets",
                      sheets, "bank", describe_bank(workspace), "problem",
-                     describe_text(workspace->problem.message), "canUndo", workspace->present > 0, "canRedo",
+                     json_of_text(workspace->problem.message), "canUndo", workspace->present > 0, "canRedo",
                      workspace->present + 1 < workspace->history_count);
 }
 
@@ -166,7 +160,7 @@ static json_t *describe_marks(const Bank *bank, const CueMedium *medium) {
                                               boundaries & CUE_MARKER ? "marker"
                                               : boundaries & CUE_BAR  ? "bar"
                                                                       : "beat",
-                                              describe_text(name)));
+                                              json_of_text(name)));
     }
     return list;
 }

@@ -4,8 +4,6 @@
 #include "engine/cue/layout.h"
 #include "frontend/edit/workspace.h"
 
-// Any bytes, such as a path or an error, as a harmless string.
-json_t *describe_text(const char *text);
 // What a sheet may hold, from the packer's tables.
 json_t *describe_schema(void);
 // Changes whenever the state does.

@@ -4,6 +4,7 @@
 #include "engine/hw/hw.h"
 #include "engine/pack/buffer.h"
 #include "frontend/edit/describe.h"
+#include "frontend/report/json_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -141,7 +142,7 @@ static void take_log(Preview *preview, const CueRemote *remote, json_t *log) {
         if (remote->callback_count - preview->callbacks_read <= CUE_REMOTE_CALLBACKS)
             json_array_append_new(log, json_pack("{sf ss so so}", "time", call->time / hertz, "name",
                                                  bank_name(bank, call->cue), "tag",
-                                                 describe_text(bank_name(bank, call->tag)), "arguments",
+                                                 json_of_text(bank_name(bank, call->tag)), "arguments",
                                                  describe_numbers(call->arguments, CUE_OPERANDS)));
     }
     for (; preview->drops_read < remote->drop_count; preview->drops_read++) {

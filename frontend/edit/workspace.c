@@ -6,6 +6,7 @@
 #include "frontend/edit/describe.h"
 #include "frontend/edit/pool.h"
 #include "frontend/edit/yaml_rewrite.h"
+#include "frontend/report/json_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -334,7 +335,7 @@ json_t *workspace_export(Workspace *workspace, Error *error) {
     *error = attempt.problem;
     json_t *written = attempt.packed && write_outputs(&attempt.pack, paths, error) ? json_array() : NULL;
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        json_array_append_new(written, describe_text(paths[i]));
+        json_array_append_new(written, json_of_text(paths[i]));
         free(paths[i]);
     }
     pack_free(&attempt.pack);

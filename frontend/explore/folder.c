@@ -55,8 +55,7 @@ static bool read_route(const char *path, const RunPlan *plan, uint32_t opening, 
         error_print("warning: %s is left out: %s", path, cause.message);
     }
     keys_free(&game.script);
-    keys_free(&game.keys);
-    course_free(&game.course);
+    game_forget_course(&game);
     return read;
 }
 

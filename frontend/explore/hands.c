@@ -3,8 +3,6 @@
 #include "base/memory.h"
 
 enum { DIRECTIONS = KEYS_RIGHT | KEYS_LEFT | KEYS_UP | KEYS_DOWN };
-// Most games restart on these, which would waste the way that has been come.
-enum { RESET_KEYS = KEYS_A | KEYS_B | KEYS_START | KEYS_SELECT };
 
 // How often each key is chosen, against the others. A and START lead on in most games, and B leads back.
 static const struct {
@@ -51,7 +49,6 @@ Manner manner_choose(Dice *dice) {
         return (Manner){MANNER_MASH, 0, ALL_KEYS & ~maybe(dice, 50, KEYS_START | KEYS_SELECT)};
     if (roll < 30) {
         uint16_t keys = KEYS_A | maybe(dice, 60, KEYS_START);
-        keys &= (keys & RESET_KEYS) == RESET_KEYS ? ~KEYS_SELECT : ALL_KEYS;
         keys |= maybe(dice, 65, DIRECTIONS);
         return (Manner){MANNER_MENU, 0, keys | maybe(dice, 30, KEYS_B | KEYS_SELECT | KEYS_L | KEYS_R)};
     }

@@ -170,7 +170,8 @@ bool elf_image_match(const char *name, Bytes *symbols, Bytes image, bool *multib
         return debug_file_complete(name, symbols, image, multiboot, error);
     Bytes file = *symbols;
     Layout layout = {0};
-    bool matches = read_layout(name, file, &layout, error);
+    find_pieces(&elf, &layout);
+    bool matches = place_pieces(name, file, &layout, error);
     for (size_t i = 0; matches && i < layout.count; i++) {
         Piece piece = layout.pieces[i];
         matches =

@@ -82,11 +82,15 @@ bool game_load(const GameOptions *options, Game *game, Error *error) {
     return true;
 }
 
+void game_forget_course(Game *game) {
+    keys_free(&game->keys);
+    course_free(&game->course);
+}
+
 void game_free_inputs(Game *game) {
     bytes_free(&game->save);
     keys_free(&game->script);
-    keys_free(&game->keys);
-    course_free(&game->course);
+    game_forget_course(game);
     if (game->snapshot)
         snapshot_free(game->snapshot);
     free(game->snapshot);

@@ -50,6 +50,8 @@ bool game_load_rom(const GameOptions *options, Rom *rom, Error *error);
 // The part of game_load() that reads `keys`, `input`, `save` and `snapshot`: for a Game that borrows
 // another's ROM.
 bool game_load_inputs(Game *game, Error *error);
+// Frees `course` and the `keys` that were worked out with it.
+void game_forget_course(Game *game);
 void game_free_inputs(Game *game);
 void game_free(Game *game);
 

@@ -102,8 +102,7 @@ static bool gives_same_run(const Lasting *lasting, const Game *original, Symbols
         same = !frame_counts(lasting, frame) ||
                keys_held(&game.keys, frame) == keys_held((void *)lasting->keys, frame);
     keys_free(&game.script);
-    keys_free(&game.keys);
-    course_free(&game.course);
+    game_forget_course(&game);
     return same;
 }
 

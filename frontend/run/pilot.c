@@ -288,8 +288,7 @@ bool pilot_find_course(Game *game, Symbols *symbols, const PilotOptions *options
         key_player_record_rest(&pilot.player, MAX(pilot.frame, pilot.course.start), &pilot.keys);
         fail_if_nothing_is_measured(&pilot);
         add_notes(&pilot);
-        keys_free(&game->keys);
-        course_free(&game->course);
+        game_forget_course(game);
         game->keys = pilot.keys;
         game->course = pilot.course;
         pilot.keys = (KeyScript){0};

@@ -1,5 +1,7 @@
 #include "frontend/run/sound_buffers.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +26,7 @@ static const char *find_start(SoundBuffer *buffer, const char *start, Symbols *s
 static bool is_playable(SoundBuffer buffer) {
     static const SoundBuffer MEMORIES[] = {
         {GBA_EWRAM, GBA_EWRAM_SIZE}, {GBA_IWRAM, GBA_IWRAM_SIZE}, {GBA_ROM, GBA_SAVE - GBA_ROM}};
-    for (const SoundBuffer *memory = MEMORIES; memory < MEMORIES + sizeof MEMORIES / sizeof *MEMORIES;
-         memory++)
+    for (const SoundBuffer *memory = MEMORIES; memory < MEMORIES + COUNT_OF(MEMORIES); memory++)
         if (buffer.address >= memory->address &&
             (uint64_t)buffer.address + buffer.size <= memory->address + memory->size)
             return true;

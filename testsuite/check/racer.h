@@ -11,10 +11,6 @@
 
 static const char *const loading_variants[] = {RACER(""), RACER("_loads_30"), RACER("_loads_200")};
 
-static inline json_t *json_output(ProgramRun run, int status) {
-    return program_json(expect_status(run, status).out);
-}
-
 static inline json_int_t measured_frames_of(json_t *report) {
     return integer_at(report, "frames") - integer_at(report, "skip");
 }

@@ -24,16 +24,6 @@ static const char subject[] = GUEST_DIR "/subject.elf";
 static const char subject_image[] = GUEST_DIR "/subject.gba";
 static const char subject_with_slow_mixer[] = GUEST_DIR "/subject_slow.elf";
 
-static inline json_int_t integer_at(json_t *root, const char *path) {
-    ck_assert_msg(json_is_integer(json_at(root, path)), "%s is not an integer", path);
-    return json_integer_value(json_at(root, path));
-}
-
-static inline const char *text_at(json_t *root, const char *path) {
-    ck_assert_msg(json_is_string(json_at(root, path)), "%s is not a string", path);
-    return json_string_value(json_at(root, path));
-}
-
 // Writes budget.yml: the subject for 30 frames, less the first 5, and then these lines of its one scenario.
 __attribute__((format(printf, 1, 2))) static inline void write_budget(const char *format, ...) {
     va_list arguments;

@@ -12,7 +12,7 @@
 
 enum { FRAME_CYCLES = 280896, SHORTEST_WAY_TO_THE_CRASH = 1430 };
 
-#define explored(...) program_json(expect_status(gbascope("explore", __VA_ARGS__, "--json", "-"), 0).out)
+#define explored(...) json_output(gbascope("explore", __VA_ARGS__, "--json", "-"), 0)
 
 static json_t *find(json_t *report, const char *kind) {
     json_t *discovery;
@@ -34,13 +34,7 @@ static json_t *expect_found(json_t *report, const char *what, const char *kind) 
 static json_t *replay(const char *rom, json_t *discovery, int status) {
     const char *frames = kept(text_format("%lld", json_integer_value(json_at(discovery, "frames"))));
     const char *input = json_string_value(json_at(discovery, "input"));
-    return program_json(
-        expect_status(gbascope("profile", rom, "--input", input, "--frames", frames, "--json", "-"), status)
-            .out);
-}
-
-static json_int_t number_at(json_t *root, const char *path) {
-    return json_integer_value(json_at(root, path));
+    return json_output(gbascope("profile", rom, "--input", input, "--frames", frames, "--json", "-"), status);
 }
 
 // `_i` chooses the ROM with symbols or without.
@@ -49,13 +43,13 @@ START_TEST(it_finds_the_crowd_and_the_crash_from_power_on) {
     folder_copy(_i ? QUEST : GUEST_DIR "/quest.gba", rom);
     json_t *report = explored(rom, "-o", "found", "--effort", "150000");
     json_t *crash = expect_found(report, "crash", "crash"), *scene = expect_found(report, "load", "scene");
-    ck_assert_int_eq(number_at(replay(rom, crash, 3), "crash.address"), number_at(crash, "value"));
-    ck_assert_int_lt(number_at(crash, "frames"), SHORTEST_WAY_TO_THE_CRASH * 3 / 2);
+    ck_assert_int_eq(integer_at(replay(rom, crash, 3), "crash.address"), integer_at(crash, "value"));
+    ck_assert_int_lt(integer_at(crash, "frames"), SHORTEST_WAY_TO_THE_CRASH * 3 / 2);
 
-    ck_assert_int_eq(number_at(expect_found(report, "load", "loading"), "value"), FRAME_CYCLES);
-    ck_assert_double_eq_tol((double)number_at(scene, "value") / FRAME_CYCLES, 0.7, 0.02);
-    const char *load = kept(text_format("per_frame.load.%lld", number_at(scene, "frame")));
-    ck_assert_int_eq(number_at(replay(rom, scene, 0), load), number_at(scene, "value"));
+    ck_assert_int_eq(integer_at(expect_found(report, "load", "loading"), "value"), FRAME_CYCLES);
+    ck_assert_double_eq_tol((double)integer_at(scene, "value") / FRAME_CYCLES, 0.7, 0.02);
+    const char *load = kept(text_format("per_frame.load.%lld", integer_at(scene, "frame")));
+    ck_assert_int_eq(integer_at(replay(rom, scene, 0), load), integer_at(scene, "value"));
 
     expect_status(gbascope("check", "found/budget.yml"), 3);
     expect_status(gbascope("check", "found/budget.yml", "--only", "2 scene", "--only", "3 loading"), 0);
@@ -93,7 +87,7 @@ START_TEST(it_starts_after_the_keys_that_it_is_given) {
         find(explored(QUEST, "-o", "near", "--effort", "12000", "--keys", TO_THE_CROWD), "loading"));
     json_t *report = explored(QUEST, "-o", "from", "--effort", "12000", "--keys",
                               (TO_THE_CROWD ",900-2000:RIGHT"), "--from", "update_crowd");
-    ck_assert_int_gt(number_at(expect_found(report, "load", "scene"), "value"), FRAME_CYCLES / 2);
+    ck_assert_int_gt(integer_at(expect_found(report, "load", "scene"), "value"), FRAME_CYCLES / 2);
     expect_text(expect_status(gbascope("explore", QUEST, "-o", "none", "--from", "show_credits"), 1).err,
                 "show_credits");
 }
@@ -105,8 +99,8 @@ START_TEST(a_later_run_carries_on_with_a_rebuilt_rom) {
                            "--only", "1 scene"),
                   0);
     json_t *later = explored((GUEST_DIR "/quest_slow_start.elf"), "-o", "found", "--effort", "0");
-    ck_assert_double_eq_tol(number_at(expect_found(later, "load", "scene"), "value"),
-                            number_at(find(first, "scene"), "value"), 500);
+    ck_assert_double_eq_tol(integer_at(expect_found(later, "load", "scene"), "value"),
+                            integer_at(find(first, "scene"), "value"), 500);
     ck_assert(file_exists(json_string_value(json_at(find(first, "scene"), "input"))));
 }
 END_TEST

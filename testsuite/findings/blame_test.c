@@ -16,7 +16,7 @@ static json_t *lag_of(const char *keys) {
         gbascope("profile", (GUEST_DIR "/blame.elf"), "--frames", "400", "--keys", keys, "--json", "-");
     json_t *lags = program_json("[]"), *finding;
     size_t index;
-    json_array_foreach(json_at(program_json(expect_status(run, 0).out), "findings"), index, finding) {
+    json_array_foreach(json_at(json_output(run, 0), "findings"), index, finding) {
         if (!strcmp(json_string_value(json_at(finding, "kind")), "lag_frame"))
             json_array_append(lags, finding);
     }
@@ -43,7 +43,7 @@ END_TEST
 START_TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
     ProgramRun run =
         gbascope("profile", (GUEST_DIR "/city.elf"), "--frames", "60", "--keys", "20:A", "--json", "-");
-    json_t *findings = json_at(program_json(expect_status(run, 0).out), "findings");
+    json_t *findings = json_at(json_output(run, 0), "findings");
     ck_assert_uint_eq(json_array_size(findings), 2);
     ck_assert_str_eq(json_string_value(json_at(findings, "0.culprit")), "move_sparks");
     ck_assert_str_eq(json_string_value(json_at(findings, "1.culprit")), "move_sparks");

@@ -9,13 +9,17 @@
 
 #define IMAGE GUEST_DIR "/planted_lag_frame_twin"
 
-static Bytes image_with(Plant plant) {
-    Bytes image = folder_read(IMAGE ".gba");
-    plant.magic = PLANT_MAGIC;
-    uint8_t *settings = memmem(image.data, image.size, &plant.magic, sizeof plant.magic);
-    ck_assert_ptr_nonnull(settings);
-    memcpy(settings, &plant, sizeof plant);
+Bytes planted_image(const char *path, const void *settings, size_t size) {
+    Bytes image = folder_read(path);
+    uint8_t *place = memmem(image.data, image.size, settings, sizeof(uint32_t));
+    ck_assert_ptr_nonnull(place);
+    memcpy(place, settings, size);
     return image;
+}
+
+static Bytes image_with(Plant plant) {
+    plant.magic = PLANT_MAGIC;
+    return planted_image(IMAGE ".gba", &plant, sizeof plant);
 }
 
 typedef struct Listener {

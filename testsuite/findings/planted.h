@@ -2,11 +2,15 @@
 // Check gives each test its own process, so nothing handed out here needs freeing.
 #pragma once
 
+#include "base/file.h"
 #include "emu/probe/session.h"
 #include "testsuite/findings/rom/plant.h"
 #include "testsuite/support/suite.h"
 
 enum { PLANTED_FRAMES = 40, ANY = -1 };
+
+// A ROM with its settings replaced. They are found by the magic word that they begin with.
+Bytes planted_image(const char *path, const void *settings, size_t size);
 
 typedef struct Trial {
     Plant plant;

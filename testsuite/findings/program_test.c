@@ -99,18 +99,10 @@ typedef struct Take {
     uint32_t frames, skip, dirty_ram;
 } Take;
 
-static Bytes with_choice(const char *path, const Take *take) {
-    Bytes image = folder_read(path);
-    SceneChoice choice = {SCENE_MAGIC, take->scene, take->faulty};
-    size_t at = 0;
-    while (memcmp(image.data + at, &choice.magic, sizeof choice.magic) != 0)
-        ck_assert_uint_lt(at += 4, image.size);
-    memcpy(image.data + at, &choice, sizeof choice);
-    return image;
-}
-
 static const Result *play(Take take) {
-    Bytes image = with_choice(IMAGE ".gba", &take), elf = take.bare ? (Bytes){0} : folder_read(IMAGE ".elf");
+    SceneChoice choice = {SCENE_MAGIC, take.scene, take.faulty};
+    Bytes image = planted_image(IMAGE ".gba", &choice, sizeof choice);
+    Bytes elf = take.bare ? (Bytes){0} : folder_read(IMAGE ".elf");
     const char *error = NULL;
     Symbols *symbols = kept(symbols_create(elf.data, elf.size, true, &error));
     Gba *gba = gba_create(&(GbaConfig){

@@ -8,7 +8,7 @@
 #define SPRITES GUEST_DIR "/planted_sprite_overflow"
 
 static json_t *profile(const char *rom) {
-    return program_json(expect_status(gbascope("profile", rom, "--frames", "30", "--json", "-"), 0).out);
+    return json_output(gbascope("profile", rom, "--frames", "30", "--json", "-"), 0);
 }
 
 static ProgramRun check(const char *rom, const char *budgets) {

@@ -19,10 +19,8 @@ typedef struct Showing {
 } Showing;
 
 static Showing show_on(SceneSettings settings, bool plain) {
-    Bytes image = folder_read(IMAGE ".gba"), elf = folder_read(IMAGE ".elf");
     settings.magic = SCENE_MAGIC;
-    memcpy(memmem(image.data, image.size, &settings.magic, sizeof settings.magic), &settings,
-           sizeof settings);
+    Bytes image = planted_image(IMAGE ".gba", &settings, sizeof settings), elf = folder_read(IMAGE ".elf");
     const char *error = NULL;
     Symbols *symbols = kept(symbols_create(elf.data, elf.size, true, &error));
     Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .plain = plain});
@@ -193,9 +191,8 @@ START_TEST(the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on) {
     const char *kind = _i ? "sprite_overflow" : "tear";
     for (unsigned twin = 0; twin < 2; twin++) {
         char *path = kept(text_format(GUEST_DIR "/planted_%s%s.gba", kind, twin ? "_twin" : ""));
-        json_t *findings = json_at(
-            program_json(expect_status(gbascope("profile", path, "--frames", "30", "--json", "-"), 0).out),
-            "findings");
+        json_t *findings =
+            json_at(json_output(gbascope("profile", path, "--frames", "30", "--json", "-"), 0), "findings");
         ck_assert_uint_eq(json_array_size(findings), !twin);
         if (!twin)
             ck_assert_str_eq(json_string_value(json_at(findings, "0.kind")), kind);

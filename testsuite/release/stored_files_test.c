@@ -42,8 +42,8 @@ END_TEST
 START_TEST(a_report_has_the_same_figures_as_a_new_one) {
     copy_project();
     expect_status(gbascope("check", "budget.yml", "--json", "new.json"), 0);
-    json_t *comparison = program_json(
-        expect_status(gbascope("compare", STORED("baseline.json"), "new.json", "--json", "-"), 0).out);
+    json_t *comparison =
+        json_output(gbascope("compare", STORED("baseline.json"), "new.json", "--json", "-"), 0);
     ck_assert_str_eq(json_string_value(json_at(comparison, "outcome")), "same");
     ck_assert(json_equal(json_at(comparison, "load_max.old"), json_at(comparison, "load_max.new")));
 }

@@ -138,3 +138,17 @@ void expect_text(const char *text, const char *part) {
 void expect_no_text(const char *text, const char *part) {
     ck_assert_msg(!strstr(text, part), "\"%.300s\" in:\n%.3500s", part, text);
 }
+
+json_int_t integer_at(json_t *root, const char *path) {
+    ck_assert_msg(json_is_integer(json_at(root, path)), "%s is not an integer", path);
+    return json_integer_value(json_at(root, path));
+}
+
+const char *text_at(json_t *root, const char *path) {
+    ck_assert_msg(json_is_string(json_at(root, path)), "%s is not a string", path);
+    return json_string_value(json_at(root, path));
+}
+
+json_t *json_output(ProgramRun run, int status) {
+    return program_json(expect_status(run, status).out);
+}

@@ -39,6 +39,11 @@ ProgramRun program_spawn(const char *input, const char *const *words);
 json_t *program_json(const char *text);
 // The value at a path such as "mixer.functions.0.name". Fails the test if there is none.
 json_t *json_at(json_t *root, const char *path);
+// These also fail it if the value is of another type.
+json_int_t integer_at(json_t *root, const char *path);
+const char *text_at(json_t *root, const char *path);
+// The standard output of a run that must have ended with `status`.
+json_t *json_output(ProgramRun run, int status);
 
 // Each of these shows the program's output if it fails, and returns the run.
 ProgramRun expect_status(ProgramRun run, int status);

@@ -3,16 +3,6 @@
 #include "frontend/window/play/following.h"
 #include "testsuite/check/racer.h"
 
-static Playback *open_racer(GameOptions game, uint16_t *held) {
-    Error error;
-    folder_copy(RACER(""), "game.elf");
-    game.rom = "game.elf";
-    Playback *playback =
-        playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys, .keys_context = held}, &error);
-    ck_assert_msg(playback, "%s", error.message);
-    return playback;
-}
-
 static uint32_t variable(const Playback *playback, const char *name) {
     const Symbol *symbol;
     ck_assert(symbols_find(playback->symbols, name, &symbol, 1));
@@ -22,9 +12,10 @@ static uint32_t variable(const Playback *playback, const char *name) {
 START_TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
     uint16_t held = 0;
     Playback *playback =
-        open_racer((GameOptions){.keys = "wait title_update,10:START,20:A,wait race_update,0-9:RIGHT",
-                                 .conditions.from = "race_update"},
-                   &held);
+        rig_open_with(RACER(""),
+                      (GameOptions){.keys = "wait title_update,10:START,20:A,wait race_update,0-9:RIGHT",
+                                    .conditions.from = "race_update"},
+                      &held);
     rig_finish_motion(playback);
     ck_assert_uint_eq(variable(playback, "scene"), 3);
     rig_play(playback, 20);
@@ -49,7 +40,7 @@ START_TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
     static const uint16_t turns[] = {0, KEYS_START, 0, KEYS_A, 0, KEYS_RIGHT, 0};
     const char *goal = "distance == 12";
     uint16_t held = 0;
-    Playback *playback = open_racer((GameOptions){.conditions.reach = {&goal, 1}}, &held);
+    Playback *playback = rig_open_with(RACER(""), (GameOptions){.conditions.reach = {&goal, 1}}, &held);
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         ck_assert_int_eq(following_judge(playback),
                          i + 1 < COUNT_OF(turns) || variable(playback, "distance") < 12);

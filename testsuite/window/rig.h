@@ -9,14 +9,19 @@ static inline uint16_t rig_keys(void *held) {
 }
 
 // Plays a copy of the ROM, or if that is null the one that was copied last.
-static inline Playback *rig_open(const char *rom, uint16_t *held) {
+static inline Playback *rig_open_with(const char *rom, GameOptions game, uint16_t *held) {
     Error error;
     if (rom)
         folder_copy(rom, "game.elf");
-    Playback *playback = playback_open(
-        &(PlaybackOptions){.game.rom = "game.elf", .keys = rig_keys, .keys_context = held}, &error);
+    game.rom = "game.elf";
+    Playback *playback =
+        playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys, .keys_context = held}, &error);
     ck_assert_msg(playback, "%s", error.message);
     return playback;
+}
+
+static inline Playback *rig_open(const char *rom, uint16_t *held) {
+    return rig_open_with(rom, (GameOptions){0}, held);
 }
 
 static inline void rig_close(Playback *playback) {

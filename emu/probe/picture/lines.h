@@ -22,12 +22,6 @@ static inline void lines_add(LineSet *set, int begin, int end) {
         set->bits[word] |= line_bits_below(end - 64 * word) & ~line_bits_below(begin - 64 * word);
 }
 
-static inline LineSet lines_between(int begin, int end) {
-    LineSet set = {{0}};
-    lines_add(&set, begin, end);
-    return set;
-}
-
 static inline LineSet lines_union(LineSet a, LineSet b) {
     for (int word = 0; word < LINE_SET_WORDS; word++)
         a.bits[word] |= b.bits[word];

@@ -1,6 +1,7 @@
 #include "emu/probe/program/bad_access.h"
 
 #include "emu/probe/program/idioms.h"
+#include "ppu/registers.h"
 
 #include <stdio.h>
 
@@ -9,11 +10,6 @@ enum {
     IO_END = GBA_IO + 0x400,
     IO_MEMORY_CONTROL = 0x800, // in every 64 KB
     DEBUG_PORTS = 0x04FFF000,
-    VRAM_MIRROR = 0x20000,
-    TILE_MODE_SPRITES = 0x10000,
-    BITMAP_MODE_SPRITES = 0x14000,
-    DISPCNT_MODE = 7,
-    FIRST_BITMAP_MODE = 3,
     // Renderers that draw two pixels with each byte store make hundreds in a frame, all to even addresses.
     DOUBLINGS_OF_A_RENDERER = 64,
 };
@@ -97,8 +93,8 @@ void bad_access_settle(BadAccess *bad, uint64_t time) {
 static bool ignores_bytes(Gba *gba, uint32_t address) {
     if (address >> 24 != GBA_VRAM >> 24)
         return address >= GBA_OAM;
-    bool bitmap = (gba_peek(gba, IO_DISPCNT, 2) & DISPCNT_MODE) >= FIRST_BITMAP_MODE;
-    return address % VRAM_MIRROR >= (bitmap ? BITMAP_MODE_SPRITES : TILE_MODE_SPRITES);
+    bool bitmap = (gba_peek(gba, IO_DISPCNT, 2) & PPU_DISPCNT_MODE) >= PPU_FIRST_BITMAP_MODE;
+    return address % PPU_VRAM_MIRROR >= (bitmap ? PPU_OBJ_VRAM_BITMAP : PPU_OBJ_VRAM);
 }
 
 // A byte store does no harm if memory ends up as it would have, as when memset fills both halves alike.

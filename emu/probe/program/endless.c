@@ -1,7 +1,6 @@
 #include "emu/probe/program/endless.h"
 
 #include "base/memory.h"
-#include "emu/probe/program/culprit.h"
 
 #include <stdlib.h>
 
@@ -13,21 +12,19 @@ static uint32_t mix(uint32_t hash, uint32_t value) {
 }
 
 static uint32_t hash_operands(const CpuOp *op, const uint32_t *registers, uint32_t address) {
-    CpuAlu alu = cpu_op_alu(op);
     uint32_t hash = mix(0, address);
-    if (alu != CPU_MOV && alu != CPU_MVN && op->rn < CPU_PC)
+    if (cpu_alu_reads_rn(cpu_op_alu(op)) && op->rn < CPU_PC)
         hash = mix(hash, registers[op->rn]);
     if (cpu_op_operand(op) != CPU_OPERAND_IMMEDIATE && op->rm < CPU_PC)
         hash = mix(hash, registers[op->rm]);
     return hash;
 }
 
-bool endless_follow(Endless *endless, Gba *gba, uint32_t address, bool thumb) {
-    CpuOp op = decode_at(gba, address, thumb);
-    if (op.condition != CPU_ALWAYS && endless->count < ENDLESS_DECISIONS)
+bool endless_follow(Endless *endless, Gba *gba, uint32_t address, const CpuOp *op) {
+    if (op->condition != CPU_ALWAYS && endless->count < ENDLESS_DECISIONS)
         endless->decisions[endless->count++] = endless->compared;
-    if (cpu_op_is_alu(&op) && cpu_op_sets_flags(&op))
-        endless->compared = hash_operands(&op, gba_registers(gba), address);
+    if (cpu_op_is_alu(op) && cpu_op_sets_flags(op))
+        endless->compared = hash_operands(op, gba_registers(gba), address);
     return endless->count < ENDLESS_DECISIONS;
 }
 

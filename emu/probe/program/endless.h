@@ -5,6 +5,7 @@
 // same order. Values that it never tests, such as a count of its turns, make no difference.
 #pragma once
 
+#include "cpu/op.h"
 #include "emu/gba.h"
 
 enum { ENDLESS_DECISIONS = 1 << 14 };
@@ -15,7 +16,7 @@ typedef struct Endless {
     uint32_t decisions[ENDLESS_DECISIONS]; // `compared` at each conditional instruction
 } Endless;
 
-// The instruction at `address` is about to run. This is false once enough has been seen.
-bool endless_follow(Endless *endless, Gba *gba, uint32_t address, bool thumb);
+// The instruction `op` at `address` is about to run. This is false once enough has been seen.
+bool endless_follow(Endless *endless, Gba *gba, uint32_t address, const CpuOp *op);
 // Whether the decisions so far repeat; true if there were none.
 bool endless_repeats(const Endless *endless);

@@ -32,7 +32,7 @@ static bool is_straight(const CpuOp *op) {
 static uint32_t bits_read_by_alu(const CpuOp *op, unsigned index, const uint32_t *values) {
     CpuAlu alu = cpu_op_alu(op);
     CpuOperand operand = cpu_op_operand(op);
-    bool as_first = op->rn == index && alu != CPU_MOV && alu != CPU_MVN;
+    bool as_first = op->rn == index && cpu_alu_reads_rn(alu);
     bool as_second = op->rm == index && operand != CPU_OPERAND_IMMEDIATE;
     if (as_first != as_second && (alu == CPU_AND || alu == CPU_TST) && operand <= CPU_OPERAND_REGISTER)
         return operand == CPU_OPERAND_IMMEDIATE ? op->value : values[as_first ? op->rm : op->rn];

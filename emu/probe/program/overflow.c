@@ -47,10 +47,7 @@ static uint32_t follow_sources(uint32_t from_sp, const CpuOp *op) {
         return cpu_op_stores(op) ? from_sp : from_sp & ~(1U << op->rd);
     if (!cpu_op_is_alu(op) || cpu_alu_only_tests(cpu_op_alu(op)))
         return from_sp;
-    bool moves = cpu_op_alu(op) == CPU_MOV || cpu_op_alu(op) == CPU_MVN;
-    uint32_t sources =
-        (moves ? 0 : 1U << op->rn) | (cpu_op_operand(op) == CPU_OPERAND_IMMEDIATE ? 0 : 1U << op->rm);
-    return from_sp & sources ? from_sp | 1U << op->rd : from_sp & ~(1U << op->rd);
+    return from_sp & cpu_op_alu_sources(op) ? from_sp | 1U << op->rd : from_sp & ~(1U << op->rd);
 }
 
 // A stack that is empty loses nothing to another.

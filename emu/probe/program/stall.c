@@ -72,7 +72,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
     }
     CpuOp op = decode_at(gba, address, thumb);
     exam->is_literal = cpu_op_is_transfer(&op) && op.rn >= CPU_PC;
-    bool wants_more = endless_follow(&exam->endless, gba, address, thumb);
+    bool wants_more = endless_follow(&exam->endless, gba, address, &op);
     exam->instructions_left = wants_more ? exam->instructions_left - 1 : 0;
     if (!exam->instructions_left)
         gba_request_stop(gba);

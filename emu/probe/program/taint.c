@@ -78,7 +78,7 @@ static uint32_t undefined_flags(CpuAlu alu, Operand a, Operand b, uint32_t resul
 
 static void step_alu(Taint *taint, Cpu *cpu, const CpuOp *op) {
     CpuAlu alu = cpu_op_alu(op);
-    bool moves = alu == CPU_MOV || alu == CPU_MVN;
+    bool moves = !cpu_alu_reads_rn(alu);
     Operand a =
         moves ? (Operand){0} : (Operand){.value = cpu->r[op->rn], .tainted = taint->registers[op->rn]};
     Operand b = second_operand(taint, cpu, op);

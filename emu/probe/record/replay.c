@@ -142,10 +142,6 @@ void replayer_destroy(Replayer *replayer) {
     free(replayer);
 }
 
-uint64_t replayer_earliest(const Replayer *replayer) {
-    return replayer->checkpoints[0]->time;
-}
-
 static uint16_t recorded_keys(void *context, uint32_t frame) {
     const Replayer *replayer = context;
     size_t index = frame - replayer->first_frame;

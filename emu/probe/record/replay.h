@@ -21,8 +21,6 @@ typedef enum ReplayDetail { REPLAY_PLAIN, REPLAY_CALLS } ReplayDetail;
 Replayer *replayer_create(const CallStack *stack);
 void replayer_destroy(Replayer *replayer);
 
-// The earliest time that can be replayed: when recording began, or a debugger last changed the console.
-uint64_t replayer_earliest(const Replayer *replayer);
 // The second console, at the first instruction boundary at or after `time`. It may run on to the end of the
 // frame that the first console has reached; after that the keys are unknown, and stay as they were.
 // This may be called from an observer of the first console. One replay of each detail can be open at a time.

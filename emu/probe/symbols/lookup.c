@@ -122,15 +122,6 @@ const Symbol *symbols_at(Symbols *symbols, const Gba *gba, uint32_t address) {
     return section ? section_symbol_at(symbols, section, address) : NULL;
 }
 
-char *symbols_variable_at(Symbols *symbols, const Gba *gba, uint32_t address) {
-    const Symbol *symbol = symbols_at(symbols, gba, address);
-    if (!symbol || symbol->kind != SYMBOL_DATA)
-        return NULL;
-    const char *name = symbol_name(symbols, symbol);
-    return address == symbol->address ? text_copy(name)
-                                      : text_format("%s+0x%x", name, address - symbol->address);
-}
-
 const Symbol *symbols_label_at(Symbols *symbols, const Gba *gba, uint32_t address) {
     const Section *section = symbols_section_at(symbols, gba, address);
     if (!section)

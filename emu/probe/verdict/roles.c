@@ -1,5 +1,6 @@
 #include "emu/probe/verdict/roles.h"
 
+#include "emu/probe/branches.h"
 #include "emu/probe/registers.h"
 
 #include <string.h>
@@ -25,8 +26,7 @@ bool op_has_effect(const CpuOp *op) {
 
 static bool reads_r0(const CpuOp *op) {
     if (cpu_op_is_alu(op))
-        return (op->rn == 0 && cpu_op_alu(op) != CPU_MOV && cpu_op_alu(op) != CPU_MVN) ||
-               (op->rm == 0 && cpu_op_operand(op) != CPU_OPERAND_IMMEDIATE);
+        return cpu_op_alu_sources(op) & 1;
     return cpu_op_is_transfer(op) && cpu_op_stores(op) && op->rd == 0;
 }
 
@@ -38,9 +38,7 @@ static bool is_delay_loop(const Symbol *symbol) {
     bool has_argument = true, uses_argument = false;
     for (uint32_t offset = 0, width = symbol->thumb ? 2 : 4; offset + width <= symbol->size;
          offset += width) {
-        uint32_t opcode = 0;
-        memcpy(&opcode, symbol->bytes + offset, width);
-        CpuOp op = cpu_decode(opcode, symbol->address + offset, symbol->thumb);
+        CpuOp op = linked_op_at(symbol, offset);
         if (op_has_effect(&op))
             return false;
         uses_argument |= has_argument && reads_r0(&op);

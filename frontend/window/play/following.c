@@ -59,7 +59,6 @@ bool following_judge(const Playback *playback) {
     uint32_t frames = gba_frame(playback->gba) + (gba_crash(playback->gba) != NULL);
     pilot_find_course(&played, playback->symbols, &(PilotOptions){.frames = MAX(frames, 1)}, &(Error){""});
     bool failed = course_print_failures(&played.course, NULL);
-    keys_free(&played.keys);
-    course_free(&played.course);
+    game_forget_course(&played);
     return failed || course_is_lost(&playback->game.course);
 }

@@ -268,8 +268,7 @@ static bool change_rom(Playback *playback, Rom *rom, Error *error) {
                    ? start_rebuilt(playback, &game, &target, error)
                    : NULL;
     Game *unused = gba ? &playback->game : &game;
-    keys_free(&unused->keys);
-    course_free(&unused->course);
+    game_forget_course(unused);
     if (!gba) {
         if (symbols)
             symbols_destroy(symbols);

@@ -24,9 +24,8 @@ static void replace(Bytes *bytes, const uint8_t *data, size_t size) {
 }
 
 static void join(SaveKeeper *keeper) {
-    if (keeper->writing)
-        thread_join(keeper->thread);
-    keeper->writing = false;
+    thread_join(keeper->thread);
+    keeper->thread = NULL;
     if (!keeper->kept)
         return;
     print_notice(keeper);
@@ -45,8 +44,8 @@ static void begin_write(SaveKeeper *keeper) {
     keeper->done = false;
     keeper->waited_frames = 0;
     *keeper->failure.message = '\0';
-    keeper->writing = (keeper->thread = thread_start(write_outgoing, keeper));
-    if (!keeper->writing)
+    keeper->thread = thread_start(write_outgoing, keeper);
+    if (!keeper->thread)
         write_outgoing(keeper);
 }
 
@@ -75,7 +74,7 @@ void save_keeper_settle(SaveKeeper *keeper, const Gba *gba) {
 }
 
 static bool has_failed(const SaveKeeper *keeper) {
-    return !keeper->writing && *keeper->failure.message;
+    return !keeper->thread && *keeper->failure.message;
 }
 
 static bool last_outcome(const SaveKeeper *keeper, Error *error) {
@@ -93,8 +92,8 @@ bool save_keeper_update(SaveKeeper *keeper, const Gba *gba, Error *error) {
         join(keeper);
         return last_outcome(keeper, error);
     }
-    if (!keeper->writing && ((keeper->unwritten && keeper->quiet_frames >= SAVE_QUIET_FRAMES) ||
-                             keeper->waited_frames >= SAVE_LONGEST_WAIT))
+    if (!keeper->thread && ((keeper->unwritten && keeper->quiet_frames >= SAVE_QUIET_FRAMES) ||
+                            keeper->waited_frames >= SAVE_LONGEST_WAIT))
         begin_write(keeper);
     return true;
 }

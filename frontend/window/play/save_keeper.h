@@ -22,9 +22,8 @@ typedef struct SaveKeeper {
     bool unwritten;
     unsigned quiet_frames, waited_frames;
 
-    bool writing; // until the thread is joined, it alone touches the rest
+    Thread *thread; // until it is joined, it alone touches the rest
     atomic_bool done;
-    Thread *thread;
     Bytes outgoing, outgoing_origin;
     char *kept;
     Error failure;
