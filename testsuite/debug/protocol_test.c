@@ -187,10 +187,19 @@ START_TEST(random_requests_are_all_survived) {
 }
 END_TEST
 
+// Asks the system what the server's socket, one of this process's descriptors, is bound to.
+static struct sockaddr_in bound_address(const GdbServer *server) {
+    for (int descriptor = 0;; descriptor++) {
+        struct sockaddr_in address = {0};
+        ck_assert_int_lt(descriptor, FD_SETSIZE);
+        if (!getsockname(descriptor, (struct sockaddr *)&address, &(socklen_t){sizeof address}) &&
+            address.sin_family == AF_INET && ntohs(address.sin_port) == gdb_server_port(server))
+            return address;
+    }
+}
+
 static int connect_to(const GdbServer *server) {
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons(gdb_server_port(server)),
-                                  .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address = bound_address(server);
     ck_assert_uint_eq(ntohl(address.sin_addr.s_addr), INADDR_LOOPBACK);
     int client = socket(AF_INET, SOCK_STREAM, 0);
     ck_assert(client >= 0 && !connect(client, (struct sockaddr *)&address, sizeof address));
