@@ -131,7 +131,7 @@ Source *packer_import(Packer *packer, const char *path, Bytes bytes, ImportStyle
         source->sheet = packer->sheet;
         source->style.voices = style.voices;
     }
-    if (done && packer->sheet && source->import.kind == CUE_SONG)
+    if (done && packer->root_count && source->import.kind == CUE_SONG)
         source->rows = rehearsal_rows(source->import.resource, &source->row_count);
     return add_source(packer, source, done, error);
 }

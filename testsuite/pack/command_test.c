@@ -124,7 +124,19 @@ START_TEST(a_macro_keeps_its_meaning_when_a_cue_is_added) {
 }
 END_TEST
 
+// A step that counts in seconds needs the times of the song's rows.
+START_TEST(a_sheets_song_keeps_its_times_if_it_is_an_input_too) {
+    write_project();
+    folder_write_text("game.yml", "cues:\n  A: {media: audio/title.mod, steps: [{play: {from: 1s}}]}\n");
+    ProgramRun alone = expect_status(gbascope("pack", "game.yml", "-o", "-"), 0);
+    ProgramRun both = expect_status(gbascope("pack", "audio/title.mod", "game.yml", "-o", "-"), 0);
+    ck_assert_uint_eq(both.out_size, alone.out_size);
+    ck_assert_mem_eq(both.out, alone.out, alone.out_size);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_sheets_song_keeps_its_times_if_it_is_an_input_too);
     tcase_add_loop_test(tests, a_macro_keeps_its_meaning_when_a_cue_is_added, 0, 2);
     tcase_add_test(tests, a_sheet_gives_a_bank_a_header_and_a_report);
     tcase_add_test(tests, comments_can_be_stripped_and_the_rate_overridden);
