@@ -88,6 +88,7 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
     [SCENE_set_bit_field] = {JUNK, "decided a branch"},
     [SCENE_measure_string] = {JUNK, "0x02030005", "count_words"},
     [SCENE_copy_junk_by_dma] = {JUNK, "0x0203000A has never been written"},
+    [SCENE_copy_junk_word_by_dma] = {JUNK, "0x02030001 has never been written"},
 };
 
 #define SCENE_NAME(name) "scene_" #name,

@@ -171,9 +171,9 @@ bool uninitialised_suspects_dma(const Gba *gba, const GbaDmaBurst *burst) {
     if (burst->source - GBA_EWRAM >= GBA_IO - GBA_EWRAM || burst->destination - GBA_IO >= GBA_ROM - GBA_IO ||
         !burst->count)
         return false;
-    const uint8_t *bits = gba_undefined_bits(gba, burst->source);
     if (burst->count == 1) // as on every line of most H-blank effects
-        return bits[0] | bits[burst->size - 1];
+        return undefined_bits(gba, burst->source, burst->size);
+    const uint8_t *bits = gba_undefined_bits(gba, burst->source);
     return *bits || memcmp(bits, bits + 1, source_size(gba, burst) - 1) != 0;
 }
 

@@ -86,3 +86,13 @@ void scene_copy_junk_by_dma(bool faulty) {
     start_dma(3, (const void *)sprites, 0x07000000, 4, DMA_WORDS);
     sink++;
 }
+
+// Of the one word that is copied, only a middle byte is unwritten.
+void scene_copy_junk_word_by_dma(bool faulty) {
+    volatile uint8_t *colours = FRESH(uint8_t);
+    colours[0] = colours[2] = colours[3] = 0;
+    if (!faulty)
+        colours[1] = 0;
+    start_dma(3, (const void *)colours, 0x05000000, 1, DMA_WORDS);
+    sink++;
+}

@@ -19,7 +19,7 @@
     X(push_misaligned) X(store_to_rom) X(copy_bytes_to_vram) X(plot_pixel) X(store_byte_to_oam) \
     X(read_write_only) X(store_word_to_sram) X(copy_from_rom_by_dma0) \
     X(branch_on_junk) X(index_by_junk) X(scroll_by_junk) X(copy_padding) X(set_bit_field) X(measure_string) \
-    X(copy_junk_by_dma)
+    X(copy_junk_by_dma) X(copy_junk_word_by_dma)
 
 #define SCENE_CONSTANT(name) SCENE_##name,
 typedef enum ProgramScene { SCENES(SCENE_CONSTANT) SCENE_COUNT } ProgramScene;
