@@ -227,6 +227,9 @@ browserTests(({once, bothWays}) => {
             assert.equal(session.read("game.yml"), SOUNDTRACK);
             await hearSoundtrack(session);
             await session.press("export");
+            // The new files make the page redraw at its next poll, which would replace a control in mid-press.
+            await reader.page.evaluate(() => enqueue(refreshState));
+            await session.settle();
             await session.press("view:pool");
             await session.look("pool");
         });
