@@ -17,6 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test
+      - run: scripts/test-sanitized
 
   build:
     strategy:
