@@ -1,6 +1,6 @@
 #include "testsuite/apu/fixture.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { A_BOTH_SIDES_FULL = 0x0304, RESET_A = 0x0800 };
 
@@ -31,7 +31,7 @@ static void queue_words(uint64_t time, unsigned count) {
         ck_assert(!apu_write_fifo(&apu, time, 0, 0x04030201, ~0u));
 }
 
-START_TEST(holds_seven_words_and_the_playing_one) {
+TEST(holds_seven_words_and_the_playing_one) {
     start(0);
     queue_words(0, 7);
     apu_set_timer(&apu, 0, 0, 100, 0);
@@ -40,9 +40,8 @@ START_TEST(holds_seven_words_and_the_playing_one) {
     ck_assert(apu_write_fifo(&apu, 100, 0, 0, ~0u));
     ck_assert_uint_eq(apu_fifo_level(&apu, 0), 3);
 }
-END_TEST
 
-START_TEST(requests_with_three_words_queued) {
+TEST(requests_with_three_words_queued) {
     start(0);
     ck_assert_uint_eq(apu_next_request(&apu, 0), APU_NEVER);
     apu_set_timer(&apu, 0, 0, 1000, 100);
@@ -55,9 +54,8 @@ START_TEST(requests_with_three_words_queued) {
     apu_set_timer(&apu, 1100, 0, 1200, 0);
     ck_assert_uint_eq(apu_next_request(&apu, 0), APU_NEVER);
 }
-END_TEST
 
-START_TEST(reset_and_master_off_empty_it) {
+TEST(reset_and_master_off_empty_it) {
     start(0);
     queue_words(0, 2);
     store(&apu, 0, SOUNDCNT_H, RESET_A);
@@ -71,9 +69,8 @@ START_TEST(reset_and_master_off_empty_it) {
     apu_run(&apu, 1000);
     ck_assert_uint_eq(empties[0].calls, 0);
 }
-END_TEST
 
-START_TEST(a_starved_stretch_is_one_report) {
+LOOP_TEST(a_starved_stretch_is_one_report, 0, 2) {
     start(0x4000); // FIFO B is on timer 1, which is stopped
     apu_set_output(&apu, 0, _i);
     queue_words(0, 1);
@@ -84,18 +81,16 @@ START_TEST(a_starved_stretch_is_one_report) {
     ck_assert_uint_eq(empties[0].count, SECOND - 4);
     ck_assert_uint_eq(empties[1].calls, 0);
 }
-END_TEST
 
-START_TEST(a_stretch_beyond_32_bits_is_counted_whole) {
+TEST(a_stretch_beyond_32_bits_is_counted_whole) {
     start(0);
     apu_set_output(&apu, 0, false);
     apu_set_timer(&apu, 0, 0, 1, 1);
     apu_run(&apu, UINT64_C(1) << 34);
     ck_assert_uint_eq(empties[0].count, UINT64_C(1) << 34);
 }
-END_TEST
 
-START_TEST(a_narrow_write_queues_a_whole_word_and_the_last_byte_is_held) {
+TEST(a_narrow_write_queues_a_whole_word_and_the_last_byte_is_held) {
     start(A_BOTH_SIDES_FULL);
     apu_write_fifo(&apu, 0, 0, 0x80FF7F01, ~0u);
     queue_words(0, 6);
@@ -109,9 +104,8 @@ START_TEST(a_narrow_write_queues_a_whole_word_and_the_last_byte_is_held) {
     for (size_t index = 0; index < 2 * pairs; index++)
         ck_assert_int_eq(sound[index], 256 * expected[index / 2]);
 }
-END_TEST
 
-START_TEST(output_stage) {
+TEST(output_stage) {
     static const struct {
         uint16_t soundcnt_h, soundbias;
         int8_t a, b;
@@ -137,10 +131,9 @@ START_TEST(output_stage) {
         ck_assert_int_eq(sound[2 * pairs - 1], 64 * cases[index].right);
     }
 }
-END_TEST
 
 // Fed as DMA would feed it, the FIFO plays byte k of the stream from overflow k, at any rate.
-START_TEST(a_fed_stream_is_played_whole) {
+LOOP_TEST(a_fed_stream_is_played_whole, 0, 28) {
     enum { LENGTH = 1 << 16, END = 300000 };
     static int8_t stream[LENGTH];
     uint64_t seed = _i;
@@ -162,16 +155,4 @@ START_TEST(a_fed_stream_is_played_whole) {
         ck_assert_int_eq(sound[2 * pair], time < first ? 0 : 256 * stream[(time - first) / period]);
     }
     ck_assert_uint_eq(empties[0].count, 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, holds_seven_words_and_the_playing_one);
-    tcase_add_test(tests, requests_with_three_words_queued);
-    tcase_add_test(tests, reset_and_master_off_empty_it);
-    tcase_add_loop_test(tests, a_starved_stretch_is_one_report, 0, 2);
-    tcase_add_test(tests, a_stretch_beyond_32_bits_is_counted_whole);
-    tcase_add_test(tests, a_narrow_write_queues_a_whole_word_and_the_last_byte_is_held);
-    tcase_add_test(tests, output_stage);
-    tcase_add_loop_test(tests, a_fed_stream_is_played_whole, 0, 28);
 }

@@ -1,7 +1,7 @@
 // Seeded random register traffic, to show that how the unit is driven changes nothing that it does.
 #include "testsuite/apu/fixture.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { ACTIONS = 1500, MAX_GAP = 1 << 16 };
 
@@ -60,12 +60,12 @@ static uint64_t wait_and_act(Apu *apu, uint64_t time, uint64_t *seed) {
 static void assert_same_state(Subject *a, Subject *b, uint64_t time) {
     apu_run(&a->apu, time);
     apu_run(&b->apu, time);
-#define COMPARE(field) ck_assert_mem_eq(&a->apu.field, &b->apu.field, sizeof a->apu.field);
-    APU_FIELDS(COMPARE)
+#define EXPECT_SAME(field) ck_assert_mem_eq(&a->apu.field, &b->apu.field, sizeof a->apu.field);
+    APU_FIELDS(EXPECT_SAME)
     ck_assert_mem_eq(a->empties, b->empties, sizeof a->empties);
 }
 
-START_TEST(spacing_and_output_change_nothing) {
+LOOP_TEST(spacing_and_output_change_nothing, 0, 20) {
     start(&lazy);
     start(&eager);
     start(&mute);
@@ -91,9 +91,8 @@ START_TEST(spacing_and_output_change_nothing) {
     ck_assert_uint_ne(lazy.sound_hash, 0);
     ck_assert_uint_eq(lazy.sound_hash, eager.sound_hash);
 }
-END_TEST
 
-START_TEST(a_restored_unit_sounds_the_same) {
+LOOP_TEST(a_restored_unit_sounds_the_same, 0, 10) {
     start(&lazy);
     start(&eager);
     uint64_t seed = _i, time = 0;
@@ -114,9 +113,8 @@ START_TEST(a_restored_unit_sounds_the_same) {
     assert_same_state(&lazy, &eager, time);
     ck_assert_uint_eq(lazy.sound_hash, eager.sound_hash);
 }
-END_TEST
 
-START_TEST(any_bytes_are_a_safe_state) {
+LOOP_TEST(any_bytes_are_a_safe_state, 0, 64) {
     start(&lazy);
     uint64_t seed = _i, time = random_next(&seed) >> (8 + _i % 40), began = time;
 #define SCRAMBLE(field) random_fill(&seed, &lazy.apu.field, sizeof lazy.apu.field);
@@ -132,20 +130,11 @@ START_TEST(any_bytes_are_a_safe_state) {
     }
     ck_assert_uint_eq(lazy.pairs, time / 512 - began / 512);
 }
-END_TEST
 
-START_TEST(uncollected_sound_is_dropped) {
+TEST(uncollected_sound_is_dropped) {
     start(&lazy);
     collect(&lazy, SECOND / 2);
     ck_assert_uint_eq(lazy.pairs, 16384);
     collect(&lazy, 10 * SECOND);
     ck_assert_uint_le(lazy.pairs, 16384 + MIXER_CAPACITY);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, spacing_and_output_change_nothing, 0, 20);
-    tcase_add_loop_test(tests, a_restored_unit_sounds_the_same, 0, 10);
-    tcase_add_loop_test(tests, any_bytes_are_a_safe_state, 0, 64);
-    tcase_add_test(tests, uncollected_sound_is_dropped);
 }

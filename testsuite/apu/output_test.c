@@ -1,6 +1,6 @@
 // The output stage at SOUNDBIAS's faster rates, and the meter.
 #include "testsuite/apu/fixture.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 
@@ -44,33 +44,30 @@ static double level_db(void) {
 }
 
 // These periods are whole numbers of the console's samples, so all that the console makes is above 16 kHz.
-START_TEST(an_inaudible_square_leaves_no_tone) {
+LOOP_TEST(an_inaudible_square_leaves_no_tone, 1, 4) {
     for (unsigned period = 1024 >> _i; period < 1024; period += _i == 1 ? 256 : 128) {
         start(_i);
         play_square(period);
         ck_assert_double_lt(level_db(), -75);
     }
 }
-END_TEST
 
-START_TEST(nor_does_one_at_full_scale_from_a_fifo) {
+LOOP_TEST(nor_does_one_at_full_scale_from_a_fifo, 1, 4) {
     for (unsigned sample_cycles = 512 >> _i; sample_cycles <= 512; sample_cycles += 512 >> _i) {
         start(_i);
         play_fifo(0x7F807F80, sample_cycles, END);
         ck_assert_double_lt(level_db(), -70);
     }
 }
-END_TEST
 
 // Its third harmonic is beyond the filter, which leaves the fundamental of a square of height 120 in 512.
-START_TEST(an_audible_tone_keeps_its_level) {
+LOOP_TEST(an_audible_tone_keeps_its_level, 0, 12) {
     start(3);
     play_square(128 * (10 + _i));
     ck_assert_double_eq_tol(level_db(), 20 * log10(4 / M_PI * 120 / 512), 0.1);
 }
-END_TEST
 
-START_TEST(a_steady_level_is_exact_across_changes_of_rate) {
+LOOP_TEST(a_steady_level_is_exact_across_changes_of_rate, 0, 4) {
     start(_i);
     play_fifo(0x40404040, 1024, 4096);
     store(&apu, 20001, SOUNDBIAS, 0x200 | (3 - _i) << 14);
@@ -80,9 +77,8 @@ START_TEST(a_steady_level_is_exact_across_changes_of_rate) {
     for (size_t pair = FILTER_TAPS + 1; pair < pairs; pair++)
         ck_assert_int_eq(sound[2 * pair], FULL_SCALE / 2);
 }
-END_TEST
 
-START_TEST(the_meter_sees_the_sum_before_it_is_clipped) {
+LOOP_TEST(the_meter_sees_the_sum_before_it_is_clipped, 0, 8) {
     start(_i % 4);
     apu_set_output(&apu, 0, _i < 4);
     apu_set_metering(&apu, 0, true);
@@ -95,13 +91,4 @@ START_TEST(the_meter_sees_the_sum_before_it_is_clipped) {
     ck_assert_int_eq(meter.reach, meter.peak);
     ck_assert_int_eq(meter.sums[1], 4 * 0x70 * (int64_t)meter.samples);
     ck_assert_uint_eq(apu_take_meter(&apu, END).samples, 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, an_inaudible_square_leaves_no_tone, 1, 4);
-    tcase_add_loop_test(tests, nor_does_one_at_full_scale_from_a_fifo, 1, 4);
-    tcase_add_loop_test(tests, an_audible_tone_keeps_its_level, 0, 12);
-    tcase_add_loop_test(tests, a_steady_level_is_exact_across_changes_of_rate, 0, 4);
-    tcase_add_loop_test(tests, the_meter_sees_the_sum_before_it_is_clipped, 0, 8);
 }

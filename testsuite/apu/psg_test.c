@@ -1,5 +1,5 @@
 #include "testsuite/apu/fixture.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 // One step of a channel's level, at full master volume.
 enum { STEP = 8 * 64, RESTART = 0x8000, LENGTH_ON = 0x4000 };
@@ -21,7 +21,7 @@ static unsigned status(uint64_t time) {
     return apu_read(&apu, time, SOUNDCNT_X) & 15;
 }
 
-START_TEST(registers_read_back_through_their_masks) {
+TEST(registers_read_back_through_their_masks) {
     static const uint16_t expected[] = {0x007F, 0xFFC0, 0x4000, 0, 0xFFC0, 0, 0x4000, 0,
                                         0x00E0, 0xE000, 0x4000, 0, 0xFF00, 0, 0x40FF, 0,
                                         0xFF77, 0x770F, 0x0080, 0, 0xC3FE, 0};
@@ -32,9 +32,8 @@ START_TEST(registers_read_back_through_their_masks) {
     }
     ck_assert(!apu_readable(0x8C) && !apu_readable(0xA0) && apu_readable(0x8A) && apu_readable(0x9E));
 }
-END_TEST
 
-START_TEST(master_off_clears_and_locks_the_psg) {
+TEST(master_off_clears_and_locks_the_psg) {
     start();
     store(&apu, 0, WAVE_RAM, 0x1234);
     store(&apu, 0, SOUND2CNT_L, 0xF000);
@@ -47,9 +46,8 @@ START_TEST(master_off_clears_and_locks_the_psg) {
     ck_assert_uint_eq(apu_read(&apu, 0, SOUNDCNT_H), 2);
     ck_assert_uint_eq(apu_read(&apu, 0, WAVE_RAM), 0x1234);
 }
-END_TEST
 
-START_TEST(a_square_has_its_pitch_and_duty) {
+LOOP_TEST(a_square_has_its_pitch_and_duty, 0, 4) {
     static const unsigned eighths[] = {1, 2, 4, 6};
     start();
     store(&apu, 0, SOUND2CNT_L, 0xA000 | _i << 6);
@@ -63,9 +61,8 @@ START_TEST(a_square_has_its_pitch_and_duty) {
     ck_assert_uint_eq(high, 1024 * eighths[_i]);
     ck_assert_uint_eq(rises, 256);
 }
-END_TEST
 
-START_TEST(lengths_end_a_sound_and_envelopes_do_not) {
+TEST(lengths_end_a_sound_and_envelopes_do_not) {
     start();
     store(&apu, 0, SOUND1CNT_H, 0xF100);
     store(&apu, 0, SOUND1CNT_X, RESTART);
@@ -81,9 +78,8 @@ START_TEST(lengths_end_a_sound_and_envelopes_do_not) {
     store(&apu, SECOND, SOUND1CNT_H, 0);
     ck_assert_uint_eq(status(SECOND), 0);
 }
-END_TEST
 
-START_TEST(an_envelope_steps_at_64_hertz) {
+LOOP_TEST(an_envelope_steps_at_64_hertz, 0, 2) {
     start();
     store(&apu, 0, SOUND2CNT_L, _i ? 0x0980 : 0xF180);
     store(&apu, 0, SOUND2CNT_H, RESTART);
@@ -92,9 +88,8 @@ START_TEST(an_envelope_steps_at_64_hertz) {
         ck_assert_int_eq(level < 0 ? -level : level, STEP * (_i ? moved : 15 - moved));
     }
 }
-END_TEST
 
-START_TEST(a_sweep_changes_the_pitch_until_it_overflows) {
+TEST(a_sweep_changes_the_pitch_until_it_overflows) {
     start();
     store(&apu, 0, SOUND1CNT_L, 0x11);
     store(&apu, 0, SOUND1CNT_H, 0xF000);
@@ -103,9 +98,8 @@ START_TEST(a_sweep_changes_the_pitch_until_it_overflows) {
     ck_assert_uint_eq(apu_peek(&apu, SOUND1CNT_X), 1152);
     ck_assert_uint_eq(status(3 * (SECOND / 128)), 0);
 }
-END_TEST
 
-START_TEST(wave_ram_is_written_behind_the_playing_bank) {
+LOOP_TEST(wave_ram_is_written_behind_the_playing_bank, 0, 2) {
     start();
     store(&apu, 0, WAVE_RAM, 0x23F0); // bank 1
     store(&apu, 0, SOUND3CNT_L, 0x40);
@@ -122,10 +116,9 @@ START_TEST(wave_ram_is_written_behind_the_playing_bank) {
     for (size_t index = 0; index < sizeof expected / sizeof *expected; index++)
         ck_assert_int_eq(sound[2 * expected[index].pair], STEP * (2 * expected[index].digit - 15));
 }
-END_TEST
 
 // The other form of the same generator: feedback from the two low bits into the top one.
-START_TEST(noise_follows_its_shift_register) {
+LOOP_TEST(noise_follows_its_shift_register, 0, 4) {
     unsigned width = _i & 1 ? 7 : 15, steps_a_sample = _i & 2 ? 16 : 1;
     start();
     store(&apu, 0, SOUND4CNT_L, 0xF000);
@@ -139,9 +132,8 @@ START_TEST(noise_follows_its_shift_register) {
     }
     ck_assert_uint_eq(wrong, 0);
 }
-END_TEST
 
-START_TEST(each_side_has_its_own_routing_and_volume) {
+TEST(each_side_has_its_own_routing_and_volume) {
     start();
     store(&apu, 0, SOUNDCNT_L, 0x3173);
     store(&apu, 0, SOUNDCNT_H, 1);
@@ -153,9 +145,8 @@ START_TEST(each_side_has_its_own_routing_and_volume) {
     ck_assert_int_eq(sound[0], -12 * STEP / 2);
     ck_assert_int_eq(sound[1], -8 * STEP / 4);
 }
-END_TEST
 
-START_TEST(a_bank_comes_back_rotated_by_what_was_played) {
+LOOP_TEST(a_bank_comes_back_rotated_by_what_was_played, 0, 4) {
     enum { DIGIT_CYCLES = 8 * 100, BANK_1 = 0x40, ON = 0x80 };
     static const uint16_t first_digits[] = {0x2301, 0x3412, 0x4523, 0x5634};
     start();
@@ -168,10 +159,9 @@ START_TEST(a_bank_comes_back_rotated_by_what_was_played) {
     store(&apu, time, SOUND3CNT_L, ON | BANK_1);
     ck_assert_uint_eq(apu_read(&apu, time, WAVE_RAM), first_digits[_i]);
 }
-END_TEST
 
 // Four of its six steps pass before the channel starts.
-START_TEST(a_length_counts_down_while_its_channel_is_stopped) {
+LOOP_TEST(a_length_counts_down_while_its_channel_is_stopped, 0, 2) {
     start();
     apu_set_output(&apu, 0, _i);
     store(&apu, 0, SOUND2CNT_L, 0xF000 | (64 - 6));
@@ -180,9 +170,8 @@ START_TEST(a_length_counts_down_while_its_channel_is_stopped) {
     ck_assert_uint_eq(status(6 * SECOND / 256 - 1), 2);
     ck_assert_uint_eq(status(6 * SECOND / 256), 0);
 }
-END_TEST
 
-START_TEST(an_envelope_that_has_run_out_needs_a_restart) {
+TEST(an_envelope_that_has_run_out_needs_a_restart) {
     start();
     store(&apu, 0, SOUND2CNT_L, 0x1100);
     store(&apu, 0, SOUND2CNT_H, RESTART);
@@ -192,20 +181,4 @@ START_TEST(an_envelope_that_has_run_out_needs_a_restart) {
     store(&apu, SECOND / 2, SOUND2CNT_H, RESTART);
     apu_run(&apu, SECOND);
     ck_assert_uint_eq(apu.psg.channels[PSG_SQUARE2].volume, 15);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_bank_comes_back_rotated_by_what_was_played, 0, 4);
-    tcase_add_loop_test(tests, a_length_counts_down_while_its_channel_is_stopped, 0, 2);
-    tcase_add_test(tests, an_envelope_that_has_run_out_needs_a_restart);
-    tcase_add_test(tests, registers_read_back_through_their_masks);
-    tcase_add_test(tests, master_off_clears_and_locks_the_psg);
-    tcase_add_loop_test(tests, a_square_has_its_pitch_and_duty, 0, 4);
-    tcase_add_test(tests, lengths_end_a_sound_and_envelopes_do_not);
-    tcase_add_loop_test(tests, an_envelope_steps_at_64_hertz, 0, 2);
-    tcase_add_test(tests, a_sweep_changes_the_pitch_until_it_overflows);
-    tcase_add_loop_test(tests, wave_ram_is_written_behind_the_playing_bank, 0, 2);
-    tcase_add_loop_test(tests, noise_follows_its_shift_register, 0, 4);
-    tcase_add_test(tests, each_side_has_its_own_routing_and_volume);
 }

@@ -23,7 +23,7 @@ static uint32_t long_division_cycles(uint32_t dividend, uint32_t divisor) {
     return 13 * bits - (meets ? 5 : 0);
 }
 
-START_TEST(div_matches_the_host) {
+TEST(div_matches_the_host) {
     Gba *gba = boot_console(false);
     uint64_t seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
@@ -41,7 +41,6 @@ START_TEST(div_matches_the_host) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
 // Registers as consoles leave them.
 static const struct {
@@ -63,25 +62,23 @@ static const struct {
     {SWI_ARC_TAN2, {0xFFFF0000, 0xFFFF0000}, {0xA000, 0xFFFFC000, RETURN_TO_DISPATCHER}},
 };
 
-START_TEST(corner_cases_leave_the_consoles_registers) {
+LOOP_TEST(corner_cases_leave_the_consoles_registers, 0, COUNT_OF(corners)) {
     Gba *gba = boot_console(false);
     Returned got = call_with(gba, corners[_i].number, corners[_i].arguments);
     ck_assert_mem_eq(((uint32_t[]){got.r0, got.r1, got.r3}), corners[_i].results, sizeof corners->results);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(other_divisions_by_zero_stop_the_run) {
+TEST(other_divisions_by_zero_stop_the_run) {
     Gba *gba = boot_console(false);
     start_call(gba, SWI_DIV, (const uint32_t[4]){2, 0});
     ck_assert(!step_to(gba, CALL_SITE + 4));
     ck_assert_ptr_nonnull(strstr(gba_crash(gba)->reason, "divide 2 by zero"));
     gba_destroy(gba);
 }
-END_TEST
 
 // Times measured on consoles, less the cycles that set up the arguments.
-START_TEST(calls_take_the_consoles_time) {
+TEST(calls_take_the_consoles_time) {
     Gba *gba = boot_console(false);
     ck_assert_uint_eq(CALL(gba, SWI_DIV, 0x12345678, 0xFF).cycles + DISPATCH_CYCLES, 330);
     ck_assert_uint_eq(CALL(gba, SWI_DIV, 0xFF, 0x12345678).cycles + DISPATCH_CYCLES, 70);
@@ -91,7 +88,6 @@ START_TEST(calls_take_the_consoles_time) {
     ck_assert_uint_eq(CALL(gba, SWI_ARC_TAN, 0xFF).cycles + DISPATCH_CYCLES, 99);
     gba_destroy(gba);
 }
-END_TEST
 
 static uint32_t sqrt_cycles(uint32_t value) {
     uint32_t cycles = 13, next = 1, estimate;
@@ -105,7 +101,7 @@ static uint32_t sqrt_cycles(uint32_t value) {
     return cycles;
 }
 
-START_TEST(sqrt_matches_the_host) {
+TEST(sqrt_matches_the_host) {
     Gba *gba = boot_console(false);
     uint64_t seed = 2;
     for (int round = 0; round < ROUNDS; round++) {
@@ -118,13 +114,12 @@ START_TEST(sqrt_matches_the_host) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
 static int angle_error(uint32_t angle, double radians) {
     return abs((int16_t)(angle - lround(radians * TURN / (2 * M_PI))));
 }
 
-START_TEST(arc_tangents_are_within_two_steps) {
+TEST(arc_tangents_are_within_two_steps) {
     Gba *gba = boot_console(false);
     uint64_t seed = 3;
     for (int round = 0; round < ROUNDS; round++) {
@@ -136,10 +131,9 @@ START_TEST(arc_tangents_are_within_two_steps) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
 // PeterLemon's BIOSARCTAN times a steep angle: 152 cycles, with a Div of 35 and an ArcTan of 51.
-START_TEST(arc_tan2_adds_its_own_time_to_a_div_and_an_arc_tan) {
+TEST(arc_tan2_adds_its_own_time_to_a_div_and_an_arc_tan) {
     Gba *gba = boot_console(false);
     for (int x = -1; x > -900; x -= 37) {
         Returned ratio = CALL(gba, SWI_DIV, x * ONE, 900);
@@ -148,7 +142,6 @@ START_TEST(arc_tan2_adds_its_own_time_to_a_div_and_an_arc_tan) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
 typedef struct Rotation {
     int16_t scale_x, scale_y;
@@ -175,7 +168,7 @@ static Matrix matrix_of(Rotation rotation) {
                     rotation.scale_y * sine >> 14, rotation.scale_y * cosine >> 14};
 }
 
-START_TEST(obj_affine_set_writes_at_any_stride) {
+LOOP_TEST(obj_affine_set_writes_at_any_stride, 0, 2) {
     Gba *gba = boot_console(false);
     uint64_t seed = 4;
     unsigned stride = _i ? 4 : 1;
@@ -191,7 +184,6 @@ START_TEST(obj_affine_set_writes_at_any_stride) {
     expect_bytes(gba, DESTINATION, expected, sizeof expected);
     gba_destroy(gba);
 }
-END_TEST
 
 typedef struct Background {
     int32_t map_x, map_y;
@@ -204,7 +196,7 @@ typedef struct BackgroundRegisters {
     int32_t x, y;
 } BackgroundRegisters;
 
-START_TEST(bg_affine_set_puts_the_map_point_at_the_screen_point) {
+TEST(bg_affine_set_puts_the_map_point_at_the_screen_point) {
     Gba *gba = boot_console(false);
     uint64_t seed = 5;
     BackgroundRegisters expected[ANGLES + 1] = {0};
@@ -220,10 +212,9 @@ START_TEST(bg_affine_set_puts_the_map_point_at_the_screen_point) {
     expect_bytes(gba, DESTINATION, expected, sizeof expected);
     gba_destroy(gba);
 }
-END_TEST
 
 // PeterLemon's BIOSBGAFFINESET and BIOSOBJAFFINESET time one matrix, with scales of two bytes.
-START_TEST(affine_calls_take_the_consoles_time) {
+TEST(affine_calls_take_the_consoles_time) {
     Gba *gba = boot_console(false);
     Background in = {0x1800, 0x700, 30, 100, {.scale_x = 0x180, .scale_y = 0x2C0, .angle = 0x2800}};
     for (unsigned count = 1; count < 5; count++) {
@@ -237,18 +228,16 @@ START_TEST(affine_calls_take_the_consoles_time) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
 // PeterLemon's BIOSMidiKey2Freq times a low key with no fraction.
-START_TEST(midi_key_to_freq_takes_the_consoles_time) {
+TEST(midi_key_to_freq_takes_the_consoles_time) {
     Gba *gba = boot_console(false);
     gba_poke(gba, SOURCE + 4, 4, 0x9000);
     ck_assert_uint_eq(CALL(gba, SWI_MIDI_KEY_TO_FREQ, SOURCE, 53, 0).cycles, 92);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(midi_keys_are_equally_tempered) {
+TEST(midi_keys_are_equally_tempered) {
     Gba *gba = boot_console(false);
     uint64_t seed = 6;
     for (int key = 0; key < 256; key++) {
@@ -259,21 +248,4 @@ START_TEST(midi_keys_are_equally_tempered) {
         ck_assert_double_eq_tol(CALL(gba, SWI_MIDI_KEY_TO_FREQ, SOURCE, key, fraction).r0, expected, 1.2);
     }
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, div_matches_the_host);
-    tcase_add_loop_test(tests, corner_cases_leave_the_consoles_registers, 0,
-                        sizeof corners / sizeof *corners);
-    tcase_add_test(tests, other_divisions_by_zero_stop_the_run);
-    tcase_add_test(tests, calls_take_the_consoles_time);
-    tcase_add_test(tests, sqrt_matches_the_host);
-    tcase_add_test(tests, arc_tangents_are_within_two_steps);
-    tcase_add_test(tests, arc_tan2_adds_its_own_time_to_a_div_and_an_arc_tan);
-    tcase_add_loop_test(tests, obj_affine_set_writes_at_any_stride, 0, 2);
-    tcase_add_test(tests, bg_affine_set_puts_the_map_point_at_the_screen_point);
-    tcase_add_test(tests, affine_calls_take_the_consoles_time);
-    tcase_add_test(tests, midi_key_to_freq_takes_the_consoles_time);
-    tcase_add_test(tests, midi_keys_are_equally_tempered);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emu/gba.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <string.h>
 

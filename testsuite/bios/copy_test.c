@@ -15,7 +15,7 @@ static const struct {
 };
 
 // PeterLemon's BIOSCPUSET and BIOSCPUFASTSET time all six kinds.
-START_TEST(every_kind_takes_the_consoles_time) {
+LOOP_TEST(every_kind_takes_the_consoles_time, 0, COUNT_OF(kinds)) {
     Gba *gba = boot_console(false);
     for (unsigned granules = 1; granules < 40; granules++) {
         unsigned count = granules * kinds[_i].granule / kinds[_i].unit;
@@ -24,9 +24,8 @@ START_TEST(every_kind_takes_the_consoles_time) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(every_count_writes_just_its_bytes) {
+LOOP_TEST(every_count_writes_just_its_bytes, 0, COUNT_OF(kinds)) {
     Gba *gba = boot_console(false);
     uint64_t seed = 1;
     uint8_t source[AREA];
@@ -43,9 +42,8 @@ START_TEST(every_count_writes_just_its_bytes) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(sources_that_touch_the_bios_are_refused) {
+LOOP_TEST(sources_that_touch_the_bios_are_refused, 0, COUNT_OF(kinds)) {
     Gba *gba = boot_console(false);
     static const uint32_t sources[] = {0, 0x3FF0, 0x01FFFFF0, 0x0FFFFFF0, 0x10000000};
     fill_words(gba, DESTINATION, 4, 0x5A5A5A5A);
@@ -54,31 +52,19 @@ START_TEST(sources_that_touch_the_bios_are_refused) {
     ck_assert_uint_eq(gba_peek(gba, DESTINATION, 4), 0x5A5A5A5A);
     gba_destroy(gba);
 }
-END_TEST
 
 // The mGBA suite's "CpuSet" timing.
-START_TEST(wait_states_add_to_a_copys_time) {
+TEST(wait_states_add_to_a_copys_time) {
     Gba *gba = boot_console(false);
     ck_assert_uint_eq(CALL(gba, SWI_CPU_FAST_SET, GBA_EWRAM, GBA_EWRAM, 256).cycles + DISPATCH_CYCLES, 3390);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(only_word_copies_advance_the_pointers) {
+TEST(only_word_copies_advance_the_pointers) {
     Gba *gba = boot_console(false);
     Returned halfwords = CALL(gba, SWI_CPU_SET, SOURCE, DESTINATION, 4);
     ck_assert(halfwords.r0 == SOURCE && halfwords.r1 == DESTINATION);
     Returned words = CALL(gba, SWI_CPU_SET, SOURCE, DESTINATION, WORDS | 4);
     ck_assert(words.r0 == SOURCE + 16 && words.r1 == DESTINATION + 16);
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    int kind_count = sizeof kinds / sizeof *kinds;
-    tcase_add_loop_test(tests, every_count_writes_just_its_bytes, 0, kind_count);
-    tcase_add_loop_test(tests, sources_that_touch_the_bios_are_refused, 0, kind_count);
-    tcase_add_loop_test(tests, every_kind_takes_the_consoles_time, 0, kind_count);
-    tcase_add_test(tests, wait_states_add_to_a_copys_time);
-    tcase_add_test(tests, only_word_copies_advance_the_pointers);
 }

@@ -2,12 +2,12 @@
 #include "bios/bios.h"
 #include "emu/probe/symbols.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdio.h>
 #include <string.h>
 
-START_TEST(calls_are_described) {
+TEST(calls_are_described) {
     ck_assert_str_eq(bios_call(0x06)->name, "Div");
     ck_assert(bios_call(0x06)->supported && bios_call(0x06)->exact_timing);
     ck_assert(bios_call(0x11)->supported && !bios_call(0x11)->exact_timing);
@@ -18,7 +18,6 @@ START_TEST(calls_are_described) {
         if (number != 0xFA && number != 0xFF)
             ck_assert(!bios_call(number)->supported && !strcmp(bios_call(number)->name, "unknown"));
 }
-END_TEST
 
 // In readelf's listing, "cie=OFFSET pc=START.." describes a routine, and refers to the entry at that offset
 // for what it shares with others. There, the augmentation "S" marks a signal frame.
@@ -36,7 +35,7 @@ static void check_frame(const char *listing, const char *name, uint32_t address)
                   name);
 }
 
-START_TEST(every_routine_has_a_size_and_a_frame) {
+TEST(every_routine_has_a_size_and_a_frame) {
     const char *command[] = {GUEST_READELF, "--debug-dump=frames", GUEST_DIR "/bios.elf", NULL};
     const char *frames = expect_status(program_spawn("", command), 0).out;
     Symbols *symbols = symbols_create(NULL, 0, true, NULL);
@@ -51,10 +50,4 @@ START_TEST(every_routine_has_a_size_and_a_frame) {
     }
     ck_assert_uint_gt(routines, 30);
     symbols_destroy(symbols);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, calls_are_described);
-    tcase_add_test(tests, every_routine_has_a_size_and_a_frame);
 }

@@ -67,13 +67,12 @@ static void expect_boot_registers(Gba *gba) {
     ck_assert_uint_eq(gba_peek(gba, POSTFLG, 1), 1);
 }
 
-START_TEST(boot_leaves_the_documented_state) {
+LOOP_TEST(boot_leaves_the_documented_state, 0, 2) {
     Gba *gba = boot_console(_i);
     expect_entry(gba, _i ? GBA_EWRAM : GBA_ROM);
     expect_boot_registers(gba);
     gba_destroy(gba);
 }
-END_TEST
 
 static void reset(Gba *gba, unsigned number, uint32_t entry) {
     start_call(gba, number, (const uint32_t[4]){1, 2, 3, 4});
@@ -81,7 +80,7 @@ static void reset(Gba *gba, unsigned number, uint32_t entry) {
     expect_entry(gba, entry);
 }
 
-START_TEST(soft_reset_follows_the_entry_flag) {
+LOOP_TEST(soft_reset_follows_the_entry_flag, 0, 2) {
     Gba *gba = boot_console(false);
     gba_poke(gba, BIOS_ENTRY_FLAG_ADDRESS, 1, _i ? 0x80 : 0);
     gba_poke(gba, 0x03007DFC, 4, 7);
@@ -89,7 +88,6 @@ START_TEST(soft_reset_follows_the_entry_flag) {
     ck_assert_uint_eq(gba_peek(gba, 0x03007DFC, 4), 7);
     gba_destroy(gba);
 }
-END_TEST
 
 // Halfwords that RegisterRamReset clears, each under one flag.
 static const struct {
@@ -123,17 +121,16 @@ static void expect_cleared(Gba *gba, unsigned flags) {
     expect_boot_registers(gba);
 }
 
-START_TEST(register_ram_reset_clears_what_is_asked) {
+LOOP_TEST(register_ram_reset_clears_what_is_asked, 0, 9) {
     Gba *gba = boot_console(false);
     dirty(gba);
     CALL(gba, SWI_REGISTER_RAM_RESET, 1U << _i);
     expect_cleared(gba, 1U << _i);
     gba_destroy(gba);
 }
-END_TEST
 
 // PeterLemon's BIOSRegisterRamReset. Eight words of memory take 13 cycles and their wait states.
-START_TEST(register_ram_reset_takes_the_consoles_time) {
+TEST(register_ram_reset_takes_the_consoles_time) {
     static const unsigned cycles[] = {
         202 + 0x40000 / 32 * 53,
         202 + 0x7E00 / 32 * 13,
@@ -148,19 +145,17 @@ START_TEST(register_ram_reset_takes_the_consoles_time) {
         ck_assert_uint_eq(CALL(gba, SWI_REGISTER_RAM_RESET, 1U << flag).cycles, cycles[flag]);
     gba_destroy(gba);
 }
-END_TEST
 
 // The same ROM's last case can tell only when its timer was stopped.
-START_TEST(register_ram_reset_stops_the_timers_when_the_console_does) {
+TEST(register_ram_reset_stops_the_timers_when_the_console_does) {
     Gba *gba = boot_console(false);
     gba_poke(gba, TM0CNT_L, 4, 0x00800000);
     CALL(gba, SWI_REGISTER_RAM_RESET, 0x80);
     ck_assert_uint_eq(gba_timer_info(gba, 0).counter, 427);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(hard_reset_clears_all_and_enters_the_cartridge) {
+TEST(hard_reset_clears_all_and_enters_the_cartridge) {
     Gba *gba = boot_console(false);
     dirty(gba);
     gba_poke(gba, BIOS_ENTRY_FLAG_ADDRESS, 1, 1);
@@ -168,7 +163,6 @@ START_TEST(hard_reset_clears_all_and_enters_the_cartridge) {
     expect_cleared(gba, 0xFF);
     gba_destroy(gba);
 }
-END_TEST
 
 // Enables video interrupts, with a handler that acknowledges them and notes them for IntrWait.
 static void enable_irqs(Gba *gba, unsigned sources) {
@@ -193,7 +187,7 @@ static uint64_t cycles_to(Gba *gba, uint32_t address) {
     return gba_time(gba) - start;
 }
 
-START_TEST(irq_entry_and_exit_take_the_consoles_time) {
+TEST(irq_entry_and_exit_take_the_consoles_time) {
     Gba *gba = boot_console(false);
     CALL(gba, SWI_AGB_PRINT_FLUSH, 0);
     enable_irqs(gba, HBLANK);
@@ -209,9 +203,8 @@ START_TEST(irq_entry_and_exit_take_the_consoles_time) {
     ck_assert_uint_eq(protected_word(gba), 0xE25EF004);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(halt_ends_without_ime_and_keeps_all_registers) {
+LOOP_TEST(halt_ends_without_ime_and_keeps_all_registers, 0, 2) {
     Gba *gba = boot_console(false);
     enable_irqs(gba, VBLANK);
     Returned got = CALL(gba, _i ? SWI_CUSTOM_HALT : SWI_HALT, 10, 11, _i ? 0 : 0x80, 13);
@@ -220,9 +213,8 @@ START_TEST(halt_ends_without_ime_and_keeps_all_registers) {
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), 0);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(stop_outlasts_video_interrupts) {
+TEST(stop_outlasts_video_interrupts) {
     Gba *gba = boot_console(false);
     enable_irqs(gba, VBLANK);
     start_call(gba, SWI_STOP, (const uint32_t[4]){0});
@@ -231,9 +223,8 @@ START_TEST(stop_outlasts_video_interrupts) {
     ck_assert_uint_lt(gba_pc(gba), BIOS_SIZE);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(intr_wait_takes_only_its_own_flags) {
+LOOP_TEST(intr_wait_takes_only_its_own_flags, 0, 2) {
     Gba *gba = boot_console(false);
     enable_irqs(gba, VBLANK | HBLANK);
     gba_poke(gba, IRQ_FLAGS, 2, VBLANK | 0x100);
@@ -247,7 +238,6 @@ START_TEST(intr_wait_takes_only_its_own_flags) {
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), HBLANK);
     gba_destroy(gba);
 }
-END_TEST
 
 // A careless handler leaves other values in the registers that the IRQ stub does not save. It could come
 // after any instruction at which interrupts are on, so this changes them after every one.
@@ -263,7 +253,7 @@ static void call_while_registers_change(Gba *gba, unsigned number, const uint32_
     ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
 }
 
-START_TEST(calls_survive_a_handler_that_changes_registers) {
+TEST(calls_survive_a_handler_that_changes_registers) {
     Gba *gba = boot_console(false);
     call_while_registers_change(gba, SWI_SQRT, (const uint32_t[4]){144}, 4);
     ck_assert_uint_eq(get_register(gba, 0), 12);
@@ -282,9 +272,8 @@ START_TEST(calls_survive_a_handler_that_changes_registers) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(a_jump_from_the_bios_names_what_was_overwritten) {
+LOOP_TEST(a_jump_from_the_bios_names_what_was_overwritten, 0, 5) {
     static const struct {
         uint32_t when, address, value;
         const char *reason;
@@ -305,9 +294,8 @@ START_TEST(a_jump_from_the_bios_names_what_was_overwritten) {
     ck_assert_msg(strstr(gba_crash(gba)->reason, cases[_i].reason), "%s", gba_crash(gba)->reason);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(thumb_code_calls_with_the_documented_stack_use) {
+TEST(thumb_code_calls_with_the_documented_stack_use) {
     Gba *gba = boot_console(false);
     start_call(gba, 0, (const uint32_t[4]){144});
     gba_poke(gba, CALL_SITE, 2, 0xDF00 | SWI_SQRT);
@@ -320,9 +308,8 @@ START_TEST(thumb_code_calls_with_the_documented_stack_use) {
     ck_assert_uint_eq(get_register(gba, 0), 12);
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(sound_bias_slides_and_keeps_the_resolution) {
+TEST(sound_bias_slides_and_keeps_the_resolution) {
     Gba *gba = boot_console(false);
     static const uint16_t starts[] = {0x4200, 0xC000, 0x83FE};
     for (unsigned i = 0; i < 6; i++) {
@@ -332,9 +319,8 @@ START_TEST(sound_bias_slides_and_keeps_the_resolution) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(small_calls_answer_as_a_lone_console_does) {
+TEST(small_calls_answer_as_a_lone_console_does) {
     Gba *gba = boot_console(false);
     ck_assert_uint_eq(CALL(gba, SWI_GET_CHECKSUM, 0).r0, 0xBAAE187F);
     ck_assert_uint_eq(CALL(gba, SWI_MULTI_BOOT, SOURCE, 1).r0, 1);
@@ -342,19 +328,17 @@ START_TEST(small_calls_answer_as_a_lone_console_does) {
     ck_assert_uint_eq(protected_word(gba), 0xE3A02004);
     gba_destroy(gba);
 }
-END_TEST
 
 // PeterLemon's BIOSCHECKSUM and BIOSSoundBias.
-START_TEST(small_calls_take_the_consoles_time) {
+TEST(small_calls_take_the_consoles_time) {
     Gba *gba = boot_console(false);
     ck_assert_uint_eq(CALL(gba, SWI_GET_CHECKSUM, 0).cycles, 40963);
     ck_assert_uint_eq(CALL(gba, SWI_SOUND_BIAS, 1).cycles, 23);
     gba_destroy(gba);
 }
-END_TEST
 
 // The console stops at an undefined instruction unless the BIOS is the user's, so ours is given as that.
-START_TEST(undefined_instructions_reach_the_cartridges_debug_handler) {
+LOOP_TEST(undefined_instructions_reach_the_cartridges_debug_handler, 0, 2) {
     enum { DEBUG_ENABLE = 0x9C, DEBUG_HANDLER = 0x09FFC000 };
     uint32_t *rom = calloc(GBA_ROM_MAX, 1);
     ck_assert_ptr_nonnull(rom);
@@ -372,9 +356,8 @@ START_TEST(undefined_instructions_reach_the_cartridges_debug_handler) {
     gba_destroy(gba);
     free(rom);
 }
-END_TEST
 
-START_TEST(a_users_bios_plays_no_part_in_the_boot) {
+TEST(a_users_bios_plays_no_part_in_the_boot) {
     static const uint8_t rom[256], blank[GBA_BIOS_SIZE];
     Gba *ours = gba_create(&(GbaConfig){.rom = rom, .rom_size = sizeof rom});
     Gba *theirs = gba_create(&(GbaConfig){.rom = rom, .rom_size = sizeof rom, .bios = blank});
@@ -382,26 +365,4 @@ START_TEST(a_users_bios_plays_no_part_in_the_boot) {
     ck_assert_uint_eq(gba_peek(theirs, 0, 4), 0);
     gba_destroy(ours);
     gba_destroy(theirs);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_users_bios_plays_no_part_in_the_boot);
-    tcase_add_loop_test(tests, boot_leaves_the_documented_state, 0, 2);
-    tcase_add_loop_test(tests, soft_reset_follows_the_entry_flag, 0, 2);
-    tcase_add_loop_test(tests, register_ram_reset_clears_what_is_asked, 0, 9);
-    tcase_add_test(tests, register_ram_reset_takes_the_consoles_time);
-    tcase_add_test(tests, register_ram_reset_stops_the_timers_when_the_console_does);
-    tcase_add_test(tests, hard_reset_clears_all_and_enters_the_cartridge);
-    tcase_add_test(tests, irq_entry_and_exit_take_the_consoles_time);
-    tcase_add_loop_test(tests, halt_ends_without_ime_and_keeps_all_registers, 0, 2);
-    tcase_add_test(tests, stop_outlasts_video_interrupts);
-    tcase_add_loop_test(tests, intr_wait_takes_only_its_own_flags, 0, 2);
-    tcase_add_test(tests, calls_survive_a_handler_that_changes_registers);
-    tcase_add_loop_test(tests, a_jump_from_the_bios_names_what_was_overwritten, 0, 5);
-    tcase_add_test(tests, thumb_code_calls_with_the_documented_stack_use);
-    tcase_add_loop_test(tests, undefined_instructions_reach_the_cartridges_debug_handler, 0, 2);
-    tcase_add_test(tests, sound_bias_slides_and_keeps_the_resolution);
-    tcase_add_test(tests, small_calls_answer_as_a_lone_console_does);
-    tcase_add_test(tests, small_calls_take_the_consoles_time);
 }

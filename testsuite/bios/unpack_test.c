@@ -208,7 +208,7 @@ static const struct {
      {[HEADER] = 63, [PLAIN_WORD] = 1, [CODE_WORD] = 10, [CODE_BIT] = 27, [SYMBOL] = 15}},
 };
 
-START_TEST(streams_unpack_to_their_meaning) {
+LOOP_TEST(streams_unpack_to_their_meaning, 0, COUNT_OF(formats)) {
     Gba *gba = boot_console(false);
     uint32_t destination = formats[_i].vram ? GBA_VRAM : DESTINATION;
     for (unsigned round = 0; round <= ROUNDS; round++) {
@@ -226,9 +226,8 @@ START_TEST(streams_unpack_to_their_meaning) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(streams_take_the_sum_of_their_parts) {
+LOOP_TEST(streams_take_the_sum_of_their_parts, 0, COUNT_OF(formats)) {
     Gba *gba = boot_console(false);
     for (unsigned round = 1; round <= ROUNDS; round++) {
         size_t size = 4 * round * round;
@@ -245,18 +244,16 @@ START_TEST(streams_take_the_sum_of_their_parts) {
     }
     gba_destroy(gba);
 }
-END_TEST
 
-START_TEST(the_bios_cannot_be_unpacked) {
+LOOP_TEST(the_bios_cannot_be_unpacked, 0, COUNT_OF(formats)) {
     Gba *gba = boot_console(false);
     ck_assert_uint_eq(CALL(gba, formats[_i].number, 0, DESTINATION).r1, DESTINATION);
     ck_assert_uint_eq(gba_peek(gba, DESTINATION, 4), 0);
     gba_destroy(gba);
 }
-END_TEST
 
 // The VRAM form has not yet written the byte just before, and finds what VRAM held.
-START_TEST(lz77_to_vram_cannot_repeat_an_unwritten_byte) {
+TEST(lz77_to_vram_cannot_repeat_an_unwritten_byte) {
     Gba *gba = boot_console(false);
     static const uint8_t packed[] = {0x10, 4, 0, 0, 0x40, 'a', 0, 0};
     put_bytes(gba, SOURCE, packed, sizeof packed);
@@ -265,7 +262,6 @@ START_TEST(lz77_to_vram_cannot_repeat_an_unwritten_byte) {
     expect_bytes(gba, GBA_VRAM, "awwy", 4);
     gba_destroy(gba);
 }
-END_TEST
 
 typedef struct Unpacking {
     uint16_t length;
@@ -303,21 +299,11 @@ static void check_bit_unpack(Gba *gba, uint64_t *seed, unsigned from, unsigned t
                       bit_unpack_cycles(from, to, offset_units));
 }
 
-START_TEST(bit_unpack_widens_between_all_widths) {
+LOOP_TEST(bit_unpack_widens_between_all_widths, 0, 2) {
     Gba *gba = boot_console(false);
     uint64_t seed = 1;
     for (unsigned from = 1; from <= 8; from *= 2)
         for (unsigned to = from; to <= 32; to *= 2)
             check_bit_unpack(gba, &seed, from, to, _i);
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    int format_count = sizeof formats / sizeof *formats;
-    tcase_add_loop_test(tests, streams_unpack_to_their_meaning, 0, format_count);
-    tcase_add_loop_test(tests, streams_take_the_sum_of_their_parts, 0, format_count);
-    tcase_add_loop_test(tests, the_bios_cannot_be_unpacked, 0, format_count);
-    tcase_add_test(tests, lz77_to_vram_cannot_repeat_an_unwritten_byte);
-    tcase_add_loop_test(tests, bit_unpack_widens_between_all_widths, 0, 2);
 }

@@ -1,6 +1,6 @@
 #include "emu/cartridge/cartridge.h"
 #include "emu/clock.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { DATA = 0x080000C4, DIRECTION = 0x080000C6, CONTROL = 0x080000C8 };
 enum { RESET = 0x60, SET_CONTROL = 0x62, GET_CONTROL, SET_DATE_TIME, GET_DATE_TIME, SET_TIME, GET_TIME };
@@ -45,7 +45,7 @@ static uint64_t transfer(uint8_t command, unsigned bytes, uint64_t parameters) {
     return answer;
 }
 
-START_TEST(the_port_is_hidden_until_made_readable) {
+TEST(the_port_is_hidden_until_made_readable) {
     cartridge_init(&cartridge, NULL, 0);
     store(CONTROL + 2, 1);
     store(CONTROL + 0x100, 1);
@@ -57,9 +57,8 @@ START_TEST(the_port_is_hidden_until_made_readable) {
     ck_assert_uint_eq(cartridge_read_gpio(&cartridge, DIRECTION), 9);
     ck_assert_uint_eq(cartridge_read_gpio(&cartridge, DATA), 9);
 }
-END_TEST
 
-START_TEST(it_counts_emulated_time_from_a_fixed_date) {
+TEST(it_counts_emulated_time_from_a_fixed_date) {
     start();
     ck_assert_uint_eq(transfer(GET_CONTROL, 1, 0), 0x40);
     ck_assert_uint_eq(transfer(GET_DATE_TIME, 7, 0), 0x24010101000000);
@@ -68,9 +67,8 @@ START_TEST(it_counts_emulated_time_from_a_fixed_date) {
     transfer(SET_CONTROL, 1, 0);
     ck_assert_uint_eq(transfer(GET_TIME, 3, 0), 0x812536);
 }
-END_TEST
 
-START_TEST(it_runs_on_from_where_it_is_set) {
+TEST(it_runs_on_from_where_it_is_set) {
     start();
     wait_seconds(1000);
     transfer(SET_DATE_TIME, 7, 0x99123106235958);
@@ -79,21 +77,12 @@ START_TEST(it_runs_on_from_where_it_is_set) {
     transfer(SET_TIME, 3, 0x071500);
     ck_assert_uint_eq(transfer(GET_DATE_TIME, 7, 0), 0x00010100071500);
 }
-END_TEST
 
-START_TEST(reset_clears_the_date_and_control) {
+TEST(reset_clears_the_date_and_control) {
     start();
     wait_seconds(1000);
     transfer(RESET, 0, 0);
     ck_assert_uint_eq(transfer(GET_CONTROL, 1, 0), 0);
     ck_assert_uint_eq(transfer(GET_DATE_TIME, 7, 0), 0x00010100000000);
     ck_assert_uint_eq(transfer(0x6B, 1, 0), 0xFF);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_port_is_hidden_until_made_readable);
-    tcase_add_test(tests, it_counts_emulated_time_from_a_fixed_date);
-    tcase_add_test(tests, it_runs_on_from_where_it_is_set);
-    tcase_add_test(tests, reset_clears_the_date_and_control);
 }

@@ -1,7 +1,7 @@
 #include "emu/cartridge/cartridge.h"
 #include "emu/clock.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static unsigned read_at(uint32_t offset) {
     return cartridge_read_save(&cartridge, now += GBA_CYCLES_PER_SECOND, SAVE + offset);
 }
 
-START_TEST(the_id_string_chooses_the_chip) {
+TEST(the_id_string_chooses_the_chip) {
     static const struct {
         const char *id;
         size_t size;
@@ -69,9 +69,8 @@ START_TEST(the_id_string_chooses_the_chip) {
         ck_assert_uint_eq(save_size(), cases[index].size);
     }
 }
-END_TEST
 
-START_TEST(without_an_id_the_first_write_chooses) {
+TEST(without_an_id_the_first_write_chooses) {
     insert("");
     ck_assert(!cartridge_is_eeprom(&cartridge, EEPROM));
     write_at(5, 42);
@@ -86,9 +85,8 @@ START_TEST(without_an_id_the_first_write_chooses) {
     cartridge_dma_begins(&cartridge, EEPROM, 9);
     ck_assert(cartridge_is_eeprom(&cartridge, EEPROM));
 }
-END_TEST
 
-START_TEST(flash_identifies_programs_and_erases) {
+LOOP_TEST(flash_identifies_programs_and_erases, 0, 2) {
     insert(_i ? "FLASH1M_V" : "FLASH512_V");
     flash_command(0x5555, 0x90);
     ck_assert_uint_eq(read_at(1) << 8 | read_at(0), _i ? 0x1362 : 0x1B32);
@@ -112,7 +110,6 @@ START_TEST(flash_identifies_programs_and_erases) {
     flash_command_then(0xB0, 0, 0);
     ck_assert_uint_eq(read_at(0x2000), 0xFF);
 }
-END_TEST
 
 static void expect_busy(uint32_t cycles, uint8_t data) {
     unsigned first = cartridge_read_save(&cartridge, now + 1, SAVE + 0x1000);
@@ -122,7 +119,7 @@ static void expect_busy(uint32_t cycles, uint8_t data) {
     ck_assert_uint_eq(cartridge_read_save(&cartridge, now + cycles, SAVE + 0x1000), data);
 }
 
-START_TEST(flash_is_busy_while_it_writes_or_erases) {
+TEST(flash_is_busy_while_it_writes_or_erases) {
     insert("FLASH1M_V");
     flash_command_then(0xA0, 0x1000, 0x12);
     expect_busy(234, 0x12); // 14 microseconds
@@ -133,9 +130,8 @@ START_TEST(flash_is_busy_while_it_writes_or_erases) {
     flash_command(0x5555, 0x10);
     expect_busy(1174405, 0xFF); // 70 milliseconds
 }
-END_TEST
 
-START_TEST(busy_flash_ignores_commands) {
+TEST(busy_flash_ignores_commands) {
     insert("FLASH_V");
     flash_command_then(0xA0, 0, 1);
     cartridge_write_save(&cartridge, now + 10, SAVE + 0x5555, 0xAA);
@@ -145,7 +141,6 @@ START_TEST(busy_flash_ignores_commands) {
     ck_assert_uint_eq(read_at(0), 1);
     ck_assert_uint_eq(read_at(1), 0xFF);
 }
-END_TEST
 
 static void send_bits(uint64_t bits, unsigned count) {
     while (count--)
@@ -161,7 +156,7 @@ static uint64_t read_block(unsigned block, unsigned address_bits) {
     return data;
 }
 
-START_TEST(eeprom_is_sized_by_its_first_request) {
+LOOP_TEST(eeprom_is_sized_by_its_first_request, 0, 2) {
     unsigned address_bits = _i ? 14 : 6, block = _i ? 1023 : 63;
     insert("EEPROM_V");
     cartridge_dma_begins(&cartridge, EEPROM, address_bits + 67);
@@ -177,9 +172,8 @@ START_TEST(eeprom_is_sized_by_its_first_request) {
     ck_assert_uint_eq(size, _i ? 8 * KB : 512);
     ck_assert_mem_eq(data + size - 8, "\x01\x23\x45\x67\x89\xAB\xCD\xEF", 8);
 }
-END_TEST
 
-START_TEST(eeprom_leaves_room_for_a_large_rom) {
+TEST(eeprom_leaves_room_for_a_large_rom) {
     size_t size = (16 << 20) + 12;
     uint8_t *rom = calloc(size, 1);
     memcpy(rom + size - 12, "EEPROM_V", sizeof "EEPROM_V");
@@ -189,9 +183,8 @@ START_TEST(eeprom_leaves_room_for_a_large_rom) {
     insert("EEPROM_V");
     ck_assert(cartridge_is_eeprom(&cartridge, 0x0D000000) && !cartridge_is_eeprom(&cartridge, 0x0CFFFFFE));
 }
-END_TEST
 
-START_TEST(an_image_is_kept_whole_or_refused) {
+TEST(an_image_is_kept_whole_or_refused) {
     static const struct {
         const char *id;
         size_t size;
@@ -220,7 +213,6 @@ START_TEST(an_image_is_kept_whole_or_refused) {
             ck_assert_uint_eq(read_at(77), image[77]);
     }
 }
-END_TEST
 
 static void insert_with_image(const char *id, size_t size, uint8_t filling) {
     insert(id);
@@ -228,7 +220,7 @@ static void insert_with_image(const char *id, size_t size, uint8_t filling) {
     ck_assert(cartridge_load_save_data(&cartridge, image, size));
 }
 
-START_TEST(the_rom_and_not_the_image_chooses_the_chip) {
+LOOP_TEST(the_rom_and_not_the_image_chooses_the_chip, 0, 2) {
     static const size_t sizes[] = {512, 8 * KB, 32 * KB, 64 * KB, 64 * KB + 16, 128 * KB};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         size_t size = sizes[i];
@@ -249,14 +241,13 @@ START_TEST(the_rom_and_not_the_image_chooses_the_chip) {
         ck_assert_uint_eq(save_size(), size > 8 * KB ? size : 8 * KB);
     }
 }
-END_TEST
 
 static unsigned flash_id(void) {
     flash_command(0x5555, 0x90);
     return read_at(1) << 8 | read_at(0);
 }
 
-START_TEST(a_probe_finds_the_chip_that_the_rom_saved_to) {
+TEST(a_probe_finds_the_chip_that_the_rom_saved_to) {
     insert_with_image("", 32 * KB, 0x33);
     ck_assert_uint_eq(flash_id(), 0x3333);
     ck_assert_uint_eq(save_size(), 32 * KB);
@@ -267,18 +258,16 @@ START_TEST(a_probe_finds_the_chip_that_the_rom_saved_to) {
         ck_assert_uint_eq(flash_id(), 0x1362);
     }
 }
-END_TEST
 
-START_TEST(a_padded_image_serves_a_small_eeprom) {
+TEST(a_padded_image_serves_a_small_eeprom) {
     insert("EEPROM_V");
     memset(image + 8, 0x11, 8);
     ck_assert(cartridge_load_save_data(&cartridge, image, 8 * KB));
     ck_assert_uint_eq(read_block(1, 6), 0x1111111111111111);
     ck_assert_uint_eq(save_size(), 8 * KB);
 }
-END_TEST
 
-START_TEST(any_bytes_are_a_safe_state) {
+LOOP_TEST(any_bytes_are_a_safe_state, 0, 24) {
     uint64_t seed = _i;
     insert("");
 #define SCRAMBLE(field) random_fill(&seed, &cartridge.field, sizeof cartridge.field);
@@ -293,20 +282,4 @@ START_TEST(any_bytes_are_a_safe_state) {
             flash_command_then(0x80 + (bits & 0x30), bits >> 48, cartridge_read_eeprom(&cartridge, step));
     }
     ck_assert_uint_le(save_size(), CARTRIDGE_SAVE_MAX);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, flash_is_busy_while_it_writes_or_erases);
-    tcase_add_test(tests, busy_flash_ignores_commands);
-    tcase_add_test(tests, the_id_string_chooses_the_chip);
-    tcase_add_test(tests, without_an_id_the_first_write_chooses);
-    tcase_add_loop_test(tests, flash_identifies_programs_and_erases, 0, 2);
-    tcase_add_loop_test(tests, eeprom_is_sized_by_its_first_request, 0, 2);
-    tcase_add_test(tests, eeprom_leaves_room_for_a_large_rom);
-    tcase_add_loop_test(tests, the_rom_and_not_the_image_chooses_the_chip, 0, 2);
-    tcase_add_test(tests, a_probe_finds_the_chip_that_the_rom_saved_to);
-    tcase_add_test(tests, an_image_is_kept_whole_or_refused);
-    tcase_add_test(tests, a_padded_image_serves_a_small_eeprom);
-    tcase_add_loop_test(tests, any_bytes_are_a_safe_state, 0, 24);
 }

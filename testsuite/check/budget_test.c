@@ -61,24 +61,22 @@ static bool passes(const Boundary *boundary, int limit) {
     return json_is_true(json_at(verdict, "passed"));
 }
 
-START_TEST(a_budget_passes_at_its_limit_and_fails_one_past_it) {
+LOOP_TEST(a_budget_passes_at_its_limit_and_fails_one_past_it, 0, COUNT_OF(boundaries)) {
     const Boundary *boundary = &boundaries[_i];
     int figure = (int)ceil(profile_figure(boundary->figure));
     ck_assert(passes(boundary, figure));
     ck_assert(!passes(boundary, figure + (strstr(boundary->name, ".min") ? 1 : -1)));
 }
-END_TEST
 
-START_TEST(a_percentage_is_of_one_frame) {
+TEST(a_percentage_is_of_one_frame) {
     double percent = profile_figure("mixer.cycles.max") * 100 / GBA_FRAME_CYCLES;
     write_budget("  budgets: {mixer: %.5f%%}\n", percent + 0.0001);
     expect_text(expect_status(gbascope("check", "budget.yml"), 0).out, "Passed: 3 checks in 1 scenario.");
     write_budget("  budgets: {mixer: %.5f%%}\n", percent - 0.0001);
     expect_text(expect_status(gbascope("check", "budget.yml"), 1).out, "FAILED: 1 of 3 checks");
 }
-END_TEST
 
-START_TEST(a_failure_says_how_much_when_why_and_how_to_look) {
+TEST(a_failure_says_how_much_when_why_and_how_to_look) {
     write_budget("  keys: 10-10:" SPIKE "\n  budgets: {busy: 60000}\n");
     json_t *report = program_json(expect_status(gbascope("check", "budget.yml", "--json", "-"), 1).out);
     json_t *verdict = json_at(report, "scenarios.0.checks.2");
@@ -91,18 +89,16 @@ START_TEST(a_failure_says_how_much_when_why_and_how_to_look) {
     ck_assert_str_eq(text_at(verdict, "command"),
                      "gbascope debug game.elf --keys 10-10:A --frames 30 --skip 5 --at 10:160:0");
 }
-END_TEST
 
-START_TEST(latency_that_dma_caused_is_not_blamed_on_masking) {
+TEST(latency_that_dma_caused_is_not_blamed_on_masking) {
     static const char demo[] = GUEST_DIR "/demo.elf";
     write_budget("  budgets: {irq_latency: {hblank: 1000}}\n");
     expect_text(gbascope("check", "budget.yml", "--rom", demo, "--keys", "15:LEFT").out, "so look for DMA");
     expect_text(gbascope("check", "budget.yml", "--rom", demo, "--keys", "15:DOWN").out,
                 "was masked for up to");
 }
-END_TEST
 
-START_TEST(errors_fail_unless_allowed_or_skipped) {
+TEST(errors_fail_unless_allowed_or_skipped) {
     expect_status(gbascope("check", subject, "--frames", "30"), 0);
     expect_status(gbascope("check", subject, "--frames", "30", "--keys", ("10:" OVERRUN)), 1);
     static const struct {
@@ -119,9 +115,8 @@ START_TEST(errors_fail_unless_allowed_or_skipped) {
         expect_status(gbascope("check", "budget.yml"), cases[i].status);
     }
 }
-END_TEST
 
-START_TEST(a_damage_limit_allows_any_number_of_faults_up_to_that_size) {
+LOOP_TEST(a_damage_limit_allows_any_number_of_faults_up_to_that_size, 0, 2) {
     json_t *report = program_json(
         gbascope("profile", subject, "--frames", "30", "--keys", ("10-20:" OVERRUN), "--json", "-").out);
     ck_assert_str_eq(text_at(report, "findings.0.kind"), "hblank_overrun");
@@ -131,14 +126,12 @@ START_TEST(a_damage_limit_allows_any_number_of_faults_up_to_that_size) {
     ProgramRun run = expect_status(gbascope("check", "budget.yml"), _i);
     expect_text(run.out, _i ? "points of damage is 1 " : "Passed");
 }
-END_TEST
 
-START_TEST(a_skip_of_zero_overrides_the_budget_file) {
+TEST(a_skip_of_zero_overrides_the_budget_file) {
     write_budget("%s\n", "  keys: 2:" OVERRUN);
     expect_status(gbascope("check", "budget.yml"), 0);
     expect_status(gbascope("check", "budget.yml", "--skip", "0"), 1);
 }
-END_TEST
 
 // The budget, the ROM and the reason.
 static const char *const unmeasurable[][3] = {
@@ -150,13 +143,12 @@ static const char *const unmeasurable[][3] = {
     {"hblank: {min_slack: -9}", GUEST_DIR "/subject_multiboot.elf", "no H-blank work"},
 };
 
-START_TEST(a_budget_that_cannot_be_measured_fails) {
+LOOP_TEST(a_budget_that_cannot_be_measured_fails, 0, COUNT_OF(unmeasurable)) {
     write_budget("  budgets: {%s}\n", unmeasurable[_i][0]);
     const char *summary = expect_status(gbascope("check", "budget.yml", "--rom", unmeasurable[_i][1]), 1).out;
     expect_text(summary, "cannot be measured");
     expect_text(summary, unmeasurable[_i][2]);
 }
-END_TEST
 
 static const char *const mistakes[][2] = {
     {"  budget: {}", "budget.yml:6: unknown key 'budget' in a scenario; did you mean 'budgets'?"},
@@ -185,11 +177,10 @@ static const char *const mistakes[][2] = {
     {"- frames: 5", "budget.yml:6: 'name' is missing"},
 };
 
-START_TEST(a_mistake_is_an_error_with_its_line) {
+LOOP_TEST(a_mistake_is_an_error_with_its_line, 0, COUNT_OF(mistakes)) {
     write_budget("%s\n", mistakes[_i][0]);
     expect_refusal(gbascope("check", "budget.yml"), mistakes[_i][1]);
 }
-END_TEST
 
 // As Notepad saves it, or with `wide` as PowerShell does.
 static void save_as_on_windows(const char *path, bool wide) {
@@ -205,7 +196,7 @@ static void save_as_on_windows(const char *path, bool wide) {
     free(text);
 }
 
-START_TEST(files_saved_on_windows_give_the_same_result) {
+LOOP_TEST(files_saved_on_windows_give_the_same_result, 0, 2) {
     write_budget("  input: keys/main.keys\n  budgets:\n    busy:\n      max: 25%%\n");
     folder_write_text("keys/main.keys", "# a spike\n10:" SPIKE "\n20-22:" OVERRUN "\n");
     const char *clean = expect_status(gbascope("check", "budget.yml", "--json", "clean.json"), 1).out;
@@ -213,18 +204,4 @@ START_TEST(files_saved_on_windows_give_the_same_result) {
     save_as_on_windows("keys/main.keys", false);
     ck_assert_str_eq(expect_status(gbascope("check", "budget.yml", "--json", "windows.json"), 1).out, clean);
     expect_same_file("clean.json", "windows.json");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_budget_passes_at_its_limit_and_fails_one_past_it, 0, COUNT_OF(boundaries));
-    tcase_add_test(tests, a_percentage_is_of_one_frame);
-    tcase_add_test(tests, a_failure_says_how_much_when_why_and_how_to_look);
-    tcase_add_test(tests, latency_that_dma_caused_is_not_blamed_on_masking);
-    tcase_add_test(tests, errors_fail_unless_allowed_or_skipped);
-    tcase_add_loop_test(tests, a_damage_limit_allows_any_number_of_faults_up_to_that_size, 0, 2);
-    tcase_add_test(tests, a_skip_of_zero_overrides_the_budget_file);
-    tcase_add_loop_test(tests, a_budget_that_cannot_be_measured_fails, 0, COUNT_OF(unmeasurable));
-    tcase_add_loop_test(tests, a_mistake_is_an_error_with_its_line, 0, COUNT_OF(mistakes));
-    tcase_add_loop_test(tests, files_saved_on_windows_give_the_same_result, 0, 2);
 }

@@ -7,7 +7,7 @@ static double number_at(json_t *root, const char *path) {
     return json_number_value(json_at(root, path));
 }
 
-START_TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
+TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
     json_t *report =
         json_output(gbascope("compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE, "--json", "-"), 0);
     ck_assert_str_eq(text_at(report, "outcome"), "gain");
@@ -26,9 +26,8 @@ START_TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
                       text_at(function, "name"));
     }
 }
-END_TEST
 
-START_TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
+TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
     json_t *profile = json_output(gbascope("profile", RACER("_lags"), THE_RACE, "--json", "-"), 0);
     json_t *report =
         json_output(gbascope("compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE, "--json", "-"), 0);
@@ -38,10 +37,9 @@ START_TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
     double measured = number_at(report, "game_frame_cycles.old") - number_at(report, "game_frame_cycles.new");
     ck_assert_double_eq_tol(predicted, measured, measured / 20);
 }
-END_TEST
 
 // The mixer runs in the main loop, so it runs twice as often once the lag is gone.
-START_TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
+TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
     expect_status(gbascope("profile", RACER("_lags"), THE_RACE, "--mixer", "mix", "--json", "slow.json"), 0);
     expect_status(gbascope("check", RACER("_in_iwram"), THE_RACE, "--mixer", "mix", "--baseline", "slow.json",
                            "--json", "fast.json"),
@@ -51,9 +49,8 @@ START_TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
     expect_text(run.out, "Check baseline.lag_frames:");
     expect_text(run.out, "a game frame: draw_road +");
 }
-END_TEST
 
-START_TEST(a_baseline_outlasts_loading_and_names_a_regression) {
+TEST(a_baseline_outlasts_loading_and_names_a_regression) {
     expect_status(gbascope("profile", RACER(""), THE_RACE, "--json", "base.json"), 0);
     for (size_t i = 0; i < COUNT_OF(loading_variants); i++)
         expect_status(gbascope("check", loading_variants[i], THE_RACE, "--baseline", "base.json"), 0);
@@ -66,10 +63,9 @@ START_TEST(a_baseline_outlasts_loading_and_names_a_regression) {
                     .out,
                 "another 'from'");
 }
-END_TEST
 
 // With plain frame numbers, the longer loading leaves the game on its title, which is cheaper than the race.
-START_TEST(runs_in_different_scenes_are_not_compared) {
+TEST(runs_in_different_scenes_are_not_compared) {
 #define BY_NUMBERS "--keys", RACE_KEYS, "--frames", "150", "--skip", "70"
     expect_status(gbascope("profile", RACER(""), BY_NUMBERS, "--json", "base.json"), 0);
     ProgramRun run = expect_status(
@@ -82,9 +78,8 @@ START_TEST(runs_in_different_scenes_are_not_compared) {
     expect_text(text_at(report, "mismatch"), "race_update ran in 100% of the frames");
     expect_text(text_at(report, "mismatch"), "title_update instead");
 }
-END_TEST
 
-START_TEST(a_renamed_function_is_no_other_scene) {
+TEST(a_renamed_function_is_no_other_scene) {
     json_t *base = json_output(gbascope("profile", RACER(""), THE_RACE, "--json", "-"), 0), *function;
     size_t index;
     json_array_foreach(json_at(base, "functions"), index, function) {
@@ -95,9 +90,8 @@ START_TEST(a_renamed_function_is_no_other_scene) {
     expect_status(gbascope("check", RACER(""), THE_RACE, "--baseline", "base.json", "--json", "new.json"), 0);
     expect_text(expect_status(gbascope("compare", "base.json", "new.json"), 0).out, "No change in speed");
 }
-END_TEST
 
-START_TEST(reports_compare_as_their_roms_do) {
+TEST(reports_compare_as_their_roms_do) {
     gbascope("profile", RACER(""), THE_RACE, "--json", "old");
     gbascope("profile", RACER("_slow_cars"), THE_RACE, "--json", "new.json");
     json_t *of_reports = json_output(gbascope("compare", "old", "new.json", "--json", "-"), 0);
@@ -113,9 +107,8 @@ START_TEST(reports_compare_as_their_roms_do) {
         expect_status(gbascope("compare", "old", RACER("_new_menu"), THE_RACE, "--frames", "200"), 1).err,
         "never reached");
 }
-END_TEST
 
-START_TEST(scenarios_are_paired_and_findings_gained_are_listed) {
+TEST(scenarios_are_paired_and_findings_gained_are_listed) {
     write_budget("%s", "- {name: '<b>|', frames: 20}\n");
     gbascope("check", "budget.yml", "--json", "old.json");
     write_budget("%s", "- {name: '<b>|', frames: 20, keys: '9:" OVERRUN "'}\n- {name: extra, frames: 2}\n");
@@ -132,16 +125,4 @@ START_TEST(scenarios_are_paired_and_findings_gained_are_listed) {
     expect_text(folder_read_text("a.md"), "| gained | hblank\\_overrun |");
     expect_text(folder_read_text("a.html"), "scenario &#60;b&#62;|</h1>");
     expect_refusal(gbascope("compare", "old.json", "old.json", "--json", "new.json"), "is not");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed);
-    tcase_add_test(tests, the_saving_that_was_predicted_is_the_one_that_is_measured);
-    tcase_add_test(tests, a_baseline_passes_that_gain_and_fails_its_reverse);
-    tcase_add_test(tests, a_baseline_outlasts_loading_and_names_a_regression);
-    tcase_add_test(tests, runs_in_different_scenes_are_not_compared);
-    tcase_add_test(tests, a_renamed_function_is_no_other_scene);
-    tcase_add_test(tests, reports_compare_as_their_roms_do);
-    tcase_add_test(tests, scenarios_are_paired_and_findings_gained_are_listed);
 }

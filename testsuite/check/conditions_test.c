@@ -18,7 +18,7 @@ static void write_race_budget(const char *more) {
     free(text);
 }
 
-START_TEST(one_budget_and_its_goldens_hold_however_long_the_loading_is) {
+LOOP_TEST(one_budget_and_its_goldens_hold_however_long_the_loading_is, 0, COUNT_OF(loading_variants)) {
     write_race_budget("  expect: {screenshots: {50: race.png}, audio: race.wav}\n");
     json_t *first =
         json_output(gbascope("check", "budget.yml", "--rom", RACER(""), "--update", "--json", "-"), 0);
@@ -29,17 +29,15 @@ START_TEST(one_budget_and_its_goldens_hold_however_long_the_loading_is) {
     ck_assert_double_eq_tol(json_number_value(json_at(report, "scenarios.0.statistics.load.mean")),
                             json_number_value(json_at(first, "scenarios.0.statistics.load.mean")), 20);
 }
-END_TEST
 
-START_TEST(a_regression_in_the_race_is_named_despite_longer_loading) {
+TEST(a_regression_in_the_race_is_named_despite_longer_loading) {
     write_race_budget("");
     ProgramRun run = expect_status(gbascope("check", "budget.yml", "--rom", RACER("_slow_cars")), 1);
     expect_text(run.out, "Check load.mean:");
     expect_text(run.out, "move_cars");
 }
-END_TEST
 
-START_TEST(a_scene_that_is_never_reached_fails_and_says_where_the_rom_was) {
+TEST(a_scene_that_is_never_reached_fails_and_says_where_the_rom_was) {
     write_race_budget("  expect: {screenshots: {50: race.png}}\n");
     json_t *report = json_output(
         gbascope("check", "budget.yml", "--rom", RACER("_new_menu"), "--update", "--json", "-"), 1);
@@ -50,16 +48,14 @@ START_TEST(a_scene_that_is_never_reached_fails_and_says_where_the_rom_was) {
     ProgramRun run = gbascope("check", "budget.yml", "--rom", RACER("_new_menu"));
     expect_no_text(run.out, "Check load");
 }
-END_TEST
 
-START_TEST(a_panic_before_the_measurement_is_reported) {
+TEST(a_panic_before_the_measurement_is_reported) {
     write_race_budget("");
     ProgramRun run = expect_status(gbascope("check", "budget.yml", "--rom", RACER("_panics")), 1);
     expect_text(run.out, "'abort' held in frame");
     expect_text(run.out, "error: panic");
     expect_text(run.out, "out of memory");
 }
-END_TEST
 
 static const char *keys_for(const char *rom, const char *script) {
     return text_at(
@@ -79,7 +75,7 @@ static const char *const scripts[][2] = {
     {"wait mix,10-10:R,wait mix,5-5:L", "17-17:R,23-23:L"},
 };
 
-START_TEST(a_script_comes_down_to_plain_frames) {
+LOOP_TEST(a_script_comes_down_to_plain_frames, 0, COUNT_OF(scripts)) {
     ck_assert_str_eq(keys_for(RACER(""), scripts[_i][0]), scripts[_i][1]);
     KeyScript script;
     Error error;
@@ -89,17 +85,15 @@ START_TEST(a_script_comes_down_to_plain_frames) {
     free(written);
     keys_free(&script);
 }
-END_TEST
 
-START_TEST(the_game_clock_gives_a_lagging_game_the_same_input) {
+LOOP_TEST(the_game_clock_gives_a_lagging_game_the_same_input, 0, 2) {
     static const char script[] = "wait title_update,10:START,30:A,wait race_update,clock game,0-49:RIGHT";
     expect_status(gbascope("check", _i ? RACER("_lags") : RACER(""), "--keys", script, "--frames", "300",
                            "--reach", "distance == 50", "--never", "distance > 50"),
                   0);
 }
-END_TEST
 
-START_TEST(from_for_and_frames_bound_the_measurement) {
+TEST(from_for_and_frames_bound_the_measurement) {
 #define PROFILE(...) \
     json_output(gbascope("profile", RACER(""), "--keys", RACE_KEYS, __VA_ARGS__, "--json", "-"), 0)
     json_t *report = PROFILE("--from", "help_update", "--for", "700");
@@ -112,12 +106,11 @@ START_TEST(from_for_and_frames_bound_the_measurement) {
     ck_assert_int_eq(integer_at(report, "frames"), 70);
     expect_text(text_at(report, "notes.0"), "after 49 of the 700");
 }
-END_TEST
 
 static const char *const commands[][2] = {
     {"profile", "--top=1"}, {"check", "--jobs=1"}, {"run", "--headless"}, {"debug", "--source=."}};
 
-START_TEST(every_command_holds_a_run_to_its_conditions) {
+LOOP_TEST(every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands)) {
 #define RUN(...) gbascope(commands[_i][0], RACER(""), commands[_i][1], "--frames", "200", __VA_ARGS__)
     expect_status(RUN("--keys", RACE_SCRIPT, "--reach", "log race finished", "--never", "abort"), 0);
     expect_status(RUN("--keys", RACE_SCRIPT, "--never", "results_update"), 1);
@@ -126,9 +119,8 @@ START_TEST(every_command_holds_a_run_to_its_conditions) {
     expect_refusal(RUN("--until", "race_updat"), "until: 'race_updat' is neither a function");
     expect_refusal(RUN("--keys", "wait"), "expected a function");
 }
-END_TEST
 
-START_TEST(a_run_that_measures_nothing_fails) {
+TEST(a_run_that_measures_nothing_fails) {
     ProgramRun run =
         gbascope("check", RACER(""), "--from", "title_update", "--skip", "50", "--until", "frame == 20");
     expect_text(expect_status(run, 1).out, "leaves none to measure");
@@ -136,30 +128,26 @@ START_TEST(a_run_that_measures_nothing_fails) {
                   1);
     expect_refusal(gbascope("check", RACER(""), "--reach", "title_update", "--skip", "600"), "leaves none");
 }
-END_TEST
 
-START_TEST(an_inlined_function_is_a_condition) {
+TEST(an_inlined_function_is_a_condition) {
     json_t *report = json_output(gbascope("profile", RACER(""), "--keys", RACE_KEYS, "--from", "steer",
                                           "--for", "5", "--reach", "race_update", "--json", "-"),
                                  0);
     ck_assert_int_eq(integer_at(report, "skip"), integer_at(report, "conditions.1.frame"));
 }
-END_TEST
 
-START_TEST(an_inlined_function_is_seen_when_its_first_instruction_is_skipped) {
+TEST(an_inlined_function_is_seen_when_its_first_instruction_is_skipped) {
     expect_status(gbascope("check", (GUEST_DIR "/side_door.elf"), "--frames", "3", "--never", "give_up"), 1);
 }
-END_TEST
 
-START_TEST(each_boot_phase_finds_its_own_course) {
+TEST(each_boot_phase_finds_its_own_course) {
     write_race_budget("");
     expect_status(gbascope("check", "budget.yml", "--rom", RACER(""), "--sweep", "2"), 0);
     expect_status(
         gbascope("check", "budget.yml", "--rom", RACER("_new_menu"), "--sweep", "2", "--frames", "99"), 1);
 }
-END_TEST
 
-START_TEST(keys_past_the_end_get_a_note) {
+TEST(keys_past_the_end_get_a_note) {
     write_budget("%s", "  keys: 10-900:L,30:R\n");
     expect_text(expect_status(gbascope("check", "budget.yml"), 0).out,
                 "keys from frame 30 on are never pressed");
@@ -168,9 +156,8 @@ START_TEST(keys_past_the_end_get_a_note) {
     expect_text(gbascope("run", subject, "--headless", "--frames", "9", "--keys", "9:L").err,
                 "never pressed");
 }
-END_TEST
 
-START_TEST(the_prompt_presses_keys_and_opens_at_from) {
+TEST(the_prompt_presses_keys_and_opens_at_from) {
     ProgramRun run = gbascope_with_input(
         "press start\ngoto 20\npress A\ngoto 40\npress right+b, 7\ngoto 60\nprint distance * 1000\n"
         "goto 44\npress RIGHT, 10\ngoto 60\nprint distance * 1000\n",
@@ -181,7 +168,6 @@ START_TEST(the_prompt_presses_keys_and_opens_at_from) {
     expect_text(expect_status(gbascope_with_input("press jump\n", "debug", RACER("")), 2).err,
                 "the keys are");
 }
-END_TEST
 
 static void write_snapshot(const char *path, uint32_t frames, bool edited) {
     static const uint16_t picture[PICTURE_PIXELS];
@@ -199,7 +185,7 @@ static void write_snapshot(const char *path, uint32_t frames, bool edited) {
     game_free(&game);
 }
 
-START_TEST(a_run_can_start_at_a_snapshot) {
+TEST(a_run_can_start_at_a_snapshot) {
     write_snapshot("race.snapshot", 700, false);
     json_t *report =
         json_output(gbascope("profile", RACER(""), "--snapshot", "race.snapshot", "--frames", "20", "--keys",
@@ -217,24 +203,4 @@ START_TEST(a_run_can_start_at_a_snapshot) {
     write_snapshot("edited.snapshot", 50, true);
     expect_text(gbascope("check", RACER(""), "--snapshot", "edited.snapshot", "--frames", "1").out,
                 "does not lead to its state");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, one_budget_and_its_goldens_hold_however_long_the_loading_is, 0,
-                        COUNT_OF(loading_variants));
-    tcase_add_test(tests, a_regression_in_the_race_is_named_despite_longer_loading);
-    tcase_add_test(tests, a_scene_that_is_never_reached_fails_and_says_where_the_rom_was);
-    tcase_add_test(tests, a_panic_before_the_measurement_is_reported);
-    tcase_add_loop_test(tests, a_script_comes_down_to_plain_frames, 0, COUNT_OF(scripts));
-    tcase_add_loop_test(tests, the_game_clock_gives_a_lagging_game_the_same_input, 0, 2);
-    tcase_add_test(tests, from_for_and_frames_bound_the_measurement);
-    tcase_add_loop_test(tests, every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands));
-    tcase_add_test(tests, a_run_that_measures_nothing_fails);
-    tcase_add_test(tests, an_inlined_function_is_a_condition);
-    tcase_add_test(tests, an_inlined_function_is_seen_when_its_first_instruction_is_skipped);
-    tcase_add_test(tests, each_boot_phase_finds_its_own_course);
-    tcase_add_test(tests, keys_past_the_end_get_a_note);
-    tcase_add_test(tests, the_prompt_presses_keys_and_opens_at_from);
-    tcase_add_test(tests, a_run_can_start_at_a_snapshot);
 }

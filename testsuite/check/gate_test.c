@@ -4,7 +4,7 @@
 #include "frontend/load/picture.h"
 #include "testsuite/support/kept.h"
 
-START_TEST(init_writes_a_budget_that_passes_and_catches_a_slower_mixer) {
+TEST(init_writes_a_budget_that_passes_and_catches_a_slower_mixer) {
     folder_copy(subject, "build/it's #1.elf");
     folder_write_text("ci/.keep", "");
     expect_status(gbascope("check", "--init", "build/it's #1.elf", "-o", "ci/b.yml", "--frames", "40",
@@ -19,9 +19,8 @@ START_TEST(init_writes_a_budget_that_passes_and_catches_a_slower_mixer) {
     expect_refusal(gbascope("check", "--init", subject, "-o", "ci/b.yml"), "already exists");
     ck_assert_str_eq(folder_read_text("ci/b.yml"), written);
 }
-END_TEST
 
-START_TEST(init_allows_present_errors_but_not_a_crash) {
+TEST(init_allows_present_errors_but_not_a_crash) {
     expect_status(gbascope("check", "--init", subject, "--frames", "30", "--keys", ("9:" CRASH)), 3);
     ck_assert(!file_exists("budget.yml"));
     ProgramRun run =
@@ -30,9 +29,8 @@ START_TEST(init_allows_present_errors_but_not_a_crash) {
     expect_status(gbascope("check", "budget.yml"), 0);
     expect_status(gbascope("check", "budget.yml", "--keys", ("9-12:" OVERRUN ",20:" LAG)), 1);
 }
-END_TEST
 
-START_TEST(a_slowed_mixer_fails_against_its_baseline_and_is_named) {
+TEST(a_slowed_mixer_fails_against_its_baseline_and_is_named) {
     write_budget("%s", "");
     expect_status(gbascope("check", "budget.yml", "--json", "base.json"), 0);
     expect_status(gbascope("check", "budget.yml", "--baseline", "base.json", "--tolerance", "0%"), 0);
@@ -45,9 +43,8 @@ START_TEST(a_slowed_mixer_fails_against_its_baseline_and_is_named) {
     expect_status(gbascope("check", "budget.yml", "--baseline", "base.json", "--tolerance", "9000"), 0);
     expect_status(gbascope("check", "budget.yml", "--baseline", "slow.json", "--rom", subject), 0);
 }
-END_TEST
 
-START_TEST(a_new_spike_is_explained_by_its_own_frame) {
+TEST(a_new_spike_is_explained_by_its_own_frame) {
     json_t *base = program_json(
         gbascope("profile", subject, "--frames", "30", "--keys", ("9-9:" SPIKE), "--json", "-").out);
     json_object_set(json_at(base, "statistics.busy"), "max", json_at(base, "statistics.busy.p50"));
@@ -57,9 +54,8 @@ START_TEST(a_new_spike_is_explained_by_its_own_frame) {
     expect_text(expect_status(run, 1).out, "Check baseline.busy.max:");
     expect_text(run.out, "against the average: update_enemies +");
 }
-END_TEST
 
-START_TEST(a_baseline_must_be_of_the_same_run) {
+TEST(a_baseline_must_be_of_the_same_run) {
     expect_status(gbascope("profile", subject, "--frames", "30", "--json", "base.json"), 0);
     expect_status(gbascope("check", subject, "--frames", "30", "--baseline", "base.json"), 0);
     expect_text(expect_status(gbascope("check", subject, "--frames", "31", "--baseline", "base.json"), 1).out,
@@ -71,9 +67,8 @@ START_TEST(a_baseline_must_be_of_the_same_run) {
     folder_write_text("base.json", "{\"format\": 1}");
     expect_refusal(gbascope("check", subject, "--baseline", "base.json"), "base.json: is not a report");
 }
-END_TEST
 
-START_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read) {
+LOOP_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read, 0, 2) {
     enum { VALUES = 100000 };
     json_t *base = program_json(gbascope("profile", subject, "--frames", "30", "--json", "-").out);
     json_object_set_new(base, "a \"note\\", json_string("],}\\"));
@@ -89,9 +84,8 @@ START_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read) {
     ProgramRun slow = gbascope("check", subject_with_slow_mixer, "--frames", "30", "--baseline", "base.json");
     expect_text(expect_status(slow, 1).out, "in cycles a game frame: mix +");
 }
-END_TEST
 
-START_TEST(a_baseline_that_is_cut_short_anywhere_is_refused) {
+TEST(a_baseline_that_is_cut_short_anywhere_is_refused) {
     const char *text = expect_status(gbascope("profile", subject, "--frames", "2", "--json", "-"), 0).out;
     size_t whole = strrchr(text, '}') + 1 - text;
     for (size_t size = whole % 7; size <= whole; size += 7) {
@@ -101,9 +95,8 @@ START_TEST(a_baseline_that_is_cut_short_anywhere_is_refused) {
         baseline_free(baseline);
     }
 }
-END_TEST
 
-START_TEST(goldens_are_recorded_and_compared) {
+TEST(goldens_are_recorded_and_compared) {
     write_budget("  expect: {screenshots: {30: gold/end.png, 20: gold/a.png}, audio: gold/a.wav}\n");
     expect_text(expect_status(gbascope("check", "budget.yml"), 1).out,
                 "gold/a.png does not exist; --update records it");
@@ -128,19 +121,17 @@ START_TEST(goldens_are_recorded_and_compared) {
     expect_text(expect_status(gbascope("check", "budget.yml", "--frames", "29"), 1).out,
                 "gold/a.wav goes on");
 }
-END_TEST
 
-START_TEST(a_crashed_run_does_not_replace_golden_audio) {
+TEST(a_crashed_run_does_not_replace_golden_audio) {
     write_budget("  keys: 9:" CRASH "\n  expect: {screenshots: {20: a.png}, audio: a.wav}\n");
     folder_write_text("a.wav", "RIFF oldWAVE");
     expect_text(expect_status(gbascope("check", "budget.yml", "--update"), 3).out,
                 "the run ended before this frame");
     ck_assert_str_eq(folder_read_text("a.wav"), "RIFF oldWAVE");
 }
-END_TEST
 
 // The first scenario is the last to finish, and the last one ends before it has recorded anything.
-START_TEST(parallel_updates_leave_shared_files_as_the_later_scenario_made_them) {
+TEST(parallel_updates_leave_shared_files_as_the_later_scenario_made_them) {
     static const char *const files[] = {"a.png", "a.wav", "own.png"};
     write_budget(
         "- {name: slow, frames: 300, keys: '250-299:" CHANGE "',\n"
@@ -157,10 +148,9 @@ START_TEST(parallel_updates_leave_shared_files_as_the_later_scenario_made_them) 
     expect_text(expect_status(gbascope("check", "budget.yml", "--only", "slow"), 1).out,
                 "differs from gold/a.png");
 }
-END_TEST
 
 // The first scenario would take minutes. It is stopped once the second has recorded its file.
-START_TEST(an_update_runs_scenarios_at_the_same_time) {
+TEST(an_update_runs_scenarios_at_the_same_time) {
     write_budget("- {name: endless, frames: 1000000}\n"
                  "- {name: second, frames: 5, expect: {screenshots: {5: second.png}}}\n");
     const char *script = "\"$0\" check budget.yml --update -j2 --only endless --only second &\n"
@@ -168,9 +158,8 @@ START_TEST(an_update_runs_scenarios_at_the_same_time) {
                          "status=$?; kill $!; exit $status";
     expect_status(program_spawn("", (const char *[]){"sh", "-c", script, GBASCOPE_PROGRAM, NULL}), 0);
 }
-END_TEST
 
-START_TEST(a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it) {
+TEST(a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it) {
     write_budget("  keys: 10:" LUCK "\n  budgets: {functions: {update_enemies: 9000}}\n");
     expect_status(gbascope("check", "budget.yml"), 0);
     json_t *report =
@@ -184,9 +173,8 @@ START_TEST(a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it) {
     expect_status(gbascope("check", "budget.yml", "--boot-lead", lead, "--timer-phase", phase), 1);
     expect_status(gbascope("check", "budget.yml", "--sweep", "6", "--keys", ""), 0);
 }
-END_TEST
 
-START_TEST(parallel_runs_report_in_the_files_order) {
+TEST(parallel_runs_report_in_the_files_order) {
     write_budget("- {name: long, frames: 200, keys: ['9:" OVERRUN "', '50:" SPIKE
                  "']}\n- {name: short, frames: 2}\n"
                  "- {name: last one, frames: 20, budgets: {mixer: 5}}\n");
@@ -203,9 +191,8 @@ START_TEST(parallel_runs_report_in_the_files_order) {
     ck_assert_str_eq(text_at(chosen, "scenarios.1.name"), "short");
     expect_refusal(gbascope("check", "budget.yml", "--only", "shrot"), "did you mean 'short'?");
 }
-END_TEST
 
-START_TEST(a_test_rom_gives_its_own_status) {
+TEST(a_test_rom_gives_its_own_status) {
     expect_status(gbascope("check", subject, "-S", "3", "-R", "r0", "--keys", ("9:" PASS)), 0);
     expect_status(gbascope("check", subject, "-R", "r0", "--keys", ("9:" FAIL)), 7);
     expect_status(gbascope("check", subject, "-S", "0x03", "-R", "0", "--keys", ("9:" FAIL)), 7);
@@ -221,29 +208,9 @@ START_TEST(a_test_rom_gives_its_own_status) {
     expect_status(gbascope("check", "budget.yml", "--keys", ("9:" PASS)), 0);
     expect_status(gbascope("check", "budget.yml", "--keys", ("9:" FAIL)), 1);
 }
-END_TEST
 
-START_TEST(the_manuals_budget_file_is_valid) {
+TEST(the_manuals_budget_file_is_valid) {
     const char *start = strstr(folder_read_text(SOURCE_DIR "/docs/ci.md"), "rom: ");
     folder_write("budget.yml", start, strstr(start, "```") - start);
     ck_assert_str_eq(expect_status(gbascope("check", "budget.yml", "--list"), 0).out, "race\n");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, init_writes_a_budget_that_passes_and_catches_a_slower_mixer);
-    tcase_add_test(tests, init_allows_present_errors_but_not_a_crash);
-    tcase_add_test(tests, a_slowed_mixer_fails_against_its_baseline_and_is_named);
-    tcase_add_test(tests, a_new_spike_is_explained_by_its_own_frame);
-    tcase_add_test(tests, a_baseline_must_be_of_the_same_run);
-    tcase_add_loop_test(tests, a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read, 0, 2);
-    tcase_add_test(tests, a_baseline_that_is_cut_short_anywhere_is_refused);
-    tcase_add_test(tests, goldens_are_recorded_and_compared);
-    tcase_add_test(tests, a_crashed_run_does_not_replace_golden_audio);
-    tcase_add_test(tests, parallel_updates_leave_shared_files_as_the_later_scenario_made_them);
-    tcase_add_test(tests, an_update_runs_scenarios_at_the_same_time);
-    tcase_add_test(tests, a_sweep_exposes_a_pass_by_luck_and_says_how_to_repeat_it);
-    tcase_add_test(tests, parallel_runs_report_in_the_files_order);
-    tcase_add_test(tests, a_test_rom_gives_its_own_status);
-    tcase_add_test(tests, the_manuals_budget_file_is_valid);
 }

@@ -9,7 +9,7 @@ static ProgramRun initialise(const char *keys) {
 
 static const char *const ways_to_race[] = {RACE_KEYS, RACE_SCRIPT};
 
-START_TEST(a_drafted_budget_outlasts_loading_and_names_a_regression) {
+LOOP_TEST(a_drafted_budget_outlasts_loading_and_names_a_regression, 0, COUNT_OF(ways_to_race)) {
     initialise(ways_to_race[_i]);
     const char *written = folder_read_text("budget.yml");
     expect_text(written, "from: 'race_update'");
@@ -23,23 +23,20 @@ START_TEST(a_drafted_budget_outlasts_loading_and_names_a_regression) {
     expect_text(expect_status(gbascope("check", "budget.yml", "--rom", RACER("_new_menu")), 1).out,
                 "never reached 'race_update'");
 }
-END_TEST
 
-START_TEST(each_scene_gets_a_scenario) {
+TEST(each_scene_gets_a_scenario) {
     initialise(RACE_KEYS);
     ck_assert_str_eq(gbascope("check", "budget.yml", "--list").out,
                      "title_update\nhelp_update\nrace_update\n");
 }
-END_TEST
 
-START_TEST(a_short_heavy_scene_is_not_taken_for_start_up) {
+TEST(a_short_heavy_scene_is_not_taken_for_start_up) {
     ProgramRun run =
         gbascope("check", "--init", (GUEST_DIR "/city.elf"), "--keys", "60:A", "--frames", "120");
     expect_text(expect_status(run, 0).out, "Scenario move_sparks measures frames 61 to 119.");
 }
-END_TEST
 
-START_TEST(init_keeps_the_conditions_that_it_is_given) {
+TEST(init_keeps_the_conditions_that_it_is_given) {
 #define INIT(...) \
     gbascope("check", "--init", RACER(""), "--keys", RACE_KEYS, "--from", "scene == 3", __VA_ARGS__)
     expect_text(expect_status(INIT("--reach", "abort"), 1).err, "never reached 'abort'");
@@ -48,7 +45,6 @@ START_TEST(init_keeps_the_conditions_that_it_is_given) {
     expect_text(folder_read_text("budget.yml"), "never: ['abort']");
     expect_status(gbascope("check", "budget.yml", "--rom", RACER("_loads_200")), 0);
 }
-END_TEST
 
 // The caller frees it.
 static char *rewrite(const char *rom, const char *keys, uint32_t frames) {
@@ -64,7 +60,7 @@ static char *rewrite(const char *rom, const char *keys, uint32_t frames) {
     return text;
 }
 
-START_TEST(a_press_stays_with_its_scene_and_a_held_key_is_split) {
+TEST(a_press_stays_with_its_scene_and_a_held_key_is_split) {
     char *text = rewrite(RACER(""), "20:START,40:A,30-99:RIGHT", 120);
     ck_assert_str_eq(
         text,
@@ -72,9 +68,8 @@ START_TEST(a_press_stays_with_its_scene_and_a_held_key_is_split) {
         "wait race_update,0-52:RIGHT");
     free(text);
 }
-END_TEST
 
-START_TEST(any_keys_give_the_same_run_in_the_lasting_form) {
+LOOP_TEST(any_keys_give_the_same_run_in_the_lasting_form, 0, 12) {
     static const char *const names[] = {"A", "START", "RIGHT", "A+RIGHT", "B"};
     uint64_t random = _i;
     TextBuilder builder;
@@ -93,15 +88,4 @@ START_TEST(any_keys_give_the_same_run_in_the_lasting_form) {
         gbascope("run", rom, "--headless", "--hash", "--frames", "120", "--keys", plain).out);
     free(lasting);
     free(plain);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_drafted_budget_outlasts_loading_and_names_a_regression, 0,
-                        COUNT_OF(ways_to_race));
-    tcase_add_test(tests, each_scene_gets_a_scenario);
-    tcase_add_test(tests, a_short_heavy_scene_is_not_taken_for_start_up);
-    tcase_add_test(tests, init_keeps_the_conditions_that_it_is_given);
-    tcase_add_test(tests, a_press_stays_with_its_scene_and_a_held_key_is_split);
-    tcase_add_loop_test(tests, any_keys_give_the_same_run_in_the_lasting_form, 0, 12);
 }

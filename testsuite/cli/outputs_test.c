@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static const char subject[] = GUEST_DIR "/demo.gba";
 
@@ -26,7 +26,7 @@ static ProgramRun profile_to(const char *option, const char *path) {
     return gbascope("profile", "--frames", "2", option, path);
 }
 
-START_TEST(an_output_spares_other_files_whatever_their_names) {
+LOOP_TEST(an_output_spares_other_files_whatever_their_names, 0, COUNT_OF(run_outputs)) {
     folder_copy(subject, "game");
     expect_refusal(profile_to(run_outputs[_i], "game"), "game: is not ");
     expect_kept("game", folder_read(subject));
@@ -36,9 +36,8 @@ START_TEST(an_output_spares_other_files_whatever_their_names) {
         ck_assert_str_eq(folder_read_text("out"), users_texts[i]);
     }
 }
-END_TEST
 
-START_TEST(an_output_replaces_an_empty_file_and_its_own_kind) {
+LOOP_TEST(an_output_replaces_an_empty_file_and_its_own_kind, 0, COUNT_OF(run_outputs)) {
     folder_write_text("out.gba", "");
     folder_copy(subject, "game.gba");
     folder_write_text("budget.yml", "rom: game.gba\nscenarios:\n  - {name: one, frames: 2}\n");
@@ -47,17 +46,15 @@ START_TEST(an_output_replaces_an_empty_file_and_its_own_kind) {
     expect_status(gbascope("check", "budget.yml", run_outputs[_i], "out.gba"), 0);
     expect_status(profile_to(run_outputs[_i], "out.gba"), 0);
 }
-END_TEST
 
-START_TEST(force_lifts_the_rule_but_spares_inputs) {
+TEST(force_lifts_the_rule_but_spares_inputs) {
     folder_copy(subject, "game.gba");
     expect_refusal(gbascope("profile", "game.gba", "--json", "game.gba", "--force"), "is an input");
     expect_status(gbascope("profile", "--frames", "2", "--json", "game.gba", "--force"), 0);
     program_json(folder_read_text("game.gba"));
 }
-END_TEST
 
-START_TEST(pack_replaces_only_what_it_made) {
+TEST(pack_replaces_only_what_it_made) {
     media_mod("mod", (MediaMod){"M.K.", 4, 2, {{0}}});
     folder_write("a.mod", media_get("mod").data, media_get("mod").size);
     expect_status(profile_to("--wav", "a.wav"), 0);
@@ -67,9 +64,8 @@ START_TEST(pack_replaces_only_what_it_made) {
     for (int again = 0; again < 2; again++)
         expect_status(gbascope("pack", "a.mod", "-o", "a.xmf", "--rom", "a.gba"), 0);
 }
-END_TEST
 
-START_TEST(the_prompt_follows_the_rule) {
+TEST(the_prompt_follows_the_rule) {
     folder_write_text("g.sav", "progress");
     folder_write_text("budget.yml", "rom: game.gba\n");
     expect_text(gbascope_with_input("screenshot g.sav\n", "debug").err, "g.sav: is not a PNG");
@@ -78,13 +74,4 @@ START_TEST(the_prompt_follows_the_rule) {
     ck_assert_str_eq(folder_read_text("budget.yml"), "rom: game.gba\n");
     for (int again = 0; again < 2; again++)
         expect_status(gbascope_with_input("trace a.txt\nstepi\nscreenshot a.png\n", "debug"), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, an_output_spares_other_files_whatever_their_names, 0, COUNT_OF(run_outputs));
-    tcase_add_loop_test(tests, an_output_replaces_an_empty_file_and_its_own_kind, 0, COUNT_OF(run_outputs));
-    tcase_add_test(tests, force_lifts_the_rule_but_spares_inputs);
-    tcase_add_test(tests, pack_replaces_only_what_it_made);
-    tcase_add_test(tests, the_prompt_follows_the_rule);
 }

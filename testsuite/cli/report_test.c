@@ -10,7 +10,7 @@ static json_t *profile_overrun(void) {
     return program_json(run.out);
 }
 
-START_TEST(json_has_the_fixed_names) {
+TEST(json_has_the_fixed_names) {
     json_t *report = profile_overrun();
     ck_assert_int_eq(integer_at(report, "format"), 1);
     ck_assert_int_eq(integer_at(report, "frames"), 30);
@@ -29,7 +29,6 @@ START_TEST(json_has_the_fixed_names) {
     ck_assert_int_eq(integer_at(report, "findings.0.count"), 3);
     expect_text(text_at(report, "findings.0.stack.0.source.file"), "subject.c");
 }
-END_TEST
 
 // The keys of `irqs` and `stacks` are data, not fields.
 static void expect_documented(json_t *value, const char *parent, const char *manual) {
@@ -46,7 +45,7 @@ static void expect_documented(json_t *value, const char *parent, const char *man
         expect_documented(json_array_get(value, 0), parent, manual);
 }
 
-START_TEST(every_json_field_is_in_the_manual) {
+TEST(every_json_field_is_in_the_manual) {
     const char *manual = folder_read_text(SOURCE_DIR "/docs/commands.md");
     expect_documented(profile_overrun(), "", manual);
     expect_documented(
@@ -55,9 +54,8 @@ START_TEST(every_json_field_is_in_the_manual) {
     expect_documented(program_json(gbascope("check", subject, "--frames", "9", "--json", "-").out), "",
                       manual);
 }
-END_TEST
 
-START_TEST(the_summary_explains_a_finding_and_carries_the_options) {
+TEST(the_summary_explains_a_finding_and_carries_the_options) {
     folder_copy(subject, "it's mine.elf");
     const char *summary =
         expect_status(gbascope("profile", "it's mine.elf", "--frames", "30", "--keys", overrun, "--skip", "2",
@@ -72,17 +70,15 @@ START_TEST(the_summary_explains_a_finding_and_carries_the_options) {
                 "--mixer mix --at finding:1\n");
     expect_no_text(summary, "\033");
 }
-END_TEST
 
-START_TEST(instructions_are_listed_on_request) {
+TEST(instructions_are_listed_on_request) {
     const char *summary =
         expect_status(gbascope("profile", subject, "--frames", "9", "--annotate", "mix"), 0).out;
     expect_text(summary, "Source lines");
     expect_text(summary, "strb ");
 }
-END_TEST
 
-START_TEST(the_same_run_gives_the_same_bytes) {
+TEST(the_same_run_gives_the_same_bytes) {
     gbascope("profile", subject, "--frames", "20", "--keys", overrun, "--json", "a", "--junit", "b",
              "--markdown", "c");
     gbascope("profile", subject, "--frames", "20", "--keys", overrun, "--json", "d", "--junit", "e",
@@ -91,7 +87,6 @@ START_TEST(the_same_run_gives_the_same_bytes) {
     expect_same_file("b", "e");
     expect_same_file("c", "f");
 }
-END_TEST
 
 // Renames a function in place, in the symbols and the debugging information.
 static void write_subject_with_odd_name(void) {
@@ -108,7 +103,7 @@ static const char *query_xml(const char *path, const char *query) {
         .out;
 }
 
-START_TEST(odd_names_stay_text_in_every_format) {
+TEST(odd_names_stay_text_in_every_format) {
     write_subject_with_odd_name();
     folder_write_text("budget.yml",
                       "rom: game.elf\nscenarios:\n"
@@ -127,9 +122,8 @@ START_TEST(odd_names_stay_text_in_every_format) {
     expect_text(folder_read_text("a.md"), "hello \\<b\\>\\&\"\\*world\\*\"");
     expect_text(folder_read_text("a.md"), "| functions.\\</testcase\\>.max |");
 }
-END_TEST
 
-START_TEST(standard_output_carries_one_report_alone) {
+TEST(standard_output_carries_one_report_alone) {
     ProgramRun run =
         expect_status(gbascope("check", subject, "--frames", "20", "--keys", overrun, "--json", "-"), 1);
     ck_assert(json_is_false(json_at(program_json(run.out), "passed")));
@@ -137,9 +131,8 @@ START_TEST(standard_output_carries_one_report_alone) {
     const char *log = gbascope("profile", subject, "--frames", "3", "--log", "-").out;
     ck_assert_str_eq(strchr(log, ' '), " info: hello <b>&\"*world*\" ##[error]\n");
 }
-END_TEST
 
-START_TEST(github_gets_annotations_and_no_command_from_the_rom) {
+TEST(github_gets_annotations_and_no_command_from_the_rom) {
     write_budget("  keys: %s\n  budgets:\n    mixer: {max: 0.01%%}\n", overrun);
     setenv("GITHUB_ACTIONS", "true", 1);
     const char *out = expect_status(gbascope("check", "budget.yml"), 1).out;
@@ -149,16 +142,4 @@ START_TEST(github_gets_annotations_and_no_command_from_the_rom) {
     expect_text(annotations, "\n::error file=budget.yml,line=8,title=main%3A mixer.max::");
     expect_text(annotations, "%25) over the limit of 28;");
     expect_text(annotations, "\n::error file=testsuite/cli/roms/subject.c,line=");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, json_has_the_fixed_names);
-    tcase_add_test(tests, every_json_field_is_in_the_manual);
-    tcase_add_test(tests, the_summary_explains_a_finding_and_carries_the_options);
-    tcase_add_test(tests, instructions_are_listed_on_request);
-    tcase_add_test(tests, the_same_run_gives_the_same_bytes);
-    tcase_add_test(tests, odd_names_stay_text_in_every_format);
-    tcase_add_test(tests, standard_output_carries_one_report_alone);
-    tcase_add_test(tests, github_gets_annotations_and_no_command_from_the_rom);
 }

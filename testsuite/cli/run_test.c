@@ -11,7 +11,7 @@ static uint16_t pixel_in(const char *path, unsigned x, unsigned y) {
     return pixels[y * GBA_WIDTH + x];
 }
 
-START_TEST(profile_captures_what_a_headless_run_does) {
+TEST(profile_captures_what_a_headless_run_does) {
     ProgramRun run =
         gbascope("run", "--headless", subject, "--frames", "40", "--screenshot", "a.png", "--wav", "a.wav");
     ck_assert_str_eq(expect_status(run, 0).out, "");
@@ -26,9 +26,8 @@ START_TEST(profile_captures_what_a_headless_run_does) {
     folder_write("piped.wav", run.out, run.out_size);
     expect_same_file("a.wav", "piped.wav");
 }
-END_TEST
 
-START_TEST(keys_reach_the_rom_on_their_frame) {
+TEST(keys_reach_the_rom_on_their_frame) {
     folder_write_text("a.keys", "10-10:" CHANGE "\r\n");
     static const char *const lengths[] = {"10", "11", "12"};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
@@ -37,16 +36,14 @@ START_TEST(keys_reach_the_rom_on_their_frame) {
         ck_assert_uint_eq(pixel_in("a.png", 200, 100) >> 5, i == 1 ? 31 : 0);
     }
 }
-END_TEST
 
-START_TEST(a_multiboot_image_runs_in_ewram) {
+TEST(a_multiboot_image_runs_in_ewram) {
     folder_copy(GUEST_DIR "/subject_multiboot.gba", "demo");
     expect_status(gbascope("run", "--headless", "demo", "--frames", "3", "--screenshot", "a.png"), 0);
     ck_assert_uint_eq(pixel_in("a.png", 0, 0), 31);
 }
-END_TEST
 
-START_TEST(save_data_is_kept_only_when_named) {
+TEST(save_data_is_kept_only_when_named) {
     static const char keys[] = "3-5:" SAVE;
     folder_copy(subject_image, "game.gba");
     expect_status(gbascope("run", "--headless", "game.gba", "--frames", "9", "--keys", keys), 0);
@@ -66,9 +63,8 @@ START_TEST(save_data_is_kept_only_when_named) {
                    "notes.sav: has 10 bytes");
     ck_assert_str_eq(folder_read_text("notes.sav"), "not a save");
 }
-END_TEST
 
-START_TEST(a_crash_gives_its_place_and_status_3) {
+TEST(a_crash_gives_its_place_and_status_3) {
     static const char keys[] = "20:" CRASH;
     ProgramRun run =
         expect_status(gbascope("run", "--headless", subject, "--keys", keys, "--screenshot", "a.png"), 3);
@@ -82,18 +78,16 @@ START_TEST(a_crash_gives_its_place_and_status_3) {
     expect_same_file("a.png", "b.png");
     expect_status(gbascope("check", subject, "--keys", keys), 3);
 }
-END_TEST
 
-START_TEST(a_stale_elf_gets_a_warning_and_is_not_used) {
+TEST(a_stale_elf_gets_a_warning_and_is_not_used) {
     folder_copy(subject_image, "game.gba");
     folder_copy(subject_with_slow_mixer, "game.elf");
     ProgramRun run = expect_status(gbascope("profile", "game.gba", "--frames", "9"), 0);
     expect_text(run.err, "warning: game.elf: does not match the ROM");
     expect_no_text(run.out, "update_enemies");
 }
-END_TEST
 
-START_TEST(padding_to_32_mb_changes_no_figure_and_needs_under_100_mb) {
+TEST(padding_to_32_mb_changes_no_figure_and_needs_under_100_mb) {
     folder_copy(subject_image, "game.gba");
     const char *plain = gbascope("profile", "game.gba", "--frames", "20", "--json", "-").out;
     ck_assert(!truncate("game.gba", GBA_ROM_MAX));
@@ -103,22 +97,9 @@ START_TEST(padding_to_32_mb_changes_no_figure_and_needs_under_100_mb) {
     ck_assert_int_lt(padded.peak_kilobytes, 100 << 10);
 #endif
 }
-END_TEST
 
-START_TEST(without_a_rom_the_engine_plays) {
+TEST(without_a_rom_the_engine_plays) {
     json_t *report = program_json(expect_status(gbascope("profile", "--frames", "60", "--json", "-"), 0).out);
     ck_assert_int_gt(integer_at(report, "mixer.cycles.max"), 0);
     expect_status(gbascope("run", "--headless", "--frames", "5"), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, profile_captures_what_a_headless_run_does);
-    tcase_add_test(tests, keys_reach_the_rom_on_their_frame);
-    tcase_add_test(tests, a_multiboot_image_runs_in_ewram);
-    tcase_add_test(tests, save_data_is_kept_only_when_named);
-    tcase_add_test(tests, a_crash_gives_its_place_and_status_3);
-    tcase_add_test(tests, a_stale_elf_gets_a_warning_and_is_not_used);
-    tcase_add_test(tests, padding_to_32_mb_changes_no_figure_and_needs_under_100_mb);
-    tcase_add_test(tests, without_a_rom_the_engine_plays);
 }

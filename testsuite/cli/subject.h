@@ -2,7 +2,7 @@
 #pragma once
 
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 #include "base/text.h"

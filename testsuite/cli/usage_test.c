@@ -5,7 +5,7 @@
 #define COMMAND_ADDRESS(name) &name##_command,
 static const Command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
 
-START_TEST(help_covers_every_command_and_option) {
+LOOP_TEST(help_covers_every_command_and_option, 0, COUNT_OF(commands)) {
     const Command *command = commands[_i];
     expect_text(expect_status(gbascope("--help"), 0).out, command->name);
     const char *help = expect_status(gbascope(command->name, "--help"), 0).out;
@@ -15,17 +15,14 @@ START_TEST(help_covers_every_command_and_option) {
         for (const Option *option = group->options; option->name; option++)
             expect_text(help, option->name);
 }
-END_TEST
 
-START_TEST(the_version_is_printed) {
+TEST(the_version_is_printed) {
     ck_assert_str_eq(expect_status(gbascope("--version"), 0).out, "gbascope " GBASCOPE_VERSION "\n");
 }
-END_TEST
 
-START_TEST(no_command_gives_the_help_as_an_error) {
+TEST(no_command_gives_the_help_as_an_error) {
     expect_text(expect_status(program_spawn("", (const char *[]){GBASCOPE_PROGRAM, NULL}), 2).err, "Usage:");
 }
-END_TEST
 
 // The message, then the words.
 static const char *const mistakes[][8] = {
@@ -60,7 +57,7 @@ static const char *const mistakes[][8] = {
     {"-R must be a register", "check", "game.elf", "-S3", "-R", "r15"},
 };
 
-START_TEST(a_mistake_gets_one_line_and_status_2) {
+LOOP_TEST(a_mistake_gets_one_line_and_status_2, 0, COUNT_OF(mistakes)) {
     folder_copy(subject, "game.elf");
     folder_copy(subject_image, "game.gba");
     const char *words[COUNT_OF(mistakes[0]) + 1] = {0};
@@ -68,12 +65,4 @@ START_TEST(a_mistake_gets_one_line_and_status_2) {
     words[0] = GBASCOPE_PROGRAM;
     expect_refusal(program_spawn("", words), mistakes[_i][0]);
     expect_same_file(subject, "game.elf");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, help_covers_every_command_and_option, 0, COUNT_OF(commands));
-    tcase_add_test(tests, the_version_is_printed);
-    tcase_add_test(tests, no_command_gives_the_help_as_an_error);
-    tcase_add_loop_test(tests, a_mistake_gets_one_line_and_status_2, 0, COUNT_OF(mistakes));
 }

@@ -1,6 +1,6 @@
 // Runs each case of cases/ on the plain stepper and on the fast loop.
 #include "emu/gba.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdio.h>
 
@@ -37,7 +37,7 @@ static bool passes(Gba *gba, uint32_t entry) {
     return false;
 }
 
-START_TEST(every_case_gives_its_value) {
+LOOP_TEST(every_case_gives_its_value, 0, 2) {
     Gba *lister = boot(_i);
     uint32_t first = gba_register(lister, SYSTEM_MODE, 0), end = gba_register(lister, SYSTEM_MODE, 1);
     gba_destroy(lister);
@@ -49,9 +49,4 @@ START_TEST(every_case_gives_its_value) {
         gba_destroy(gba);
     }
     ck_assert_uint_eq(failures, 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_case_gives_its_value, 0, 2);
 }

@@ -1,11 +1,11 @@
 // Restoring state that no console could have been in.
 #include "emu/console.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
 // Observers index their tables by these bits.
-START_TEST(interrupt_sources_that_do_not_exist_are_dropped) {
+TEST(interrupt_sources_that_do_not_exist_are_dropped) {
     static const uint32_t branch_to_self = 0xEAFFFFFE;
     Gba *gba = gba_create(&(GbaConfig){.rom = (const uint8_t *)&branch_to_self, .rom_size = 4});
     gba->irq.enabled = gba->irq.flags = gba->irq.master_enable = UINT16_MAX;
@@ -18,9 +18,4 @@ START_TEST(interrupt_sources_that_do_not_exist_are_dropped) {
     ck_assert_uint_eq(gba_peek(gba, GBA_IO + 0x208, 2), 1);
     free(snapshot);
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, interrupt_sources_that_do_not_exist_are_dropped);
 }

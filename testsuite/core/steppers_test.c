@@ -2,7 +2,7 @@
 // GBASCOPE_SEEDS sets how many programs are tried.
 #include "testsuite/core/generator.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -148,7 +148,7 @@ static void run_episode(uint64_t *seed, Witness witnesses[2], int episode) {
 }
 
 // A console that has crashed, or hangs in the BIOS, goes back to the last checkpoint that was neither.
-START_TEST(the_fast_loop_agrees_with_the_stepper) {
+LOOP_TEST(the_fast_loop_agrees_with_the_stepper, 0, test_seeds(DEFAULT_SEEDS)) {
     static uint8_t rom[GENERATOR_ROM_SIZE];
     uint64_t seed = _i;
     generate_rom(&seed, rom);
@@ -195,11 +195,4 @@ START_TEST(the_fast_loop_agrees_with_the_stepper) {
         free(snapshots[i]);
         gba_destroy(twins.gba[i]);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    const char *seeds = getenv("GBASCOPE_SEEDS");
-    tcase_add_loop_test(tests, the_fast_loop_agrees_with_the_stepper, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : DEFAULT_SEEDS);
 }

@@ -5,7 +5,7 @@
 #include "frontend/load/keys.h"
 #include "frontend/player/remote.h"
 #include "testsuite/support/media.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +113,7 @@ static size_t differences(Bytes a, Bytes b) {
     return count;
 }
 
-START_TEST(a_change_of_music_lands_on_its_bar_to_the_sample) {
+LOOP_TEST(a_change_of_music_lands_on_its_bar_to_the_sample, 0, COUNT_OF(changes)) {
     make_music();
     const Pack *pack = pack_music(changes[_i].rising, changes[_i].low, changes[_i].high);
     Bytes expected = record(pack, pack->cues[0].id, BANK_NONE);
@@ -122,18 +122,16 @@ START_TEST(a_change_of_music_lands_on_its_bar_to_the_sample) {
     ck_assert_int_eq(level_now(), 3 * sound[expected.size / 4]);
     ck_assert_uint_eq(differences(expected, record(pack, pack->cues[1].id, pack->cues[2].id)), 0);
 }
-END_TEST
 
-START_TEST(that_comparison_would_notice_one_sample) {
+TEST(that_comparison_would_notice_one_sample) {
     make_music();
     const Pack *pack = pack_music("rising.wav", "late.wav", "96.wav");
     Bytes expected = record(pack, pack->cues[0].id, BANK_NONE);
     size_t count = differences(expected, record(pack, pack->cues[1].id, BANK_NONE));
     ck_assert(count == GBA_SAMPLE_RATE / MEDIA_HERTZ || count == GBA_SAMPLE_RATE / MEDIA_HERTZ + 1);
 }
-END_TEST
 
-START_TEST(up_and_down_choose_and_a_fires) {
+TEST(up_and_down_choose_and_a_fires) {
     make_music();
     boot(media_pack("cues: {Low: {media: 32.wav, music: true}, Hush: {music: true}, High: {media: 96.wav, "
                     "music: true}}"),
@@ -146,11 +144,10 @@ START_TEST(up_and_down_choose_and_a_fires) {
     ck_assert_int_gt(levels[1], SILENT_SLACK);
     ck_assert_mem_eq(levels, ((int[]){0, levels[1], 3 * levels[1], 0, levels[1], 0}), sizeof levels);
 }
-END_TEST
 
 static const char *const lone_files[] = {"high.mod", "96.wav"};
 
-START_TEST(a_bank_without_cues_plays_from_boot) {
+LOOP_TEST(a_bank_without_cues_plays_from_boot, 0, COUNT_OF(lone_files)) {
     make_music();
     PackOptions options = media_options();
     Pack pack;
@@ -159,9 +156,8 @@ START_TEST(a_bank_without_cues_plays_from_boot) {
     ck_assert_int_gt(level_now(), SILENT_SLACK);
     pack_free(&pack);
 }
-END_TEST
 
-START_TEST(a_host_can_steer_and_watch_through_the_control_block) {
+TEST(a_host_can_steer_and_watch_through_the_control_block) {
     make_music();
     const Pack *pack = media_pack("cues: {X: {media: 96.wav, steps: [{start: {loop: true}}, {wait: 50ms},"
                                   " {callback: Hello, arguments: [$global9, $local5]}]}}");
@@ -187,13 +183,5 @@ START_TEST(a_host_can_steer_and_watch_through_the_control_block) {
     command(CUE_REMOTE_STOP, BANK_NONE, 0, 0, 2);
     ck_assert(remote->run_count == 0 && remote->voices[SND_VOICES - 1].use == SND_USE_FREE);
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, NULL, switch_off);
-    tcase_add_loop_test(tests, a_change_of_music_lands_on_its_bar_to_the_sample, 0, COUNT_OF(changes));
-    tcase_add_test(tests, that_comparison_would_notice_one_sample);
-    tcase_add_test(tests, up_and_down_choose_and_a_fires);
-    tcase_add_loop_test(tests, a_bank_without_cues_plays_from_boot, 0, COUNT_OF(lone_files));
-    tcase_add_test(tests, a_host_can_steer_and_watch_through_the_control_block);
-}
+TEST_FIXTURE(NULL, switch_off)

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -39,7 +39,7 @@ static CueHandle play_medium(const char *medium, const char *steps) {
     return cue_play("X");
 }
 
-START_TEST(markers_call_back_and_set_mailboxes_on_their_sample) {
+LOOP_TEST(markers_call_back_and_set_mailboxes_on_their_sample, 0, COUNT_OF(media)) {
     CueHandle cue = play_medium(media[_i], "play, {callback: End, arguments: $global8}");
     studio_run(28);
     ck_assert_int_eq(cue_global(8), 0);
@@ -52,9 +52,8 @@ START_TEST(markers_call_back_and_set_mailboxes_on_their_sample) {
     ck_assert_uint_eq(studio_callback_time(1), studio_find(0, 0));
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
-START_TEST(markers_come_round_with_a_loop) {
+LOOP_TEST(markers_come_round_with_a_loop, 0, COUNT_OF(media)) {
     play_medium(media[_i], "{play: {loop: true}}");
     studio_run(210);
     expect_heard("8x5046 16x5046 24x5046 8x5046 16x5046 24x5046 8x5046 16");
@@ -62,45 +61,40 @@ START_TEST(markers_come_round_with_a_loop) {
     for (unsigned pass = 0; pass < 3; pass++)
         ck_assert_uint_eq(studio_callback_time(pass), studio_find(16, pass * 15137));
 }
-END_TEST
 
-START_TEST(a_part_is_played_by_time_or_by_marker) {
+LOOP_TEST(a_part_is_played_by_time_or_by_marker, 0, COUNT_OF(media)) {
     play_medium(media[_i], "{play: {from: last}}, {play: {from: 480ms, to: last}}, {play: {to: 480ms}}");
     studio_run(90);
     expect_heard("24x5046 16x5046 8x5046 0");
     ck_assert_str_eq(studio_log(), "Step ");
 }
-END_TEST
 
-START_TEST(a_part_loops) {
+LOOP_TEST(a_part_loops, 0, COUNT_OF(media)) {
     play_medium(media[_i], "{play: {from: 480ms, loop: true}}");
     studio_run(120);
     expect_heard("16x5046 24x5046 16x5046 24x5046 16");
     ck_assert_str_eq(studio_log(), "Step Step Step ");
 }
-END_TEST
 
-START_TEST(pause_fader_and_stop_work_alike) {
+LOOP_TEST(pause_fader_and_stop_work_alike, 0, COUNT_OF(media)) {
     play_medium(media[_i], "start, {wait: 100ms}, pause, {wait: 1s}, resume, {wait: marker, marker: last},"
                            "{set_fader: 50%}, {wait: 100ms}, stop");
     studio_run(130);
     expect_heard("8x1051 0x10512 8x3995 16x5046 12x1051 0");
     ck_assert_uint_eq(studio_callback_time(0), studio_find(16, 0));
 }
-END_TEST
 
-START_TEST(an_unregistered_callback_does_nothing) {
+LOOP_TEST(an_unregistered_callback_does_nothing, 0, COUNT_OF(media)) {
     play_medium(media[_i], "play");
     cue_on_callback(NULL, NULL, NULL);
     studio_run(90);
     expect_heard("8x5046 16x5046 24x5046 0");
     ck_assert_str_eq(studio_log(), "");
 }
-END_TEST
 
 static const int pitches[] = {-1900, -333, 1, 700, 2400};
 
-START_TEST(a_samples_markers_follow_its_pitch) {
+LOOP_TEST(a_samples_markers_follow_its_pitch, 0, COUNT_OF(pitches)) {
     CueHandle cue = play_medium(media[0], "{play: {loop: true}}");
     studio_run(3);
     cue_set_local(cue, CUE_PITCH, pitches[_i]);
@@ -110,9 +104,8 @@ START_TEST(a_samples_markers_follow_its_pitch) {
     ck_assert_uint_le(studio_callback_time(0) - first, 1);
     ck_assert_uint_le(studio_callback_time(1) - second, 1);
 }
-END_TEST
 
-START_TEST(markers_that_are_stepped_over_still_come_once_each) {
+TEST(markers_that_are_stepped_over_still_come_once_each) {
     media_wav("x.wav", (MediaWav){"5x1000", .points = {{0, "Callback:A"},
                                                        {501, "Callback:B"},
                                                        {502, "Callback:C"},
@@ -124,9 +117,8 @@ START_TEST(markers_that_are_stepped_over_still_come_once_each) {
     studio_play("Loop", 2);
     ck_assert_str_eq(studio_log(), "A B C D A B C D A B C D A B ");
 }
-END_TEST
 
-START_TEST(a_sample_that_loses_its_voice_reaches_no_more_markers) {
+TEST(a_sample_that_loses_its_voice_reaches_no_more_markers) {
     media_wav("x.wav", (MediaWav){"5x1000", .points = {{500, "Callback:A"}, {900, "Callback:B"}}});
     studio_open("cues: {X: x.wav}");
     CueHandle cue = studio_play("X", 1);
@@ -139,9 +131,8 @@ START_TEST(a_sample_that_loses_its_voice_reaches_no_more_markers) {
     ck_assert_str_eq(studio_log(), "");
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
-START_TEST(a_loop_that_loses_its_voice_ends_its_cue) {
+TEST(a_loop_that_loses_its_voice_ends_its_cue) {
     studio_open("cues: {X: {media: a.wav, loop: true}, Y: {media: b.wav, priority: 65}}");
     CueHandle cue = studio_play("X", 40);
     for (int i = 0; i < SND_VOICES; i++)
@@ -149,9 +140,8 @@ START_TEST(a_loop_that_loses_its_voice_ends_its_cue) {
     studio_run(33);
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
-START_TEST(a_songs_markers_follow_its_jumps) {
+TEST(a_songs_markers_follow_its_jumps) {
     media_mod("x.mod",
               (MediaMod){"M.K.", 4, 3, {{0, 1, 0, 8, 0xB02}, {2, 0, 0, 16, 0}, {2, 1, 0, 0, 0xD00}}});
     studio_open("cues: {X: {media: {file: x.mod, markers: {'0:2': Callback:No, '1:0': Callback:No, '2:0': "
@@ -160,7 +150,6 @@ START_TEST(a_songs_markers_follow_its_jumps) {
     ck_assert_str_eq(studio_log(), "Yes ");
     ck_assert_uint_eq(studio_callback_time(0), studio_find(16, 0));
 }
-END_TEST
 
 typedef struct Performance {
     const char *track;
@@ -189,7 +178,7 @@ static const Performance performances[] = {
     {"0 90 3C 7F 0 3E 7F 0A 40 7F 0A 3C 0 0A 3E 0 0A 40 0", HELD, "80x1514 40x505 0"},
 };
 
-START_TEST(midi_messages_give_these_samples) {
+LOOP_TEST(midi_messages_give_these_samples, 0, COUNT_OF(performances)) {
     const Performance *expected = &performances[_i];
     char *track = text_format(MIDI_START "%s", expected->track);
     char *sheet =
@@ -202,20 +191,4 @@ START_TEST(midi_messages_give_these_samples) {
     ck_assert(!cue_playing(cue));
     free(track);
     free(sheet);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, markers_call_back_and_set_mailboxes_on_their_sample, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, markers_come_round_with_a_loop, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, a_part_is_played_by_time_or_by_marker, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, a_part_loops, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, pause_fader_and_stop_work_alike, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, an_unregistered_callback_does_nothing, 0, COUNT_OF(media));
-    tcase_add_loop_test(tests, a_samples_markers_follow_its_pitch, 0, COUNT_OF(pitches));
-    tcase_add_test(tests, markers_that_are_stepped_over_still_come_once_each);
-    tcase_add_test(tests, a_sample_that_loses_its_voice_reaches_no_more_markers);
-    tcase_add_test(tests, a_loop_that_loses_its_voice_ends_its_cue);
-    tcase_add_test(tests, a_songs_markers_follow_its_jumps);
-    tcase_add_loop_test(tests, midi_messages_give_these_samples, 0, COUNT_OF(performances));
 }

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static void call_repeatedly(const char *cue, int *levels, unsigned count) {
     }
 }
 
-START_TEST(singleton_plays_its_file_once_and_ends) {
+TEST(singleton_plays_its_file_once_and_ends) {
     studio_open("cues: {One: a.wav}");
     CueHandle cue = studio_play("One", 1);
     ck_assert(cue_playing(cue));
@@ -27,36 +27,32 @@ START_TEST(singleton_plays_its_file_once_and_ends) {
     expect_heard("10x300 0");
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
-START_TEST(singleton_keeps_its_files_loop_unless_told_not_to) {
+TEST(singleton_keeps_its_files_loop_unless_told_not_to) {
     media_wav("loop.wav", (MediaWav){"5x100 6x200 7x200", .loop_start = 100, .loop_end = 500});
     studio_open("cues: {Loop: loop.wav, Once: {media: loop.wav, loop: false}}");
     studio_play("Once", 4);
     studio_play("Loop", 6);
     expect_heard("5x100 6x200 7x200 0 5x100 6x200 7x200 6x200 7x200 6");
 }
-END_TEST
 
-START_TEST(gunshot_plays_the_next_file_on_each_call) {
+TEST(gunshot_plays_the_next_file_on_each_call) {
     studio_open("cues: {Gun: {action: gunshot, " POOL "}}");
     for (int i = 0; i < 4; i++)
         studio_play("Gun", 2);
     expect_heard("10x300 0 20x300 0 40x300 0 10x300 0");
 }
-END_TEST
 
-START_TEST(sampler_loops_a_different_file_on_each_call) {
+TEST(sampler_loops_a_different_file_on_each_call) {
     studio_open("cues: {Amb: {action: sampler, " POOL "}}");
     for (int i = 0; i < 4; i++)
         studio_play("Amb", 10);
     expect_heard("10x1760 20x1760 40x1760 10x1760");
 }
-END_TEST
 
 static const char *const random_presets[] = {"gunshot", "sampler"};
 
-START_TEST(shuffled_calls_never_repeat_and_are_no_mere_rotation) {
+LOOP_TEST(shuffled_calls_never_repeat_and_are_no_mere_rotation, 0, COUNT_OF(random_presets)) {
     char *sheet = text_format("cues: {X: {action: %s, shuffle: true, " POOL "}}", random_presets[_i]);
     studio_open(sheet);
     free(sheet);
@@ -70,17 +66,15 @@ START_TEST(shuffled_calls_never_repeat_and_are_no_mere_rotation) {
     ck_assert_int_eq(sum, 7);
     ck_assert(returns > 15 && returns < 45);
 }
-END_TEST
 
-START_TEST(clatter_plays_every_file_without_a_gap) {
+TEST(clatter_plays_every_file_without_a_gap) {
     studio_open("cues: {Fall: {action: clatter, " POOL "}, Ever: {action: clatter, loop: true, " POOL "}}");
     studio_play("Fall", 6);
     studio_play("Ever", 8);
     expect_heard("10x300 20x300 40x300 0 10x300 20x300 40x300 10x300 20");
 }
-END_TEST
 
-START_TEST(shuffled_clatter_plays_each_file_once_in_every_order) {
+TEST(shuffled_clatter_plays_each_file_once_in_every_order) {
     studio_open("cues: {Fall: {action: clatter, shuffle: true, " POOL "}}");
     uint32_t orders = 0;
     for (int i = 0; i < 60; i++) {
@@ -93,9 +87,8 @@ START_TEST(shuffled_clatter_plays_each_file_once_in_every_order) {
     }
     ck_assert_int_eq(__builtin_popcount(orders), 6);
 }
-END_TEST
 
-START_TEST(jukebox_plays_all_before_it_reshuffles) {
+TEST(jukebox_plays_all_before_it_reshuffles) {
     studio_open("cues: {Box: {action: jukebox, " POOL "}}");
     int levels[60], firsts = 0;
     call_repeatedly("Box", levels, 60);
@@ -106,17 +99,15 @@ START_TEST(jukebox_plays_all_before_it_reshuffles) {
     }
     ck_assert_int_eq(firsts, 7);
 }
-END_TEST
 
-START_TEST(jukebox_can_keep_its_order) {
+TEST(jukebox_can_keep_its_order) {
     studio_open("cues: {Box: {action: jukebox, shuffle: false, " POOL "}}");
     for (int i = 0; i < 4; i++)
         studio_play("Box", 2);
     expect_heard("10 0 20 0 40 0 10 0");
 }
-END_TEST
 
-START_TEST(the_seed_decides_the_choices) {
+TEST(the_seed_decides_the_choices) {
     int levels[3][20];
     for (int run = 0; run < 3; run++) {
         studio_open("cues: {Gun: {shuffle: true, " POOL "}}");
@@ -126,9 +117,8 @@ START_TEST(the_seed_decides_the_choices) {
     ck_assert_mem_eq(levels[0], levels[1], sizeof levels[0]);
     ck_assert_mem_ne(levels[0], levels[2], sizeof levels[0]);
 }
-END_TEST
 
-START_TEST(faders_and_volume_mailboxes_multiply) {
+TEST(faders_and_volume_mailboxes_multiply) {
     media_wav("loud.wav", (MediaWav){.levels = "96x9000"});
     studio_open("cues: {X: {fader: 50%, media: {file: loud.wav, fader: -6dB}}}");
     CueHandle cue = studio_play("X", 1);
@@ -145,9 +135,8 @@ START_TEST(faders_and_volume_mailboxes_multiply) {
     expect_heard("24x176 12x176 6x176 12x176 24x176 48x176");
     ck_assert(!cue_set_fader("X", 2, 100) && !cue_set_fader("Y", 0, 100));
 }
-END_TEST
 
-START_TEST(pan_mailboxes_add) {
+TEST(pan_mailboxes_add) {
     studio_open("cues: {X: long.wav}");
     CueHandle cue = cue_play("X");
     for (int step = 0; step < 3; step++) {
@@ -157,9 +146,8 @@ START_TEST(pan_mailboxes_add) {
         ck_assert_int_eq(studio_right(step * STUDIO_FRAME), 50 * step);
     }
 }
-END_TEST
 
-START_TEST(pitch_mailboxes_are_cents) {
+TEST(pitch_mailboxes_are_cents) {
     studio_open("cues: {X: a.wav}");
     cue_set_local(cue_play("X"), CUE_PITCH, 1200);
     studio_run(1);
@@ -169,9 +157,8 @@ START_TEST(pitch_mailboxes_are_cents) {
     studio_run(2);
     expect_heard("10x150 0 10x600 0 10x200 0");
 }
-END_TEST
 
-START_TEST(the_game_can_pause_and_fade_away) {
+TEST(the_game_can_pause_and_fade_away) {
     studio_open("cues: {X: {action: clatter, media: [a.wav, long.wav]}}");
     CueHandle cue = studio_play("X", 1);
     cue_pause(CUE_ALL, true);
@@ -183,7 +170,6 @@ START_TEST(the_game_can_pause_and_fade_away) {
     expect_heard("10x176 0x3520 10x124 100x228 93x176 71x176 38x176 0");
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
 #define CROWD "cues:\n Quiet: {media: one.wav, priority: 10, minimum_play: 50ms}\n"
 
@@ -195,14 +181,13 @@ static void fill_voices(const char *sheet) {
     studio_run(1);
 }
 
-START_TEST(a_higher_priority_takes_a_voice_after_the_minimum_play) {
+TEST(a_higher_priority_takes_a_voice_after_the_minimum_play) {
     fill_voices(CROWD " Loud: {media: c.wav, priority: 11, expiry: 1s}");
     studio_play("Loud", 12);
     expect_heard("32x528 70x300 30 0");
 }
-END_TEST
 
-START_TEST(a_lower_priority_waits_for_a_voice_until_it_expires) {
+TEST(a_lower_priority_waits_for_a_voice_until_it_expires) {
     media_wav("m.wav", (MediaWav){"40x100 41x200", .points = {{100, "Callback:M"}}});
     fill_voices(CROWD " Patient: {media: m.wav, priority: 9, expiry: 1s}\n Hasty: {media: a.wav, priority: "
                       "9, expiry: 50ms}");
@@ -212,9 +197,8 @@ START_TEST(a_lower_priority_waits_for_a_voice_until_it_expires) {
     ck_assert(!cue_playing(hasty));
     ck_assert_uint_eq(studio_callback_time(0), studio_find(41, 0));
 }
-END_TEST
 
-START_TEST(when_too_many_run_the_oldest_of_lower_priority_gives_way) {
+TEST(when_too_many_run_the_oldest_of_lower_priority_gives_way) {
     studio_open("cues:\n Low: {priority: 1, steps: [{wait: 9s}]}\n High: {priority: 2, media: a.wav}");
     CueHandle first = cue_play("Low"), second = cue_play("Low");
     for (int i = 2; i < CUE_MAX_RUNNING; i++)
@@ -225,9 +209,8 @@ START_TEST(when_too_many_run_the_oldest_of_lower_priority_gives_way) {
     ck_assert(!cue_playing(first) && cue_playing(second));
     ck_assert_uint_eq(cue_next("Low", 0), second);
 }
-END_TEST
 
-START_TEST(banks_stack_and_keep_their_histories_apart) {
+TEST(banks_stack_and_keep_their_histories_apart) {
     studio_open("cues: {Same: a.wav}");
     const void *middle = studio_load("cues: {Same: {media: [b.wav, c.wav]}, Hold: long.wav}");
     studio_load("cues: {Last: {" POOL "}}");
@@ -240,9 +223,8 @@ START_TEST(banks_stack_and_keep_their_histories_apart) {
     studio_play("Last", 2);
     expect_heard("20 0 10 0 20 0 100x176 10 0 40 0");
 }
-END_TEST
 
-START_TEST(wrong_names_handles_and_numbers_are_harmless) {
+TEST(wrong_names_handles_and_numbers_are_harmless) {
     studio_open("cues: {X: a.wav}");
     CueHandle stale = studio_play("X", 2), live = cue_play("X");
     ck_assert(!cue_play("x") && !cue_play("") && !cue_play(NULL) && !cue_name(stale) && !cue_playing(0));
@@ -256,28 +238,4 @@ START_TEST(wrong_names_handles_and_numbers_are_harmless) {
     studio_run(2);
     expect_heard("10x300 0 10x300 0");
     ck_assert_int_eq(cue_global(CUE_GLOBAL_MAILBOXES) | cue_local(stale, CUE_VOLUME), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, singleton_plays_its_file_once_and_ends);
-    tcase_add_test(tests, singleton_keeps_its_files_loop_unless_told_not_to);
-    tcase_add_test(tests, gunshot_plays_the_next_file_on_each_call);
-    tcase_add_test(tests, sampler_loops_a_different_file_on_each_call);
-    tcase_add_loop_test(tests, shuffled_calls_never_repeat_and_are_no_mere_rotation, 0,
-                        COUNT_OF(random_presets));
-    tcase_add_test(tests, clatter_plays_every_file_without_a_gap);
-    tcase_add_test(tests, shuffled_clatter_plays_each_file_once_in_every_order);
-    tcase_add_test(tests, jukebox_plays_all_before_it_reshuffles);
-    tcase_add_test(tests, jukebox_can_keep_its_order);
-    tcase_add_test(tests, the_seed_decides_the_choices);
-    tcase_add_test(tests, faders_and_volume_mailboxes_multiply);
-    tcase_add_test(tests, pan_mailboxes_add);
-    tcase_add_test(tests, pitch_mailboxes_are_cents);
-    tcase_add_test(tests, the_game_can_pause_and_fade_away);
-    tcase_add_test(tests, a_higher_priority_takes_a_voice_after_the_minimum_play);
-    tcase_add_test(tests, a_lower_priority_waits_for_a_voice_until_it_expires);
-    tcase_add_test(tests, when_too_many_run_the_oldest_of_lower_priority_gives_way);
-    tcase_add_test(tests, banks_stack_and_keep_their_histories_apart);
-    tcase_add_test(tests, wrong_names_handles_and_numbers_are_harmless);
 }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ static const char mix[] = "buses:\n"
                           "  Line: {media: long.wav, bus: speech, fader: 0}\n"
                           "  Boom: {media: long.wav, bus: blasts, fader: 0}\n";
 
-START_TEST(a_bus_has_a_fader_a_volume_and_a_pause) {
+TEST(a_bus_has_a_fader_a_volume_and_a_pause) {
     studio_open(mix);
     ck_assert(cue_set_bus_volume("music", 50));
     CueHandle tune = studio_play("Tune", 1);
@@ -46,9 +46,8 @@ START_TEST(a_bus_has_a_fader_a_volume_and_a_pause) {
     studio_run(1);
     expect_heard("39x176 10x176 0x352 10x176");
 }
-END_TEST
 
-START_TEST(ducking_ends_however_the_dialogue_does) {
+LOOP_TEST(ducking_ends_however_the_dialogue_does, 0, 2) {
     studio_open(mix);
     studio_play("Tune", 1);
     CueHandle line = studio_play("Line", 4);
@@ -62,9 +61,8 @@ START_TEST(ducking_ends_however_the_dialogue_does) {
     ck_assert_int_eq(level_after(10), _i ? 20 : 80);
     ck_assert_int_eq(level_after(130), 80);
 }
-END_TEST
 
-START_TEST(the_deepest_duck_counts_and_holds_cues_that_start_later) {
+TEST(the_deepest_duck_counts_and_holds_cues_that_start_later) {
     studio_open(mix);
     CueHandle boom = studio_play("Boom", 1), first = cue_play("Line"), second = studio_play("Line", 4);
     cue_play("Tune");
@@ -76,9 +74,8 @@ START_TEST(the_deepest_duck_counts_and_holds_cues_that_start_later) {
     cue_stop(boom, 0);
     ck_assert_int_eq(level_after(1), 80);
 }
-END_TEST
 
-START_TEST(a_bus_is_shared_with_other_banks_and_the_master_volume_is_the_sheets) {
+TEST(a_bus_is_shared_with_other_banks_and_the_master_volume_is_the_sheets) {
     studio_open(mix);
     const void *bank = studio_load("master: 50%\nbuses: {music: , voice: {ducks: music}}\n"
                                    "cues: {Shout: {media: long.wav, bus: voice, fader: 0}}");
@@ -88,9 +85,8 @@ START_TEST(a_bus_is_shared_with_other_banks_and_the_master_volume_is_the_sheets)
     cue_unload(bank);
     ck_assert_int_eq(level_after(40), 40);
 }
-END_TEST
 
-START_TEST(a_limit_stops_the_oldest_or_drops_the_new) {
+TEST(a_limit_stops_the_oldest_or_drops_the_new) {
     studio_open("cues:\n Old: {media: long.wav, fader: 10%, limit: 2}\n"
                 " New: {media: long.wav, fader: 10%, limit: 1, at_limit: drop_new}");
     CueHandle first = studio_play("Old", 1), second = studio_play("Old", 1);
@@ -103,17 +99,15 @@ START_TEST(a_limit_stops_the_oldest_or_drops_the_new) {
     expect_drop("New", CUE_DROP_LIMIT);
     expect_heard("10x176 20x352 30x352");
 }
-END_TEST
 
-START_TEST(a_cooldown_counts_from_the_last_call_that_was_heard) {
+TEST(a_cooldown_counts_from_the_last_call_that_was_heard) {
     studio_open("cues: {Tick: {media: a.wav, cooldown: 67ms}}");
     for (unsigned frame = 0; frame < 9; frame++, studio_run(1))
         ck_assert_int_eq(cue_play("Tick") != 0, frame % 4 == 0);
     expect_drop("Tick", CUE_DROP_COOLDOWN);
 }
-END_TEST
 
-START_TEST(sounds_that_lack_or_lose_a_voice_say_so_and_others_do_not) {
+TEST(sounds_that_lack_or_lose_a_voice_say_so_and_others_do_not) {
     studio_open(
         "cues: {Low: {media: long.wav, fader: 1%}, High: {media: a.wav, priority: 99, random_pitch: 900}}");
     for (int i = 0; i < 20; i++)
@@ -129,9 +123,8 @@ START_TEST(sounds_that_lack_or_lose_a_voice_say_so_and_others_do_not) {
     expect_drop(NULL, CUE_DROP_UNKNOWN);
     expect_no_drop();
 }
-END_TEST
 
-START_TEST(random_ranges_are_filled_and_not_left) {
+TEST(random_ranges_are_filled_and_not_left) {
     studio_open("cues: {Step: {media: c.wav, random_volume: 50%, random_pitch: [0, 1200]}}");
     int softest = 99, loudest = 0, shortest = 999, longest = 0;
     for (int i = 0; i < 100; i++) {
@@ -144,9 +137,8 @@ START_TEST(random_ranges_are_filled_and_not_left) {
     ck_assert(softest >= 20 && softest <= 22 && loudest >= 38 && loudest <= 40);
     ck_assert(shortest >= 149 && shortest <= 160 && longest >= 285 && longest <= 302);
 }
-END_TEST
 
-START_TEST(a_curve_follows_its_points_and_stays_at_its_ends) {
+TEST(a_curve_follows_its_points_and_stays_at_its_ends) {
     studio_open("cues: {Hum: {media: long.wav, curves: {from: global8, to: volume, points: [[0, 20%], [10, "
                 "100%], [20, 50%]]}}}");
     static const int inputs[] = {-5, 5, 10, 14, 1000000};
@@ -157,9 +149,8 @@ START_TEST(a_curve_follows_its_points_and_stays_at_its_ends) {
     }
     expect_heard("20x176 60x176 100x176 80x176 50x176");
 }
-END_TEST
 
-START_TEST(a_curve_glides_and_can_feed_a_step) {
+TEST(a_curve_glides_and_can_feed_a_step) {
     studio_open(
         "cues:\n Hum:\n  media: long.wav\n  steps: [start, {callback: Got, arguments: $local5}]\n  curves:\n"
         "  - {from: local4, to: volume, glide: 67ms, points: [[0, 20], [1, 100]]}\n"
@@ -170,9 +161,8 @@ START_TEST(a_curve_glides_and_can_feed_a_step) {
     expect_heard("20x352 39x176 60x176 80x176 100x352");
     ck_assert_str_eq(studio_log(), "Got(150) ");
 }
-END_TEST
 
-START_TEST(curves_bring_in_a_songs_layers_and_change_its_tempo) {
+TEST(curves_bring_in_a_songs_layers_and_change_its_tempo) {
     media_mod("song.mod", (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 32, 0}, {0, 0, 3, 16, 0}}});
     studio_open("cues:\n Song:\n  media: song.mod\n  curves:\n"
                 "  - {from: global8, to: channel_volume, channels: 4, points: [[0, 0%], [1, 100%]]}\n"
@@ -184,9 +174,8 @@ START_TEST(curves_bring_in_a_songs_layers_and_change_its_tempo) {
     ck_assert_int_eq(level_after(60), 48);
     ck_assert_int_eq(cue_status(song).position, 24);
 }
-END_TEST
 
-START_TEST(a_position_gives_pan_and_distance) {
+TEST(a_position_gives_pan_and_distance) {
     studio_open("cues: {Bee: {media: long.wav, position: {near: 10, far: 110, width: 30}}}");
     cue_set_global(CUE_PAN, 0);
     CueHandle bee = cue_play("Bee");
@@ -200,7 +189,6 @@ START_TEST(a_position_gives_pan_and_distance) {
     cue_set_location(bee, INT32_MIN, INT32_MAX);
     ck_assert_int_eq(level_after(1), 0);
 }
-END_TEST
 
 // Beats of 1,051 and 526 samples.
 static void shelve_pieces(void) {
@@ -221,7 +209,7 @@ static const struct {
     {"cues:\n" SLOW FAST("{enter: same_position}"), "10x1051 21x420 22x526 23x525 20x526 21x525 22"},
 };
 
-START_TEST(a_transition_enters_at_a_marker_or_the_same_beat_and_loops_whole) {
+LOOP_TEST(a_transition_enters_at_a_marker_or_the_same_beat_and_loops_whole, 0, COUNT_OF(entries)) {
     shelve_pieces();
     studio_open(entries[_i].sheet);
     studio_play("A", 1);
@@ -230,9 +218,8 @@ START_TEST(a_transition_enters_at_a_marker_or_the_same_beat_and_loops_whole) {
     studio_run(19);
     expect_heard(entries[_i].heard);
 }
-END_TEST
 
-START_TEST(a_song_enters_at_the_same_row_and_speed) {
+TEST(a_song_enters_at_the_same_row_and_speed) {
     media_mod("slow.mod", (MediaMod){"M.K.", 4, 2, {{0, 0, 0, 32, 0}}});
     media_mod("fast.mod", (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 16, 0xF03}}});
     studio_open("cues:\n A: {music: true, media: slow.mod}\n"
@@ -242,18 +229,16 @@ START_TEST(a_song_enters_at_the_same_row_and_speed) {
     for (int i = 0; i < 8; i++, studio_run(30))
         ck_assert_int_eq(cue_status(fast).position, cue_status(slow).position - 64);
 }
-END_TEST
 
-START_TEST(a_sheets_loop_follows_an_introduction) {
+LOOP_TEST(a_sheets_loop_follows_an_introduction, 0, 2) {
     media_wav("own.wav", (MediaWav){.levels = "10x526 20x525 30x526", .loop_start = 0, .loop_end = 1577});
     studio_open(_i ? "cues: {A: {media: {file: own.wav, loop_from: 50ms, loop_to: 100ms}}}"
                    : "cues: {A: {media: {file: own.wav, loop_from: 50ms}}}");
     studio_play("A", 14);
     expect_heard(_i ? "10x526 20" : "10x526 20x525 30x526 20x525 30");
 }
-END_TEST
 
-START_TEST(a_song_goes_round_the_sheets_loop) {
+TEST(a_song_goes_round_the_sheets_loop) {
     media_mod(
         "song.mod",
         (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 8, 0}, {0, 1, 0, 16, 0}, {0, 2, 0, 24, 0}, {0, 3, 0, 32, 0}}});
@@ -261,9 +246,8 @@ START_TEST(a_song_goes_round_the_sheets_loop) {
     studio_play("A", 34);
     expect_heard("8x1261 16x1261 24x1261 16x1261 24");
 }
-END_TEST
 
-START_TEST(namespaces_keep_equal_names_apart) {
+TEST(namespaces_keep_equal_names_apart) {
     studio_open("namespace: cave\nexternal: wood.Drip\ncues: {Drip: a.wav, Both: {steps: [{cue: Drip}, {cue: "
                 "wood.Drip}]}}");
     studio_load("namespace: wood\ncues: {Drip: b.wav}");
@@ -271,10 +255,9 @@ START_TEST(namespaces_keep_equal_names_apart) {
     studio_play("cave.Both", 2);
     expect_heard("30x300 0");
 }
-END_TEST
 
 // Under the sanitizers this shows that no value of a rule can lead the engine astray.
-START_TEST(rules_that_are_damaged_are_refused_or_harmless) {
+TEST(rules_that_are_damaged_are_refused_or_harmless) {
     shelve_pieces();
     studio_open("cues:\n" SLOW);
     Bytes whole = media_pack("buses: {a: {ducks: b}, b: }\ncues:\n B:\n  media: {file: fast.wav, tempo: "
@@ -299,7 +282,6 @@ START_TEST(rules_that_are_damaged_are_refused_or_harmless) {
     }
     ck_assert(accepted > sizeof(CueRules) && cue_next("A", 0));
 }
-END_TEST
 
 static const char *const mistakes[][2] = {
     {"cues: {A: {media: a.wav, bus: fx}}", "there is no bus 'fx'"},
@@ -317,32 +299,8 @@ static const char *const mistakes[][2] = {
     {"cues: {A: {media: {file: a.wav, loop_from: 9ms, loop_to: 9ms}}}", "must end after it begins"},
 };
 
-START_TEST(a_mistake_names_its_cause) {
+LOOP_TEST(a_mistake_names_its_cause, 0, COUNT_OF(mistakes)) {
     media_wav("a.wav", (MediaWav){.levels = "10x300"});
     media_put("bad.yml", mistakes[_i][0], strlen(mistakes[_i][0]));
     expect_text(media_refusal("bad.yml"), mistakes[_i][1]);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_bus_has_a_fader_a_volume_and_a_pause);
-    tcase_add_loop_test(tests, ducking_ends_however_the_dialogue_does, 0, 2);
-    tcase_add_test(tests, the_deepest_duck_counts_and_holds_cues_that_start_later);
-    tcase_add_test(tests, a_bus_is_shared_with_other_banks_and_the_master_volume_is_the_sheets);
-    tcase_add_test(tests, a_limit_stops_the_oldest_or_drops_the_new);
-    tcase_add_test(tests, a_cooldown_counts_from_the_last_call_that_was_heard);
-    tcase_add_test(tests, sounds_that_lack_or_lose_a_voice_say_so_and_others_do_not);
-    tcase_add_test(tests, random_ranges_are_filled_and_not_left);
-    tcase_add_test(tests, a_curve_follows_its_points_and_stays_at_its_ends);
-    tcase_add_test(tests, a_curve_glides_and_can_feed_a_step);
-    tcase_add_test(tests, curves_bring_in_a_songs_layers_and_change_its_tempo);
-    tcase_add_test(tests, a_position_gives_pan_and_distance);
-    tcase_add_loop_test(tests, a_transition_enters_at_a_marker_or_the_same_beat_and_loops_whole, 0,
-                        COUNT_OF(entries));
-    tcase_add_test(tests, a_song_enters_at_the_same_row_and_speed);
-    tcase_add_loop_test(tests, a_sheets_loop_follows_an_introduction, 0, 2);
-    tcase_add_test(tests, a_song_goes_round_the_sheets_loop);
-    tcase_add_test(tests, rules_that_are_damaged_are_refused_or_harmless);
-    tcase_add_test(tests, namespaces_keep_equal_names_apart);
-    tcase_add_loop_test(tests, a_mistake_names_its_cause, 0, COUNT_OF(mistakes));
 }

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -72,7 +72,7 @@ static const Case cases[] = {
     {"{custom: Unknown, arguments: [1]}, play", "10x300 0", ""},
 };
 
-START_TEST(steps_give_these_samples_and_callbacks) {
+LOOP_TEST(steps_give_these_samples_and_callbacks, 0, COUNT_OF(cases)) {
     const Case *expected = &cases[_i];
     CueHandle cue = play_steps(expected->steps);
     studio_run(30);
@@ -80,7 +80,6 @@ START_TEST(steps_give_these_samples_and_callbacks) {
     ck_assert_str_eq(studio_log(), expected->log);
     ck_assert(!cue_playing(cue));
 }
-END_TEST
 
 static const char *const random_steps[] = {
     "{repeat: forever, steps: [{play_random: {to: 10ms}}]}",
@@ -88,7 +87,7 @@ static const char *const random_steps[] = {
     "{repeat: forever, steps: [{preload: random}, {play: {to: 10ms}}]}",
 };
 
-START_TEST(random_steps_reach_every_medium_and_none_twice_running) {
+LOOP_TEST(random_steps_reach_every_medium_and_none_twice_running, 0, COUNT_OF(random_steps)) {
     play_steps(random_steps[_i]);
     studio_run(30);
     for (uint32_t time = 150; time < 40 * 105; time += 105)
@@ -97,9 +96,8 @@ START_TEST(random_steps_reach_every_medium_and_none_twice_running) {
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         studio_find(levels[i], 0);
 }
-END_TEST
 
-START_TEST(a_mailbox_can_be_random) {
+TEST(a_mailbox_can_be_random) {
     play_steps("{repeat: forever, steps: [{set_mailbox: n, to: 5, random: 2}, {wait: 0}]}");
     unsigned seen = 0;
     for (int i = 0; i < 50; i++) {
@@ -108,9 +106,8 @@ START_TEST(a_mailbox_can_be_random) {
     }
     ck_assert_uint_eq(seen, 7 << 5);
 }
-END_TEST
 
-START_TEST(each_call_has_its_own_local_mailboxes) {
+TEST(each_call_has_its_own_local_mailboxes) {
     CueHandle first = play_steps("{wait: 10ms}, {callback: A, arguments: $mine}"), second = cue_play("X");
     cue_set_local(first, 4, 7);
     cue_set_local(second, 4, 8);
@@ -118,14 +115,13 @@ START_TEST(each_call_has_its_own_local_mailboxes) {
     ck_assert_str_eq(studio_log(), "A(7) A(8) ");
     ck_assert_uint_eq(studio_callback_time(1), 105);
 }
-END_TEST
 
 static bool wait_frames(void *calls, const CueCall *call) {
     ++*(int *)calls;
     return (int32_t)call->frames == call->arguments[1];
 }
 
-START_TEST(a_custom_step_holds_the_script_until_it_is_done) {
+TEST(a_custom_step_holds_the_script_until_it_is_done) {
     int calls = 0;
     play_steps("{custom: Hold, arguments: [0, $n]}, play");
     ck_assert(cue_on_step("Hold", wait_frames, &calls));
@@ -135,7 +131,6 @@ START_TEST(a_custom_step_holds_the_script_until_it_is_done) {
     expect_heard("0x352 10x300 0x228 10x300 0");
     ck_assert_int_eq(calls, 3);
 }
-END_TEST
 
 static void replace_with_other(void *context, const CueCall *call) {
     (void)context;
@@ -143,14 +138,13 @@ static void replace_with_other(void *context, const CueCall *call) {
     cue_play("Other");
 }
 
-START_TEST(a_callback_can_stop_its_cue_and_start_another_on_the_same_sample) {
+TEST(a_callback_can_stop_its_cue_and_start_another_on_the_same_sample) {
     play_steps("start, {wait: 10ms}, {callback: Swap}, {callback: Never}");
     cue_on_callback("Swap", replace_with_other, NULL);
     studio_run(4);
     expect_heard("10x105 40x300 0");
     ck_assert_str_eq(studio_log(), "");
 }
-END_TEST
 
 static const char *const runaways[] = {
     "{repeat: forever, steps: {set_mailbox: n, add: 1}}",
@@ -160,7 +154,7 @@ static const char *const runaways[] = {
     "{set_mailbox: n, add: 1}, {cue: X}, {cue: X}",
 };
 
-START_TEST(a_script_that_never_ends_does_a_bounded_amount_in_each_frame) {
+LOOP_TEST(a_script_that_never_ends_does_a_bounded_amount_in_each_frame, 0, COUNT_OF(runaways)) {
     play_steps(runaways[_i]);
     for (int frame = 0; frame < 10; frame++) {
         int32_t before = cue_global(8);
@@ -168,17 +162,4 @@ START_TEST(a_script_that_never_ends_does_a_bounded_amount_in_each_frame) {
         ck_assert_int_gt(cue_global(8), before);
         ck_assert_int_le(cue_global(8), before + 32);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, steps_give_these_samples_and_callbacks, 0, COUNT_OF(cases));
-    tcase_add_loop_test(tests, random_steps_reach_every_medium_and_none_twice_running, 0,
-                        COUNT_OF(random_steps));
-    tcase_add_test(tests, a_mailbox_can_be_random);
-    tcase_add_test(tests, each_call_has_its_own_local_mailboxes);
-    tcase_add_test(tests, a_custom_step_holds_the_script_until_it_is_done);
-    tcase_add_test(tests, a_callback_can_stop_its_cue_and_start_another_on_the_same_sample);
-    tcase_add_loop_test(tests, a_script_that_never_ends_does_a_bounded_amount_in_each_frame, 0,
-                        COUNT_OF(runaways));
 }

@@ -2,14 +2,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
 #define MUSIC(name, file, transition) \
     " " name ": {music: true, media: " file ", transition: " transition "}\n"
 
-START_TEST(music_cuts_music_and_leaves_effects_alone) {
+TEST(music_cuts_music_and_leaves_effects_alone) {
     studio_open("cues:\n Hum: {media: a.wav, loop: true}\n" MUSIC("A", "b.wav", "cut")
                     MUSIC("B", "c.wav", "cut") " Hush: {music: true}");
     cue_play("Hum");
@@ -19,11 +19,10 @@ START_TEST(music_cuts_music_and_leaves_effects_alone) {
     expect_heard("30x528 50x528 10x528");
     ck_assert(!cue_playing(old));
 }
-END_TEST
 
 static const char *const four_frames[] = {"67ms", "$global8"};
 
-START_TEST(a_crossfade_moves_both_in_step) {
+LOOP_TEST(a_crossfade_moves_both_in_step, 0, COUNT_OF(four_frames)) {
     char *sheet = text_format("cues:\n" MUSIC("A", "long.wav", "cut") MUSIC("B", "b.wav", "{crossfade: %s}"),
                               four_frames[_i]);
     studio_open(sheet);
@@ -34,9 +33,8 @@ START_TEST(a_crossfade_moves_both_in_step) {
     expect_heard("100x528 84x176 56x176 20x352"); // 100 cos + 20 sin, in steps of 22.5 degrees
     ck_assert(!cue_playing(old));
 }
-END_TEST
 
-START_TEST(songs_crossfade_and_a_third_takes_the_quieter_player) {
+TEST(songs_crossfade_and_a_third_takes_the_quieter_player) {
     media_mod("64.mod", (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 64, 0}}});
     media_mod("32.mod", (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 32, 0}}});
     studio_open("cues:\n" MUSIC("A", "64.mod", "cut")
@@ -46,9 +44,8 @@ START_TEST(songs_crossfade_and_a_third_takes_the_quieter_player) {
     studio_play("Jingle", 2);
     expect_heard("64x352 72x176 68x176 62x176 64x176");
 }
-END_TEST
 
-START_TEST(a_cue_stops_those_that_it_names_in_any_bank) {
+TEST(a_cue_stops_those_that_it_names_in_any_bank) {
     studio_open("external: Far\ncues:\n A: {media: a.wav, loop: true}\n B: {media: b.wav, loop: true}\n"
                 " Stop: {transition: {stop: [A, Far]}}\n Fade: {transition: {stop: B, crossfade: 67ms}}");
     studio_load("cues: {Far: {media: c.wav, loop: true}}");
@@ -61,7 +58,6 @@ START_TEST(a_cue_stops_those_that_it_names_in_any_bank) {
     studio_play("A", 1);
     expect_heard("70x176 20x352 19x176 14x176 8x176 0x352 10x176");
 }
-END_TEST
 
 static const struct {
     const char *policy, *heard;
@@ -71,7 +67,7 @@ static const struct {
     {"ignore", "10x100 20x200 0"},
 };
 
-START_TEST(a_cue_that_is_playing_is_restarted_overlapped_or_left) {
+LOOP_TEST(a_cue_that_is_playing_is_restarted_overlapped_or_left, 0, COUNT_OF(policies)) {
     media_wav("x.wav", (MediaWav){.levels = "10x100 20x200"});
     char *sheet = text_format("cues: {X: {media: x.wav, transition: {if_playing: %s}}}", policies[_i].policy);
     studio_open(sheet);
@@ -80,7 +76,6 @@ START_TEST(a_cue_that_is_playing_is_restarted_overlapped_or_left) {
     expect_heard(policies[_i].heard);
     ck_assert_int_eq(first == second, policies[_i].policy[0] == 'i');
 }
-END_TEST
 
 // Music of each kind, with three beats in a bar, whose level changes on each beat and at two markers.
 static const char *const musics[] = {
@@ -119,7 +114,7 @@ static const struct {
     int level; // that the music would have gone to
 } starts[] = {{"{start: beat}", 16}, {"{start: bar}", 40}, {"{start: marker}", 24}, {"{marker: two}", 48}};
 
-START_TEST(a_cue_starts_on_the_very_sample_of_a_beat_bar_or_marker) {
+LOOP_TEST(a_cue_starts_on_the_very_sample_of_a_beat_bar_or_marker, 0, COUNT_OF(musics)) {
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         open_with_music(musics[_i], starts[i].transition);
         studio_play("A", 110);
@@ -133,25 +128,22 @@ START_TEST(a_cue_starts_on_the_very_sample_of_a_beat_bar_or_marker) {
         }
     }
 }
-END_TEST
 
-START_TEST(the_first_bar_of_the_next_pass_counts) {
+LOOP_TEST(the_first_bar_of_the_next_pass_counts, 0, COUNT_OF(musics)) {
     open_with_music(musics[_i], "{start: bar}");
     studio_play("A", 100);
     studio_play("B", 30);
     expect_heard("8x5046 16x2523 24x2523 32x5045 40x2523 48x2523 100");
 }
-END_TEST
 
-START_TEST(a_layer_that_is_asked_for_with_its_music_starts_with_it) {
+LOOP_TEST(a_layer_that_is_asked_for_with_its_music_starts_with_it, 0, COUNT_OF(musics)) {
     open_with_music(musics[_i], "{start: bar}");
     cue_play("A");
     studio_play("Sting", 1);
     expect_heard("58");
 }
-END_TEST
 
-START_TEST(a_cue_does_not_wait_for_what_will_never_come) {
+TEST(a_cue_does_not_wait_for_what_will_never_come) {
     studio_open(
         "cues:\n" MUSIC("Plain", "a.wav", "{start: bar}") MUSIC("Next", "b.wav", "{start: bar}")
             MUSIC("Late", "c.wav",
@@ -166,9 +158,8 @@ START_TEST(a_cue_does_not_wait_for_what_will_never_come) {
     studio_play("Late", 4);
     expect_heard("10x176 20x176 10x300 40x228 10x558 40");
 }
-END_TEST
 
-START_TEST(the_later_wish_for_music_counts) {
+TEST(the_later_wish_for_music_counts) {
     studio_open("cues:\n" MUSIC("A", "{file: long.wav, tempo: 600}", "{if_playing: ignore}")
                     MUSIC("B", "b.wav", "{start: beat}") MUSIC("C", "c.wav", "{start: beat}"));
     studio_play("A", 1);
@@ -178,7 +169,6 @@ START_TEST(the_later_wish_for_music_counts) {
     studio_play("C", 6);
     expect_heard("100x2102 40");
 }
-END_TEST
 
 static bool duck_then_swap(void *context, const CueCall *call) {
     (void)context;
@@ -187,7 +177,7 @@ static bool duck_then_swap(void *context, const CueCall *call) {
     return call->frames == 2;
 }
 
-START_TEST(a_custom_transition_steers_both_and_an_unknown_one_is_a_cut) {
+TEST(a_custom_transition_steers_both_and_an_unknown_one_is_a_cut) {
     studio_open("cues:\n" MUSIC("A", "long.wav", "{custom: Unknown}")
                     MUSIC("B", "b.wav", "{custom: Duck, arguments: [25%]}"));
     cue_on_transition("Duck", duck_then_swap, NULL);
@@ -196,9 +186,8 @@ START_TEST(a_custom_transition_steers_both_and_an_unknown_one_is_a_cut) {
     studio_play("A", 1);
     expect_heard("100x176 25x352 20x352 100x176");
 }
-END_TEST
 
-START_TEST(a_step_can_wait_for_the_music) {
+LOOP_TEST(a_step_can_wait_for_the_music, 0, COUNT_OF(musics)) {
     open_with_music(musics[_i], "cut");
     studio_load("cues: {Tick: {steps: {repeat: 3, steps: [{wait: beat}, {callback: Beat}]}}}");
     cue_play("A");
@@ -206,20 +195,4 @@ START_TEST(a_step_can_wait_for_the_music) {
     ck_assert_str_eq(studio_log(), "Beat Beat Beat ");
     ck_assert_uint_eq(studio_callback_time(0), studio_find(16, 0));
     ck_assert_uint_eq(studio_callback_time(2), studio_find(40, 0));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, music_cuts_music_and_leaves_effects_alone);
-    tcase_add_loop_test(tests, a_crossfade_moves_both_in_step, 0, COUNT_OF(four_frames));
-    tcase_add_test(tests, songs_crossfade_and_a_third_takes_the_quieter_player);
-    tcase_add_test(tests, a_cue_stops_those_that_it_names_in_any_bank);
-    tcase_add_loop_test(tests, a_cue_that_is_playing_is_restarted_overlapped_or_left, 0, COUNT_OF(policies));
-    tcase_add_loop_test(tests, a_cue_starts_on_the_very_sample_of_a_beat_bar_or_marker, 0, COUNT_OF(musics));
-    tcase_add_loop_test(tests, the_first_bar_of_the_next_pass_counts, 0, COUNT_OF(musics));
-    tcase_add_loop_test(tests, a_layer_that_is_asked_for_with_its_music_starts_with_it, 0, COUNT_OF(musics));
-    tcase_add_test(tests, a_cue_does_not_wait_for_what_will_never_come);
-    tcase_add_test(tests, the_later_wish_for_music_counts);
-    tcase_add_test(tests, a_custom_transition_steers_both_and_an_unknown_one_is_a_cut);
-    tcase_add_loop_test(tests, a_step_can_wait_for_the_music, 0, COUNT_OF(musics));
 }

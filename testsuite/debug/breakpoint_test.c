@@ -46,7 +46,7 @@ static Case case_of(const Patient *patient, int index) {
     return cases[index];
 }
 
-START_TEST(the_way_back_meets_the_same_hits) {
+LOOP_TEST(the_way_back_meets_the_same_hits, 0, PATIENTS *KINDS) {
     const Patient *patient = patient_start(patient_rom(_i / KINDS));
     uint64_t start = gba_moment_time((GbaMoment){3, 150, 100}), times[MOST_STOPS];
     Case wanted = case_of(patient, _i % KINDS);
@@ -65,9 +65,8 @@ START_TEST(the_way_back_meets_the_same_hits) {
     patient_move_back(patient, MOTION_CONTINUE);
     ck_assert_uint_le(gba_time(patient->gba), start);
 }
-END_TEST
 
-START_TEST(conditions_and_counts_choose_the_hit) {
+TEST(conditions_and_counts_choose_the_hit) {
     const Patient *patient = patient_start(SYSTEM_MODE_ROM);
     Breakpoint breakpoint = patient_function(patient, "on_hblank");
     breakpoint.condition = condition(patient, "line == 80");
@@ -80,17 +79,15 @@ START_TEST(conditions_and_counts_choose_the_hit) {
     debugger_breakpoints(patient->debugger, &left);
     ck_assert_uint_eq(left, 0);
 }
-END_TEST
 
-START_TEST(a_beam_breakpoint_is_exact_during_a_halt) {
+TEST(a_beam_breakpoint_is_exact_during_a_halt) {
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     run_to_hit(patient, (Breakpoint){.kind = BREAK_BEAM, .line = 150, .cycle = 700});
     ck_assert(gba_halted(patient->gba));
     ck_assert_uint_eq(gba_time(patient->gba), gba_moment_time((GbaMoment){0, 150, 700}));
 }
-END_TEST
 
-START_TEST(a_watch_names_the_cpu_or_the_channel) {
+TEST(a_watch_names_the_cpu_or_the_channel) {
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     const Hit *hit = run_to_hit(patient, watch(WATCH_WRITE, BG0HOFS, 2));
     ck_assert_int_eq(hit->access.master, GBA_MASTER_CPU);
@@ -104,9 +101,8 @@ START_TEST(a_watch_names_the_cpu_or_the_channel) {
     ck_assert_uint_eq(hit->access.source, patient_address(patient, "staging") + 4 * 5);
     ck_assert_uint_eq(hit->old_value, 1053);
 }
-END_TEST
 
-START_TEST(going_back_finds_who_last_wrote) {
+TEST(going_back_finds_who_last_wrote) {
     const Patient *patient = patient_start(NESTED_ROM);
     uint32_t address = patient_address(patient, "staging") + 4 * 3;
     patient_go_to(patient, gba_moment_time((GbaMoment){40, 150, 0}));
@@ -118,9 +114,8 @@ START_TEST(going_back_finds_who_last_wrote) {
     ck_assert_uint_eq(hit->access.value, value);
     ck_assert_uint_eq(gba_peek(patient->gba, address, 4), value - 16);
 }
-END_TEST
 
-START_TEST(removing_one_leaves_its_twin) {
+LOOP_TEST(removing_one_leaves_its_twin, 0, 2) {
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     const Breakpoint twins[] = {patient_function(patient, "work"),
                                 watch(WATCH_WRITE, patient_address(patient, "total"), 4)};
@@ -131,10 +126,9 @@ START_TEST(removing_one_leaves_its_twin) {
     ck_assert(debugger_enable_breakpoint(patient->debugger, second, false));
     ck_assert_int_eq(debugger_move(patient->debugger, &briefly)->reason, STOP_LIMIT);
 }
-END_TEST
 
 // The planted fault is in frame 20, line 80. With live keys its verdict comes within the same frame.
-START_TEST(a_finding_stops_at_its_moment_both_ways) {
+LOOP_TEST(a_finding_stops_at_its_moment_both_ways, 0, 2) {
     const Patient *patient = patient_start_with(LATE_WRITE_ROM, NULL, (DebuggerConfig){.live_keys = _i});
     patient_add(patient, (Breakpoint){.kind = BREAK_FINDING, .mask = 1U << FINDING_HBLANK_OVERRUN});
     uint64_t moment = gba_moment_time((GbaMoment){20, 80, GBA_HBLANK_CYCLE});
@@ -146,15 +140,4 @@ START_TEST(a_finding_stops_at_its_moment_both_ways) {
                      STOP_LIMIT);
     ck_assert_uint_eq(patient_move_back(patient, MOTION_CONTINUE)->hit.time, moment);
     ck_assert_int_eq(patient_move_back(patient, MOTION_CONTINUE)->reason, STOP_HISTORY_START);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_way_back_meets_the_same_hits, 0, PATIENTS * KINDS);
-    tcase_add_test(tests, conditions_and_counts_choose_the_hit);
-    tcase_add_test(tests, a_beam_breakpoint_is_exact_during_a_halt);
-    tcase_add_test(tests, a_watch_names_the_cpu_or_the_channel);
-    tcase_add_test(tests, going_back_finds_who_last_wrote);
-    tcase_add_loop_test(tests, removing_one_leaves_its_twin, 0, 2);
-    tcase_add_loop_test(tests, a_finding_stops_at_its_moment_both_ways, 0, 2);
 }

@@ -16,7 +16,7 @@ static int64_t value_of(const Patient *patient, const char *text) {
     return value;
 }
 
-START_TEST(operators_bind_and_compute) {
+TEST(operators_bind_and_compute) {
     static const struct {
         const char *text;
         int64_t value;
@@ -29,9 +29,8 @@ START_TEST(operators_bind_and_compute) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         ck_assert_msg(value_of(patient, cases[i].text) == cases[i].value, "%s", cases[i].text);
 }
-END_TEST
 
-START_TEST(names_read_the_console) {
+TEST(names_read_the_console) {
     const Patient *patient = patient_start(SYSTEM_MODE_ROM);
     patient_go_to(patient, gba_moment_time((GbaMoment){3, 50, 0}));
     patient_run_to(patient, "on_hblank");
@@ -43,9 +42,8 @@ START_TEST(names_read_the_console) {
     ck_assert_int_eq(value_of(patient, "[vblanks] + u16[colours + 2 * 159]"), 3 + 159);
     ck_assert_int_eq(value_of(patient, "s8[colours + 2 * 159]"), 159 - 256);
 }
-END_TEST
 
-START_TEST(mistakes_are_named) {
+TEST(mistakes_are_named) {
     static const char *const cases[][2] = {
         {"", "at the end"},           {"1 +", "at the end"},
         {"(1", "expected ')'"},       {"1 2", "expected an operator at '2'"},
@@ -59,9 +57,8 @@ START_TEST(mistakes_are_named) {
         expect_text(error, cases[i][1]);
     }
 }
-END_TEST
 
-START_TEST(any_text_gives_an_expression_or_a_reason) {
+TEST(any_text_gives_an_expression_or_a_reason) {
     static const char *const pieces[] = {"1", "0xFFFFFFFF", "r0", "total", "-", "<<",  "/", "%", "*",    "+",
                                          "(", ")",          "[",  "]",     "&", "s8[", "$", "~", "\xFF", " "};
     const Patient *patient = patient_start(IRQ_MODE_ROM);
@@ -81,12 +78,4 @@ START_TEST(any_text_gives_an_expression_or_a_reason) {
         expression_destroy(expression);
     }
     ck_assert_uint_gt(valid, 200);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, operators_bind_and_compute);
-    tcase_add_test(tests, names_read_the_console);
-    tcase_add_test(tests, mistakes_are_named);
-    tcase_add_test(tests, any_text_gives_an_expression_or_a_reason);
 }

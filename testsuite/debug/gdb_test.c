@@ -32,7 +32,7 @@ static char *section(const char *text, const char *mark) {
     return text_format("%.*s", (int)strcspn(start, "@"), start);
 }
 
-START_TEST(a_backtrace_reaches_the_interrupted_function_and_main) {
+LOOP_TEST(a_backtrace_reaches_the_interrupted_function_and_main, 0, PATIENTS) {
     const char *out = under_gdb(
         patient_rom(_i), "",
         "break work\ncontinue\ndelete\nbreak on_hblank\n"
@@ -50,10 +50,9 @@ START_TEST(a_backtrace_reaches_the_interrupted_function_and_main) {
     ck_assert_uint_eq(count_of(out, "@stop"), 12);
     EXPECT_IN_ORDER(out, "$1 = 1000", "$2 = 1");
 }
-END_TEST
 
 // Each way of starting again must reach the same cycle, and undo a change that was made at the very start.
-START_TEST(extended_mode_and_monitor_reset_start_again) {
+TEST(extended_mode_and_monitor_reset_start_again) {
     const char *out =
         under_target("extended-remote", patient_rom(0), "",
                      "define state\nprintf \"@%d:%d:%d\\n\", $frame, $line, $cycle\nend\n"
@@ -65,9 +64,8 @@ START_TEST(extended_mode_and_monitor_reset_start_again) {
     expect_text(out, "$1 = 0");
     free(first);
 }
-END_TEST
 
-START_TEST(nested_interrupts_show_as_frames_and_as_threads) {
+TEST(nested_interrupts_show_as_frames_and_as_threads) {
     EXPECT_IN_ORDER(
         under_gdb(NESTED_ROM, "--at 3",
                   "break on_vblank\ncontinue\nbreak on_hblank\ncontinue\nbacktrace\ninfo threads\n"),
@@ -75,9 +73,8 @@ START_TEST(nested_interrupts_show_as_frames_and_as_threads) {
         "<signal handler called>", "bios_intr_wait", "in main ()", "\"CPU\" (IRQ hblank)",
         "\"interrupted\" (main program)", "\"interrupted\" (IRQ vblank)", "on_vblank");
 }
-END_TEST
 
-START_TEST(next_stays_in_its_function_through_irqs_and_swis) {
+LOOP_TEST(next_stays_in_its_function_through_irqs_and_swis, 0, PATIENTS) {
     const char *out =
         under_gdb(patient_rom(_i), "",
                   "break work\ncontinue\ndelete\nset $before = hblanks\nset $steps = 0\n"
@@ -86,9 +83,8 @@ START_TEST(next_stays_in_its_function_through_irqs_and_swis) {
     ck_assert_uint_eq(count_of(out, "#0 "), 100);
     EXPECT_IN_ORDER(out, "$1 = 24", "$2 = 1");
 }
-END_TEST
 
-START_TEST(reverse_steps_come_back_to_the_same_registers) {
+LOOP_TEST(reverse_steps_come_back_to_the_same_registers, 0, PATIENTS) {
     const char *out =
         under_gdb(patient_rom(_i), "",
                   "break work\ncontinue\ndelete\nnext 2\necho @first\\n\ninfo all-registers\necho @\n"
@@ -102,10 +98,9 @@ START_TEST(reverse_steps_come_back_to_the_same_registers) {
     EXPECT_IN_ORDER(out, "No more reverse-execution history", "_start");
     free(first), free(away), free(second), free(third);
 }
-END_TEST
 
 // Unoptimised code finds its locals through r7, so this needs the registers that calls keep too.
-START_TEST(code_without_call_frame_information_unwinds_the_same) {
+LOOP_TEST(code_without_call_frame_information_unwinds_the_same, 0, PATIENTS) {
     static const char script[] = "break twice if number == 1005\ncontinue\nbacktrace -full\ndelete\n"
                                  "break on_vblank\ncontinue\nbreak on_hblank\ncontinue\nbacktrace -full\n"
                                  "delete\nfinish\n";
@@ -116,9 +111,8 @@ START_TEST(code_without_call_frame_information_unwinds_the_same) {
                     "<signal handler called>", "in main ()", "serve_irq (sources=");
     ck_assert_str_eq(out, under_gdb(patient_rom(_i), "", script));
 }
-END_TEST
 
-START_TEST(reverse_next_passes_over_thumb_calls) {
+LOOP_TEST(reverse_next_passes_over_thumb_calls, 0, PATIENTS) {
     const char *out = under_gdb(patient_rom(_i), "",
                                 "break work\ncontinue\ndelete\nnext 12\nset $steps = 0\n"
                                 "while $steps++ < 11\nreverse-next\nframe\nend\nprint turn\n"
@@ -126,10 +120,9 @@ START_TEST(reverse_next_passes_over_thumb_calls) {
     ck_assert_uint_eq(count_of(out, "#0  work (seed=1000)"), 11);
     EXPECT_IN_ORDER(out, "$1 = 0", "#0  twice (number=1000)", "in work (seed=1000)", "in main ()");
 }
-END_TEST
 
 // GCC's call-frame information for these is wrong. The debugger's own backtrace does not use it.
-START_TEST(backtraces_are_right_wherever_an_interrupt_lands) {
+TEST(backtraces_are_right_wherever_an_interrupt_lands) {
     const char *out =
         under_gdb(LEAVER_ROM, "",
                   "set print entry-values no\n"
@@ -155,9 +148,8 @@ START_TEST(backtraces_are_right_wherever_an_interrupt_lands) {
     expect_no_text(out, "Backtrace stopped");
     free(places);
 }
-END_TEST
 
-START_TEST(finish_leads_through_an_interrupted_epilogue) {
+TEST(finish_leads_through_an_interrupted_epilogue) {
     const char *out =
         under_gdb(LEAVER_ROM, "",
                   "break serve_irq\nset $resumes = 0\nwhile $resumes < 0xD0000000\ncontinue\n"
@@ -168,16 +160,14 @@ START_TEST(finish_leads_through_an_interrupted_epilogue) {
                     "visit (token=1234)", "in main ()", "$1 = 0", "$2 = 1");
     expect_no_text(strstr(out, "@after"), "thumb_epilogue");
 }
-END_TEST
 
-START_TEST(finish_stops_at_a_label_in_the_dispatcher) {
+TEST(finish_stops_at_a_label_in_the_dispatcher) {
     EXPECT_IN_ORDER(under_gdb(SYSTEM_MODE_ROM, "--frames 5",
                               "break serve_irq\ncontinue\ndelete\nfinish\necho @\nbacktrace\nprint $frame\n"),
                     "@#0  come_back", "<signal handler called>", "in main ()", "$1 = 0");
 }
-END_TEST
 
-START_TEST(watchpoints_name_dma_and_run_backwards) {
+TEST(watchpoints_name_dma_and_run_backwards) {
     EXPECT_IN_ORDER(
         under_gdb(SYSTEM_MODE_ROM, "--at 2",
                   "watch samples[3]\ncontinue\ndelete\nwatch staging[3]\nreverse-continue\nbacktrace\n"
@@ -185,9 +175,8 @@ START_TEST(watchpoints_name_dma_and_run_backwards) {
         "DMA3 wrote 0x00000803", "(staging+0xC)", "Old value = 1051", "New value = 2051", "Old value = 2051",
         "New value = 2035", "work (seed=2000)", "Value = 2", "on_vblank");
 }
-END_TEST
 
-START_TEST(monitor_has_the_prompts_commands_but_no_files) {
+TEST(monitor_has_the_prompts_commands_but_no_files) {
     const char *out =
         under_gdb(SYSTEM_MODE_ROM, "",
                   "monitor break irq vblank after 1\ncontinue\nmonitor backtrace\nmonitor delete\n"
@@ -198,29 +187,11 @@ START_TEST(monitor_has_the_prompts_commands_but_no_files) {
     ck_assert_uint_eq(count_of(out, "uses the host's files"), 3);
     ck_assert(!file_exists("stolen.txt") && !file_exists("stolen.png"));
 }
-END_TEST
 
-START_TEST(gdb_can_load_call_and_see_a_crash) {
+TEST(gdb_can_load_call_and_see_a_crash) {
     EXPECT_IN_ORDER(
         under_gdb(IRQ_MODE_ROM, "--keys 4:SELECT",
                   "load\nbreak publish\ncontinue\ndelete\nprint twice(21)\nset var total = 7\nprint total\n"
                   "finish\ncontinue\nreverse-stepi\nx/i $pc\n"),
         "$1 = 42", "$2 = 7", "jumped to unmapped address", "SIGSEGV", "bx");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_backtrace_reaches_the_interrupted_function_and_main, 0, PATIENTS);
-    tcase_add_test(tests, extended_mode_and_monitor_reset_start_again);
-    tcase_add_test(tests, nested_interrupts_show_as_frames_and_as_threads);
-    tcase_add_loop_test(tests, next_stays_in_its_function_through_irqs_and_swis, 0, PATIENTS);
-    tcase_add_loop_test(tests, reverse_steps_come_back_to_the_same_registers, 0, PATIENTS);
-    tcase_add_loop_test(tests, code_without_call_frame_information_unwinds_the_same, 0, PATIENTS);
-    tcase_add_loop_test(tests, reverse_next_passes_over_thumb_calls, 0, PATIENTS);
-    tcase_add_test(tests, backtraces_are_right_wherever_an_interrupt_lands);
-    tcase_add_test(tests, finish_leads_through_an_interrupted_epilogue);
-    tcase_add_test(tests, finish_stops_at_a_label_in_the_dispatcher);
-    tcase_add_test(tests, watchpoints_name_dma_and_run_backwards);
-    tcase_add_test(tests, monitor_has_the_prompts_commands_but_no_files);
-    tcase_add_test(tests, gdb_can_load_call_and_see_a_crash);
 }

@@ -6,7 +6,7 @@
 
 enum { STEP_KINDS = 4, STEPS = 200, WALK = 400, PIXEL_BYTES = 2 * GBA_WIDTH * GBA_HEIGHT };
 
-START_TEST(steps_stay_out_of_interrupts_and_can_be_taken_back) {
+LOOP_TEST(steps_stay_out_of_interrupts_and_can_be_taken_back, 0, PATIENTS *STEP_KINDS) {
     const Patient *patient = patient_start(patient_rom(_i / STEP_KINDS));
     MotionKind kind = MOTION_STEP_INSTRUCTION + _i % STEP_KINDS;
     bool over_calls = kind == MOTION_NEXT_INSTRUCTION || kind == MOTION_NEXT_LINE;
@@ -28,9 +28,8 @@ START_TEST(steps_stay_out_of_interrupts_and_can_be_taken_back) {
         ck_assert(i % 20 || gba_state_hash(patient->gba) == hashes[i]);
     }
 }
-END_TEST
 
-START_TEST(steps_enter_interrupts_and_the_bios_when_asked) {
+LOOP_TEST(steps_enter_interrupts_and_the_bios_when_asked, 0, 2) {
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     patient_run_to(patient, "work");
     Motion step = {.kind = MOTION_STEP_INSTRUCTION, .into_irqs = _i, .into_bios = !_i};
@@ -39,9 +38,8 @@ START_TEST(steps_enter_interrupts_and_the_bios_when_asked) {
     ck_assert_uint_eq(gba_pc(patient->gba), _i ? 0x18 : 0x08);
     ck_assert_uint_eq(patient_level(patient), _i);
 }
-END_TEST
 
-START_TEST(next_passes_over_a_wait_for_vblank) {
+LOOP_TEST(next_passes_over_a_wait_for_vblank, 0, PATIENTS) {
     const Patient *patient = patient_start(patient_rom(_i));
     patient_run_to(patient, "publish");
     patient_move(patient, MOTION_FINISH);
@@ -54,9 +52,8 @@ START_TEST(next_passes_over_a_wait_for_vblank) {
     patient_move_back(patient, MOTION_NEXT_LINE);
     ck_assert_uint_eq(gba_time(patient->gba), before);
 }
-END_TEST
 
-START_TEST(finish_leaves_a_function_either_way) {
+TEST(finish_leaves_a_function_either_way) {
     const Patient *patient = patient_start(NESTED_ROM);
     patient_run_to(patient, "twice");
     patient_move(patient, MOTION_FINISH);
@@ -67,9 +64,8 @@ START_TEST(finish_leaves_a_function_either_way) {
     patient_move(patient, MOTION_STEP_INSTRUCTION);
     ck_assert_uint_eq(gba_pc(patient->gba), patient_address(patient, "work"));
 }
-END_TEST
 
-START_TEST(an_interrupt_is_finished_one_level_at_a_time) {
+LOOP_TEST(an_interrupt_is_finished_one_level_at_a_time, 0, 2) {
     const Patient *patient = patient_start(NESTED_ROM);
     patient_run_to(patient, "on_vblank");
     uint32_t outer = patient_level(patient);
@@ -83,7 +79,6 @@ START_TEST(an_interrupt_is_finished_one_level_at_a_time) {
     for (unsigned i = 0; i <= DEBUGGER_PC; i++)
         ck_assert_uint_eq(debugger_register(patient->debugger, 0x1F, i), interrupted.registers[i]);
 }
-END_TEST
 
 typedef struct Sighting {
     uint64_t time, hash;
@@ -126,7 +121,7 @@ static void wander(const Patient *patient, uint64_t *seed) {
     debugger_interrupt(patient->debugger);
 }
 
-START_TEST(debugging_changes_no_state_hash) {
+LOOP_TEST(debugging_changes_no_state_hash, 0, PATIENTS) {
     const Patient *patient =
         patient_start_with(patient_rom(_i), "3-9:A,12:B+UP", (DebuggerConfig){.history_bytes = 1 << 20});
     Sighting sightings[WALK + 1];
@@ -155,9 +150,8 @@ START_TEST(debugging_changes_no_state_hash) {
     gba_destroy(undisturbed);
     gba_destroy(sampled);
 }
-END_TEST
 
-START_TEST(an_edit_ends_history_and_is_replayed) {
+TEST(an_edit_ends_history_and_is_replayed) {
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     patient_go_to(patient, gba_frame_end(30));
     patient_go_to(patient, gba_moment_time((GbaMoment){5, 100, 0}));
@@ -174,9 +168,8 @@ START_TEST(an_edit_ends_history_and_is_replayed) {
     debugger_move(patient->debugger, &(Motion){.time = gba_moment_time((GbaMoment){6, 100, 0})});
     ck_assert_uint_eq(patient_variable(patient, "vblanks"), 101);
 }
-END_TEST
 
-START_TEST(a_crash_can_be_stepped_back_from) {
+TEST(a_crash_can_be_stepped_back_from) {
     const Patient *patient = patient_start_with(IRQ_MODE_ROM, "5:SELECT", (DebuggerConfig){0});
     ck_assert_int_eq(patient_move(patient, MOTION_CONTINUE)->reason, STOP_CRASH);
     uint32_t address = gba_crash(patient->gba)->address;
@@ -186,9 +179,8 @@ START_TEST(a_crash_can_be_stepped_back_from) {
     ck_assert_uint_eq(gba_pc(patient->gba), address);
     ck_assert_int_eq(patient_move(patient, MOTION_STEP_INSTRUCTION)->reason, STOP_CRASH);
 }
-END_TEST
 
-START_TEST(a_rewind_draws_its_frame) {
+TEST(a_rewind_draws_its_frame) {
     const Patient *patient = patient_start(LATE_WRITE_ROM);
     static uint16_t torn[PIXEL_BYTES / 2];
     debugger_set_output(patient->debugger, true, false);
@@ -199,7 +191,6 @@ START_TEST(a_rewind_draws_its_frame) {
     patient_go_to(patient, gba_frame_end(20));
     ck_assert(!memcmp(torn, gba_picture(patient->gba), PIXEL_BYTES));
 }
-END_TEST
 
 static bool add_up(void *total, const TraceStep *step) {
     GbaCycles *cycles = total;
@@ -209,7 +200,7 @@ static bool add_up(void *total, const TraceStep *step) {
     return true;
 }
 
-START_TEST(a_retrace_accounts_for_every_cycle) {
+TEST(a_retrace_accounts_for_every_cycle) {
     const Patient *patient = patient_start(NESTED_ROM);
     patient_run_to(patient, "work");
     uint64_t from = gba_time(patient->gba);
@@ -221,18 +212,4 @@ START_TEST(a_retrace_accounts_for_every_cycle) {
     ck_assert_uint_eq(total.executed + total.dma + total.halted, gba_time(patient->gba) - from);
     ck_assert_uint_eq(total.dma, gba_cycles(patient->gba).dma - before.dma);
     ck_assert_uint_gt(total.halted, 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, steps_stay_out_of_interrupts_and_can_be_taken_back, 0, PATIENTS * STEP_KINDS);
-    tcase_add_loop_test(tests, steps_enter_interrupts_and_the_bios_when_asked, 0, 2);
-    tcase_add_loop_test(tests, next_passes_over_a_wait_for_vblank, 0, PATIENTS);
-    tcase_add_test(tests, finish_leaves_a_function_either_way);
-    tcase_add_loop_test(tests, an_interrupt_is_finished_one_level_at_a_time, 0, 2);
-    tcase_add_loop_test(tests, debugging_changes_no_state_hash, 0, PATIENTS);
-    tcase_add_test(tests, an_edit_ends_history_and_is_replayed);
-    tcase_add_test(tests, a_crash_can_be_stepped_back_from);
-    tcase_add_test(tests, a_rewind_draws_its_frame);
-    tcase_add_test(tests, a_retrace_accounts_for_every_cycle);
 }

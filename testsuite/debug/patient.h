@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "frontend/load/game.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "emu/debug/debugger.h"
 

@@ -11,16 +11,15 @@ static const char *transcript(const char *rom, const char *script) {
     return expect_status(gbascope_with_input(script, "debug", rom, "--source", SOURCE_DIR), 0).out;
 }
 
-START_TEST(a_stop_tells_the_moment_and_the_calls_across_interrupts) {
+TEST(a_stop_tells_the_moment_and_the_calls_across_interrupts) {
     EXPECT_IN_ORDER(transcript(NESTED_ROM, "break on_vblank after 2\nc\nbreak on_hblank\nc\nbt\nregs\n"),
                     "Breakpoint 2\nframe 3, line 160, cycle ", "left in H-blank", "vblank > hblank) | +",
                     "KEPT static void on_hblank(void)", "=> 0x08", "#0 ", "on_hblank", "serve_irq",
                     "dispatch_irq", "-- IRQ hblank, taken at 3:160:", "on_vblank", "-- IRQ vblank",
                     "BIOS VBlankIntrWait", "main", "Thumb sys", "irq: sp   03007F");
 }
-END_TEST
 
-START_TEST(every_kind_of_breakpoint_can_be_typed) {
+TEST(every_kind_of_breakpoint_can_be_typed) {
     char *script =
         text_format("tbreak patient.c:%u\nc\ntbreak irq vblank, timer0\nc\ntbreak irq-exit HBLANK\nc\n"
                     "tbreak line 100:500\nc\ntbreak dma 3\nc\ntbreak swi VBlankIntrWait\nc\n"
@@ -34,19 +33,17 @@ START_TEST(every_kind_of_breakpoint_can_be_typed) {
                     "Watchpoint 8: cwatch BG0HOFS");
     free(script);
 }
-END_TEST
 
 // In IWRAM: a load takes three cycles, and data processing one.
-START_TEST(listings_have_symbols_source_and_cycles) {
+TEST(listings_have_symbols_source_and_cycles) {
     EXPECT_IN_ORDER(
         transcript(SYSTEM_MODE_ROM,
                    "until work\ndis dispatch_irq, 3\ndis publish, 4\nuntil dispatch_irq\nrecent 6\n"),
         "dispatch_irq:", "mov r3, #0x04000000", "  1  0x03000000  mov r3,", "  3  0x03000008  ldr r0, [r2]",
         "publish:", "IO32(DMA3) =", "; 0x040000D4 DMA3SAD", "(IRQ entry)", "  7  BIOS IRQ", "push {r0,");
 }
-END_TEST
 
-START_TEST(hardware_is_decoded) {
+TEST(hardware_is_decoded) {
     ProgramRun run = gbascope_with_input("io dispstat\nio soundcnt\nirq\ntimers\ndma\nfifo\n", "debug",
                                          subject, "--at", "10:20:30");
     EXPECT_IN_ORDER(expect_status(run, 0).out, "frame 10, line 20, cycle 30 | H-blank in 977",
@@ -55,9 +52,8 @@ START_TEST(hardware_is_decoded) {
                     "DMA1  sound FIFO, 4 words, repeats", "buffers+", "FIFO_A (fixed)",
                     "left and right at 100%; TM0 plays one every 924 cycles");
 }
-END_TEST
 
-START_TEST(a_moment_inside_a_long_transfer_is_explained) {
+TEST(a_moment_inside_a_long_transfer_is_explained) {
     const char *out =
         transcript(IRQ_MODE_ROM, "until work\nset DMA3SAD = 0x02000000\nset DMA3DAD = 0x02010000\n"
                                  "set u32[DMA3CNT_L] = 0x84001000\ngoto +2000\ngoto +100\n");
@@ -65,15 +61,13 @@ START_TEST(a_moment_inside_a_long_transfer_is_explained) {
     ck_assert_ptr_nonnull(said);
     expect_no_text(strchr(said, '\n'), "DMA had the bus");
 }
-END_TEST
 
-START_TEST(values_are_shown_and_changed) {
+TEST(values_are_shown_and_changed) {
     EXPECT_IN_ORDER(transcript(IRQ_MODE_ROM,
                                "until twice\nset r0 = 20 + 1\nfinish\np r0\nset u16[colours] = 0x4241\n"
                                "x colours, 4\nset u8[0x05000003] = 5\np u16[0x05000002]\np &total\n"),
                     "42 = 0x0000002A", " 41 42 01 00", "AB..", "= 0x00000500", "= total");
 }
-END_TEST
 
 static uint64_t time_shown(const char *out) {
     char *next = strstr(out, "\nframe ");
@@ -83,7 +77,7 @@ static uint64_t time_shown(const char *out) {
     return gba_moment_time((GbaMoment){parts[0], parts[1], parts[2]});
 }
 
-START_TEST(the_command_in_a_report_opens_on_its_finding) {
+TEST(the_command_in_a_report_opens_on_its_finding) {
     json_t *report = program_json(gbascope("profile", subject, "--keys", "9:DOWN,20:B", "--json", "-").out);
     size_t count = json_array_size(json_at(report, "findings"));
     ck_assert_uint_ge(count, 2);
@@ -100,9 +94,8 @@ START_TEST(the_command_in_a_report_opens_on_its_finding) {
         free(line);
     }
 }
-END_TEST
 
-START_TEST(a_trace_and_a_screenshot_are_written) {
+TEST(a_trace_and_a_screenshot_are_written) {
     expect_text(transcript(IRQ_MODE_ROM,
                            "goto 2\nuntil twice\ntrace my trace.txt\nstepi 3\ntrace off\nscreenshot a.png\n"),
                 "Traced 3 instructions");
@@ -113,9 +106,8 @@ START_TEST(a_trace_and_a_screenshot_are_written) {
     ck_assert(picture_load("a.png", pixels, &error));
     ck_assert_uint_eq(pixels[0], 0x7FFF); // the patient keeps the screen blanked
 }
-END_TEST
 
-START_TEST(a_session_leaves_the_picture_and_sound_of_a_plain_run) {
+TEST(a_session_leaves_the_picture_and_sound_of_a_plain_run) {
     const char *rom = subject;
     expect_status(
         gbascope("run", rom, "--headless", "--frames", "20", "--wav", "a.wav", "--screenshot", "a.png"), 0);
@@ -129,9 +121,8 @@ START_TEST(a_session_leaves_the_picture_and_sound_of_a_plain_run) {
         ck_assert(!memcmp(plain.data, debugged.data, plain.size));
     }
 }
-END_TEST
 
-START_TEST(scripts_are_read_as_editors_save_them) {
+TEST(scripts_are_read_as_editors_save_them) {
     const char *clean = transcript(IRQ_MODE_ROM, "until work\nnext 2\nhash\n");
     ck_assert_str_eq(transcript(IRQ_MODE_ROM, "\xEF\xBB\xBFuntil work \r\n\r\nnext 2\t\r\nhash"), clean);
     ck_assert_str_eq(transcript(IRQ_MODE_ROM, "until work\rnext 2\r\rhash\r"), clean);
@@ -145,9 +136,8 @@ START_TEST(scripts_are_read_as_editors_save_them) {
                            patient_rom(0), NULL};
     expect_text(program_spawn("", words).err, "standard input: is not plain text in UTF-8");
 }
-END_TEST
 
-START_TEST(a_script_ends_at_its_first_mistake) {
+TEST(a_script_ends_at_its_first_mistake) {
     static const char *const cases[][2] = {
         {"braek main", "standard input:1: unknown command 'braek'; did you mean 'break'?"},
         {"break nowhere", "'nowhere' is no register or symbol"},
@@ -177,21 +167,19 @@ START_TEST(a_script_ends_at_its_first_mistake) {
     expect_refusal(gbascope("debug", "rom.elf", "--at", "1:228:0"), "lines to 227");
     expect_refusal(gbascope("debug", "rom.elf", "--frames", "5", "--at", "finding:9"), "no finding 9");
 }
-END_TEST
 
-START_TEST(continue_always_comes_back) {
+TEST(continue_always_comes_back) {
     ProgramRun run = gbascope_with_input("c\nc\n", "debug", patient_rom(0), "--frames", "7");
     EXPECT_IN_ORDER(expect_status(run, 0).out, "Paused after 7 frames", "Paused after 14 frames");
     run = gbascope_with_input("c\n", "debug", patient_rom(0), "--keys", "3:SELECT");
     EXPECT_IN_ORDER(expect_status(run, 3).out, "Crashed at 0x08", ": jumped to unmapped address 0x01000000");
 }
-END_TEST
 
 static void print_offer(void *out, const char *word) {
     fprintf(out, "%s ", word);
 }
 
-START_TEST(commands_events_and_symbols_are_completed) {
+TEST(commands_events_and_symbols_are_completed) {
     static const char *const cases[][2] = {{"reverse-st", "reverse-step reverse-stepi "},
                                            {"help bac", "backtrace "},
                                            {"b on_h", "on_hblank "},
@@ -210,21 +198,4 @@ START_TEST(commands_events_and_symbols_are_completed) {
     }
     Error error;
     ck_assert(shell_finish(&shell, &error));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_stop_tells_the_moment_and_the_calls_across_interrupts);
-    tcase_add_test(tests, every_kind_of_breakpoint_can_be_typed);
-    tcase_add_test(tests, listings_have_symbols_source_and_cycles);
-    tcase_add_test(tests, hardware_is_decoded);
-    tcase_add_test(tests, a_moment_inside_a_long_transfer_is_explained);
-    tcase_add_test(tests, values_are_shown_and_changed);
-    tcase_add_test(tests, the_command_in_a_report_opens_on_its_finding);
-    tcase_add_test(tests, a_trace_and_a_screenshot_are_written);
-    tcase_add_test(tests, a_session_leaves_the_picture_and_sound_of_a_plain_run);
-    tcase_add_test(tests, scripts_are_read_as_editors_save_them);
-    tcase_add_test(tests, a_script_ends_at_its_first_mistake);
-    tcase_add_test(tests, continue_always_comes_back);
-    tcase_add_test(tests, commands_events_and_symbols_are_completed);
 }

@@ -43,7 +43,7 @@ static const char *ask(GdbSession *session, const char *data) {
     return exchange(session, framed(data));
 }
 
-START_TEST(packets_are_checked_and_may_come_in_pieces) {
+TEST(packets_are_checked_and_may_come_in_pieces) {
     GdbSession *session = open_session();
     ck_assert_str_eq(exchange(session, "+$pf#00"), "-");
     ck_assert_str_eq(exchange(session, "$p"), "");
@@ -53,9 +53,8 @@ START_TEST(packets_are_checked_and_may_come_in_pieces) {
     ck_assert_str_eq(exchange(session, "noise$cut short$vNothing#4d"), "+$#00");
     gdb_session_destroy(session);
 }
-END_TEST
 
-START_TEST(malformed_requests_get_errors) {
+TEST(malformed_requests_get_errors) {
     static const char *const requests[] = {"m",
                                            "m2000000",
                                            "m100000000,4",
@@ -88,9 +87,8 @@ START_TEST(malformed_requests_get_errors) {
     ck_assert_uint_eq(gba_state_hash(shell.gba), hash);
     gdb_session_destroy(session);
 }
-END_TEST
 
-START_TEST(ctrl_c_stops_outside_thumb_epilogues) {
+TEST(ctrl_c_stops_outside_thumb_epilogues) {
     enum { STOPS = 100 };
     shell_init(&shell, &(ShellConfig){.debugger = patient_start(LEAVER_ROM)->debugger}, NULL);
     GdbSession *session = gdb_session_create(&shell);
@@ -107,7 +105,6 @@ START_TEST(ctrl_c_stops_outside_thumb_epilogues) {
     ck_assert_uint_gt(in_epilogues, 0);
     gdb_session_destroy(session);
 }
-END_TEST
 
 static const char *ask_to_open(GdbSession *session, const char *path, const char *flags) {
     TextBuilder request;
@@ -122,7 +119,7 @@ static const char *ask_to_open(GdbSession *session, const char *path, const char
     return replies;
 }
 
-START_TEST(no_host_file_is_served_or_written) {
+TEST(no_host_file_is_served_or_written) {
     GdbSession *session = open_session();
     folder_write_text("secret", "text");
     expect_text(ask_to_open(session, "secret", "0"), "$F-1,2#");
@@ -136,17 +133,15 @@ START_TEST(no_host_file_is_served_or_written) {
                                                    "ELF#");
     gdb_session_destroy(session);
 }
-END_TEST
 
-START_TEST(a_client_that_speaks_http_is_dropped) {
+TEST(a_client_that_speaks_http_is_dropped) {
     GdbSession *session = open_session();
     ck_assert_str_eq(exchange(session, "POST / HTTP/1.1\r\n\r\n$k#6b"), "");
     ck_assert_int_eq(gdb_session_ending(session), GDB_DETACHED);
     gdb_session_destroy(session);
 }
-END_TEST
 
-START_TEST(random_requests_are_all_survived) {
+TEST(random_requests_are_all_survived) {
     static const char *const starts[] = {"m",
                                          "M",
                                          "X",
@@ -185,7 +180,6 @@ START_TEST(random_requests_are_all_survived) {
     expect_text(ask(session, "qC"), "$QC1#");
     gdb_session_destroy(session);
 }
-END_TEST
 
 // Asks the system what the server's socket, one of this process's descriptors, is bound to.
 static struct sockaddr_in bound_address(const GdbServer *server) {
@@ -221,7 +215,7 @@ static void await(GdbServer *server, Debugger *debugger, int client, const char 
     }
 }
 
-START_TEST(the_server_obeys_control_c_and_outlives_a_client) {
+TEST(the_server_obeys_control_c_and_outlives_a_client) {
     const Patient *patient = patient_start(NESTED_ROM);
     Error error;
     GdbServer *server = gdb_server_open(patient->debugger, NULL, "0", &error);
@@ -248,15 +242,4 @@ START_TEST(the_server_obeys_control_c_and_outlives_a_client) {
     close(client);
     gdb_server_close(server);
     expect_refusal(gbascope("gdb", patient_rom(0), "--port", "70000"), "is no port");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, packets_are_checked_and_may_come_in_pieces);
-    tcase_add_test(tests, malformed_requests_get_errors);
-    tcase_add_test(tests, ctrl_c_stops_outside_thumb_epilogues);
-    tcase_add_test(tests, no_host_file_is_served_or_written);
-    tcase_add_test(tests, a_client_that_speaks_http_is_dropped);
-    tcase_add_test(tests, random_requests_are_all_survived);
-    tcase_add_test(tests, the_server_obeys_control_c_and_outlives_a_client);
 }

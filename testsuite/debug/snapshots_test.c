@@ -1,7 +1,7 @@
 #include "emu/debug/snapshots.h"
 
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static void expect_kept_whole(const Snapshots *snapshots, uint64_t time, size_t 
     ck_assert(!memcmp(loaded, contents_at(snapshots_before(snapshots, time), changing), SIZE));
 }
 
-START_TEST(unchanged_pages_are_stored_once) {
+TEST(unchanged_pages_are_stored_once) {
     Snapshots *snapshots = snapshots_create(SIZE, BUDGET);
     for (uint64_t time = 1; time <= 500; time++)
         snapshots_add(snapshots, time, contents_at(time, 100), false);
@@ -29,9 +29,8 @@ START_TEST(unchanged_pages_are_stored_once) {
         expect_kept_whole(snapshots, time, 100);
     snapshots_destroy(snapshots);
 }
-END_TEST
 
-START_TEST(gaps_grow_with_distance_and_the_budget_holds) {
+TEST(gaps_grow_with_distance_and_the_budget_holds) {
     enum { LAST = 3000 };
     Snapshots *snapshots = snapshots_create(SIZE, BUDGET);
     for (uint64_t time = 1; time <= LAST; time++) {
@@ -47,9 +46,8 @@ START_TEST(gaps_grow_with_distance_and_the_budget_holds) {
     ck_assert_uint_eq(snapshots_next_edit(snapshots, 100), UINT64_MAX);
     snapshots_destroy(snapshots);
 }
-END_TEST
 
-START_TEST(endless_edits_cost_the_oldest_history) {
+TEST(endless_edits_cost_the_oldest_history) {
     Snapshots *snapshots = snapshots_create(SIZE, BUDGET);
     for (uint64_t time = 1; time <= 500; time++)
         snapshots_add(snapshots, time, contents_at(time, SIZE), true);
@@ -59,11 +57,4 @@ START_TEST(endless_edits_cost_the_oldest_history) {
     ck_assert_uint_eq(snapshots_before(snapshots, 500), 490);
     expect_kept_whole(snapshots, 500, SIZE);
     snapshots_destroy(snapshots);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, unchanged_pages_are_stored_once);
-    tcase_add_test(tests, gaps_grow_with_distance_and_the_budget_holds);
-    tcase_add_test(tests, endless_edits_cost_the_oldest_history);
 }

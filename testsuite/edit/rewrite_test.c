@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "frontend/edit/yaml_rewrite.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -47,16 +47,15 @@ static const char *const changes[][3] = {
     {"s: [a: 1, b]\n", "s: [{a: 1, c: 2}, b]\n"},
 };
 
-START_TEST(a_change_touches_only_its_own_text) {
+LOOP_TEST(a_change_touches_only_its_own_text, 0, COUNT_OF(changes)) {
     json_t *wanted = value_of(changes[_i][changes[_i][2] ? 2 : 1]);
     char *result = rewrite(changes[_i][0], wanted);
     ck_assert_str_eq(result, changes[_i][1]);
     free(result);
     json_decref(wanted);
 }
-END_TEST
 
-START_TEST(the_demo_keeps_every_byte) {
+TEST(the_demo_keeps_every_byte) {
     const char *text = folder_read_text(SOURCE_DIR "/engine/demo/demo.yml");
     json_t *value = value_of(text);
     char *result = rewrite(text, value);
@@ -64,7 +63,6 @@ START_TEST(the_demo_keeps_every_byte) {
     free(result);
     json_decref(value);
 }
-END_TEST
 
 static uint32_t seed;
 
@@ -132,7 +130,7 @@ static const char awkward[] =
     "c: &c\r\n  d: >\r\n    folded\r\n\r\n  # last\r\n  e: &e long\r\n    text\r\nf: {<<: *c, g: *e}\r\n";
 
 // yaml_rewrite() checks that its result has the wanted value, so it is enough that it never gives up.
-START_TEST(any_run_of_changes_can_be_written) {
+LOOP_TEST(any_run_of_changes_can_be_written, 0, 8) {
     seed = _i;
     for (int round = 0; round < 25; round++) {
         char *text = text_copy(_i % 2 ? awkward : folder_read_text(SOURCE_DIR "/engine/demo/demo.yml"));
@@ -146,11 +144,4 @@ START_TEST(any_run_of_changes_can_be_written) {
         }
         free(text);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_change_touches_only_its_own_text, 0, COUNT_OF(changes));
-    tcase_add_test(tests, the_demo_keeps_every_byte);
-    tcase_add_loop_test(tests, any_run_of_changes_can_be_written, 0, 8);
 }

@@ -9,7 +9,7 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ static const struct {
     {module_it, "0.0: 68 4 FF 0, 4.0: 0 0 0 1402, 5.0: 0 0 0 1412, 8.0: 0 0 0 504"},
 };
 
-START_TEST(a_module_sounds_as_libopenmpt_plays_it) {
+LOOP_TEST(a_module_sounds_as_libopenmpt_plays_it, 0, COUNT_OF(songs)) {
     Comparison comparison;
     Error error;
     ck_assert_msg(comparison_run("song", songs[_i].make(2, 16, songs[_i].cells), &comparison, &error), "%s",
@@ -65,7 +65,6 @@ START_TEST(a_module_sounds_as_libopenmpt_plays_it) {
                   comparison.same_rows, comparison.time_error, comparison.peer.cents,
                   comparison.peer.agreeing);
 }
-END_TEST
 
 // So many notes that tracks call one another, at every depth.
 static Bytes random_module(uint64_t seed, unsigned channels) {
@@ -81,16 +80,15 @@ static Bytes random_module(uint64_t seed, unsigned channels) {
     return module_xm(channels, 32, kept(text_end(&text)));
 }
 
-START_TEST(a_random_module_sounds_as_libopenmpt_plays_it) {
+LOOP_TEST(a_random_module_sounds_as_libopenmpt_plays_it, 0, 2) {
     Comparison comparison;
     Error error;
     ck_assert(comparison_run("song", random_module(_i, 4 + 6 * _i), &comparison, &error));
     ck_assert_msg(comparison_passes(&comparison), "%.1f cents, %.2f alike", comparison.peer.cents,
                   comparison.peer.agreeing);
 }
-END_TEST
 
-START_TEST(a_song_fills_the_output_and_does_not_clip) {
+TEST(a_song_fills_the_output_and_does_not_clip) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(random_module(1, 12)), NULL);
     RigSound sound = rig_render(snd, 920);
@@ -101,9 +99,8 @@ START_TEST(a_song_fills_the_output_and_does_not_clip) {
     }
     ck_assert(peak > 112 && clipped < 20);
 }
-END_TEST
 
-START_TEST(a_song_plays_on_the_console_with_no_finding) {
+TEST(a_song_plays_on_the_console_with_no_finding) {
     Bytes module = random_module(2, 16);
     folder_write("song.xm", module.data, module.size);
     expect_status(gbascope("pack", "song.xm", "--rom", "song.gba"), 0);
@@ -113,9 +110,8 @@ START_TEST(a_song_plays_on_the_console_with_no_finding) {
     ck_assert_msg(!json_array_size(json_at(report, "findings")), "%.900s", strstr(text, "\"findings\""));
     ck_assert_double_gt(json_number_value(json_at(report, "levels.peak_db")), -6);
 }
-END_TEST
 
-START_TEST(patterns_that_come_again_take_almost_no_room) {
+TEST(patterns_that_come_again_take_almost_no_room) {
     char cells[2048] = "";
     size_t sizes[2];
     for (unsigned row = 0; row < 20 * 32; row += 32) {
@@ -125,7 +121,6 @@ START_TEST(patterns_that_come_again_take_almost_no_room) {
     }
     ck_assert_uint_le(sizes[1] - sizes[0], 20 * sizeof(SndSegment) + 32);
 }
-END_TEST
 
 // A steady level on the left that says which row it is on: 64 at first, 32 from 1:0 and 16 from 1:8.
 static const SndSong *stairs(bool baked) {
@@ -141,7 +136,7 @@ static int full_level(const SndSong *song) {
     return rig_level(snd, 1);
 }
 
-START_TEST(a_jump_takes_up_the_speed_and_keeps_the_settings) {
+LOOP_TEST(a_jump_takes_up_the_speed_and_keeps_the_settings, 0, 2) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, stairs(_i), NULL);
     snd_song_set_volume(snd, 0, SND_FULL_VOLUME / 2);
@@ -152,9 +147,8 @@ START_TEST(a_jump_takes_up_the_speed_and_keeps_the_settings) {
     ck_assert_double_eq_tol(left[ROW_SAMPLES + 2], full_level(stairs(_i)) / 8.0, 1);
     ck_assert(snd_song_row(snd, 0).order == 1 && snd_song_row(snd, 0).row == 8);
 }
-END_TEST
 
-START_TEST(tempo_and_pitch_are_set_apart) {
+LOOP_TEST(tempo_and_pitch_are_set_apart, 0, 2) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0,
                   _i ? song_of(module_xm(2, 64, "0.0: 49 2 0 800")) : rig_song("M.K.", "0.0: 428 1 0"), NULL);
@@ -169,9 +163,8 @@ START_TEST(tempo_and_pitch_are_set_apart) {
     ck_assert_int_eq(snd_song_row(snd, 0).row, 4 * 60 * RIG_FRAME / ROW_SAMPLES);
     ck_assert_double_eq_tol(cycles[1], 2.0 * cycles[0], 3);
 }
-END_TEST
 
-START_TEST(a_channels_volume_reaches_the_notes_that_it_left_ringing) {
+TEST(a_channels_volume_reaches_the_notes_that_it_left_ringing) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(module_it(2, 64, "0.0: 49 1 0 0, 0.1: 61 3 FF 0, 1.1: 65 3 FF 0")), NULL);
     ck_assert_int_ne(rig_level(snd, 9) | rig_level(snd, 1), 0);
@@ -180,19 +173,17 @@ START_TEST(a_channels_volume_reaches_the_notes_that_it_left_ringing) {
     for (int i = 0; i < RIG_FRAME; i++)
         ck_assert_int_eq(left[i], 0);
 }
-END_TEST
 
 // The note that the end leaves ringing must be cut on every later pass, as it is when the song is played on.
-START_TEST(a_song_loops_with_what_its_end_left_sounding) {
+TEST(a_song_loops_with_what_its_end_left_sounding) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(module_xm(2, 4, "2.0: 0 0 10 0, 7.0: 49 1 0 800")), NULL);
     const int8_t *left = rig_render(snd, 240).left;
     for (size_t row = 0; row < 32; row++)
         ck_assert_int_eq(left[row * ROW_SAMPLES + 500] != 0, row >= 7 && (row % 8 == 7 || row % 8 < 2));
 }
-END_TEST
 
-START_TEST(orders_that_the_song_does_not_reach_can_be_played) {
+TEST(orders_that_the_song_does_not_reach_can_be_played) {
     Snd *snd = rig_create();
     const SndSong *song = song_of(module_xm(2, 4, "3.0: 0 0 0 B00, 4.0: 49 1 0 800, 7.0: 0 0 0 B01"));
     snd_song_play(snd, 0, song, NULL);
@@ -201,17 +192,15 @@ START_TEST(orders_that_the_song_does_not_reach_can_be_played) {
     ck_assert_int_gt(rig_level(snd, 100), 0);
     ck_assert_int_eq(snd_song_row(snd, 0).order, 1);
 }
-END_TEST
 
-START_TEST(a_mod_of_more_than_eight_channels_is_baked) {
+TEST(a_mod_of_more_than_eight_channels_is_baked) {
     media_mod("x.mod", (MediaMod){"16CH", 16, 1, {{0, 0, 15, 64, 0}}});
     Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(media_get("x.mod")), NULL);
     ck_assert_int_ge(rig_level(snd, 2), 60);
 }
-END_TEST
 
-START_TEST(damaged_commands_do_no_harm) {
+TEST(damaged_commands_do_no_harm) {
     Bytes bank = bank_of(random_module(3, 4));
     const SndBakedSong *song = snd_song_baked(snd_bank_first_song(bank.data));
     uint8_t *first = (uint8_t *)snd_follow(&song->segments),
@@ -228,9 +217,8 @@ START_TEST(damaged_commands_do_no_harm) {
         ck_assert(snd_song_playing(snd, 0));
     }
 }
-END_TEST
 
-START_TEST(cues_find_a_modules_bars_markers_and_controls) {
+TEST(cues_find_a_modules_bars_markers_and_controls) {
     Bytes module = module_xm(2, 96, "0.0: 49 1 0 800, 3.1: 0 0 0 E85, 191.1: 0 0 0 0");
     media_put("x.xm", module.data, module.size);
     studio_open("cues:\n Song: {music: true, media: {file: x.xm, markers: {E85: 'Callback:E', '1:80': "
@@ -253,7 +241,6 @@ START_TEST(cues_find_a_modules_bars_markers_and_controls) {
     ck_assert_str_eq(studio_log(), "E Late ");
     ck_assert_double_eq_tol(studio_find(10, jumped) - jumped, 2 * row, 2);
 }
-END_TEST
 
 // Voices.
 
@@ -272,7 +259,7 @@ static unsigned voices_in(const Snd *snd, SndUse use) {
     return count;
 }
 
-START_TEST(effects_borrow_the_quietest_of_a_songs_voices) {
+TEST(effects_borrow_the_quietest_of_a_songs_voices) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(16), NULL);
     int whole = rig_level(snd, 1);
@@ -288,9 +275,8 @@ START_TEST(effects_borrow_the_quietest_of_a_songs_voices) {
         ck_assert(snd_play(snd, &effect));
     ck_assert(!snd_playing(snd, first) && !rig_level(snd, 1));
 }
-END_TEST
 
-START_TEST(a_channel_takes_a_free_voice_when_its_own_is_still_borrowed) {
+TEST(a_channel_takes_a_free_voice_when_its_own_is_still_borrowed) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(8), NULL);
     snd_song_play(snd, 1, chord(8), NULL);
@@ -303,9 +289,8 @@ START_TEST(a_channel_takes_a_free_voice_when_its_own_is_still_borrowed) {
     rig_render(snd, 2);
     ck_assert(voices_in(snd, SND_USE_SONG) == 8 && voices_in(snd, SND_USE_EFFECT) == 1);
 }
-END_TEST
 
-START_TEST(the_louder_of_two_large_songs_has_the_voices) {
+TEST(the_louder_of_two_large_songs_has_the_voices) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(16), NULL);
     int whole = rig_level(snd, 1);
@@ -313,34 +298,12 @@ START_TEST(the_louder_of_two_large_songs_has_the_voices) {
     snd_song_set_volume(snd, 0, SND_FULL_VOLUME / 8);
     ck_assert_int_eq(rig_level(snd, 2), whole);
 }
-END_TEST
 
-START_TEST(an_event_takes_a_priority_for_one_call) {
+TEST(an_event_takes_a_priority_for_one_call) {
     Snd *snd = rig_create();
     const SndEvent *event = rig_event((SndEvent){.priority = 10, .variant_count = 1, .volume = 256}, 0);
     for (int i = 0; i < SND_VOICES; i++)
         snd_event(snd, event, SND_FULL_VOLUME, SND_LEFT);
     ck_assert(!snd_event(snd, event, SND_FULL_VOLUME, SND_LEFT));
     ck_assert(snd_event_with_priority(snd, event, SND_FULL_VOLUME, SND_LEFT, 11));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_module_sounds_as_libopenmpt_plays_it, 0, COUNT_OF(songs));
-    tcase_add_loop_test(tests, a_random_module_sounds_as_libopenmpt_plays_it, 0, 2);
-    tcase_add_test(tests, a_song_fills_the_output_and_does_not_clip);
-    tcase_add_test(tests, a_song_plays_on_the_console_with_no_finding);
-    tcase_add_test(tests, patterns_that_come_again_take_almost_no_room);
-    tcase_add_loop_test(tests, a_jump_takes_up_the_speed_and_keeps_the_settings, 0, 2);
-    tcase_add_loop_test(tests, tempo_and_pitch_are_set_apart, 0, 2);
-    tcase_add_test(tests, a_channels_volume_reaches_the_notes_that_it_left_ringing);
-    tcase_add_test(tests, a_song_loops_with_what_its_end_left_sounding);
-    tcase_add_test(tests, orders_that_the_song_does_not_reach_can_be_played);
-    tcase_add_test(tests, a_mod_of_more_than_eight_channels_is_baked);
-    tcase_add_test(tests, damaged_commands_do_no_harm);
-    tcase_add_test(tests, cues_find_a_modules_bars_markers_and_controls);
-    tcase_add_test(tests, effects_borrow_the_quietest_of_a_songs_voices);
-    tcase_add_test(tests, a_channel_takes_a_free_voice_when_its_own_is_still_borrowed);
-    tcase_add_test(tests, the_louder_of_two_large_songs_has_the_voices);
-    tcase_add_test(tests, an_event_takes_a_priority_for_one_call);
 }

@@ -6,7 +6,7 @@
 #include "testsuite/engine/rig.h"
 #include "testsuite/engine/scene.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -15,7 +15,7 @@ static const char masked_elf[] = GUEST_DIR "/engine_masked.elf";
 
 enum { MASKED_FRAMES = 600 };
 
-START_TEST(the_arm_mixer_matches_the_c_mixer) {
+TEST(the_arm_mixer_matches_the_c_mixer) {
     Bytes rom = folder_read(GUEST_DIR "/engine_scenes.gba");
     Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size});
     gba_set_output(gba, false, false);
@@ -38,7 +38,6 @@ START_TEST(the_arm_mixer_matches_the_c_mixer) {
     ck_assert_uint_gt(gba_peek(gba, SCENE_INTERRUPTS, 4), 100000);
     gba_destroy(gba);
 }
-END_TEST
 
 // Cycles per output sample at 31,536 Hz.
 static double mixer_cost(Bytes module, bool symbols) {
@@ -71,23 +70,21 @@ static double share_of_maxmod(const unsigned notes[8]) {
     return mixer_cost(rig_module("8CHN", cells), true) / maxmod;
 }
 
-START_TEST(eight_panned_voices_cost_less_than_maxmod) {
+LOOP_TEST(eight_panned_voices_cost_less_than_maxmod, 0, COUNT_OF(periods)) {
     unsigned note = periods[_i];
     ck_assert_double_le(share_of_maxmod((unsigned[]){note, note, note, note, note, note, note, note}),
                         note >= 254 ? 0.5 : 1);
 }
-END_TEST
 
 // Its first row is loud enough that it does not get the full gain.
-START_TEST(an_amiga_song_takes_the_narrow_path) {
+TEST(an_amiga_song_takes_the_narrow_path) {
     const char *cells =
         "0.0: 428 3 0, 0.3: 428 3 0, 1.0: 428 6 C30, 0.1: 320 6 C30, 0.2: 254 6 0, 1.3: 285 6 C20";
     ck_assert_double_le(mixer_cost(rig_module("M.K.", cells), true), 4 * 5.0);
 }
-END_TEST
 
 // Slow voices touch few words of the wide path's buffer. Only their upkeep may be left out.
-START_TEST(the_whole_mixer_is_found_without_symbols) {
+LOOP_TEST(the_whole_mixer_is_found_without_symbols, 0, 2) {
     static const char *const songs[] = {
         "0.0: 856 6 840, 0.1: 856 6 880, 0.2: 856 6 8C0",
         "0.0: 113 6 840, 0.1: 120 6 880, 0.2: 127 6 8C0, 0.3: 135 6 0, 0.4: 143 6 0, 0.5: 428 6 880",
@@ -95,7 +92,6 @@ START_TEST(the_whole_mixer_is_found_without_symbols) {
     Bytes module = rig_module("8CHN", songs[_i]);
     ck_assert_double_eq_tol(mixer_cost(module, false), mixer_cost(module, true), 3);
 }
-END_TEST
 
 static unsigned long iwram_of(const char *elf) {
     const char *sizes = program_spawn("", (const char *[]){GUEST_SIZE, "-A", elf, NULL}).out;
@@ -105,11 +101,10 @@ static unsigned long iwram_of(const char *elf) {
 }
 
 // No more than release 0.1.0 took.
-START_TEST(the_engine_takes_under_8_kb_of_iwram) {
+TEST(the_engine_takes_under_8_kb_of_iwram) {
     ck_assert_uint_gt(iwram_of(bare_elf), 4096);
     ck_assert_uint_le(iwram_of(bare_elf), 8180);
 }
-END_TEST
 
 // The ROMs below are late on purpose, which is a dropout. It must not be an over-read as well.
 static bool overreads(const char *elf, const char *frames, const char *keys) {
@@ -118,7 +113,7 @@ static bool overreads(const char *elf, const char *frames, const char *keys) {
 }
 
 // The ROM plays a steady level for one second, and misses frames meanwhile.
-START_TEST(a_late_frame_is_silent_and_loses_nothing) {
+TEST(a_late_frame_is_silent_and_loses_nothing) {
     Bytes rom = folder_read(GUEST_DIR "/engine_bare.gba");
     Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size});
     int level = 0;
@@ -139,7 +134,6 @@ START_TEST(a_late_frame_is_silent_and_loses_nothing) {
     ck_assert_int_le(abs((int)heard - GBA_SAMPLE_RATE), gaps + 1);
     ck_assert(!overreads(bare_elf, "120", "0:UP"));
 }
-END_TEST
 
 static const struct {
     const char *keys;
@@ -179,22 +173,20 @@ static unsigned count_foreign_sound(uint16_t keys) {
     return foreign;
 }
 
-START_TEST(the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory) {
+LOOP_TEST(the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory, 0, 5) {
     ck_assert_int_eq(count_foreign_sound(guards[_i].held) == 0, guards[_i].guarded);
     ck_assert_int_eq(overreads(masked_elf, "600", guards[_i].keys), !guards[_i].guarded);
 }
-END_TEST
 
 // In every frame with Start, and only in the first with Select. count_foreign_sound() insists on hearing
 // sound.
-START_TEST(the_engine_plays_if_the_game_takes_the_guard_before_it_has_started) {
+LOOP_TEST(the_engine_plays_if_the_game_takes_the_guard_before_it_has_started, 0, 4) {
     static const uint16_t keys[] = {HW_KEY_START, HW_KEY_SELECT, HW_KEY_START | HW_KEY_A,
                                     HW_KEY_SELECT | HW_KEY_A};
     unsigned foreign = count_foreign_sound(keys[_i]);
     if (keys[_i] == (HW_KEY_SELECT | HW_KEY_A))
         ck_assert_uint_eq(foreign, 0);
 }
-END_TEST
 
 static const char *sizes_with(const char *enums) {
     folder_write_text("sizes.c",
@@ -207,19 +199,6 @@ static const char *sizes_with(const char *enums) {
 }
 
 // The first is gcc's default for ARM, and the second clang's.
-START_TEST(structures_do_not_depend_on_the_size_of_enums) {
+TEST(structures_do_not_depend_on_the_size_of_enums) {
     ck_assert_str_eq(sizes_with("-fshort-enums"), sizes_with("-fno-short-enums"));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_engine_plays_if_the_game_takes_the_guard_before_it_has_started, 0, 4);
-    tcase_add_test(tests, structures_do_not_depend_on_the_size_of_enums);
-    tcase_add_test(tests, the_arm_mixer_matches_the_c_mixer);
-    tcase_add_test(tests, an_amiga_song_takes_the_narrow_path);
-    tcase_add_loop_test(tests, the_whole_mixer_is_found_without_symbols, 0, 2);
-    tcase_add_test(tests, the_engine_takes_under_8_kb_of_iwram);
-    tcase_add_test(tests, a_late_frame_is_silent_and_loses_nothing);
-    tcase_add_loop_test(tests, the_guard_keeps_a_late_or_missed_vblank_from_playing_other_memory, 0, 5);
-    tcase_add_loop_test(tests, eight_panned_voices_cost_less_than_maxmod, 0, COUNT_OF(periods));
 }

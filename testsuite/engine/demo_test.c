@@ -4,7 +4,7 @@
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <zlib.h>
 
@@ -17,10 +17,9 @@ static json_t *findings_with(const char *keys, const char *frames) {
                    "findings");
 }
 
-START_TEST(it_has_no_finding) {
+TEST(it_has_no_finding) {
     ck_assert_uint_eq(json_array_size(findings_with(busy_keys, "900")), 0);
 }
-END_TEST
 
 static const struct {
     const char *keys, *kind, *consequence;
@@ -35,7 +34,7 @@ static const struct {
     {"30:START", "lag_frame", "audio_dropout"},
 };
 
-START_TEST(each_key_plants_its_fault_for_a_while) {
+LOOP_TEST(each_key_plants_its_fault_for_a_while, 0, 8) {
     json_t *findings = findings_with(faults[_i].keys, "160");
     bool found = false;
     for (size_t i = 0; i < json_array_size(findings); i++) {
@@ -50,7 +49,6 @@ START_TEST(each_key_plants_its_fault_for_a_while) {
         gbascope("profile", "--keys", faults[_i].keys, "--frames", "260", "--skip", "160", "--json", "-");
     ck_assert_uint_eq(json_array_size(json_at(program_json(later.out), "findings")), 0);
 }
-END_TEST
 
 typedef struct Film {
     KeyScript keys;
@@ -88,7 +86,7 @@ static unsigned film_emulated(Film *film) {
     return boot_frames;
 }
 
-START_TEST(native_and_emulated_are_identical) {
+TEST(native_and_emulated_are_identical) {
     static Film emulated, native;
     Error error;
     ck_assert(keys_parse("keys", busy_keys, &emulated.keys, &error));
@@ -109,9 +107,8 @@ START_TEST(native_and_emulated_are_identical) {
     ck_assert_uint_gt(native.loud_frames, FRAMES * 3 / 4);
     ck_assert_uint_ne(native.pictures[100], native.pictures[101]);
 }
-END_TEST
 
-START_TEST(the_faults_run_natively) {
+TEST(the_faults_run_natively) {
     static Film film;
     Error error;
     ck_assert(keys_parse("keys", "10:UP,40:DOWN,70:LEFT,100:RIGHT,130:L,160:R,190:START,230:SELECT",
@@ -127,12 +124,4 @@ START_TEST(the_faults_run_natively) {
     keys_free(&film.keys);
     ck_assert_uint_eq(FRAMES - steps, 5); // the lag frames
     ck_assert_uint_gt(film.loud_frames, FRAMES * 3 / 4);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, it_has_no_finding);
-    tcase_add_test(tests, native_and_emulated_are_identical);
-    tcase_add_test(tests, the_faults_run_natively);
-    tcase_add_loop_test(tests, each_key_plants_its_fault_for_a_while, 0, 8);
 }

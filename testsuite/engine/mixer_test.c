@@ -1,7 +1,7 @@
 // What comes out of the C mixer: pitch, loops, volume, pan and clipping, each to the sample.
 #include "testsuite/engine/rig.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@ static const SndRate rates[] = {SND_RATE_10512, SND_RATE_18157, SND_RATE_31536};
 static const unsigned source_rates[] = {500, 8287, 11025, 16000, 22050, 31000, 44100, 96000};
 
 // A sawtooth of 100 steps, timed over its cycles, on the narrow path and the wide.
-START_TEST(pitch_is_exact) {
+LOOP_TEST(pitch_is_exact, 0, 48) {
     SndRate rate = rates[_i % 3];
     unsigned source_rate = source_rates[_i / 3 % 8], frames = 600;
     Snd *snd = rig_create();
@@ -28,7 +28,6 @@ START_TEST(pitch_is_exact) {
     ck_assert_int_le(abs((int)cycles - (int)(frames * rate / cycle)), 1);
     ck_assert_double_le(worst, 1.01);
 }
-END_TEST
 
 static void expect_ramp(const int8_t *sound, unsigned first, unsigned last, unsigned loop_length) {
     for (unsigned time = 0, level = first; time < 3 * RIG_FRAME; time++) {
@@ -37,7 +36,7 @@ static void expect_ramp(const int8_t *sound, unsigned first, unsigned last, unsi
     }
 }
 
-START_TEST(loops_and_ends_are_seamless) {
+LOOP_TEST(loops_and_ends_are_seamless, 0, 7) {
     static const struct {
         unsigned loop_length, from, to, loop, expected_loop;
     } cases[] = {{0, 0, 0, 0, 0},    {1, 0, 0, 0, 1},   {37, 5, 0, 0, 37}, {100, 0, 0, 0, 100},
@@ -52,9 +51,8 @@ START_TEST(loops_and_ends_are_seamless) {
                 cases[_i].expected_loop);
     ck_assert_int_eq(snd_playing(snd, handle), cases[_i].expected_loop != 0);
 }
-END_TEST
 
-START_TEST(volume_and_pan_are_linear) {
+TEST(volume_and_pan_are_linear) {
     uint64_t seed = 1;
     Snd *snd = rig_create();
     for (unsigned i = 0; i < 500; i++) {
@@ -70,9 +68,8 @@ START_TEST(volume_and_pan_are_linear) {
         snd_stop(snd, handle);
     }
 }
-END_TEST
 
-START_TEST(a_side_that_falls_silent_is_cleared) {
+LOOP_TEST(a_side_that_falls_silent_is_cleared, 0, 2) {
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(40, 3));
     effect.volume >>= _i;
@@ -81,9 +78,8 @@ START_TEST(a_side_that_falls_silent_is_cleared) {
     for (unsigned frame = 0; frame < 4; frame++)
         ck_assert_int_eq(rig_level(snd, 1), 0);
 }
-END_TEST
 
-START_TEST(silence_stays_silent_at_any_volume) {
+TEST(silence_stays_silent_at_any_volume) {
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(0, 0));
     SndHandle handle = snd_play(snd, &effect);
@@ -92,9 +88,8 @@ START_TEST(silence_stays_silent_at_any_volume) {
         ck_assert_int_eq(rig_level(snd, 1), 0);
     }
 }
-END_TEST
 
-START_TEST(any_number_of_voices_adds_up_and_clips) {
+LOOP_TEST(any_number_of_voices_adds_up_and_clips, 0, 5) {
     static const int levels[] = {-128, -20, 3, 20, 127};
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(levels[_i], 0));
@@ -105,10 +100,9 @@ START_TEST(any_number_of_voices_adds_up_and_clips) {
         ck_assert_int_eq(sound.right[200], 0);
     }
 }
-END_TEST
 
 // The sides share a word, in which the left then borrows from the right.
-START_TEST(the_lowest_sum_on_both_sides_clips_low) {
+TEST(the_lowest_sum_on_both_sides_clips_low) {
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(-128, 0));
     effect.pan = SND_CENTRE;
@@ -118,9 +112,8 @@ START_TEST(the_lowest_sum_on_both_sides_clips_low) {
     ck_assert_int_eq(sound.left[200], -128);
     ck_assert_int_eq(sound.right[200], -128);
 }
-END_TEST
 
-START_TEST(an_alarm_acts_on_its_sample) {
+LOOP_TEST(an_alarm_acts_on_its_sample, 0, 6) {
     static const unsigned times[] = {0, 1, 527, 528, 529, 1000};
     Snd *snd = rig_create();
     rig_play_after(snd, times[_i], rig_effect(rig_steady(50, 0)));
@@ -128,9 +121,8 @@ START_TEST(an_alarm_acts_on_its_sample) {
     for (unsigned time = 0; time < 2 * RIG_FRAME; time++)
         ck_assert_int_eq(left[time], time < times[_i] ? 0 : 50);
 }
-END_TEST
 
-START_TEST(time_until_a_position_is_exact) {
+TEST(time_until_a_position_is_exact) {
     Snd *snd = rig_create();
     snd_set_master_volume(snd, SND_FULL_VOLUME / 2);
     SndEffect effect = rig_effect(rig_ramp(100, 60));
@@ -145,9 +137,8 @@ START_TEST(time_until_a_position_is_exact) {
     }
     ck_assert_uint_eq(snd_time_until(snd, handle, 10), SND_NEVER);
 }
-END_TEST
 
-START_TEST(a_paused_effect_goes_on_where_it_was) {
+TEST(a_paused_effect_goes_on_where_it_was) {
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_ramp(100, 100));
     SndHandle handle = snd_play(snd, &effect);
@@ -157,18 +148,4 @@ START_TEST(a_paused_effect_goes_on_where_it_was) {
     ck_assert_uint_eq(snd_position(snd, handle), RIG_FRAME % 100);
     snd_pause(snd, handle, false);
     ck_assert_int_eq(rig_render(snd, 1).left[0], level + 1);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, pitch_is_exact, 0, 48);
-    tcase_add_loop_test(tests, loops_and_ends_are_seamless, 0, 7);
-    tcase_add_test(tests, volume_and_pan_are_linear);
-    tcase_add_loop_test(tests, a_side_that_falls_silent_is_cleared, 0, 2);
-    tcase_add_test(tests, silence_stays_silent_at_any_volume);
-    tcase_add_loop_test(tests, any_number_of_voices_adds_up_and_clips, 0, 5);
-    tcase_add_test(tests, the_lowest_sum_on_both_sides_clips_low);
-    tcase_add_loop_test(tests, an_alarm_acts_on_its_sample, 0, 6);
-    tcase_add_test(tests, time_until_a_position_is_exact);
-    tcase_add_test(tests, a_paused_effect_goes_on_where_it_was);
 }

@@ -7,7 +7,7 @@
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <sndfile.h>
@@ -72,7 +72,7 @@ static RigSound play(Snd *snd, const SndSample *sample) {
 }
 
 // What holding each source sample allows is 21.6 dB and 23.9 dB.
-START_TEST(other_voices_add_no_noise) {
+LOOP_TEST(other_voices_add_no_noise, 0, 2) {
     static const struct {
         int rate;
         double least;
@@ -86,9 +86,8 @@ START_TEST(other_voices_add_no_noise) {
         ck_assert_double_ge(signal_to_noise(play(snd, tone).left, 1000), sources[_i].least);
     }
 }
-END_TEST
 
-START_TEST(a_centred_effect_has_half_of_each_sides_range) {
+TEST(a_centred_effect_has_half_of_each_sides_range) {
     const int8_t *left = play(with_defaults(), pack_tone((Tone){44100, 997, 0, 0.99, false})).left;
     bool seen[256] = {0};
     int levels = 0;
@@ -97,10 +96,9 @@ START_TEST(a_centred_effect_has_half_of_each_sides_range) {
     ck_assert_int_ge(levels, 126);
     ck_assert_double_ge(signal_to_noise(left, 997), 42.5);
 }
-END_TEST
 
 // All of its noise is then the output's own.
-START_TEST(a_quiet_sound_is_stored_loud_and_played_as_quiet_as_it_was) {
+TEST(a_quiet_sound_is_stored_loud_and_played_as_quiet_as_it_was) {
     const SndSample *sample = pack_tone((Tone){16000, 100, 0, 0.1, false});
     ck_assert(sample->boost == 3 && sample->data[40] - 128 == 102);
     SndEffect effect = snd_effect(sample);
@@ -110,9 +108,8 @@ START_TEST(a_quiet_sound_is_stored_loud_and_played_as_quiet_as_it_was) {
     const int8_t *crest = rig_render(snd, 1).left + RIG_HERTZ / 400;
     ck_assert_double_eq_tol(*crest, 12.8, 1);
 }
-END_TEST
 
-START_TEST(a_stereo_sound_keeps_its_sides_and_frees_both_voices) {
+LOOP_TEST(a_stereo_sound_keeps_its_sides_and_frees_both_voices, 0, 2) {
     Snd *snd = with_defaults();
     RigSound sound = play(snd, pack_tone((Tone){48000, 440, 660, 0.9, _i}));
     ck_assert_double_ge(signal_to_noise(sound.left, 440), 37);
@@ -121,10 +118,9 @@ START_TEST(a_stereo_sound_keeps_its_sides_and_frees_both_voices) {
     for (unsigned voice = 0; voice < SND_VOICES; voice++)
         ck_assert_int_eq(snd_meter(snd, voice).use, SND_USE_FREE);
 }
-END_TEST
 
 // With more such voices than the buffer holds at once, and from far below the output rate to far above it.
-START_TEST(a_compressed_sound_plays_as_the_plain_one_does) {
+LOOP_TEST(a_compressed_sound_plays_as_the_plain_one_does, 0, 4) {
     static const uint32_t pitches[] = {SND_NORMAL_PITCH / 7, SND_NORMAL_PITCH, SND_NORMAL_PITCH * 3 / 2,
                                        SND_NORMAL_PITCH * 15};
     RigSound sounds[2];
@@ -147,7 +143,6 @@ START_TEST(a_compressed_sound_plays_as_the_plain_one_does) {
     ck_assert_mem_eq(sounds[0].left, sounds[1].left, (size_t)70 * RIG_FRAME);
     ck_assert_double_le((double)sizes[1] / (double)sizes[0], 0.57);
 }
-END_TEST
 
 static int greatest_step(Snd *snd, int level) {
     const int8_t *left = rig_render(snd, 2).left;
@@ -157,7 +152,7 @@ static int greatest_step(Snd *snd, int level) {
     return greatest;
 }
 
-START_TEST(no_change_makes_the_output_jump) {
+TEST(no_change_makes_the_output_jump) {
     Snd *snd = with_defaults();
     SndEffect effect = rig_effect(rig_steady(120, 0));
     effect.voice = 3;
@@ -182,18 +177,16 @@ START_TEST(no_change_makes_the_output_jump) {
     ck_assert_int_eq(greatest_step(snd, 120), 1);
     ck_assert_int_eq(rig_level(snd, 1), 0);
 }
-END_TEST
 
-START_TEST(a_song_is_ramped_as_it_stops) {
+TEST(a_song_is_ramped_as_it_stops) {
     Snd *snd = with_defaults();
     snd_song_play(snd, 0, rig_song("M.K.", "0.0: 428 3 0"), NULL);
     int level = rig_level(snd, 1);
     snd_song_stop(snd, 0);
     ck_assert(level == 64 && greatest_step(snd, level) == 1);
 }
-END_TEST
 
-START_TEST(a_mix_that_is_too_loud_is_turned_down_until_it_is_over) {
+TEST(a_mix_that_is_too_loud_is_turned_down_until_it_is_over) {
     Snd *snd = with_defaults();
     SndEffect effect = rig_effect(pack_tone((Tone){RIG_HERTZ, 500, 0, 0.9, false}));
     effect.pitch = SND_NORMAL_PITCH;
@@ -211,9 +204,8 @@ START_TEST(a_mix_that_is_too_loud_is_turned_down_until_it_is_over) {
         peak = MAX(peak, left[i]);
     ck_assert_int_eq(peak, 115);
 }
-END_TEST
 
-START_TEST(a_crossfade_keeps_its_power) {
+TEST(a_crossfade_keeps_its_power) {
     studio_open("cues:\n A: {music: true, media: long.wav}\n B: {music: true, media: long.wav, transition: "
                 "{crossfade: 1s}}");
     cue_set_global(CUE_PAN, 0);
@@ -225,9 +217,8 @@ START_TEST(a_crossfade_keeps_its_power) {
                                 2);
     }
 }
-END_TEST
 
-START_TEST(a_sheet_asks_for_stereo_and_compression_file_by_file) {
+TEST(a_sheet_asks_for_stereo_and_compression_file_by_file) {
     pack_tone((Tone){8000, 440, 660, 0.9, false});
     Bytes file = folder_read("tone.wav");
     media_put("a.wav", file.data, file.size);
@@ -237,18 +228,4 @@ START_TEST(a_sheet_asks_for_stereo_and_compression_file_by_file) {
     const SndSample *a = snd_bank_sample(pack->bank.data, "a"), *b = snd_bank_sample(pack->bank.data, "b");
     ck_assert(a->stereo && !a->compressed && !b->stereo && b->compressed);
     ck_assert_uint_eq(pack->usage[PACK_SAMPLES].count, 3);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, other_voices_add_no_noise, 0, 2);
-    tcase_add_test(tests, a_centred_effect_has_half_of_each_sides_range);
-    tcase_add_test(tests, a_quiet_sound_is_stored_loud_and_played_as_quiet_as_it_was);
-    tcase_add_loop_test(tests, a_stereo_sound_keeps_its_sides_and_frees_both_voices, 0, 2);
-    tcase_add_loop_test(tests, a_compressed_sound_plays_as_the_plain_one_does, 0, 4);
-    tcase_add_test(tests, no_change_makes_the_output_jump);
-    tcase_add_test(tests, a_song_is_ramped_as_it_stops);
-    tcase_add_test(tests, a_mix_that_is_too_loud_is_turned_down_until_it_is_over);
-    tcase_add_test(tests, a_crossfade_keeps_its_power);
-    tcase_add_test(tests, a_sheet_asks_for_stereo_and_compression_file_by_file);
 }

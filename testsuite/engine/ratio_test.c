@@ -1,7 +1,7 @@
 // The engine's division, against the host's.
 #include "engine/ratio.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static uint64_t random_bits(uint64_t *seed, unsigned most) {
     uint64_t bits = (uint64_t)random_below(seed, UINT32_MAX) << 32 | random_below(seed, UINT32_MAX);
@@ -13,7 +13,7 @@ static uint32_t exact(uint32_t dividend, unsigned shift, uint64_t divisor) {
     return quotient < UINT32_MAX ? quotient : UINT32_MAX;
 }
 
-START_TEST(it_is_exact_for_short_divisors_and_never_high) {
+TEST(it_is_exact_for_short_divisors_and_never_high) {
     uint64_t seed = 1;
     for (unsigned i = 0; i < 300000; i++) {
         uint32_t dividend = random_bits(&seed, 32);
@@ -23,9 +23,4 @@ START_TEST(it_is_exact_for_short_divisors_and_never_high) {
         if (got > wanted || wanted - got > (i % 2 ? 0 : (wanted >> 23) + 1))
             ck_abort_msg("%u << %u / %llu gave %u", dividend, shift, (unsigned long long)divisor, got);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, it_is_exact_for_short_divisors_and_never_high);
 }

@@ -2,7 +2,7 @@
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 typedef struct Session {
     NativeLibrary *library;
@@ -44,7 +44,7 @@ static void expect_change(Session *session, NativeReload outcome) {
     native_replace(session->machine, native_library_program(session->library));
 }
 
-START_TEST(new_code_keeps_the_state) {
+TEST(new_code_keeps_the_state) {
     Session session;
     begin(&session);
     folder_copy(BINARY_DIR "/counter_by_100.so", "game.so");
@@ -52,9 +52,8 @@ START_TEST(new_code_keeps_the_state) {
     ck_assert_int_eq(count_after(&session, 3), 206);
     end(&session);
 }
-END_TEST
 
-START_TEST(a_state_of_another_size_starts_afresh) {
+TEST(a_state_of_another_size_starts_afresh) {
     Session session;
     begin(&session);
     folder_copy(BINARY_DIR "/counter_larger.so", "game.so");
@@ -62,9 +61,8 @@ START_TEST(a_state_of_another_size_starts_afresh) {
     ck_assert_int_eq(count_after(&session, 3), 20);
     end(&session);
 }
-END_TEST
 
-START_TEST(a_half_written_or_broken_library_leaves_the_old_code) {
+TEST(a_half_written_or_broken_library_leaves_the_old_code) {
     Session session;
     begin(&session);
     Bytes next = folder_read(BINARY_DIR "/counter_by_100.so");
@@ -77,11 +75,4 @@ START_TEST(a_half_written_or_broken_library_leaves_the_old_code) {
     folder_write("game.so", next.data, next.size);
     expect_change(&session, NATIVE_RELOADED);
     end(&session);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, new_code_keeps_the_state);
-    tcase_add_test(tests, a_state_of_another_size_starts_afresh);
-    tcase_add_test(tests, a_half_written_or_broken_library_leaves_the_old_code);
 }

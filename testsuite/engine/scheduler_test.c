@@ -1,6 +1,6 @@
 // Who gets a voice: handles, stealing, the queue, bursts and states.
 #include "testsuite/engine/rig.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static bool sounds(Snd *snd, SndHandle handle) {
     return snd_playing(snd, handle) && !snd_waiting(snd, handle);
 }
 
-START_TEST(the_oldest_lower_sound_is_stolen) {
+TEST(the_oldest_lower_sound_is_stolen) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
     fill(snd, (SndEvent){.priority = 5}, old);
@@ -33,9 +33,8 @@ START_TEST(the_oldest_lower_sound_is_stolen) {
     }
     ck_assert_int_eq(rig_level(snd, 1), 30);
 }
-END_TEST
 
-START_TEST(a_sound_is_safe_for_its_minimum_play_time) {
+TEST(a_sound_is_safe_for_its_minimum_play_time) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
     fill(snd, (SndEvent){.minimum_play = SND_VOICES + 4}, old);
@@ -46,9 +45,8 @@ START_TEST(a_sound_is_safe_for_its_minimum_play_time) {
     ck_assert(sounds(snd, urgent) && !snd_playing(snd, old[0]));
     ck_assert_int_eq(rig_render(snd, 1).left[0], 10);
 }
-END_TEST
 
-START_TEST(the_queue_goes_by_priority_and_then_age) {
+TEST(the_queue_goes_by_priority_and_then_age) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES], queued[4];
     fill(snd, (SndEvent){.priority = 9}, old);
@@ -62,9 +60,8 @@ START_TEST(the_queue_goes_by_priority_and_then_age) {
             ck_assert_int_eq(snd_waiting(snd, queued[i]), turns[i] > turn);
     }
 }
-END_TEST
 
-START_TEST(a_newcomer_does_not_jump_the_queue) {
+TEST(a_newcomer_does_not_jump_the_queue) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
     fill(snd, (SndEvent){.priority = 9}, old);
@@ -73,9 +70,8 @@ START_TEST(a_newcomer_does_not_jump_the_queue) {
     ck_assert(!fire(snd, (SndEvent){.priority = 3}));
     ck_assert(sounds(snd, patient));
 }
-END_TEST
 
-START_TEST(a_waiting_sound_expires) {
+TEST(a_waiting_sound_expires) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
     fill(snd, (SndEvent){.priority = 9}, old);
@@ -87,9 +83,8 @@ START_TEST(a_waiting_sound_expires) {
     snd_stop(snd, old[0]);
     ck_assert_int_eq(rig_level(snd, 2), 0);
 }
-END_TEST
 
-START_TEST(a_sound_that_ends_makes_way_and_settings_wait_with_the_next) {
+TEST(a_sound_that_ends_makes_way_and_settings_wait_with_the_next) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
     fill(snd, (SndEvent){0}, old);
@@ -100,9 +95,8 @@ START_TEST(a_sound_that_ends_makes_way_and_settings_wait_with_the_next) {
     ck_assert_int_eq(rig_level(snd, 3), 0);
     ck_assert_int_eq(rig_level(snd, 2), 5);
 }
-END_TEST
 
-START_TEST(a_full_queue_drops_its_least_important) {
+TEST(a_full_queue_drops_its_least_important) {
     Snd *snd = rig_create();
     SndHandle old[SND_VOICES], last = 0;
     fill(snd, (SndEvent){.priority = 9}, old);
@@ -113,9 +107,8 @@ START_TEST(a_full_queue_drops_its_least_important) {
     ck_assert(snd_waiting(snd, fire(snd, (SndEvent){.priority = 2, .expiry = 9})));
     ck_assert(snd_waiting(snd, first) && last && !snd_playing(snd, last));
 }
-END_TEST
 
-START_TEST(a_burst_is_spread_without_holding_others_up) {
+TEST(a_burst_is_spread_without_holding_others_up) {
     Snd *snd = rig_create();
     const SndEvent *event = rig_event((SndEvent){.priority = 9, .spacing = 4, .expiry = 10}, 0);
     for (unsigned i = 0; i < 5; i++)
@@ -124,7 +117,6 @@ START_TEST(a_burst_is_spread_without_holding_others_up) {
     for (int frame = 0; frame < 20; frame++)
         ck_assert_int_eq(rig_level(snd, 1), frame < 8 ? 10 * (frame / 4 + 1) : 30);
 }
-END_TEST
 
 static unsigned variants_heard(uint32_t seed, unsigned counts[3]) {
     Snd *snd = rig_create();
@@ -142,15 +134,14 @@ static unsigned variants_heard(uint32_t seed, unsigned counts[3]) {
     return digest;
 }
 
-START_TEST(variants_are_random_by_the_seed) {
+TEST(variants_are_random_by_the_seed) {
     unsigned counts[3] = {0}, others[3] = {0}, digest = variants_heard(1, counts);
     ck_assert(counts[0] > 70 && counts[1] > 70 && counts[2] > 70);
     ck_assert_uint_eq(variants_heard(1, others), digest);
     ck_assert_uint_ne(variants_heard(2, others), digest);
 }
-END_TEST
 
-START_TEST(stale_and_false_handles_are_harmless) {
+TEST(stale_and_false_handles_are_harmless) {
     Snd *snd = rig_create();
     SndHandle stale = fire(snd, (SndEvent){0});
     snd_stop(snd, stale);
@@ -170,9 +161,8 @@ START_TEST(stale_and_false_handles_are_harmless) {
     ck_assert(!snd_event(snd, NULL, 1, 1) && !snd_state(snd, NULL, 1, 1));
     ck_assert_int_eq(rig_level(snd, 1), 10);
 }
-END_TEST
 
-START_TEST(a_chosen_voice_is_taken_whatever_its_priority) {
+TEST(a_chosen_voice_is_taken_whatever_its_priority) {
     Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(7, 0));
     effect.voice = 4;
@@ -183,9 +173,8 @@ START_TEST(a_chosen_voice_is_taken_whatever_its_priority) {
     ck_assert_int_eq(snd_meter(snd, 4).use, SND_USE_EFFECT);
     ck_assert_int_eq(rig_level(snd, 1), 7);
 }
-END_TEST
 
-START_TEST(a_state_keeps_its_voices) {
+TEST(a_state_keeps_its_voices) {
     Snd *snd = rig_create();
     const SndState *state = rig_state((SndState){.variant_count = 1});
     SndHandle handle = snd_state(snd, state, SND_FULL_VOLUME, SND_LEFT);
@@ -205,9 +194,8 @@ START_TEST(a_state_keeps_its_voices) {
     for (unsigned i = 0; i < 3; i++)
         ck_assert(snd_event(snd, event, 0, SND_LEFT));
 }
-END_TEST
 
-START_TEST(a_state_cross_fades_and_can_turn_back) {
+TEST(a_state_cross_fades_and_can_turn_back) {
     Snd *snd = rig_create();
     SndHandle handle =
         snd_state(snd, rig_state((SndState){.variant_count = 8, .fade = 16}), SND_FULL_VOLUME, SND_LEFT);
@@ -221,29 +209,10 @@ START_TEST(a_state_cross_fades_and_can_turn_back) {
     ck_assert_int_le(abs(rig_level(snd, 1) - before), 4);
     ck_assert_int_eq(rig_level(snd, 6), 80);
 }
-END_TEST
 
-START_TEST(a_state_moves_on_by_itself) {
+TEST(a_state_moves_on_by_itself) {
     Snd *snd = rig_create();
     snd_state(snd, rig_state((SndState){.variant_count = 2, .hold = 10}), SND_FULL_VOLUME, SND_LEFT);
     for (int frame = 0; frame < 40; frame++)
         ck_assert_int_eq(rig_level(snd, 1), frame / 10 % 2 ? 20 : 10);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_oldest_lower_sound_is_stolen);
-    tcase_add_test(tests, a_sound_is_safe_for_its_minimum_play_time);
-    tcase_add_test(tests, the_queue_goes_by_priority_and_then_age);
-    tcase_add_test(tests, a_newcomer_does_not_jump_the_queue);
-    tcase_add_test(tests, a_waiting_sound_expires);
-    tcase_add_test(tests, a_sound_that_ends_makes_way_and_settings_wait_with_the_next);
-    tcase_add_test(tests, a_full_queue_drops_its_least_important);
-    tcase_add_test(tests, a_burst_is_spread_without_holding_others_up);
-    tcase_add_test(tests, variants_are_random_by_the_seed);
-    tcase_add_test(tests, stale_and_false_handles_are_harmless);
-    tcase_add_test(tests, a_chosen_voice_is_taken_whatever_its_priority);
-    tcase_add_test(tests, a_state_keeps_its_voices);
-    tcase_add_test(tests, a_state_cross_fades_and_can_turn_back);
-    tcase_add_test(tests, a_state_moves_on_by_itself);
 }

@@ -1,7 +1,7 @@
 // Song players: time, control, borrowed voices, and each effect against libopenmpt.
 #include "testsuite/engine/comparison.h"
 #include "testsuite/engine/rig.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,25 +34,23 @@ static Snd *play(const char *cells, SndSongOptions options, RowLog *log) {
     return snd;
 }
 
-START_TEST(ticks_never_drift) {
+TEST(ticks_never_drift) {
     static RowLog log;
     rig_render(play("0.0: 0 0 F83", (SndSongOptions){0}, &log), 12000);
     ck_assert_uint_gt(log.count, 1700);
     for (unsigned row = 1; row < log.count; row++)
         ck_assert_double_eq_tol(log.times[row], hertz * 2.5 * (1 / 125.0 + (6 * row - 1) / 131.0), 1.3);
 }
-END_TEST
 
-START_TEST(a_long_sample_keeps_time_with_the_song) {
+TEST(a_long_sample_keeps_time_with_the_song) {
     const int8_t *left = rig_render(play("0.0: 428 4 0, 127.0: 0 0 0", (SndSongOptions){0}, NULL), 800).left;
     size_t end = 0;
     while (left[end])
         end++;
     ck_assert_double_eq_tol(end, RIG_LONG_LENGTH * hertz * 428 / 3546895, 1.01);
 }
-END_TEST
 
-START_TEST(a_song_ends_or_wraps_where_it_jumps_back) {
+TEST(a_song_ends_or_wraps_where_it_jumps_back) {
     static RowLog looped, once;
     const char *cells = "0.0: 428 3 0, 2.1: 0 0 D00, 65.1: 0 0 B00";
     ck_assert_int_eq(rig_level(play(cells, (SndSongOptions){0}, &looped), 80), 64);
@@ -61,9 +59,8 @@ START_TEST(a_song_ends_or_wraps_where_it_jumps_back) {
         ck_assert(looped.rows[i].wrapped == (i && i % 5 == 0) && !looped.rows[i].ended);
     ck_assert(looped.count > 10 && once.count == 6 && once.rows[5].ended && !snd_song_playing(once.snd, 0));
 }
-END_TEST
 
-START_TEST(a_song_begun_in_the_middle_has_its_speed_and_tempo) {
+TEST(a_song_begun_in_the_middle_has_its_speed_and_tempo) {
     static RowLog log;
     const char *cells = "3.0: 0 0 F02, 9.2: 0 0 F40, 70.1: 0 0 F03, 90.1: 0 0 F09";
     rig_render(play(cells, (SndSongOptions){.order = 1, .row = 10}, &log), 20);
@@ -71,13 +68,12 @@ START_TEST(a_song_begun_in_the_middle_has_its_speed_and_tempo) {
     ck_assert_uint_eq(snd_song_row(log.snd, 0).row, log.rows[log.count - 1].row);
     ck_assert_double_eq_tol(log.times[1], 3 * hertz * 2.5 / 64, 1);
 }
-END_TEST
 
 static const char melody[] =
     "0.0: 428 1 0, 1.0: 0 0 F03, 2.0: 0 0 104, 3.0: 0 0 A02, 4.0: 320 2 0, 6.0: 0 0 F04,"
     "14.0: 214 1 0, 0.1: 285 1 0, 8.1: 254 1 0";
 
-START_TEST(a_pause_loses_nothing) {
+TEST(a_pause_loses_nothing) {
     Snd *steady = play(melody, (SndSongOptions){0}, NULL), *paused = play(melody, (SndSongOptions){0}, NULL);
     rig_render(steady, 11);
     rig_render(paused, 11);
@@ -86,10 +82,9 @@ START_TEST(a_pause_loses_nothing) {
     snd_song_pause(paused, 0, false);
     ck_assert_mem_eq(rig_render(paused, 60).left, rig_render(steady, 60).left, 60 * RIG_FRAME);
 }
-END_TEST
 
 // The borrowed channel has speed changes, slides and a note in the meantime.
-START_TEST(a_borrowed_voice_resumes_as_if_never_taken) {
+TEST(a_borrowed_voice_resumes_as_if_never_taken) {
     Snd *whole = play(melody, (SndSongOptions){0}, NULL), *robbed = play(melody, (SndSongOptions){0}, NULL);
     rig_render(whole, 2);
     rig_render(robbed, 2);
@@ -104,9 +99,8 @@ START_TEST(a_borrowed_voice_resumes_as_if_never_taken) {
     ck_assert_mem_eq(heard.left + 30 * RIG_FRAME, expected.left + 30 * RIG_FRAME, 60 * RIG_FRAME);
     ck_assert_int_eq(snd_meter(robbed, 0).use, SND_USE_SONG);
 }
-END_TEST
 
-START_TEST(two_songs_have_their_own_volume_and_pan) {
+TEST(two_songs_have_their_own_volume_and_pan) {
     Snd *snd = rig_create();
     const SndSong *song = rig_song("8CHN", "0.4: 428 3 0, 0.5: 428 3 C20");
     snd_song_play(snd, 0, song, NULL);
@@ -120,9 +114,8 @@ START_TEST(two_songs_have_their_own_volume_and_pan) {
     ck_assert(sound.left[0] == 16 && sound.right[0] == 8);
     ck_assert_int_eq(snd_meter(snd, SND_VOICES - 1).use, SND_USE_FREE);
 }
-END_TEST
 
-START_TEST(pan_effects_work_except_on_an_amiga) {
+TEST(pan_effects_work_except_on_an_amiga) {
     const char *cells = "0.0: 428 3 8C0, 1.0: 0 0 E8F";
     Snd *snd = rig_create();
     snd_song_play(snd, 0, rig_song("6CHN", cells), NULL);
@@ -130,18 +123,16 @@ START_TEST(pan_effects_work_except_on_an_amiga) {
     ck_assert_int_eq(rig_level(snd, 9), 0);
     ck_assert_int_eq(rig_level(play(cells, (SndSongOptions){0}, NULL), 10), 64);
 }
-END_TEST
 
-START_TEST(a_song_can_be_transposed) {
+TEST(a_song_can_be_transposed) {
     Snd *up = play("0.0: 428 1 0", (SndSongOptions){0}, NULL),
         *high = play("0.0: 214 1 0", (SndSongOptions){0}, NULL);
     snd_song_set_pitch(up, 0, 2 * SND_NORMAL_PITCH);
     ck_assert_mem_eq(rig_render(up, 1).left, rig_render(high, 1).left, RIG_FRAME);
 }
-END_TEST
 
 // The instrument is a steady 64, and its inverse is -65.
-START_TEST(a_loop_is_inverted_in_the_players_memory_if_it_has_room) {
+LOOP_TEST(a_loop_is_inverted_in_the_players_memory_if_it_has_room, 0, 3) {
     static const size_t sizes[] = {0, 100, 4096};
     static uint8_t memory[4096 + 1];
     const SndSong *song = rig_song("M.K.", "0.0: 428 3 EFF, 1.0: 0 0 EF0, 4.1: 428 3 0");
@@ -162,14 +153,12 @@ START_TEST(a_loop_is_inverted_in_the_players_memory_if_it_has_room) {
         ck_assert_double_eq_tol(right, share * 20 * RIG_FRAME, 24);
     }
 }
-END_TEST
 
-START_TEST(a_sample_without_a_loop_is_swapped_in_only_after_a_loop) {
+TEST(a_sample_without_a_loop_is_swapped_in_only_after_a_loop) {
     ck_assert_int_eq(rig_level(play("0.0: 428 1 0, 1.0: 0 4 0", (SndSongOptions){0}, NULL), 100), 64);
     ck_assert_int_eq(rig_level(play("0.0: 428 2 0, 1.0: 0 4 0", (SndSongOptions){0}, NULL), 100), 0);
     ck_assert_int_eq(rig_level(play("0.0: 428 3 0, 1.0: 0 2 0", (SndSongOptions){0}, NULL), 100), 0);
 }
-END_TEST
 
 static const char *const effects[] = {
     "0.0: 428 1 047, 1.0: 0 0 047, 2.0: 0 0 0C5, 3.0: 0 0 0C5, 4.0: 254 5 037, 5.0: 0 0 037",
@@ -190,7 +179,7 @@ static const char *const effects[] = {
 };
 
 // Each as ProTracker plays it, and then as other trackers do.
-START_TEST(effects_agree_with_libopenmpt) {
+LOOP_TEST(effects_agree_with_libopenmpt, 0, 2 * COUNT_OF(effects)) {
     char cells[256];
     snprintf(cells, sizeof cells, "%s, 8.3: 0 0 B00", effects[_i / 2]);
     Comparison comparison;
@@ -201,30 +190,12 @@ START_TEST(effects_agree_with_libopenmpt) {
                   comparison.same_rows, comparison.time_error, comparison.peer.cents,
                   comparison.peer.agreeing);
 }
-END_TEST
 
-START_TEST(the_demo_tune_agrees_with_libopenmpt) {
+TEST(the_demo_tune_agrees_with_libopenmpt) {
     Bytes file;
     Comparison comparison;
     Error error;
     ck_assert(file_read(SOURCE_DIR "/engine/demo/media/jingle.mod", 1 << 20, &file, &error));
     ck_assert(comparison_run("jingle.mod", file, &comparison, &error) && comparison_passes(&comparison));
     bytes_free(&file);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, ticks_never_drift);
-    tcase_add_test(tests, a_long_sample_keeps_time_with_the_song);
-    tcase_add_test(tests, a_song_ends_or_wraps_where_it_jumps_back);
-    tcase_add_test(tests, a_song_begun_in_the_middle_has_its_speed_and_tempo);
-    tcase_add_test(tests, a_pause_loses_nothing);
-    tcase_add_test(tests, a_borrowed_voice_resumes_as_if_never_taken);
-    tcase_add_test(tests, two_songs_have_their_own_volume_and_pan);
-    tcase_add_test(tests, pan_effects_work_except_on_an_amiga);
-    tcase_add_loop_test(tests, a_loop_is_inverted_in_the_players_memory_if_it_has_room, 0, 3);
-    tcase_add_test(tests, a_sample_without_a_loop_is_swapped_in_only_after_a_loop);
-    tcase_add_test(tests, a_song_can_be_transposed);
-    tcase_add_test(tests, the_demo_tune_agrees_with_libopenmpt);
-    tcase_add_loop_test(tests, effects_agree_with_libopenmpt, 0, 2 * sizeof effects / sizeof *effects);
 }

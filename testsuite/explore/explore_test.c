@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ static json_t *replay(const char *rom, json_t *discovery, int status) {
 }
 
 // `_i` chooses the ROM with symbols or without.
-START_TEST(it_finds_the_crowd_and_the_crash_from_power_on) {
+LOOP_TEST(it_finds_the_crowd_and_the_crash_from_power_on, 0, 2) {
     const char *rom = _i ? "quest.elf" : "quest.gba";
     folder_copy(_i ? QUEST : GUEST_DIR "/quest.gba", rom);
     json_t *report = explored(rom, "-o", "found", "--effort", "150000");
@@ -57,9 +57,8 @@ START_TEST(it_finds_the_crowd_and_the_crash_from_power_on) {
     ck_assert_int_eq(strstr(folder_read_text("found/index.html"), "show_credits") != NULL, _i);
     ck_assert_ptr_null(strstr(kept(json_dumps(json_at(report, "never_ran"), 0)), "update_"));
 }
-END_TEST
 
-START_TEST(the_result_depends_on_the_seed_and_not_on_the_threads) {
+TEST(the_result_depends_on_the_seed_and_not_on_the_threads) {
     const char *results[3];
     for (int i = 0; i < 3; i++) {
         ProgramRun run = gbascope("explore", (GUEST_DIR "/demo.elf"), "-o", "found", "--effort", "4000", "-j",
@@ -70,9 +69,8 @@ START_TEST(the_result_depends_on_the_seed_and_not_on_the_threads) {
     ck_assert_str_eq(results[0], results[1]);
     ck_assert_str_ne(results[0], results[2]);
 }
-END_TEST
 
-START_TEST(a_glitch_comes_with_its_evidence_and_fails_its_scenario) {
+TEST(a_glitch_comes_with_its_evidence_and_fails_its_scenario) {
     json_t *report = explored((GUEST_DIR "/planted_audio_stale.elf"), "-o", "found", "--effort", "2000");
     json_t *stale = expect_found(report, "finding", "audio_stale");
     const char *input = json_string_value(json_at(stale, "input"));
@@ -80,9 +78,8 @@ START_TEST(a_glitch_comes_with_its_evidence_and_fails_its_scenario) {
     ck_assert(file_exists(kept(path_with_extension(input, ".wav"))));
     expect_text(expect_status(gbascope("check", "found/budget.yml"), 1).out, "audio_stale");
 }
-END_TEST
 
-START_TEST(it_starts_after_the_keys_that_it_is_given) {
+TEST(it_starts_after_the_keys_that_it_is_given) {
     ck_assert_ptr_null(
         find(explored(QUEST, "-o", "near", "--effort", "12000", "--keys", TO_THE_CROWD), "loading"));
     json_t *report = explored(QUEST, "-o", "from", "--effort", "12000", "--keys",
@@ -91,9 +88,8 @@ START_TEST(it_starts_after_the_keys_that_it_is_given) {
     expect_text(expect_status(gbascope("explore", QUEST, "-o", "none", "--from", "show_credits"), 1).err,
                 "show_credits");
 }
-END_TEST
 
-START_TEST(a_later_run_carries_on_with_a_rebuilt_rom) {
+TEST(a_later_run_carries_on_with_a_rebuilt_rom) {
     json_t *first = explored(QUEST, "-o", "found", "--effort", "12000", "--keys", TO_THE_CROWD);
     expect_status(gbascope("check", "found/budget.yml", "--rom", (GUEST_DIR "/quest_slow_start.elf"),
                            "--only", "1 scene"),
@@ -103,18 +99,16 @@ START_TEST(a_later_run_carries_on_with_a_rebuilt_rom) {
                             integer_at(find(first, "scene"), "value"), 500);
     ck_assert(file_exists(json_string_value(json_at(find(first, "scene"), "input"))));
 }
-END_TEST
 
-START_TEST(an_interrupt_keeps_what_was_found) {
+TEST(an_interrupt_keeps_what_was_found) {
     const char *script = "\"$0\" explore \"$1\" -o found --effort 4000000000 & "
                          "until [ -d found ]; do sleep 0.1; done; sleep 1; kill -TERM $!; wait $!";
     ProgramRun run = program_spawn("", (const char *[]){"sh", "-c", script, GBASCOPE_PROGRAM, QUEST, NULL});
     expect_text(expect_status(run, 0).out, "until it was interrupted");
     ck_assert(file_exists("found/index.html"));
 }
-END_TEST
 
-START_TEST(it_replaces_no_file_of_the_users) {
+TEST(it_replaces_no_file_of_the_users) {
     folder_write_text("game/budget.yml", "rom: game.elf\n");
     expect_refusal(gbascope("explore", QUEST, "-o", "game"),
                    "game/budget.yml: is not a budget file that gbascope explore wrote");
@@ -123,15 +117,4 @@ START_TEST(it_replaces_no_file_of_the_users) {
     folder_write_text("found/places/mine.keys", "10:JUMP\n");
     expect_refusal(gbascope("explore", QUEST, "-o", "found"), "mine.keys:1");
     expect_refusal(gbascope("explore", QUEST), "-o");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, it_finds_the_crowd_and_the_crash_from_power_on, 0, 2);
-    tcase_add_test(tests, the_result_depends_on_the_seed_and_not_on_the_threads);
-    tcase_add_test(tests, a_glitch_comes_with_its_evidence_and_fails_its_scenario);
-    tcase_add_test(tests, it_starts_after_the_keys_that_it_is_given);
-    tcase_add_test(tests, a_later_run_carries_on_with_a_rebuilt_rom);
-    tcase_add_test(tests, an_interrupt_keeps_what_was_found);
-    tcase_add_test(tests, it_replaces_no_file_of_the_users);
 }

@@ -1,6 +1,6 @@
 // A lag frame is blamed on what grew, and not on what always takes longest.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static const struct {
     const char *keys, *culprit;
@@ -23,24 +23,22 @@ static json_t *lag_of(const char *keys) {
     return lags;
 }
 
-START_TEST(the_culprit_is_what_grew) {
+LOOP_TEST(the_culprit_is_what_grew, 0, COUNT_OF(CAUSES)) {
     json_t *lags = lag_of(CAUSES[_i].keys);
     ck_assert_uint_eq(json_array_size(lags), 1);
     ck_assert_str_eq(json_string_value(json_at(lags, "0.culprit")), CAUSES[_i].culprit);
     expect_text(json_string_value(json_at(lags, "0.message")), "against 0 in a usual frame");
 }
-END_TEST
 
-START_TEST(earlier_lag_does_not_change_a_verdict) {
+TEST(earlier_lag_does_not_change_a_verdict) {
     json_t *alone = json_at(lag_of("350-350:A"), "0"), *after = json_at(lag_of("20-330:B,350-350:A"), "1");
     ck_assert_str_eq(json_string_value(json_at(after, "culprit")), "draw_text");
     ck_assert_str_eq(json_string_value(json_at(after, "message")),
                      json_string_value(json_at(alone, "message")));
 }
-END_TEST
 
 // The extra work comes before the scroll write and the restart of sound DMA, and lasts for 22 frames.
-START_TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
+TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
     ProgramRun run =
         gbascope("profile", (GUEST_DIR "/city.elf"), "--frames", "60", "--keys", "20:A", "--json", "-");
     json_t *findings = json_at(json_output(run, 0), "findings");
@@ -49,26 +47,15 @@ START_TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
     ck_assert_str_eq(json_string_value(json_at(findings, "1.culprit")), "move_sparks");
     ck_assert_int_eq(json_integer_value(json_at(findings, "1.count")), 22);
 }
-END_TEST
 
-START_TEST(steady_work_that_fits_is_no_lag) {
+TEST(steady_work_that_fits_is_no_lag) {
     ck_assert_uint_eq(json_array_size(lag_of("1:R")), 0);
 }
-END_TEST
 
-START_TEST(a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has) {
+TEST(a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has) {
     expect_status(gbascope("check", (GUEST_DIR "/sleeper.elf"), "--frames", "90", "--keys", "30:A,60:START"),
                   0);
     expect_text(
         gbascope("check", (GUEST_DIR "/sleeper.elf"), "--frames", "90", "--keys", "30:B,60:START").out,
         "audio_overread");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_console_that_sleeps_has_no_glitch_but_one_that_only_waits_has);
-    tcase_add_loop_test(tests, the_culprit_is_what_grew, 0, sizeof CAUSES / sizeof *CAUSES);
-    tcase_add_test(tests, earlier_lag_does_not_change_a_verdict);
-    tcase_add_test(tests, work_that_delays_the_picture_and_the_sound_is_the_one_culprit);
-    tcase_add_test(tests, steady_work_that_fits_is_no_lag);
 }

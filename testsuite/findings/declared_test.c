@@ -1,6 +1,6 @@
 // Sound buffers that the user declares, on the command line and in a budget file.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 // Its loop is 304 bytes long, and is played whole. Declaring less makes the rest an over-read.
 #define LOOP (GUEST_DIR "/planted_audio_overread_twin.elf")
@@ -10,23 +10,21 @@ static ProgramRun check_with(const char *rom, const char *buffer) {
     return gbascope("check", rom, "--frames", "40", "--sound-buffer", buffer);
 }
 
-START_TEST(a_declared_buffer_ends_where_it_is_said_to) {
+TEST(a_declared_buffer_ends_where_it_is_said_to) {
     expect_status(check_with(LOOP, "static_loop"), 0);
     expect_status(check_with(LOOP, "static_loop:304"), 0);
     ProgramRun run = expect_status(check_with(LOOP, "static_loop:0x100"), 1);
     expect_text(run.out, "bytes past the 256");
     expect_text(run.out, "--sound-buffer");
 }
-END_TEST
 
 // The two slots that it plays are the last of `memory`'s first ten.
-START_TEST(it_overrides_where_the_mixer_stops_writing) {
+TEST(it_overrides_where_the_mixer_stops_writing) {
     expect_status(check_with(MIXED, "memory:3040"), 0);
     expect_text(expect_status(check_with(MIXED, "memory:3008"), 1).out, "32 bytes past the 272");
 }
-END_TEST
 
-START_TEST(a_budget_declares_it_too) {
+TEST(a_budget_declares_it_too) {
     folder_copy(LOOP, "game.elf");
     folder_write_text("budget.yml", "rom: game.elf\nsound_buffer: [static_loop:256, 0x02000000:16]\n"
                                     "scenarios:\n- {name: a, frames: 40}\n");
@@ -36,7 +34,6 @@ START_TEST(a_budget_declares_it_too) {
                                     "scenarios:\n- {name: a, frames: 40, sound_buffer: static_loop}\n");
     expect_status(gbascope("check", "budget.yml"), 0);
 }
-END_TEST
 
 static const char *const REFUSALS[][2] = {
     {"no_such_buffer", "is no variable"}, {"main", "is no variable"},       {"0x03001000", "needs its size"},
@@ -44,15 +41,6 @@ static const char *const REFUSALS[][2] = {
     {"0x03007FFC:8", "does not lie"},     {":16", "is no variable"},
 };
 
-START_TEST(a_buffer_that_makes_no_sense_is_refused) {
+LOOP_TEST(a_buffer_that_makes_no_sense_is_refused, 0, COUNT_OF(REFUSALS)) {
     expect_refusal(check_with(LOOP, REFUSALS[_i][0]), REFUSALS[_i][1]);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_declared_buffer_ends_where_it_is_said_to);
-    tcase_add_test(tests, it_overrides_where_the_mixer_stops_writing);
-    tcase_add_test(tests, a_budget_declares_it_too);
-    tcase_add_loop_test(tests, a_buffer_that_makes_no_sense_is_refused, 0,
-                        sizeof REFUSALS / sizeof *REFUSALS);
 }

@@ -4,7 +4,7 @@
 #include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static size_t read_wav(const char *path, int16_t **samples) {
     return pairs;
 }
 
-START_TEST(a_clip_is_the_sound_around_the_fault) {
+TEST(a_clip_is_the_sound_around_the_fault) {
     expect_status(gbascope("profile", STALE, "--frames", "60", "--wav", "all.wav", "--evidence", "proof"), 0);
     int16_t *all, *clip;
     size_t all_pairs = read_wav("all.wav", &all), pairs = read_wav("proof/1.wav", &clip), start = 0;
@@ -32,9 +32,8 @@ START_TEST(a_clip_is_the_sound_around_the_fault) {
     ck_assert_msg(start + pairs <= all_pairs, "the clip is no part of the run's sound");
     ck_assert_double_eq_tol((double)start / GBA_SAMPLE_RATE + 0.25, 20.0 / 60, 2.0 / 60);
 }
-END_TEST
 
-START_TEST(only_a_failed_check_leaves_evidence_unasked) {
+TEST(only_a_failed_check_leaves_evidence_unasked) {
     expect_status(gbascope("check", (GUEST_DIR "/planted_audio_stale_twin.elf"), "--frames", "40"), 0);
     expect_status(gbascope("profile", STALE, "--frames", "40"), 0);
     ck_assert(!file_exists("gbascope-evidence"));
@@ -42,22 +41,19 @@ START_TEST(only_a_failed_check_leaves_evidence_unasked) {
         expect_text(expect_status(gbascope("check", STALE, "--frames", "40"), 1).out, "gbascope-evidence");
     ck_assert(file_exists("gbascope-evidence/1.wav"));
 }
-END_TEST
 
-START_TEST(evidence_that_cannot_be_written_does_not_change_the_verdict) {
+TEST(evidence_that_cannot_be_written_does_not_change_the_verdict) {
     folder_write_text("gbascope-evidence", "a file is in the way");
     expect_text(expect_status(gbascope("check", STALE, "--frames", "40"), 1).err, "gbascope-evidence");
 }
-END_TEST
 
-START_TEST(a_scenarios_name_cannot_lead_out_of_the_folder) {
+TEST(a_scenarios_name_cannot_lead_out_of_the_folder) {
     folder_copy(STALE, "game.elf");
     folder_write_text("budget.yml",
                       "rom: game.elf\nscenarios:\n- {name: ../up, frames: 40}\n- {name: b, frames: 40}\n");
     expect_status(gbascope("check", "budget.yml", "--evidence", "proof"), 1);
     ck_assert(file_exists("proof/1----up/1.wav") && file_exists("proof/2-b/1.wav"));
 }
-END_TEST
 
 static uint16_t changing_keys(void *context, uint32_t frame) {
     (void)context;
@@ -65,7 +61,7 @@ static uint16_t changing_keys(void *context, uint32_t frame) {
 }
 
 // `_i` is a ReplayDetail.
-START_TEST(a_replay_of_any_earlier_frame_has_that_frames_state) {
+LOOP_TEST(a_replay_of_any_earlier_frame_has_that_frames_state, REPLAY_PLAIN, REPLAY_CALLS + 1) {
     Bytes image = folder_read(GUEST_DIR "/demo.gba");
     Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .keys = changing_keys});
     const char *problem;
@@ -92,14 +88,4 @@ START_TEST(a_replay_of_any_earlier_frame_has_that_frames_state) {
     }
     replayer_destroy(replayer);
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_clip_is_the_sound_around_the_fault);
-    tcase_add_test(tests, only_a_failed_check_leaves_evidence_unasked);
-    tcase_add_test(tests, evidence_that_cannot_be_written_does_not_change_the_verdict);
-    tcase_add_test(tests, a_scenarios_name_cannot_lead_out_of_the_folder);
-    tcase_add_loop_test(tests, a_replay_of_any_earlier_frame_has_that_frames_state, REPLAY_PLAIN,
-                        REPLAY_CALLS + 1);
 }

@@ -12,7 +12,7 @@ static void count_occurrence(void *context, const Finding *finding, GbaMoment mo
     ++*(uint64_t *)context;
 }
 
-START_TEST(repeats_fold_and_skipped_frames_are_left_out) {
+TEST(repeats_fold_and_skipped_frames_are_left_out) {
     uint64_t calls = 0;
     const Result *result = planted_run((Trial){
         .plant = LATE_ON_EVERY_LINE, .skip = PLANT_FRAME, .hook = count_occurrence, .hook_context = &calls});
@@ -22,9 +22,8 @@ START_TEST(repeats_fold_and_skipped_frames_are_left_out) {
     ck_assert_uint_eq(finding->last_frame, PLANTED_FRAMES - 1);
     ck_assert_uint_eq(calls, finding->count);
 }
-END_TEST
 
-START_TEST(a_fault_in_skipped_frames_is_not_reported) {
+TEST(a_fault_in_skipped_frames_is_not_reported) {
     static const Plant PLANTS[] = {
         {.scene = SCENE_HBLANK_SCROLL, .fault = FAULT_MASK_BY_IME, .amount = 5000},
         {.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_DMA0_HOG, .amount = 32000},
@@ -33,10 +32,9 @@ START_TEST(a_fault_in_skipped_frames_is_not_reported) {
     for (size_t i = 0; i < sizeof PLANTS / sizeof *PLANTS; i++)
         expect_nothing(planted_run((Trial){.plant = PLANTS[i], .skip = PLANT_FRAME + 4}));
 }
-END_TEST
 
 // As the window does after a rewind. `_i` is the scene.
-START_TEST(probes_attached_in_mid_run_raise_nothing) {
+LOOP_TEST(probes_attached_in_mid_run_raise_nothing, 0, SCENE_CPU_FED + 1) {
     uint64_t seed = _i;
     for (unsigned i = 0; i < 2; i++) {
         uint64_t time = gba_frame_end(PLANT_FRAME + i) + i * random_below(&seed, GBA_FRAME_CYCLES);
@@ -47,7 +45,6 @@ START_TEST(probes_attached_in_mid_run_raise_nothing) {
         ck_assert_int_eq(result->findings.stream_count > 0, _i >= SCENE_DOUBLE_BUFFER);
     }
 }
-END_TEST
 
 static json_t *findings_of(FindingKind kind, const char *suffix) {
     char path[sizeof GUEST_DIR + 64];
@@ -56,16 +53,8 @@ static json_t *findings_of(FindingKind kind, const char *suffix) {
     return json_at(program_json(run.out), "findings");
 }
 
-START_TEST(each_kind_has_a_planted_rom_and_a_quiet_twin) {
+LOOP_TEST(each_kind_has_a_planted_rom_and_a_quiet_twin, 0, FINDING_LAG_FRAME + 1) {
     ck_assert_int_eq(finding_kind_named(finding_kind_name(_i)), _i);
     ck_assert_str_eq(json_string_value(json_at(findings_of(_i, ""), "0.kind")), finding_kind_name(_i));
     ck_assert_uint_eq(json_array_size(findings_of(_i, "_twin")), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, repeats_fold_and_skipped_frames_are_left_out);
-    tcase_add_test(tests, a_fault_in_skipped_frames_is_not_reported);
-    tcase_add_loop_test(tests, probes_attached_in_mid_run_raise_nothing, 0, SCENE_CPU_FED + 1);
-    tcase_add_loop_test(tests, each_kind_has_a_planted_rom_and_a_quiet_twin, 0, FINDING_LAG_FRAME + 1);
 }

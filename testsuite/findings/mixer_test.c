@@ -30,7 +30,8 @@ static void expect_same_cycles(const Result *a, const Result *b) {
                           b->profile.per_frame[FIGURE_MIXER][frame]);
 }
 
-START_TEST(the_found_mixer_costs_what_the_named_one_does_from_its_first_frame) {
+LOOP_TEST(the_found_mixer_costs_what_the_named_one_does_from_its_first_frame, SCENE_DOUBLE_BUFFER,
+          SCENE_CASCADE + 1) {
     Trial trial = {.plant.scene = _i, .bare = true};
     const Result *found = planted_run(trial);
     trial.bare = false;
@@ -38,45 +39,28 @@ START_TEST(the_found_mixer_costs_what_the_named_one_does_from_its_first_frame) {
     trial.mixer = "mix";
     expect_same_cycles(found, planted_run(trial));
 }
-END_TEST
 
-START_TEST(both_passes_count_and_so_does_one_that_joins_later) {
+TEST(both_passes_count_and_so_does_one_that_joins_later) {
     expect_mixer(run(MIXER_TWO_PASSES, false),
                  (const char *[]){"accumulate", "accumulate_noise", "clip", "memset", NULL});
 }
-END_TEST
 
-START_TEST(a_pass_that_writes_one_side_counts_and_the_sequencer_does_not) {
+TEST(a_pass_that_writes_one_side_counts_and_the_sequencer_does_not) {
     expect_mixer(run(MIXER_ONE_SIDE, false), (const char *[]){"add_to_left", "clip_left", NULL});
 }
-END_TEST
 
-START_TEST(a_copy_that_other_code_shares_is_not_the_mixer) {
+TEST(a_copy_that_other_code_shares_is_not_the_mixer) {
     expect_mixer(run(MIXER_THEN_MEMCPY, false), (const char *[]){"mix", NULL});
 }
-END_TEST
 
-START_TEST(every_shape_is_found_without_symbols) {
+LOOP_TEST(every_shape_is_found_without_symbols, MIXER_ONE_PASS, MIXER_SILENT + 1) {
     const Result *bare = run(_i, true);
     expect_nothing(bare);
     ck_assert_int_eq(bare->profile.mixer_found_by, MIXER_BY_DATAFLOW);
     ck_assert_uint_gt(bare->profile.per_frame[FIGURE_MIXER][PLANT_FRAME], 304 * 3);
     expect_same_cycles(bare, run(_i, false));
 }
-END_TEST
 
-START_TEST(sound_that_nothing_mixes_has_no_mixer) {
+LOOP_TEST(sound_that_nothing_mixes_has_no_mixer, SCENE_STATIC_LOOP, SCENE_ROM_SAMPLE + 1) {
     ck_assert_int_eq(PLANTED(.scene = _i)->profile.mixer_found_by, MIXER_NONE);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_found_mixer_costs_what_the_named_one_does_from_its_first_frame,
-                        SCENE_DOUBLE_BUFFER, SCENE_CASCADE + 1);
-    tcase_add_test(tests, both_passes_count_and_so_does_one_that_joins_later);
-    tcase_add_test(tests, a_pass_that_writes_one_side_counts_and_the_sequencer_does_not);
-    tcase_add_test(tests, a_copy_that_other_code_shares_is_not_the_mixer);
-    tcase_add_loop_test(tests, every_shape_is_found_without_symbols, MIXER_ONE_PASS, MIXER_SILENT + 1);
-    tcase_add_loop_test(tests, sound_that_nothing_mixes_has_no_mixer, SCENE_STATIC_LOOP,
-                        SCENE_ROM_SAMPLE + 1);
 }

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "emu/probe/session.h"
 #include "testsuite/findings/rom/plant.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { PLANTED_FRAMES = 40, ANY = -1 };
 

@@ -131,7 +131,7 @@ static Expected expected_of(ProgramScene scene) {
                       fault->words};
 }
 
-START_TEST(each_fault_is_found_and_blamed) {
+LOOP_TEST(each_fault_is_found_and_blamed, 0, SCENE_COUNT) {
     const Result *result = play((Take){.scene = _i, .faulty = true});
     expect_finding(result, expected_of(_i));
     if (_i != SCENE_freeze_with_sound)
@@ -139,19 +139,17 @@ START_TEST(each_fault_is_found_and_blamed) {
     if (FAULTS[_i].kind != FINDING_STACK_OVERFLOW)
         ck_assert_int_eq(result->crash.happened, _i == SCENE_stop_sound_dma);
 }
-END_TEST
 
-START_TEST(each_twin_is_innocent) {
+LOOP_TEST(each_twin_is_innocent, 0, SCENE_COUNT) {
     for (int bare = 0; bare <= (FAULTS[_i].kind != FINDING_HANG); bare++) { // symbols play no part in a hang
         const Result *result = play((Take){.scene = _i, .bare = bare});
         expect_kinds(result, 1 << FINDING_LAG_FRAME);
         ck_assert(!result->crash.happened);
     }
 }
-END_TEST
 
 // The stepper would take too long over a hang's two minutes of looking ahead.
-START_TEST(the_stepper_and_dirty_ram_give_the_same_verdict) {
+LOOP_TEST(the_stepper_and_dirty_ram_give_the_same_verdict, SCENE_fail_assertion, SCENE_COUNT) {
     const Finding *usual = expect_finding(play((Take){.scene = _i, .faulty = true}), expected_of(_i));
     const Finding *plain =
         expect_finding(play((Take){.scene = _i, .faulty = true, .plain = true}), expected_of(_i));
@@ -159,28 +157,25 @@ START_TEST(the_stepper_and_dirty_ram_give_the_same_verdict) {
     if (_i != SCENE_measure_string) // which then runs on through the junk
         expect_finding(play((Take){.scene = _i, .faulty = true, .dirty_ram = 7}), expected_of(_i));
 }
-END_TEST
 
 // abort() is known by its name alone, and a frame that only covers variables proves nothing without theirs.
-START_TEST(faults_are_found_without_symbols) {
+LOOP_TEST(faults_are_found_without_symbols, SCENE_halt, SCENE_COUNT) {
     Expected expected = expected_of(_i);
     expected.culprit = expected.words = NULL;
     if (_i != SCENE_call_abort && (expected.kind != FINDING_STACK_OVERFLOW || _i == SCENE_recurse ||
                                    _i == SCENE_overflow_irq_stack || _i == SCENE_nest_bios_calls))
         expect_finding(play((Take){.scene = _i, .faulty = true, .bare = true}), expected);
 }
-END_TEST
 
-START_TEST(a_freeze_counts_in_the_last_frames_and_in_skipped_ones) {
+LOOP_TEST(a_freeze_counts_in_the_last_frames_and_in_skipped_ones, 0, 2) {
     ProgramScene scene = _i ? SCENE_fail_assertion : SCENE_wait_for_flag;
     Expected expected = expected_of(scene);
     expect_only(play((Take){.scene = scene, .faulty = true, .frames = SCENE_FRAME + 4}), expected);
     expected.frame = SCENE_FRAME + 20;
     expect_only(play((Take){.scene = scene, .faulty = true, .skip = expected.frame}), expected);
 }
-END_TEST
 
-START_TEST(sound_faults_are_blamed_on_the_freeze) {
+TEST(sound_faults_are_blamed_on_the_freeze) {
     const Findings *findings = &play((Take){.scene = SCENE_freeze_with_sound, .faulty = true})->findings;
     ck_assert_uint_gt(findings->count, 1);
     ck_assert_int_eq(findings->list[0].kind, FINDING_HANG);
@@ -189,9 +184,8 @@ START_TEST(sound_faults_are_blamed_on_the_freeze) {
         ck_assert_ptr_nonnull(strstr(findings->list[i].message, "froze"));
     }
 }
-END_TEST
 
-START_TEST(the_free_stack_is_measured_to_the_variables) {
+TEST(the_free_stack_is_measured_to_the_variables) {
     const StackMargin *idle = play((Take){.scene = SCENE_call_abort})->findings.stacks;
     const StackMargin *deep = play((Take){.scene = SCENE_make_big_frame})->findings.stacks;
     const StackMargin *bare = play((Take){.scene = SCENE_make_big_frame, .bare = true})->findings.stacks;
@@ -202,16 +196,4 @@ START_TEST(the_free_stack_is_measured_to_the_variables) {
     ck_assert(!deep[STACK_USER].estimated && bare[STACK_USER].estimated);
     ck_assert_int_eq(bare[STACK_USER].least_free, deep[STACK_USER].least_free);
     ck_assert_int_eq(idle[STACK_SUPERVISOR].least_free, 64 - 16);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_fault_is_found_and_blamed, 0, SCENE_COUNT);
-    tcase_add_loop_test(tests, each_twin_is_innocent, 0, SCENE_COUNT);
-    tcase_add_loop_test(tests, the_stepper_and_dirty_ram_give_the_same_verdict, SCENE_fail_assertion,
-                        SCENE_COUNT);
-    tcase_add_loop_test(tests, faults_are_found_without_symbols, SCENE_halt, SCENE_COUNT);
-    tcase_add_loop_test(tests, a_freeze_counts_in_the_last_frames_and_in_skipped_ones, 0, 2);
-    tcase_add_test(tests, sound_faults_are_blamed_on_the_freeze);
-    tcase_add_test(tests, the_free_stack_is_measured_to_the_variables);
 }

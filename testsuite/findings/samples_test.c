@@ -22,7 +22,7 @@ static const Result *play(Wave wave) {
     return PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_WAVE, .amount = wave);
 }
 
-START_TEST(a_late_mix_that_silence_covers_is_a_dropout) {
+TEST(a_late_mix_that_silence_covers_is_a_dropout) {
     const Result *result =
         PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_HEAVY_LOGIC, .amount = 340000, .covers = true);
     const Finding *finding =
@@ -34,9 +34,8 @@ START_TEST(a_late_mix_that_silence_covers_is_a_dropout) {
     ck_assert_uint_ge(finding->damage.peak, PLANT_WAVE_PEAK / 2 * STEP);
     ck_assert_uint_le(finding->damage.peak, PLANT_WAVE_PEAK * STEP);
 }
-END_TEST
 
-START_TEST(so_is_a_long_stall_and_a_mix_that_is_left_out) {
+TEST(so_is_a_long_stall_and_a_mix_that_is_left_out) {
     expect_finding(
         PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_HEAVY_LOGIC, .amount = 9 * GBA_FRAME_CYCLES,
                 .covers = true),
@@ -44,26 +43,23 @@ START_TEST(so_is_a_long_stall_and_a_mix_that_is_left_out) {
     expect_one(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_COVERED_SKIP, .amount = 1),
                FINDING_AUDIO_DROPOUT, FINDING_ERROR, "mix_free_slot", "left out");
 }
-END_TEST
 
-START_TEST(a_pause_or_a_gap_in_silence_is_not) {
+TEST(a_pause_or_a_gap_in_silence_is_not) {
     expect_nothing(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_COVERED_SKIP, .amount = 10));
     expect_kinds(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_HEAVY_LOGIC, .amount = 340000,
                          .covers = true, .mixer = MIXER_SILENT),
                  LAG);
 }
-END_TEST
 
-START_TEST(a_stream_whose_timer_never_runs_is_a_dropout) {
+TEST(a_stream_whose_timer_never_runs_is_a_dropout) {
     expect_one(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_NO_TIMER), FINDING_AUDIO_DROPOUT,
                FINDING_ERROR, "play_from", "timer 0 never ran");
     expect_nothing(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_NO_TIMER, .mixer = MIXER_SILENT));
     expect_nothing(PLANTED(.scene = SCENE_STATIC_LOOP, .fault = FAULT_NO_TIMER));
 }
-END_TEST
 
 // Three times the triangle is beyond the limits for a third of the time.
-START_TEST(a_mix_that_saturates_warns_and_one_that_wraps_is_an_error) {
+TEST(a_mix_that_saturates_warns_and_one_that_wraps_is_an_error) {
     const Finding *finding =
         expect_one(play(WAVE_CLIPPED), FINDING_AUDIO_CLIP, FINDING_WARNING, "mix_wave", "cut off");
     ck_assert_double_eq_tol(finding->damage.samples / 2048.0, 1.0 / 3, 0.02);
@@ -71,23 +67,20 @@ START_TEST(a_mix_that_saturates_warns_and_one_that_wraps_is_an_error) {
     ck_assert_double_eq_tol(finding->damage.samples / 2048.0, 1.0 / 3, 0.02);
     expect_one(play(WAVE_UNSIGNED), FINDING_AUDIO_CLIP, FINDING_ERROR, "mix_wave", "wrap");
 }
-END_TEST
 
-START_TEST(waves_that_only_look_faulty_raise_nothing) {
+LOOP_TEST(waves_that_only_look_faulty_raise_nothing, WAVE_FULL_TRIANGLE, WAVE_ONE_HIT + 1) {
     expect_nothing(play(_i));
 }
-END_TEST
 
-START_TEST(two_fifos_at_full_volume_clip_at_the_output) {
+TEST(two_fifos_at_full_volume_clip_at_the_output) {
     const Result *result =
         PLANTED(.scene = SCENE_RING_BUFFER, .fault = FAULT_WAVE, .amount = WAVE_FULL_TRIANGLE);
     expect_one(result, FINDING_AUDIO_CLIP, FINDING_WARNING, "switch_on", "200%");
     ck_assert_double_eq(result->findings.levels.reach, 2);
     ck_assert_uint_gt(result->findings.levels.clipped, PLANTED_FRAMES * GBA_SAMPLE_RATE / 60 / 3);
 }
-END_TEST
 
-START_TEST(the_levels_are_margins) {
+TEST(the_levels_are_margins) {
     const SoundLevels *levels = &PLANTED(.scene = SCENE_DOUBLE_BUFFER)->findings.levels;
     ck_assert_double_eq(levels->peak, PLANT_WAVE_PEAK / 128.0);
     ck_assert_double_eq(levels->reach, levels->peak);
@@ -96,9 +89,8 @@ START_TEST(the_levels_are_margins) {
     // The sawtooth runs from -60 to 90.
     ck_assert_double_eq_tol(PLANTED(.scene = SCENE_ROM_SAMPLE)->findings.levels.offset, 15 / 128.0, 0.005);
 }
-END_TEST
 
-START_TEST(a_spike_and_a_header_click) {
+TEST(a_spike_and_a_header_click) {
     const Finding *finding = expect_click(play(WAVE_SPIKE), PLANT_FRAME + 1, "mix_wave", "jumped");
     ck_assert_uint_eq(finding->damage.samples, 2);
     ck_assert_double_eq_tol(finding->damage.peak, 100 * STEP, 5 * STEP);
@@ -106,13 +98,12 @@ START_TEST(a_spike_and_a_header_click) {
         planted_run((Trial){.plant = {.scene = SCENE_ROM_SAMPLE, .fault = FAULT_FILE_HEADER}, .frames = 30}),
         PLANT_FRAME, "play_file", "header");
 }
-END_TEST
 
 static const Result *disturb(Fault fault, uint32_t level) {
     return PLANTED(.scene = SCENE_ROM_SAMPLE, .fault = fault, .amount = level);
 }
 
-START_TEST(a_stop_clicks_only_away_from_zero) {
+TEST(a_stop_clicks_only_away_from_zero) {
     ck_assert_uint_eq(
         expect_click(disturb(FAULT_UNROUTE, 50), PLANT_FRAME, "unroute", "SOUNDCNT_H")->damage.peak,
         50 * STEP);
@@ -122,24 +113,21 @@ START_TEST(a_stop_clicks_only_away_from_zero) {
     expect_nothing(planted_run((Trial){
         .plant = {.scene = SCENE_ROM_SAMPLE, .fault = FAULT_REROUTE_AT_ONCE, .amount = 50}, .frames = 26}));
 }
-END_TEST
 
-START_TEST(the_bias_must_move_in_small_steps) {
+TEST(the_bias_must_move_in_small_steps) {
     expect_click(disturb(FAULT_BIAS_STEP, 0), PLANT_FRAME, "lower_bias", "SOUNDBIAS");
     expect_nothing(disturb(FAULT_BIAS_RAMP, 0));
 }
-END_TEST
 
-START_TEST(a_psg_note_clicks_if_it_is_broken_and_not_if_it_is_new) {
+TEST(a_psg_note_clicks_if_it_is_broken_and_not_if_it_is_new) {
     expect_nothing(PLANTED(.scene = SCENE_PSG));
     expect_one(PLANTED(.scene = SCENE_PSG, .fault = FAULT_RETRIGGER), FINDING_AUDIO_CLICK, FINDING_WARNING,
                "bend_wave", "restarted PSG channel 3");
     expect_click(PLANTED(.scene = SCENE_PSG, .fault = FAULT_REROUTE_NOTE), PLANT_FRAME, "pan_square",
                  "channel 2");
 }
-END_TEST
 
-START_TEST(a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_not) {
+TEST(a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_not) {
     const Result *result = PLANTED(.scene = SCENE_PSG, .fault = FAULT_HEAVY_LOGIC, .amount = 340000);
     const Finding *finding =
         expect_finding(result, (Expected){FINDING_AUDIO_DROPOUT, FINDING_ERROR, PLANT_FRAME, ANY, 1,
@@ -148,22 +136,4 @@ START_TEST(a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_no
     // The restart is 340,000 cycles late, and five or six 256ths of a second after the last one are covered.
     ck_assert_double_eq_tol(finding->damage.cycles, GBA_FRAME_CYCLES + 340000 - 5.5 * 65536, 0.5 * 65536);
     expect_nothing(PLANTED(.scene = SCENE_PSG, .fault = FAULT_SKIPPED_MIX));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_psg_note_that_runs_out_in_a_lag_frame_is_a_dropout_and_a_rest_is_not);
-    tcase_add_test(tests, a_late_mix_that_silence_covers_is_a_dropout);
-    tcase_add_test(tests, so_is_a_long_stall_and_a_mix_that_is_left_out);
-    tcase_add_test(tests, a_pause_or_a_gap_in_silence_is_not);
-    tcase_add_test(tests, a_stream_whose_timer_never_runs_is_a_dropout);
-    tcase_add_test(tests, a_mix_that_saturates_warns_and_one_that_wraps_is_an_error);
-    tcase_add_loop_test(tests, waves_that_only_look_faulty_raise_nothing, WAVE_FULL_TRIANGLE,
-                        WAVE_ONE_HIT + 1);
-    tcase_add_test(tests, two_fifos_at_full_volume_clip_at_the_output);
-    tcase_add_test(tests, the_levels_are_margins);
-    tcase_add_test(tests, a_spike_and_a_header_click);
-    tcase_add_test(tests, a_stop_clicks_only_away_from_zero);
-    tcase_add_test(tests, the_bias_must_move_in_small_steps);
-    tcase_add_test(tests, a_psg_note_clicks_if_it_is_broken_and_not_if_it_is_new);
 }

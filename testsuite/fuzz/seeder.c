@@ -5,7 +5,7 @@
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 #include "frontend/load/snapshot_file.h"
@@ -40,7 +40,7 @@ static void write_random_seeds(const char *fuzzer, size_t size) {
     bytes_free(&bytes);
 }
 
-START_TEST(roms) {
+TEST(roms) {
     static const char *const names[] = {"planted_audio_stale.gba", "planted_hblank_missed.gba",
                                         "planted_audio_overread.gba", "probe_calls.gba", "probe_output.gba"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -53,7 +53,6 @@ START_TEST(roms) {
     }
     write_random_seeds("rom", SCRIPT_SIZE);
 }
-END_TEST
 
 static void store_in_zip(zip_t *zip, const char *name) {
     Bytes file = read_rom(name);
@@ -62,7 +61,7 @@ static void store_in_zip(zip_t *zip, const char *name) {
     ck_assert(!zip_file_set_mtime(zip, index, 0, 0));
 }
 
-START_TEST(rom_files) {
+TEST(rom_files) {
     static const char *const names[] = {"probe_names.elf", "subject_multiboot.elf", "subject.elf",
                                         "subject_multiboot.gba"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -76,9 +75,8 @@ START_TEST(rom_files) {
     gzwrite(packed, rom.data, rom.size);
     ck_assert_int_eq(gzclose(packed), Z_OK);
 }
-END_TEST
 
-START_TEST(snapshots) {
+TEST(snapshots) {
     static FuzzGame rom = {.name = SNAPSHOT_FILE_ROM};
     const Game *game = &fuzz_game(&rom)->game;
     Error error;
@@ -91,7 +89,6 @@ START_TEST(snapshots) {
     gba_destroy(gba);
     write_random_seeds("snapshot", CHANGES_SIZE);
 }
-END_TEST
 
 static void make_media(void) {
     media_wav("a.wav", (MediaWav){"9x40 -9x40", .loop_start = 10, .loop_end = 80,
@@ -108,7 +105,7 @@ static void make_media(void) {
                "0 C1 5 0 B1 40 7F 0 65 0 0 64 0 0 6 C 0 91 40 40 9 81 40 0 1 B1 7 9 1 A 0 4 7B 0");
 }
 
-START_TEST(media_and_banks) {
+TEST(media_and_banks) {
     static const char *const names[] = {"a.wav", "b.wav", "a.mod", "b.mod", "c.mod", "a.mid", "b.mid"};
     make_media();
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -116,19 +113,9 @@ START_TEST(media_and_banks) {
     write_seed("bank", "presets", media_pack(folder_read_text(SEEDS "text/presets.yml"))->bank);
     write_seed("bank", "steps", media_pack(folder_read_text(SEEDS "text/steps.yml"))->bank);
 }
-END_TEST
 
-START_TEST(baselines) {
+TEST(baselines) {
     ProgramRun run =
         expect_status(gbascope("profile", GUEST_DIR "/subject.gba", "--frames", "2", "--json", "-"), 0);
     write_seed("text", "baseline.json", (Bytes){(uint8_t *)run.out, run.out_size});
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, roms);
-    tcase_add_test(tests, rom_files);
-    tcase_add_test(tests, snapshots);
-    tcase_add_test(tests, media_and_banks);
-    tcase_add_test(tests, baselines);
 }

@@ -88,7 +88,7 @@ static void expect_maps_to_match_figures(json_t *run) {
     }
 }
 
-START_TEST(each_map_adds_up_to_its_frames_figures) {
+LOOP_TEST(each_map_adds_up_to_its_frames_figures, 0, FINDING_LAG_FRAME + 1) {
     json_t *run = profile_page(planted_rom(_i, "elf"), "--frames", "40", "--json", "run.json");
     expect_maps_to_match_figures(run);
     json_t *shot = shot_of(run, integer_at(run, "findings.0.worst.frame"));
@@ -96,9 +96,8 @@ START_TEST(each_map_adds_up_to_its_frames_figures) {
     if (_i >= FINDING_FIFO_UNDERRUN && _i <= FINDING_AUDIO_DRIFT)
         ck_assert_uint_gt(json_array_size(json_at(sound_of_first_finding(run), "fifos.0.reads")), 0);
 }
-END_TEST
 
-START_TEST(a_mixer_is_mapped_before_dataflow_finds_it) {
+TEST(a_mixer_is_mapped_before_dataflow_finds_it) {
     json_t *run =
         profile_page(subject_image, "--frames", "30", "--keys", ("3-3:" SPIKE), "--json", "run.json");
     ck_assert_str_eq(text_at(run, "mixer.found_by"), "dataflow");
@@ -106,9 +105,8 @@ START_TEST(a_mixer_is_mapped_before_dataflow_finds_it) {
     ck_assert_int_gt(cycles_of(stored_at(shot_of(run, 3), "bus"), "mixer"), 0);
     expect_maps_to_match_figures(run);
 }
-END_TEST
 
-START_TEST(a_frame_of_short_calls_is_thinned_and_keeps_its_figures) {
+TEST(a_frame_of_short_calls_is_thinned_and_keeps_its_figures) {
     json_t *run = profile_page((GUEST_DIR "/short_calls.elf"), "--frames", "4", "--json", "run.json");
     ck_assert_int_gt(integer_at(run, "functions.0.calls") + integer_at(run, "functions.1.calls"),
                      3 * BUS_MAP_MAX_SPANS / 2);
@@ -117,9 +115,8 @@ START_TEST(a_frame_of_short_calls_is_thinned_and_keeps_its_figures) {
     ck_assert_uint_le(json_array_size(json_at(stored_at(shot, "bus"), "spans")), 3 * BUS_MAP_MAX_SPANS);
     ck_assert(json_is_true(json_at(shot, "blank")));
 }
-END_TEST
 
-START_TEST(a_shots_picture_is_its_frames_screenshot) {
+TEST(a_shots_picture_is_its_frames_screenshot) {
     json_t *run = profile_page(subject, "--frames", "60", "--keys", ("40-40:" OVERRUN "+" CHANGE));
     expect_status(gbascope("run", subject, "--headless", "--frames", "41", "--keys",
                            ("40-40:" OVERRUN "+" CHANGE), "--screenshot", "frame.png"),
@@ -130,10 +127,9 @@ START_TEST(a_shots_picture_is_its_frames_screenshot) {
     ck_assert_mem_eq(png.data, expected.data, expected.size);
     ck_assert(json_is_false(json_at(shot_of(run, 40), "blank")));
 }
-END_TEST
 
 // The WAV file ends with the run, which tells each sample's time.
-START_TEST(the_waveform_is_the_sound_at_that_time) {
+TEST(the_waveform_is_the_sound_at_that_time) {
     enum { FRAMES = 40, LEVEL_STEP = 64, PAIR_BYTES = 4 };
     json_t *run = profile_page(planted_rom(FINDING_AUDIO_STALE, "elf"), "--frames", "40", "--wav", "all.wav");
     json_t *sound = sound_of_first_finding(run), *left = json_at(sound, "left");
@@ -149,9 +145,8 @@ START_TEST(the_waveform_is_the_sound_at_that_time) {
     }
     ck_assert_int_gt(loudest, 0);
 }
-END_TEST
 
-START_TEST(the_cursors_show_a_skipped_mix) {
+TEST(the_cursors_show_a_skipped_mix) {
     json_t *run = profile_page(planted_rom(FINDING_AUDIO_STALE, "elf"), "--frames", "40");
     json_t *fifo = json_at(sound_of_first_finding(run), "fifos.0"), *stroke;
     json_int_t buffer = integer_at(fifo, "buffer"), size = integer_at(fifo, "buffer_size");
@@ -165,9 +160,8 @@ START_TEST(the_cursors_show_a_skipped_mix) {
         ck_assert_int_eq(item(stroke, 3) - item(stroke, 1), size / 2);
     }
 }
-END_TEST
 
-START_TEST(a_long_run_keeps_its_spike_and_each_mark) {
+TEST(a_long_run_keeps_its_spike_and_each_mark) {
     json_t *run = profile_page(subject, "--frames", "4201", "--keys",
                                "3001-3001:" SPIKE ",100-100:" OVERRUN ",2001-2001:" OVERRUN ",4200:" OVERRUN);
     json_t *series = stored_at(run, "series");
@@ -187,7 +181,6 @@ START_TEST(a_long_run_keeps_its_spike_and_each_mark) {
     }
     ck_assert_uint_eq(spikes, 1);
 }
-END_TEST
 
 static json_t *function_named(json_t *run, const char *name) {
     json_t *function;
@@ -207,7 +200,7 @@ static json_int_t total_cycles(json_t *list) {
 }
 
 // The mixer costs the same in each frame, and `say` runs only in frame 0.
-START_TEST(listings_cover_the_traced_frames) {
+LOOP_TEST(listings_cover_the_traced_frames, 0, 2) {
     json_t *run =
         _i ? profile_page(subject, "--frames", "150", "--detail") : profile_page(subject, "--frames", "150");
     json_t *mix = function_named(run, "mix");
@@ -221,9 +214,8 @@ START_TEST(listings_cover_the_traced_frames) {
     expect_no_text(kept(json_dumps(stored_at(function_named(run, "main"), "listing.instructions"), 0)),
                    ".hword");
 }
-END_TEST
 
-START_TEST(the_cap_on_shots_leaves_room_for_each_kind) {
+TEST(the_cap_on_shots_leaves_room_for_each_kind) {
     enum { FRAMES = 200, OVERRUNS = 100 };
     uint32_t zeros[FRAMES] = {0};
     Finding *list = memory_allocate(OVERRUNS + 1, sizeof *list);
@@ -241,11 +233,10 @@ START_TEST(the_cap_on_shots_leaves_room_for_each_kind) {
         drifts += shots.list[i].frame == 150 && shots.list[i].with_sound;
     ck_assert_uint_eq(drifts, 1);
 }
-END_TEST
 
 // '#' is a full frame, a digit is a frame that is so many tenths busy, and 'S' is a spike that takes half of
 // one.
-START_TEST(the_busiest_frame_is_one_of_play) {
+LOOP_TEST(the_busiest_frame_is_one_of_play, 0, 4) {
     static const char *const runs[] = {
         "1####2111111111111111111S111",        // it waits once before its start-up work
         "##811111111111111111#########9111S1", // a load, and the frame that ends it
@@ -261,9 +252,8 @@ START_TEST(the_busiest_frame_is_one_of_play) {
     Profile profile = {.frames = frames, .per_frame = {[FIGURE_BUSY] = busy, [FIGURE_IDLE] = idle}};
     ck_assert_uint_eq(shots_busiest_frame(&profile), expected[_i]);
 }
-END_TEST
 
-START_TEST(a_failure_at_another_boot_phase_is_not_drawn_from_this_one) {
+TEST(a_failure_at_another_boot_phase_is_not_drawn_from_this_one) {
     write_budget("  keys: 20-20:" LUCK "\n  budgets: {functions: {update_enemies: {max: 20000}}}\n");
     json_t *run = first_run_of(
                expect_status(gbascope("check", "budget.yml", "--sweep", "3", "--html", "-"), 1).out),
@@ -276,9 +266,8 @@ START_TEST(a_failure_at_another_boot_phase_is_not_drawn_from_this_one) {
     ck_assert_uint_eq(elsewhere, 1);
     ck_assert_ptr_null(json_object_get(json_at(run, "shots"), "20"));
 }
-END_TEST
 
-START_TEST(other_peoples_text_stays_inside_the_data) {
+TEST(other_peoples_text_stays_inside_the_data) {
     write_hostile_rom();
     json_t *run = profile_page(HOSTILE_ROM, "--frames", "10");
     ck_assert_str_eq(text_at(run, "rom"), HOSTILE_ROM);
@@ -286,9 +275,8 @@ START_TEST(other_peoples_text_stays_inside_the_data) {
     expect_text(text_at(function_named(run, HOSTILE_FUNCTION), "source.file"), "<!--<i>\\xC3(");
     function_named(run, "<b>\\xFF'&");
 }
-END_TEST
 
-START_TEST(the_same_run_gives_the_same_page_and_keeps_its_save) {
+TEST(the_same_run_gives_the_same_page_and_keeps_its_save) {
     folder_write("first.sav", (uint8_t[1 << 15]){7}, 1 << 15);
     folder_copy("first.sav", "game.sav");
     expect_status(gbascope("profile", subject, "--frames", "20", "--keys", ("9-9:" SAVE), "--save",
@@ -300,21 +288,4 @@ START_TEST(the_same_run_gives_the_same_page_and_keeps_its_save) {
                            "game.sav", "--html", "b.html"),
                   0);
     expect_same_file("a.html", "b.html");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_map_adds_up_to_its_frames_figures, 0, FINDING_LAG_FRAME + 1);
-    tcase_add_test(tests, a_mixer_is_mapped_before_dataflow_finds_it);
-    tcase_add_test(tests, a_frame_of_short_calls_is_thinned_and_keeps_its_figures);
-    tcase_add_test(tests, a_shots_picture_is_its_frames_screenshot);
-    tcase_add_test(tests, the_waveform_is_the_sound_at_that_time);
-    tcase_add_test(tests, the_cursors_show_a_skipped_mix);
-    tcase_add_test(tests, a_long_run_keeps_its_spike_and_each_mark);
-    tcase_add_loop_test(tests, listings_cover_the_traced_frames, 0, 2);
-    tcase_add_test(tests, the_cap_on_shots_leaves_room_for_each_kind);
-    tcase_add_loop_test(tests, the_busiest_frame_is_one_of_play, 0, 4);
-    tcase_add_test(tests, a_failure_at_another_boot_phase_is_not_drawn_from_this_one);
-    tcase_add_test(tests, other_peoples_text_stays_inside_the_data);
-    tcase_add_test(tests, the_same_run_gives_the_same_page_and_keeps_its_save);
 }

@@ -1,7 +1,7 @@
 // How a page is kept within its size.
 #include "frontend/report/html/store.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 // Random bytes do not compress, so an item takes 4/3 of this in the page.
 enum { ITEM_BYTES = 3000, ITEM_ROOM = 4100 };
@@ -16,7 +16,7 @@ static bool has_item(json_t *items, size_t number) {
     return json_string_length(json_array_get(items, number));
 }
 
-START_TEST(the_least_important_parts_go_and_a_shared_item_counts_once) {
+TEST(the_least_important_parts_go_and_a_shared_item_counts_once) {
     Store *store = store_create();
     json_t *page = json_object();
     store_end_part(store, page, "last", store_noise(store, 0), 3);
@@ -32,9 +32,8 @@ START_TEST(the_least_important_parts_go_and_a_shared_item_counts_once) {
     json_decref(page);
     store_destroy(store);
 }
-END_TEST
 
-START_TEST(a_part_that_the_page_needs_stays_even_without_room) {
+TEST(a_part_that_the_page_needs_stays_even_without_room) {
     Store *store = store_create();
     json_t *page = json_object();
     store_end_part(store, page, "optional", store_noise(store, 0), 1);
@@ -44,10 +43,4 @@ START_TEST(a_part_that_the_page_needs_stays_even_without_room) {
     json_decref(items);
     json_decref(page);
     store_destroy(store);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_least_important_parts_go_and_a_shared_item_counts_once);
-    tcase_add_test(tests, a_part_that_the_page_needs_stays_even_without_room);
 }

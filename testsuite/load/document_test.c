@@ -1,5 +1,5 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/document.h"
 #include "base/memory.h"
@@ -17,7 +17,7 @@ static void expect_rejection(const char *text, const char *message) {
     expect_text(error.message, message);
 }
 
-START_TEST(values_know_their_file_and_line) {
+TEST(values_know_their_file_and_line) {
     Error error;
     Document *document = parse(
         "\xEF\xBB\xBF# note\r\ncount: -0x10\r\nloud: Yes\r\nfile: sub\\b.wav\r\nrate: fast\r\n", &error);
@@ -38,9 +38,8 @@ START_TEST(values_know_their_file_and_line) {
     free(path);
     document_free(document);
 }
-END_TEST
 
-START_TEST(a_merge_supplies_only_the_missing_keys) {
+TEST(a_merge_supplies_only_the_missing_keys) {
     Error error;
     Document *document = parse("base: &b {x: 1, y: 2}\nown: {y: 3, <<: [*b, {x: 4, z: 5}]}\n", &error);
     const Node *own = node_find(document_root(document), "own");
@@ -50,9 +49,8 @@ START_TEST(a_merge_supplies_only_the_missing_keys) {
     ck_assert_str_eq(node_find(own, "z")->text, "5");
     document_free(document);
 }
-END_TEST
 
-START_TEST(quotes_that_an_editor_made_curly_are_refused) {
+TEST(quotes_that_an_editor_made_curly_are_refused) {
     expect_rejection("a: 1\nb: “Callback:Flash”\n", "a.yml:2: text begins with a curly quote");
     expect_rejection("{‘2:0’: x}", "a.yml:1: text begins with a curly quote");
     Error error;
@@ -60,17 +58,15 @@ START_TEST(quotes_that_an_editor_made_curly_are_refused) {
     ck_assert_str_eq(node_find(document_root(document), "b")->text, "“loud”");
     document_free(document);
 }
-END_TEST
 
-START_TEST(no_break_spaces_from_a_web_page_are_spaces) {
+TEST(no_break_spaces_from_a_web_page_are_spaces) {
     Error error;
     Document *document = parse("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0y\xC2\xA0z\n", &error);
     ck_assert_str_eq(node_find(node_find(document_root(document), "a"), "x")->text, "y\xC2\xA0z");
     document_free(document);
 }
-END_TEST
 
-START_TEST(directives_are_limited) {
+TEST(directives_are_limited) {
     TextBuilder builder;
     text_begin(&builder);
     for (int i = 0; i <= DOCUMENT_MAX_DIRECTIVES; i++)
@@ -79,7 +75,6 @@ START_TEST(directives_are_limited) {
     expect_rejection(text, "over the limit of 100 %TAG directives");
     free(text);
 }
-END_TEST
 
 static const char *const mistakes[][2] = {
     {"", "dir/a.yml: is empty"},
@@ -95,12 +90,11 @@ static const char *const mistakes[][2] = {
     {"a: \"b\\0c\"\n", "a.yml:1: text cannot hold a zero character"},
 };
 
-START_TEST(a_mistake_names_its_line) {
+LOOP_TEST(a_mistake_names_its_line, 0, COUNT_OF(mistakes)) {
     expect_rejection(mistakes[_i][0], mistakes[_i][1]);
 }
-END_TEST
 
-START_TEST(nesting_is_limited) {
+TEST(nesting_is_limited) {
     char text[2 * (DOCUMENT_MAX_DEPTH + 1) + 1] = "";
     memset(text, '[', DOCUMENT_MAX_DEPTH + 1);
     memset(text + DOCUMENT_MAX_DEPTH + 1, ']', DOCUMENT_MAX_DEPTH + 1);
@@ -111,9 +105,8 @@ START_TEST(nesting_is_limited) {
     ck_assert_ptr_nonnull(document);
     document_free(document);
 }
-END_TEST
 
-START_TEST(aliases_cannot_multiply_without_limit) {
+TEST(aliases_cannot_multiply_without_limit) {
     TextBuilder builder;
     fputs("- &0 [a, a]\n", text_begin(&builder));
     for (int level = 1; level < 30; level++)
@@ -121,16 +114,4 @@ START_TEST(aliases_cannot_multiply_without_limit) {
     char *text = text_end(&builder);
     expect_rejection(text, "with aliases expanded");
     free(text);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, values_know_their_file_and_line);
-    tcase_add_test(tests, a_merge_supplies_only_the_missing_keys);
-    tcase_add_loop_test(tests, a_mistake_names_its_line, 0, COUNT_OF(mistakes));
-    tcase_add_test(tests, quotes_that_an_editor_made_curly_are_refused);
-    tcase_add_test(tests, no_break_spaces_from_a_web_page_are_spaces);
-    tcase_add_test(tests, directives_are_limited);
-    tcase_add_test(tests, nesting_is_limited);
-    tcase_add_test(tests, aliases_cannot_multiply_without_limit);
 }

@@ -1,6 +1,6 @@
 #include "base/output.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "frontend/load/picture.h"
 #include "frontend/load/wav.h"
@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-START_TEST(reading_stops_at_the_limit) {
+TEST(reading_stops_at_the_limit) {
     char data[1025] = "";
     folder_write("big", data, sizeof data);
     Bytes bytes;
@@ -23,9 +23,8 @@ START_TEST(reading_stops_at_the_limit) {
     ck_assert(file_read("big", sizeof data, &bytes, &error) && bytes.size == sizeof data);
     bytes_free(&bytes);
 }
-END_TEST
 
-START_TEST(a_file_is_replaced_only_when_committed) {
+TEST(a_file_is_replaced_only_when_committed) {
     folder_write_text("game.sav", "old");
     OutputFile output;
     Error error;
@@ -37,9 +36,8 @@ START_TEST(a_file_is_replaced_only_when_committed) {
     ck_assert_str_eq(program_spawn("", (const char *[]){"ls", "-A", NULL}).out, "game.sav\n");
     ck_assert_str_eq(folder_read_text("game.sav"), "old");
 }
-END_TEST
 
-START_TEST(replacing_keeps_links_and_permissions) {
+TEST(replacing_keeps_links_and_permissions) {
     folder_write_text("real/game.sav", "old");
     ck_assert(!chmod("real/game.sav", 0600) && !symlink("real/game.sav", "link.sav"));
     folder_write_text("link.sav", "new");
@@ -47,9 +45,8 @@ START_TEST(replacing_keeps_links_and_permissions) {
     struct stat status;
     ck_assert(!stat("real/game.sav", &status) && (status.st_mode & ACCESSPERMS) == 0600);
 }
-END_TEST
 
-START_TEST(a_failed_write_is_reported) {
+TEST(a_failed_write_is_reported) {
     folder_enter();
     Error error;
     ck_assert(!output_write("/dev/full", OUTPUT_UNGUARDED, "x", 1, &error));
@@ -57,18 +54,16 @@ START_TEST(a_failed_write_is_reported) {
     ck_assert(!output_possible("missing/a.json", OUTPUT_UNGUARDED, &error));
     ck_assert_str_eq(error.message, "missing/a.json: cannot write: No such file or directory");
 }
-END_TEST
 
-START_TEST(a_relative_path_leads_from_one_file_to_another) {
+TEST(a_relative_path_leads_from_one_file_to_another) {
     folder_write_text("ci/gate/budget.yml", "");
     folder_write_text("cinema/game.elf", "");
     char *path = path_relative("ci/gate/budget.yml", "cinema/game.elf");
     ck_assert_str_eq(path, "../../cinema/game.elf");
     free(path);
 }
-END_TEST
 
-START_TEST(every_colour_survives_a_png_file) {
+TEST(every_colour_survives_a_png_file) {
     static uint16_t written[PICTURE_PIXELS], read[PICTURE_PIXELS];
     for (size_t i = 0; i < PICTURE_PIXELS; i++)
         written[i] = i & 0x7FFF;
@@ -80,9 +75,8 @@ START_TEST(every_colour_survives_a_png_file) {
     ck_assert(!picture_load("cut.png", read, &error));
     expect_text(error.message, "cut.png: cannot read as PNG");
 }
-END_TEST
 
-START_TEST(samples_survive_a_wav_file) {
+TEST(samples_survive_a_wav_file) {
     const int16_t written[] = {INT16_MIN, INT16_MAX, -1, 1};
     int16_t read[6];
     folder_enter();
@@ -95,15 +89,4 @@ START_TEST(samples_survive_a_wav_file) {
     ck_assert_mem_eq(written, read, sizeof written);
     wav_close(reader);
     ck_assert_ptr_null(wav_open("a.wav", 44100, &error));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, reading_stops_at_the_limit);
-    tcase_add_test(tests, a_file_is_replaced_only_when_committed);
-    tcase_add_test(tests, replacing_keeps_links_and_permissions);
-    tcase_add_test(tests, a_failed_write_is_reported);
-    tcase_add_test(tests, a_relative_path_leads_from_one_file_to_another);
-    tcase_add_test(tests, every_colour_survives_a_png_file);
-    tcase_add_test(tests, samples_survive_a_wav_file);
 }

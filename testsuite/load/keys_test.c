@@ -1,5 +1,5 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 #include "frontend/load/keys.h"
@@ -13,7 +13,7 @@ static void expect_script(KeyScript *script, const char *expected) {
     keys_free(script);
 }
 
-START_TEST(a_tap_lasts_three_frames_and_a_range_includes_its_end) {
+TEST(a_tap_lasts_three_frames_and_a_range_includes_its_end) {
     KeyScript script;
     Error error;
     ck_assert(keys_parse("--keys", "20:DOWN,26-31:A+B", &script, &error));
@@ -23,15 +23,13 @@ START_TEST(a_tap_lasts_three_frames_and_a_range_includes_its_end) {
                                                                                   : 0);
     keys_free(&script);
 }
-END_TEST
 
-START_TEST(entries_overlap_in_any_order) {
+TEST(entries_overlap_in_any_order) {
     KeyScript script;
     Error error;
     ck_assert(keys_parse("--keys", "5-20:A,0-9:A+L,8:R", &script, &error));
     expect_script(&script, "0-7:A+L,8-9:A+R+L,10-10:A+R,11-20:A");
 }
-END_TEST
 
 static const char *const saved_forms[] = {
     "1:A\n5-9:UP+START\n",       "\357\273\2771:A\r\n5-9:UP+START\r\n",
@@ -39,14 +37,13 @@ static const char *const saved_forms[] = {
     "1:A; 5-9:\xC2\xA0UP+START", "1:A 5-9:UP+START",
 };
 
-START_TEST(files_read_alike_however_they_were_saved) {
+LOOP_TEST(files_read_alike_however_they_were_saved, 0, COUNT_OF(saved_forms)) {
     folder_write_text("run.keys", saved_forms[_i]);
     KeyScript script;
     Error error;
     ck_assert_msg(keys_load("run.keys", &script, &error), "%s", error.message);
     expect_script(&script, "1-3:A,5-9:START+UP");
 }
-END_TEST
 
 static const char *const mistakes[][2] = {
     {"1:A\r\n2:JUMP", "run.keys:2: '2:JUMP': the keys are"},
@@ -58,16 +55,15 @@ static const char *const mistakes[][2] = {
     {"4294967297:A", "over the limit"},
 };
 
-START_TEST(a_mistake_names_its_line_and_entry) {
+LOOP_TEST(a_mistake_names_its_line_and_entry, 0, COUNT_OF(mistakes)) {
     KeyScript script;
     Error error;
     const char *text = mistakes[_i][0];
     ck_assert(!keys_parse_file("run.keys", (const uint8_t *)text, strlen(text), &script, &error));
     expect_text(error.message, mistakes[_i][1]);
 }
-END_TEST
 
-START_TEST(a_recording_with_rewinds_reads_back_the_same) {
+TEST(a_recording_with_rewinds_reads_back_the_same) {
     enum { FRAMES = 3000 };
     uint16_t held[FRAMES];
     KeyScript recorded = {0}, loaded;
@@ -88,13 +84,4 @@ START_TEST(a_recording_with_rewinds_reads_back_the_same) {
     ck_assert_uint_eq(keys_held(&loaded, FRAMES), 0);
     keys_free(&recorded);
     keys_free(&loaded);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_tap_lasts_three_frames_and_a_range_includes_its_end);
-    tcase_add_test(tests, entries_overlap_in_any_order);
-    tcase_add_loop_test(tests, files_read_alike_however_they_were_saved, 0, COUNT_OF(saved_forms));
-    tcase_add_loop_test(tests, a_mistake_names_its_line_and_entry, 0, COUNT_OF(mistakes));
-    tcase_add_test(tests, a_recording_with_rewinds_reads_back_the_same);
 }

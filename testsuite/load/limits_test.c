@@ -1,6 +1,6 @@
 // Inputs far past their limits. The program must refuse each by name, under a cap on memory and CPU time.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -55,32 +55,29 @@ static void write_input(const void *data, size_t size) {
     ck_assert(!symlink("input", "input.yml"));
 }
 
-START_TEST(a_huge_file_is_refused_unread) {
+LOOP_TEST(a_huge_file_is_refused_unread, 0, COUNT_OF(readers)) {
     write_input("", 0);
     ck_assert(!truncate("input", 64LL << 30));
     expect_capped_refusal(readers[_i], "is over the limit of");
 }
-END_TEST
 
-START_TEST(an_endless_device_is_refused) {
+LOOP_TEST(an_endless_device_is_refused, 0, COUNT_OF(readers)) {
     folder_enter();
     ck_assert(!symlink("/dev/zero", "input") && !symlink("input", "input.yml"));
     bool medium = strstr(readers[_i], "sheet.yml");
     expect_capped_refusal(readers[_i], medium ? "is not a file" : "is over the limit of");
 }
-END_TEST
 
-START_TEST(a_pipe_is_read_only_if_it_has_a_writer) {
+TEST(a_pipe_is_read_only_if_it_has_a_writer) {
     folder_enter();
     ck_assert(!mkfifo("input", 0600));
     expect_capped_refusal("profile input", "is a pipe that nothing writes to");
     const char *slow_writer = "(sleep 3; cat game.gba) | \"$0\" profile /dev/stdin --frames 1";
     expect_status(program_spawn("", (const char *[]){"sh", "-c", slow_writer, GBASCOPE_PROGRAM, NULL}), 0);
 }
-END_TEST
 
 // Eight gigabytes, as one gzip member repeated.
-START_TEST(a_gzip_bomb_is_refused) {
+LOOP_TEST(a_gzip_bomb_is_refused, 0, 2) {
     folder_enter();
     Bytes plain = bytes_allocate(8 * MEGABYTE);
     memcpy(plain.data, _i ? ELFMAG : "\0\0\0\xEA", SELFMAG);
@@ -95,7 +92,6 @@ START_TEST(a_gzip_bomb_is_refused) {
     expect_capped_refusal("profile input",
                           _i ? "more than the limit of 256 MB" : "more than the limit of 32 MB");
 }
-END_TEST
 
 static void write_zip(Bytes contents, unsigned count, const char *extension) {
     folder_enter();
@@ -109,7 +105,7 @@ static void write_zip(Bytes contents, unsigned count, const char *extension) {
     ck_assert(!zip_close(zip));
 }
 
-START_TEST(a_zip_bomb_is_refused_even_if_it_understates_its_size) {
+TEST(a_zip_bomb_is_refused_even_if_it_understates_its_size) {
     enum { SIZE_IN_DIRECTORY = 24 };
     Bytes plain = bytes_allocate(GBA_ROM_MAX + MEGABYTE);
     write_zip(plain, 1, ".gba");
@@ -121,13 +117,11 @@ START_TEST(a_zip_bomb_is_refused_even_if_it_understates_its_size) {
     folder_write("input", zip.data, zip.size);
     expect_capped_refusal("profile input", "");
 }
-END_TEST
 
-START_TEST(a_crowded_zip_is_refused) {
+LOOP_TEST(a_crowded_zip_is_refused, 0, 2) {
     write_zip((Bytes){(uint8_t *)"\0\0\0\xEA", 4}, (_i ? ARCHIVE_MAX_ENTRIES : ARCHIVE_MAX_SEARCHED) + 1, "");
     expect_capped_refusal("profile input", _i ? "over the limit of 10000 files" : "holds no .gba");
 }
-END_TEST
 
 static Elf32_Shdr *last_section_of_type(Bytes elf, uint32_t type) {
     const Elf32_Ehdr *header = (const Elf32_Ehdr *)elf.data;
@@ -164,14 +158,13 @@ static const char *add_compressed_section(Bytes elf) {
 static const char *(*const enlargements[])(Bytes) = {add_segments, add_sections, add_symbols,
                                                      add_compressed_section};
 
-START_TEST(a_huge_table_in_an_elf_is_refused) {
+LOOP_TEST(a_huge_table_in_an_elf_is_refused, 0, COUNT_OF(enlargements)) {
     Bytes elf = folder_read(GUEST_DIR "/subject.elf");
     const char *reason = enlargements[_i](elf);
     write_input(elf.data, elf.size);
     ck_assert(!truncate("input", 40 * MEGABYTE));
     expect_capped_refusal("profile input", reason);
 }
-END_TEST
 
 static void write_repeated(const char *first, const char *format, unsigned times) {
     TextBuilder builder;
@@ -199,27 +192,13 @@ static const struct {
     {"", "%TAG !<! a\n", 200000, "%TAG directives"},
 };
 
-START_TEST(a_yaml_bomb_is_refused) {
+LOOP_TEST(a_yaml_bomb_is_refused, 0, COUNT_OF(yaml_bombs)) {
     write_repeated(yaml_bombs[_i].first, yaml_bombs[_i].repeated, yaml_bombs[_i].times);
     expect_capped_refusal("check input.yml", yaml_bombs[_i].reason);
     expect_capped_refusal("pack input.yml -o bank.xmf", yaml_bombs[_i].reason);
 }
-END_TEST
 
-START_TEST(a_deep_baseline_is_refused) {
+TEST(a_deep_baseline_is_refused) {
     write_repeated("{\"scenarios\": ", "[", 500000);
     expect_capped_refusal("check game.gba --frames 1 --baseline input", "");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_huge_file_is_refused_unread, 0, COUNT_OF(readers));
-    tcase_add_loop_test(tests, an_endless_device_is_refused, 0, COUNT_OF(readers));
-    tcase_add_test(tests, a_pipe_is_read_only_if_it_has_a_writer);
-    tcase_add_loop_test(tests, a_gzip_bomb_is_refused, 0, 2);
-    tcase_add_test(tests, a_zip_bomb_is_refused_even_if_it_understates_its_size);
-    tcase_add_loop_test(tests, a_crowded_zip_is_refused, 0, 2);
-    tcase_add_loop_test(tests, a_huge_table_in_an_elf_is_refused, 0, COUNT_OF(enlargements));
-    tcase_add_loop_test(tests, a_yaml_bomb_is_refused, 0, COUNT_OF(yaml_bombs));
-    tcase_add_test(tests, a_deep_baseline_is_refused);
 }

@@ -1,5 +1,5 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -56,7 +56,7 @@ static void expect_rejection(const char *path, const char *message) {
     expect_text(error.message, message);
 }
 
-START_TEST(any_name_will_do) {
+TEST(any_name_will_do) {
     static const char *const names[] = {"GAME.GBA", "my caf\xC3\xA9 (v1.2).gba", "bare", "game.bin",
                                         "wrong.zip"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -67,9 +67,8 @@ START_TEST(any_name_will_do) {
         unlink(names[i]);
     }
 }
-END_TEST
 
-START_TEST(archives_give_the_plain_image) {
+TEST(archives_give_the_plain_image) {
     write_gzip("a.gba.gz", folder_read(plain_image), 1);
     expect_image("a.gba.gz", plain_image, false, false);
     write_gzip("b.gz", folder_read(plain_elf), 1);
@@ -82,9 +81,8 @@ START_TEST(archives_give_the_plain_image) {
     write_zip("e.zip", (const char *[]){"LICENSE", "readme", "game", plain_elf, NULL});
     expect_image("e.zip", plain_image, true, false);
 }
-END_TEST
 
-START_TEST(doubtful_archives_are_refused) {
+TEST(doubtful_archives_are_refused) {
     write_zip("two.zip", (const char *[]){"a.gba", plain_image, "b.gba", plain_image, NULL});
     expect_rejection("two.zip", "more than one ROM (a.gba, b.gba)");
     write_zip("none.zip", (const char *[]){"README", "readme", NULL});
@@ -97,9 +95,8 @@ START_TEST(doubtful_archives_are_refused) {
     write_gzip("huge.gz", folder_read(plain_image), GBA_ROM_MAX / folder_read(plain_image).size + 1);
     expect_rejection("huge.gz", "unpacks to more than the limit of 32 MB");
 }
-END_TEST
 
-START_TEST(foreign_files_are_refused) {
+TEST(foreign_files_are_refused) {
     folder_write_text("empty.gba", "");
     expect_rejection("empty.gba", "is empty");
     expect_rejection("missing.gba", "No such file");
@@ -112,9 +109,8 @@ START_TEST(foreign_files_are_refused) {
     ck_assert(!truncate("large.gba", GBA_ROM_MAX + 1));
     expect_rejection("large.gba", "is over the limit of 32 MB");
 }
-END_TEST
 
-START_TEST(symbols_beside_the_rom_survive_a_header_fix_and_padding) {
+TEST(symbols_beside_the_rom_survive_a_header_fix_and_padding) {
     Bytes plain = folder_read(plain_image), fixed = bytes_allocate(1 << 20);
     memset(fixed.data, 0xFF, fixed.size);
     memcpy(fixed.data, plain.data, plain.size);
@@ -131,9 +127,8 @@ START_TEST(symbols_beside_the_rom_survive_a_header_fix_and_padding) {
     folder_write("game.gba", plain.data, plain.size);
     expect_image("game.gba", "game.gba", true, false);
 }
-END_TEST
 
-START_TEST(symbols_of_another_build_are_called_out) {
+TEST(symbols_of_another_build_are_called_out) {
     folder_copy(plain_image, "game.gba");
     folder_copy(other_elf, "game.elf");
     Rom rom = load("game.gba");
@@ -144,9 +139,8 @@ START_TEST(symbols_of_another_build_are_called_out) {
     ck_assert(!rom_load("game.gba", "game.elf", ROM_BOOT_DETECT, &rom, &error));
     expect_text(error.message, "game.elf: does not match the ROM");
 }
-END_TEST
 
-START_TEST(multiboot_is_recognised_and_can_be_overridden) {
+TEST(multiboot_is_recognised_and_can_be_overridden) {
     static const char image[] = GUEST_DIR "/subject_multiboot.gba";
     expect_image(GUEST_DIR "/subject_multiboot.elf", image, true, true);
     folder_copy(image, "alone.gba");
@@ -160,9 +154,8 @@ START_TEST(multiboot_is_recognised_and_can_be_overridden) {
     ck_assert(!truncate("named.MB", GBA_EWRAM_SIZE + 1));
     expect_rejection("named.MB", "over the 256 KB");
 }
-END_TEST
 
-START_TEST(a_damaged_elf_is_loaded_or_refused_cleanly) {
+TEST(a_damaged_elf_is_loaded_or_refused_cleanly) {
     Bytes original = folder_read(plain_elf);
     unsigned seed = 4, refused = 0;
     for (int round = 0; round < 1000; round++) {
@@ -179,16 +172,4 @@ START_TEST(a_damaged_elf_is_loaded_or_refused_cleanly) {
         bytes_free(&elf);
     }
     ck_assert(refused > 0 && refused < 1000);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, any_name_will_do);
-    tcase_add_test(tests, archives_give_the_plain_image);
-    tcase_add_test(tests, doubtful_archives_are_refused);
-    tcase_add_test(tests, foreign_files_are_refused);
-    tcase_add_test(tests, symbols_beside_the_rom_survive_a_header_fix_and_padding);
-    tcase_add_test(tests, symbols_of_another_build_are_called_out);
-    tcase_add_test(tests, multiboot_is_recognised_and_can_be_overridden);
-    tcase_add_test(tests, a_damaged_elf_is_loaded_or_refused_cleanly);
 }

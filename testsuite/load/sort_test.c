@@ -1,4 +1,4 @@
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/memory.h"
 
@@ -14,7 +14,7 @@ static int compare_keys(const void *a, const void *b) {
     return COMPARE(((const Item *)a)->key, ((const Item *)b)->key);
 }
 
-START_TEST(equal_items_keep_their_order) {
+TEST(equal_items_keep_their_order) {
     Item items[200];
     int keys[COUNT_OF(items)];
     unsigned seed = 1;
@@ -30,9 +30,4 @@ START_TEST(equal_items_keep_their_order) {
         }
         ck_assert_msg(ordered, "%zu items", count);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, equal_items_keep_their_order);
 }

@@ -1,5 +1,5 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "base/text.h"
 
@@ -10,7 +10,7 @@ static void expect_owned(char *text, const char *expected) {
     free(text);
 }
 
-START_TEST(harmless_text_keeps_letters_and_spells_out_the_rest) {
+TEST(harmless_text_keeps_letters_and_spells_out_the_rest) {
     expect_owned(text_harmless("caf\xC3\xA9 \xF0\x9F\x8E\xB5"), "caf\xC3\xA9 \xF0\x9F\x8E\xB5");
     expect_owned(text_harmless("a\x1B[2J\n\x7F"), "a\\x1B[2J\\x0A\\x7F");
     expect_owned(text_harmless("\xE9t\xC3"), "\\xE9t\\xC3");
@@ -20,7 +20,6 @@ START_TEST(harmless_text_keeps_letters_and_spells_out_the_rest) {
     expect_owned(text_harmless("\xEF\xBF\xBF"), "\\xEF\\xBF\\xBF");          // no character in XML
     expect_owned(text_harmless("\xF4\x90\x80\x80"), "\\xF4\\x90\\x80\\x80"); // past Unicode
 }
-END_TEST
 
 static void fill_randomly(char *text, size_t length, unsigned *seed) {
     for (size_t i = 0; i < length; i++)
@@ -28,7 +27,7 @@ static void fill_randomly(char *text, size_t length, unsigned *seed) {
     text[length] = '\0';
 }
 
-START_TEST(any_bytes_become_text_that_json_accepts) {
+TEST(any_bytes_become_text_that_json_accepts) {
     unsigned seed = 1;
     for (int round = 0; round < 20000; round++) {
         char text[13];
@@ -41,9 +40,8 @@ START_TEST(any_bytes_become_text_that_json_accepts) {
         free(harmless);
     }
 }
-END_TEST
 
-START_TEST(a_shell_reads_back_any_word) {
+TEST(a_shell_reads_back_any_word) {
     expect_owned(text_shell_word("build/game.elf"), "build/game.elf");
     expect_owned(text_shell_word("it's $HOME"), "'it'\\''s $HOME'");
     expect_owned(text_shell_word(""), "''");
@@ -63,15 +61,13 @@ START_TEST(a_shell_reads_back_any_word) {
     expect_owned(text_end(&expected), program_spawn(command, (const char *[]){"bash", NULL}).out);
     free(command);
 }
-END_TEST
 
-START_TEST(text_loses_its_byte_order_mark_and_has_no_zero) {
+TEST(text_loses_its_byte_order_mark_and_has_no_zero) {
     expect_owned(text_decode((const uint8_t *)"\xEF\xBB\xBFok", 5), "ok");
     ck_assert_ptr_null(text_decode((const uint8_t *)"o\0k", 3));
 }
-END_TEST
 
-START_TEST(numbers_are_read_strictly) {
+TEST(numbers_are_read_strictly) {
     uint64_t number;
     ck_assert(text_to_number("010", 10, &number) && number == 10);
     ck_assert(text_to_number("0XfF", 255, &number) && number == 255);
@@ -84,20 +80,9 @@ START_TEST(numbers_are_read_strictly) {
     ck_assert(!text_to_real("12,5%", "%", &real) && !text_to_real("nan", "", &real) &&
               !text_to_real("0x10", "", &real));
 }
-END_TEST
 
-START_TEST(a_misspelling_gets_a_suggestion) {
+TEST(a_misspelling_gets_a_suggestion) {
     static const char *const choices[] = {"frames", "keys", "skip", NULL};
     expect_owned(text_suggest("Frmaes", choices), "; did you mean 'frames'?");
     expect_owned(text_suggest("colour", choices), "; expected frames, keys or skip");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, harmless_text_keeps_letters_and_spells_out_the_rest);
-    tcase_add_test(tests, any_bytes_become_text_that_json_accepts);
-    tcase_add_test(tests, a_shell_reads_back_any_word);
-    tcase_add_test(tests, text_loses_its_byte_order_mark_and_has_no_zero);
-    tcase_add_test(tests, numbers_are_read_strictly);
-    tcase_add_test(tests, a_misspelling_gets_a_suggestion);
 }

@@ -1,7 +1,7 @@
 // Runs the commands of docs/walkthrough.md in order, and holds them to the output that the page shows.
 #include "base/text.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -32,7 +32,7 @@ static void expect_line(ProgramRun run, const char *line) {
 }
 
 // A command that should fail says so in a comment.
-START_TEST(the_commands_print_what_the_page_shows) {
+TEST(the_commands_print_what_the_page_shows) {
     expect_status(run_in_shell("ln -s '" SOURCE_DIR "/engine' '" SOURCE_DIR "/testsuite' ."), 0);
     char *page = text_copy(folder_read_text(SOURCE_DIR "/docs/walkthrough.md")), *rest = page;
     ProgramRun run = {0};
@@ -50,9 +50,4 @@ START_TEST(the_commands_print_what_the_page_shows) {
     }
     free(page);
     ck_assert_uint_eq(failing_commands, 1);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_commands_print_what_the_page_shows);
 }

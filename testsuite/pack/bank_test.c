@@ -3,7 +3,7 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static const uint8_t *walk(const uint8_t *node, unsigned *midi_files) {
     return end;
 }
 
-START_TEST(the_bank_is_a_tree_of_nodes_that_holds_the_midi_file) {
+TEST(the_bank_is_a_tree_of_nodes_that_holds_the_midi_file) {
     Bytes bank = make_bank();
     const uint8_t *at = bank.data + 8;
     ck_assert_mem_eq(bank.data, "XMF_1.01", 8);
@@ -64,9 +64,8 @@ START_TEST(the_bank_is_a_tree_of_nodes_that_holds_the_midi_file) {
     Bytes again = make_bank();
     ck_assert(again.size == bank.size && memcmp(again.data, bank.data, bank.size) == 0);
 }
-END_TEST
 
-START_TEST(each_kind_of_wrong_file_has_its_status) {
+TEST(each_kind_of_wrong_file_has_its_status) {
     Bytes bank = make_bank();
     ck_assert_int_eq(bank_check(bank.data, bank.size + 1), BANK_OK);
     for (size_t size = 8; size < bank.size; size += 97)
@@ -80,7 +79,6 @@ START_TEST(each_kind_of_wrong_file_has_its_status) {
     ck_assert_int_eq(bank_check(bank.data, bank.size), BANK_WRONG_VERSION);
     ck_assert_ptr_null(snd_bank_sample(bank.data, "s"));
 }
-END_TEST
 
 static void play_everything(const uint8_t *bank) {
     snd_event(studio_engine(), snd_bank_event(bank, "E"), SND_FULL_VOLUME, SND_CENTRE);
@@ -93,7 +91,7 @@ static void play_everything(const uint8_t *bank) {
 }
 
 // Sanitizers make this one bite. The copy has the file's exact size, and sound data is spared.
-START_TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
+TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
     const unsigned rounds = 1500;
     Bytes bank = make_bank();
     uint64_t seed = 1;
@@ -115,11 +113,4 @@ START_TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
         free(copy);
     }
     ck_assert(accepted > rounds / 4 && accepted < rounds * 9 / 10);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_bank_is_a_tree_of_nodes_that_holds_the_midi_file);
-    tcase_add_test(tests, each_kind_of_wrong_file_has_its_status);
-    tcase_add_test(tests, a_damaged_bank_is_refused_or_else_safe_to_play);
 }

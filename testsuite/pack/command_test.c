@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static void save(const char *name, const char *path) {
     folder_write(path, media_get(name).data, media_get(name).size);
@@ -18,7 +18,7 @@ static void write_project(void) {
                                         "  'footstep \"grass': title.mod\n  footstep grass: title.mod\n");
 }
 
-START_TEST(a_sheet_gives_a_bank_a_header_and_a_report) {
+TEST(a_sheet_gives_a_bank_a_header_and_a_report) {
     write_project();
     ProgramRun run = expect_status(gbascope("pack", "audio/game.yml", "-o", "sounds.xmf"), 0);
     expect_text(run.out, "FootstepGrass    singleton      1   100%");
@@ -35,9 +35,8 @@ START_TEST(a_sheet_gives_a_bank_a_header_and_a_report) {
     expect_text(header, "#define SOUNDS_SAMPLE_CAFu00E9_STEP \"Caf\\303\\251 step\"\n");
     expect_text(header, "#define SOUNDS_GLOBAL_DANGER 8\n");
 }
-END_TEST
 
-START_TEST(comments_can_be_stripped_and_the_rate_overridden) {
+TEST(comments_can_be_stripped_and_the_rate_overridden) {
     write_project();
     ProgramRun kept = expect_status(gbascope("pack", "audio/game.yml", "-o", "-"), 0);
     ck_assert_ptr_nonnull(memmem(kept.out, kept.out_size, "Soft", 4));
@@ -47,16 +46,14 @@ START_TEST(comments_can_be_stripped_and_the_rate_overridden) {
     ck_assert_ptr_null(memmem(bank.data, bank.size, "Soft", 4));
     ck_assert_int_eq(snd_bank_rate(bank.data), SND_RATE_11468);
 }
-END_TEST
 
-START_TEST(a_song_becomes_a_rom_that_passes_the_check) {
+TEST(a_song_becomes_a_rom_that_passes_the_check) {
     write_project();
     expect_status(gbascope("pack", "audio/title.mod", "--rom", "title.gba"), 0);
     expect_status(gbascope("check", "title.gba", "--frames", "60"), 0);
 }
-END_TEST
 
-START_TEST(the_demos_browser_has_no_finding_while_every_cue_is_fired) {
+TEST(the_demos_browser_has_no_finding_while_every_cue_is_fired) {
     char keys[1024] = "20:A";
     for (int i = 1; i <= 21; i++)
         sprintf(keys + strlen(keys), ",%d:DOWN,%d:A", 15 + 10 * i, 20 + 10 * i);
@@ -67,7 +64,6 @@ START_TEST(the_demos_browser_has_no_finding_while_every_cue_is_fired) {
     ck_assert_msg(!json_array_size(json_at(program_json(run.out), "findings")), "%.900s",
                   strstr(run.out, "findings"));
 }
-END_TEST
 
 static const char *const runaways[] = {
     "[{cue: X}, {cue: X}]",
@@ -75,7 +71,7 @@ static const char *const runaways[] = {
     "[{cue: X}, {cue: X}, {repeat: forever, steps: {set_mailbox: global9, add: 1}}]",
 };
 
-START_TEST(no_script_makes_the_console_miss_a_frame) {
+LOOP_TEST(no_script_makes_the_console_miss_a_frame, 0, COUNT_OF(runaways)) {
     char sheet[256];
     write_project();
     sprintf(sheet, "cues: {X: {media: audio/fx/Café step.WAV, steps: %s}}", runaways[_i]);
@@ -83,9 +79,8 @@ START_TEST(no_script_makes_the_console_miss_a_frame) {
     expect_status(gbascope("pack", "x.yml", "--rom", "x.gba", "--rate", "10512"), 0);
     expect_text(gbascope("profile", "x.gba", "--frames", "120", "--keys", "20:A").out, "No findings");
 }
-END_TEST
 
-START_TEST(no_file_of_the_users_is_replaced) {
+TEST(no_file_of_the_users_is_replaced) {
     write_project();
     folder_write_text("sound.h", "int mine;\n");
     expect_refusal(gbascope("pack", "audio/game.yml", "-o", "sound.xmf"),
@@ -98,9 +93,8 @@ START_TEST(no_file_of_the_users_is_replaced) {
     for (int again = 0; again < 2; again++)
         expect_status(gbascope("pack", "audio/game.yml", "-o", "other.xmf"), 0);
 }
-END_TEST
 
-START_TEST(inputs_that_clash_are_refused) {
+TEST(inputs_that_clash_are_refused) {
     write_project();
     media_mod("mod", (MediaMod){"M.K.", 4, 2, {{0}}});
     save("mod", "title.mod");
@@ -112,9 +106,8 @@ START_TEST(inputs_that_clash_are_refused) {
     folder_write_text("more.yml", "cues:\n  Folder: audio\n");
     expect_refusal(gbascope("pack", "more.yml"), "more.yml:2: audio: is not a file");
 }
-END_TEST
 
-START_TEST(a_macro_keeps_its_meaning_when_a_cue_is_added) {
+LOOP_TEST(a_macro_keeps_its_meaning_when_a_cue_is_added, 0, 2) {
     static const char *const sheets[] = {"cues: {爆発: {music: true}}",
                                          "cues: {足音: {music: true}, 爆発: {music: true}}"};
     folder_write_text("game.yml", sheets[_i]);
@@ -122,27 +115,13 @@ START_TEST(a_macro_keeps_its_meaning_when_a_cue_is_added) {
     expect_text(folder_read_text("sounds.h"),
                 "#define SOUNDS_CUE_u7206u767A \"\\347\\210\\206\\347\\231\\272\"\n");
 }
-END_TEST
 
 // A step that counts in seconds needs the times of the song's rows.
-START_TEST(a_sheets_song_keeps_its_times_if_it_is_an_input_too) {
+TEST(a_sheets_song_keeps_its_times_if_it_is_an_input_too) {
     write_project();
     folder_write_text("game.yml", "cues:\n  A: {media: audio/title.mod, steps: [{play: {from: 1s}}]}\n");
     ProgramRun alone = expect_status(gbascope("pack", "game.yml", "-o", "-"), 0);
     ProgramRun both = expect_status(gbascope("pack", "audio/title.mod", "game.yml", "-o", "-"), 0);
     ck_assert_uint_eq(both.out_size, alone.out_size);
     ck_assert_mem_eq(both.out, alone.out, alone.out_size);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_sheets_song_keeps_its_times_if_it_is_an_input_too);
-    tcase_add_loop_test(tests, a_macro_keeps_its_meaning_when_a_cue_is_added, 0, 2);
-    tcase_add_test(tests, a_sheet_gives_a_bank_a_header_and_a_report);
-    tcase_add_test(tests, comments_can_be_stripped_and_the_rate_overridden);
-    tcase_add_test(tests, a_song_becomes_a_rom_that_passes_the_check);
-    tcase_add_test(tests, the_demos_browser_has_no_finding_while_every_cue_is_fired);
-    tcase_add_loop_test(tests, no_script_makes_the_console_miss_a_frame, 0, COUNT_OF(runaways));
-    tcase_add_test(tests, no_file_of_the_users_is_replaced);
-    tcase_add_test(tests, inputs_that_clash_are_refused);
 }

@@ -3,7 +3,7 @@
 #include "engine/pack/buffer.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <sndfile.h>
@@ -53,7 +53,7 @@ static const Format formats[] = {
     {192000, 1, SF_FORMAT_WAV | SF_FORMAT_DOUBLE},  {48000, 2, SF_FORMAT_RF64 | SF_FORMAT_PCM_24},
 };
 
-START_TEST(any_rate_depth_and_channel_count_gives_the_same_sound) {
+LOOP_TEST(any_rate_depth_and_channel_count_gives_the_same_sound, 0, COUNT_OF(formats)) {
     const SndSample *sample = pack_sine(formats[_i], 440);
     ck_assert_uint_eq(sample->rate, formats[_i].rate < MEDIA_HERTZ ? formats[_i].rate : MEDIA_HERTZ);
     ck_assert_uint_eq(sample->length, sample->rate / 2);
@@ -61,23 +61,20 @@ START_TEST(any_rate_depth_and_channel_count_gives_the_same_sound) {
         if (fabs(level_at(sample, i) - 64 * sin(2 * M_PI * 440 * i / sample->rate)) > 2.5)
             ck_abort_msg("frame %u is %d", i, sample->data[i] - BIAS);
 }
-END_TEST
 
-START_TEST(what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down) {
+TEST(what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down) {
     const SndSample *sample = pack_sine((Format){44100, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_16}, 7000);
     for (uint32_t i = 16; i < sample->length - 16; i++)
         ck_assert_double_eq_tol(level_at(sample, i), 0, 0.5);
 }
-END_TEST
 
-START_TEST(a_resampled_loop_keeps_its_pitch_and_has_no_seam) {
+TEST(a_resampled_loop_keeps_its_pitch_and_has_no_seam) {
     media_wav("x.wav", (MediaWav){"0x1000 50x169 -99x500", 44100, .loop_start = 1069, .loop_end = 1169});
     const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
     ck_assert_double_eq_tol((double)sample->rate / sample->loop_length, 441, 0.02);
     for (uint32_t i = sample->length - sample->loop_length; i < sample->end; i++)
         ck_assert_double_eq_tol(level_at(sample, i), 50, 0.5);
 }
-END_TEST
 
 static SndCell cell_at(const SndSong *song, unsigned order, unsigned row, unsigned channel) {
     SndCell unpacked[SND_MAX_CHANNELS];
@@ -101,7 +98,7 @@ static void put_mod(const char *name, unsigned kind) {
     media_mod(name, mod);
 }
 
-START_TEST(each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays) {
+LOOP_TEST(each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays, 0, COUNT_OF(kinds)) {
     put_mod("x.mod", _i);
     const SndSong *song = snd_bank_song(pack_one("x.mod"), "x");
     ck_assert(song->channels == kinds[_i].channels && song->order_count == 2 && song->pattern_count == 2);
@@ -112,19 +109,17 @@ START_TEST(each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays) {
     ck_assert(sample->length == 32 && sample->loop_length == 32 && sample->data[31] == BIAS + 120);
     ck_assert(!song->instruments[13].sample && !song->instruments[15].sample);
 }
-END_TEST
 
-START_TEST(startrekkers_pairs_of_patterns_become_eight_channels) {
+TEST(startrekkers_pairs_of_patterns_become_eight_channels) {
     media_mod("x.mod", (MediaMod){"FLT8", 4, 4, {{3, 5, 1, 24, 0}}});
     memcpy(media_get("x.mod").data + MOD_SONG, (uint8_t[]){2, 0, 0, 2, 0, 0}, 6);
     const SndSong *song = snd_bank_song(pack_one("x.mod"), "x");
     ck_assert(song->channels == 8 && song->orders[1] == 1);
     ck_assert_uint_eq(cell_at(song, 1, 5, 5).instrument, 3);
 }
-END_TEST
 
 // A pattern lasts 7.7 s at the usual tempo, and 30 s at a tempo of 32.
-START_TEST(a_tempo_that_would_make_a_song_drag_is_a_speed) {
+LOOP_TEST(a_tempo_that_would_make_a_song_drag_is_a_speed, 0, 5) {
     static const struct {
         MediaMod mod;
         bool is_speed;
@@ -137,9 +132,8 @@ START_TEST(a_tempo_that_would_make_a_song_drag_is_a_speed) {
     ck_assert_int_eq(!!(snd_bank_song(pack_one("x.mod"), "x")->flags & SND_SONG_NO_TEMPO),
                      songs[_i].is_speed);
 }
-END_TEST
 
-START_TEST(a_soundtrackers_dxx_is_a_plain_break_or_a_slide) {
+TEST(a_soundtrackers_dxx_is_a_plain_break_or_a_slide) {
     MediaMod mod = {NULL, 4, 1, {{0, 0, 0, 24, 0xD07}}};
     media_mod("x.mod", mod);
     SndCell cell = cell_at(snd_bank_song(pack_one("x.mod"), "x"), 0, 0, 0);
@@ -150,7 +144,6 @@ START_TEST(a_soundtrackers_dxx_is_a_plain_break_or_a_slide) {
     cell = cell_at(snd_bank_song(pack_one("x.mod"), "x"), 0, 0, 0);
     ck_assert(cell.effect == 0xA && cell.parameter == 7);
 }
-END_TEST
 
 // In words, on a sample of 16.
 static const struct {
@@ -159,7 +152,7 @@ static const struct {
 } loops[] = {{0, 4, 32, 0},   {0, 5, 32, 10}, {2, 4, 12, 8}, {0, 1, 32, 0},
              {4, 99, 32, 24}, {99, 4, 32, 0}, {24, 4, 32, 8}};
 
-START_TEST(a_mods_loops_are_read_as_trackers_play_them) {
+LOOP_TEST(a_mods_loops_are_read_as_trackers_play_them, 0, COUNT_OF(loops)) {
     put_mod("x.mod", 0);
     memcpy(media_get("x.mod").data + MOD_FIRST_SAMPLE + 4,
            (uint8_t[]){0, loops[_i].start, 0, loops[_i].length}, 4);
@@ -167,9 +160,8 @@ START_TEST(a_mods_loops_are_read_as_trackers_play_them) {
     ck_assert_uint_eq(sample->length, loops[_i].sample_length);
     ck_assert_uint_eq(sample->loop_length, loops[_i].loop_length);
 }
-END_TEST
 
-START_TEST(equal_samples_are_stored_once) {
+TEST(equal_samples_are_stored_once) {
     put_mod("one.mod", 0);
     put_mod("two.mod", 3);
     media_wav("a.wav", (MediaWav){.levels = "1x5000"});
@@ -179,9 +171,8 @@ START_TEST(equal_samples_are_stored_once) {
     ck_assert_uint_eq(pack->shared_size, pack->usage[PACK_SAMPLES].size);
     ck_assert_ptr_eq(snd_bank_sample(pack->bank.data, "a"), snd_bank_sample(pack->bank.data, "b"));
 }
-END_TEST
 
-START_TEST(a_mod_may_lack_the_end_of_its_last_sample_and_no_more) {
+LOOP_TEST(a_mod_may_lack_the_end_of_its_last_sample_and_no_more, 0, COUNT_OF(kinds)) {
     put_mod("x.mod", _i);
     Bytes whole = media_get("x.mod");
     media_put("cut.mod", whole.data, whole.size - 4);
@@ -191,18 +182,16 @@ START_TEST(a_mod_may_lack_the_end_of_its_last_sample_and_no_more) {
     media_put("cut.mod", whole.data, whole.size - LAST_SAMPLE_SIZE - 1);
     expect_text(media_refusal("cut.mod"), "which is 33 too few, from sample 14 on; to take silence");
 }
-END_TEST
 
-START_TEST(an_aiff_flac_or_ogg_file_that_is_cut_short_is_refused) {
+LOOP_TEST(an_aiff_flac_or_ogg_file_that_is_cut_short_is_refused, 0, 3) {
     pack_sine(formats[_i], 440);
     media_put("sine.wav", media_get("sine.wav").data, media_get("sine.wav").size - 100);
     expect_text(media_refusal("sine.wav"), "truncated");
 }
-END_TEST
 
 static const char *const cut_files[] = {"x.wav", "x.mod", "old.mod", "x.mid"};
 
-START_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated) {
+LOOP_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated, 0, COUNT_OF(cut_files)) {
     media_wav("x.wav", (MediaWav){.levels = "1x100"});
     media_mod("x.mod", kinds[0]);
     media_mod("old.mod", kinds[7]);
@@ -217,7 +206,6 @@ START_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated) {
         expect_text(message, "truncated");
     }
 }
-END_TEST
 
 static const struct {
     const char *bytes, *cause;
@@ -232,13 +220,12 @@ static const struct {
     {"MThd....", "needs a cue sheet"},
 };
 
-START_TEST(a_foreign_file_is_named_for_what_it_is) {
+LOOP_TEST(a_foreign_file_is_named_for_what_it_is, 0, COUNT_OF(foreigners)) {
     media_put("x.wav", foreigners[_i].bytes, strlen(foreigners[_i].bytes));
     expect_text(media_refusal("x.wav"), foreigners[_i].cause);
 }
-END_TEST
 
-START_TEST(what_the_engine_cannot_play_is_refused) {
+TEST(what_the_engine_cannot_play_is_refused) {
     media_mod("x.mod", kinds[0]);
     memset(media_get("x.mod").data + MOD_PATTERNS, 0x7F, 1024);
     expect_text(media_refusal("x.mod"), "it is packed or damaged");
@@ -248,7 +235,6 @@ START_TEST(what_the_engine_cannot_play_is_refused) {
     media_wav("x.wav", (MediaWav){"1x100", .loop_start = 50, .loop_end = 200});
     expect_text(media_refusal("x.wav"), "does not fit its 100 frames");
 }
-END_TEST
 
 // Half a second of a steady level, and then these chunks.
 static void put_wav_with(const char *const *chunks) {
@@ -265,7 +251,7 @@ static void put_wav_with(const char *const *chunks) {
 #define CUE_CHUNK "cue \x1C\0\0\0\1\0\0\0\7\0\0\0\x64\0\0\0data\0\0\0\0\0\0\0\0\x64\0\0\0"
 #define LABEL "labl\x09\0\0\0\7\0\0\0Door\0\0"
 
-START_TEST(a_marker_keeps_its_name_wherever_its_label_is) {
+LOOP_TEST(a_marker_keeps_its_name_wherever_its_label_is, 0, 4) {
     static const char *const layouts[][4] = {
         {"LIST\x16\0\0\0adtl" LABEL, CUE_CHUNK},
         {CUE_CHUNK, "LIST\x32\0\0\0adtlltxt\x14\0\0\0\7\0\0\0\1\0\0\0rgn \0\0\0\0\0\0\0\0" LABEL},
@@ -276,18 +262,16 @@ START_TEST(a_marker_keeps_its_name_wherever_its_label_is) {
     const Pack *pack = media_pack("cues: {X: x.wav}");
     ck_assert_ptr_nonnull(bank_find(bank_directory(pack->bank.data), BANK_TAG, "Door"));
 }
-END_TEST
 
-START_TEST(a_loop_from_0_to_0_is_no_loop) {
+TEST(a_loop_from_0_to_0_is_no_loop) {
     static const char sampler[8 + 60] = {'s', 'm', 'p', 'l', 60, [8 + 28] = 1};
     put_wav_with((const char *[]){sampler, NULL});
     const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
     ck_assert(sample->length == 5256 && !sample->loop_length);
 }
-END_TEST
 
 // The tone has a whole number of cycles, and a length that is no whole number of frames at the bank's rate.
-START_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own) {
+LOOP_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own, 0, 3) {
     static const int lengths[] = {100, 1000, 22100};
     int length = lengths[_i];
     char *levels = memory_allocate(length, 8), *end = levels;
@@ -301,26 +285,4 @@ START_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own) {
     ck_assert_double_eq_tol(sample->rate / cycle, 441, 0.3);
     for (uint32_t i = 0; i < sample->length; i++)
         ck_assert_double_eq_tol(level_at(sample, i), 100 * cos(2 * M_PI * i / cycle), 1.5);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_marker_keeps_its_name_wherever_its_label_is, 0, 4);
-    tcase_add_test(tests, a_loop_from_0_to_0_is_no_loop);
-    tcase_add_loop_test(tests, a_seamless_file_stays_seamless_without_a_loop_of_its_own, 0, 3);
-    tcase_add_loop_test(tests, any_rate_depth_and_channel_count_gives_the_same_sound, 0, COUNT_OF(formats));
-    tcase_add_test(tests, what_the_mixer_cannot_carry_is_filtered_out_and_not_folded_down);
-    tcase_add_test(tests, a_resampled_loop_keeps_its_pitch_and_has_no_seam);
-    tcase_add_loop_test(tests, each_kind_of_mod_keeps_its_last_cell_and_the_samples_that_it_plays, 0,
-                        COUNT_OF(kinds));
-    tcase_add_test(tests, startrekkers_pairs_of_patterns_become_eight_channels);
-    tcase_add_loop_test(tests, a_mods_loops_are_read_as_trackers_play_them, 0, COUNT_OF(loops));
-    tcase_add_loop_test(tests, a_tempo_that_would_make_a_song_drag_is_a_speed, 0, 5);
-    tcase_add_test(tests, a_soundtrackers_dxx_is_a_plain_break_or_a_slide);
-    tcase_add_test(tests, equal_samples_are_stored_once);
-    tcase_add_loop_test(tests, a_mod_may_lack_the_end_of_its_last_sample_and_no_more, 0, COUNT_OF(kinds));
-    tcase_add_loop_test(tests, a_file_that_is_cut_short_anywhere_is_called_truncated, 0, COUNT_OF(cut_files));
-    tcase_add_loop_test(tests, a_foreign_file_is_named_for_what_it_is, 0, COUNT_OF(foreigners));
-    tcase_add_loop_test(tests, an_aiff_flac_or_ogg_file_that_is_cut_short_is_refused, 0, 3);
-    tcase_add_test(tests, what_the_engine_cannot_play_is_refused);
 }

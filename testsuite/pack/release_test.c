@@ -13,7 +13,7 @@
 // row 2. The MIDI file has one middle C.
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static const void *open_old_bank(void) {
     Bytes bank = folder_read(SOURCE_DIR "/testsuite/pack/release_0_1_0.xmf");
@@ -24,7 +24,7 @@ static const void *open_old_bank(void) {
 }
 
 // A song is as loud by default as it was then, at half volume.
-START_TEST(its_cues_play) {
+LOOP_TEST(its_cues_play, 0, 3) {
     static const char *const cues[][2] = {
         {"Song", "40x2523 20"}, {"Both", "10x300 20x300 0"}, {"Tune", "20x300 0"}};
     open_old_bank();
@@ -32,18 +32,11 @@ START_TEST(its_cues_play) {
     expect_heard(cues[_i][1]);
     ck_assert_str_eq(studio_log(), _i ? "" : "Row ");
 }
-END_TEST
 
-START_TEST(its_events_and_states_play) {
+TEST(its_events_and_states_play) {
     const void *bank = open_old_bank();
     snd_event(studio_engine(), snd_bank_event(bank, "hit"), SND_FULL_VOLUME, SND_LEFT);
     snd_state(studio_engine(), snd_bank_state(bank, "hum"), SND_FULL_VOLUME, SND_LEFT);
     studio_run(6);
     expect_heard("30x300 20");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, its_cues_play, 0, 3);
-    tcase_add_test(tests, its_events_and_states_play);
 }

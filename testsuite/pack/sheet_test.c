@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -60,7 +60,7 @@ static const struct {
     {"mailboxes:\n\n  pan: global 9", "already names another mailbox"},
 };
 
-START_TEST(a_mistake_gives_file_line_and_cause) {
+LOOP_TEST(a_mistake_gives_file_line_and_cause, 0, COUNT_OF(mistakes)) {
     media_wav("a.wav", (MediaWav){.levels = "1x100"});
     media_wav("marked.wav", (MediaWav){"1x100", .points = {{5, "Mailbox:mood=1"}}});
     media_mod("x.mod", (MediaMod){"M.K.", 4, 1, {{0}}});
@@ -70,9 +70,8 @@ START_TEST(a_mistake_gives_file_line_and_cause) {
     ck_assert_msg(strstr(message, "sheet.yml:3: ") == message, "%s", message);
     expect_text(message, mistakes[_i].cause);
 }
-END_TEST
 
-START_TEST(the_files_are_listed_even_when_one_is_missing) {
+TEST(the_files_are_listed_even_when_one_is_missing) {
     const char *sheet = "cues: {X: {media: [a.wav, a.wav, gone.wav]}}", *path = "sheet.yml";
     media_wav("a.wav", (MediaWav){.levels = "1x100"});
     media_put(path, sheet, strlen(sheet));
@@ -83,18 +82,16 @@ START_TEST(the_files_are_listed_even_when_one_is_missing) {
     ck_assert_str_eq(pack.files[2], "gone.wav");
     pack_free(&pack);
 }
-END_TEST
 
-START_TEST(a_word_processors_punctuation_in_a_comment_gives_the_same_bank) {
+TEST(a_word_processors_punctuation_in_a_comment_gives_the_same_bank) {
     media_wav("a.wav", (MediaWav){.levels = "1x100"});
     Bytes typed = media_pack("cues: {X: {media: a.wav, comment: It's \"loud\" - café...}}")->bank;
     Bytes fancy = media_pack("cues: {X: {media: a.wav, comment: It’s “loud” – café…}}")->bank;
     ck_assert_uint_eq(fancy.size, typed.size);
     ck_assert_mem_eq(fancy.data, typed.data, typed.size);
 }
-END_TEST
 
-START_TEST(events_and_states_get_the_engines_units) {
+TEST(events_and_states_get_the_engines_units) {
     studio_open("cues: {}");
     const void *bank =
         studio_load("events: {E: {media: [a.wav, {file: b.wav, fader: 25%}], fader: 50%, priority: 9,"
@@ -107,9 +104,8 @@ START_TEST(events_and_states_get_the_engines_units) {
     ck_assert_mem_eq(snd_bank_state(bank, "S"), (&(SndState){1, 0, 256, 30, 179}), sizeof(SndState));
     ck_assert(!snd_bank_event(bank, "S") && !snd_bank_state(bank, "s"));
 }
-END_TEST
 
-START_TEST(each_of_many_names_is_found) {
+TEST(each_of_many_names_is_found) {
     enum { COUNT = 2000 };
     TextBuilder sheet;
     fputs("cues:\n", text_begin(&sheet));
@@ -125,7 +121,6 @@ START_TEST(each_of_many_names_is_found) {
     ck_assert(!bank_find(bank, BANK_CUE, "Cue2000"));
     free(sheet.text);
 }
-END_TEST
 
 static unsigned running(void) {
     unsigned count = 0;
@@ -140,7 +135,7 @@ static const struct {
     unsigned settling, frames;
 } eights[] = {{"Storm", 1, 1800}, {"Organ", 60, 400}};
 
-START_TEST(the_demo_keeps_eight_cues_running) {
+LOOP_TEST(the_demo_keeps_eight_cues_running, 0, COUNT_OF(eights)) {
     const char *path = SOURCE_DIR "/engine/demo/demo.yml";
     Pack pack;
     Error error;
@@ -154,14 +149,4 @@ START_TEST(the_demo_keeps_eight_cues_running) {
         ck_assert_uint_eq(running(), 8);
     }
     pack_free(&pack);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_mistake_gives_file_line_and_cause, 0, COUNT_OF(mistakes));
-    tcase_add_test(tests, the_files_are_listed_even_when_one_is_missing);
-    tcase_add_test(tests, a_word_processors_punctuation_in_a_comment_gives_the_same_bank);
-    tcase_add_test(tests, events_and_states_get_the_engines_units);
-    tcase_add_test(tests, each_of_many_names_is_found);
-    tcase_add_loop_test(tests, the_demo_keeps_eight_cues_running, 0, COUNT_OF(eights));
 }

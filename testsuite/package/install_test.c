@@ -1,7 +1,7 @@
 // What `cmake --install` and CPack give, used from outside the build tree.
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 // Runs a script in a folder that holds an installation, moved from where it was made, with its bin on the
 // PATH.
@@ -13,13 +13,12 @@ static const char *with_installation(const char *script) {
     return expect_status(program_spawn("", words), 0).out;
 }
 
-START_TEST(the_installed_program_profiles_its_own_rom) {
+TEST(the_installed_program_profiles_its_own_rom) {
     json_t *report = program_json(with_installation("gbascope profile --frames 20 --json -"));
     ck_assert_int_gt(json_integer_value(json_at(report, "mixer.cycles.max")), 0);
 }
-END_TEST
 
-START_TEST(a_game_builds_against_the_package_and_follows_its_media) {
+TEST(a_game_builds_against_the_package_and_follows_its_media) {
     const char *output =
         with_installation("cp -r \"$source/testsuite/package/game\" .\n"
                           "cmake -S game -B rom -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo \\\n"
@@ -37,9 +36,8 @@ START_TEST(a_game_builds_against_the_package_and_follows_its_media) {
     expect_text(output, "U hw_write16");
     expect_no_text(output, "U snd_");
 }
-END_TEST
 
-START_TEST(the_manual_page_is_clean_and_its_examples_can_be_pasted) {
+TEST(the_manual_page_is_clean_and_its_examples_can_be_pasted) {
     const char *page = with_installation("zcat \"$prefix/share/man/man1/gbascope.1.gz\" |\n"
                                          "    groff -man -ww -Tutf8 -P-cbou -rLL=200n 2>&1");
     expect_no_text(page, "troff:");
@@ -47,9 +45,8 @@ START_TEST(the_manual_page_is_clean_and_its_examples_can_be_pasted) {
     expect_text(page, "continue\\nbacktrace\\n' | gbascope debug game.elf\n");
     expect_text(page, "-j, --jobs N\n");
 }
-END_TEST
 
-START_TEST(bash_completes_commands_options_and_paths) {
+TEST(bash_completes_commands_options_and_paths) {
     const char *offers =
         with_installation(". \"$prefix/share/bash-completion/completions/gbascope\"\n"
                           "compopt() { printf paths; }\n"
@@ -62,18 +59,16 @@ START_TEST(bash_completes_commands_options_and_paths) {
                           "run ''; offer help a");
     ck_assert_str_eq(offers, "profile pack\n--baseline\npaths\n\npaths\naudition\n");
 }
-END_TEST
 
-START_TEST(fish_completes_commands_and_options) {
+TEST(fish_completes_commands_and_options) {
     const char *offers = with_installation(
         "HOME=$PWD fish --no-config -c 'source $argv[1]; complete -C \"gbascope pr\"\n"
         "    complete -C \"gbascope check --li\"' \"$prefix/share/fish/vendor_completions.d/gbascope.fish\"");
     expect_text(offers, "profile\tSay where");
     expect_text(offers, "--list\tPrint the scenarios' names");
 }
-END_TEST
 
-START_TEST(zsh_is_told_the_options) {
+TEST(zsh_is_told_the_options) {
     const char *offers = with_installation(
         "zsh -f -c '_arguments() { print -rl -- $@ }; words=(gbascope check -) CURRENT=3; . $1' \\\n"
         "    zsh \"$prefix/share/zsh/site-functions/_gbascope\"");
@@ -81,9 +76,8 @@ START_TEST(zsh_is_told_the_options) {
     expect_text(offers, "\n-j+[Run N at a time (default\\: one");
     expect_text(offers, "report]:FILE:_files\n");
 }
-END_TEST
 
-START_TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
+TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
     const char *script =
         "cpack --config \"$1/CPackConfig.cmake\" -B . -D CPACK_DEBIAN_COMPRESSION_TYPE=gzip &&\n"
         "dpkg-deb --field gbascope*.deb Depends >depends && dpkg-deb --contents gbascope*.deb";
@@ -95,10 +89,9 @@ START_TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
     expect_text(folder_read_text("depends"), "libcapstone");
     expect_no_text(folder_read_text("depends"), "arm-none-eabi");
 }
-END_TEST
 
 // The game's constructors read its bank, and it exits with its song's channels.
-START_TEST(a_devkitpro_makefile_finds_its_bank_and_follows_it) {
+TEST(a_devkitpro_makefile_finds_its_bank_and_follows_it) {
     media_mod("4.mod", (MediaMod){"M.K.", 4, 1, {{0}}});
     media_mod("6.mod", (MediaMod){"6CHN", 6, 1, {{0}}});
     folder_write("4.mod", media_get("4.mod").data, media_get("4.mod").size);
@@ -112,16 +105,4 @@ START_TEST(a_devkitpro_makefile_finds_its_bank_and_follows_it) {
         "done\n"
         "touch built; build; find game/build -newer built");
     ck_assert_str_eq(output, "464");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_devkitpro_makefile_finds_its_bank_and_follows_it);
-    tcase_add_test(tests, the_installed_program_profiles_its_own_rom);
-    tcase_add_test(tests, a_game_builds_against_the_package_and_follows_its_media);
-    tcase_add_test(tests, the_manual_page_is_clean_and_its_examples_can_be_pasted);
-    tcase_add_test(tests, bash_completes_commands_options_and_paths);
-    tcase_add_test(tests, fish_completes_commands_and_options);
-    tcase_add_test(tests, zsh_is_told_the_options);
-    tcase_add_test(tests, the_deb_has_debians_layout_and_needs_no_compiler);
 }

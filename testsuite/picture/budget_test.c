@@ -1,6 +1,6 @@
 // The picture's margins in reports and budgets.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ static ProgramRun check(const char *rom, const char *budgets) {
     return gbascope("check", "budget.yml");
 }
 
-START_TEST(the_report_has_both_margins) {
+TEST(the_report_has_both_margins) {
     json_t *tear = profile(TEAR ".elf"), *sprites = profile(SPRITES ".elf");
     json_int_t slack = json_integer_value(json_at(tear, "vblank.least_slack"));
     ck_assert_int_lt(slack, -40 * 1232);
@@ -35,18 +35,11 @@ START_TEST(the_report_has_both_margins) {
     expect_text(summary, "V-blank: updates ended at least");
     expect_text(summary, "Sprites: the fullest line needed 1,540 of its 1,232 cycles");
 }
-END_TEST
 
-START_TEST(budgets_fail_before_there_is_a_finding) {
+TEST(budgets_fail_before_there_is_a_finding) {
     expect_status(check(TEAR "_twin.elf", "vblank: {min_slack: 80000}"), 0);
     expect_text(expect_status(check(TEAR "_twin.elf", "vblank: {min_slack: 83700}"), 1).out, "BG0HOFS");
     expect_status(check(SPRITES "_twin.elf", "sprites: {max: 1220}"), 0);
     expect_text(expect_status(check(SPRITES "_twin.elf", "sprites: {max: 1219}"), 1).out, "line 80");
     expect_text(expect_status(check(TEAR "_twin.elf", "sprites: {max: 1000}"), 1).out, "no sprite");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_report_has_both_margins);
-    tcase_add_test(tests, budgets_fail_before_there_is_a_finding);
 }

@@ -5,7 +5,7 @@
 #include "emu/probe/session.h"
 #include "testsuite/support/kept.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ static Session *attach(Gba *gba) {
     return session_create(gba, kept(symbols_create(NULL, 0, true, &error)), &(SessionOptions){0});
 }
 
-START_TEST(the_damage_of_a_tear_is_the_distance_to_the_nearer_whole_picture) {
+LOOP_TEST(the_damage_of_a_tear_is_the_distance_to_the_nearer_whole_picture, 0, BATCHES) {
     static uint16_t old[GBA_PIXELS], shown[GBA_PIXELS], new[GBA_PIXELS];
     uint64_t seed = _i;
     Gba *gba = random_console(&seed);
@@ -112,10 +112,9 @@ START_TEST(the_damage_of_a_tear_is_the_distance_to_the_nearer_whole_picture) {
     ck_assert_uint_gt(torn, 0);
     gba_destroy(gba);
 }
-END_TEST
 
 // The sum that predicts an overflow is held against the PPU's own pipeline, run without its limit.
-START_TEST(sprite_overflow_finds_all_that_the_limit_hides) {
+LOOP_TEST(sprite_overflow_finds_all_that_the_limit_hides, 0, BATCHES / 2) {
     static uint16_t limited[GBA_PIXELS], unlimited[GBA_PIXELS];
     uint64_t seed = _i;
     Gba *gba = random_console(&seed);
@@ -139,10 +138,4 @@ START_TEST(sprite_overflow_finds_all_that_the_limit_hides) {
     }
     ck_assert_uint_gt(overflows, 0);
     gba_destroy(gba);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_damage_of_a_tear_is_the_distance_to_the_nearer_whole_picture, 0, BATCHES);
-    tcase_add_loop_test(tests, sprite_overflow_finds_all_that_the_limit_hides, 0, BATCHES / 2);
 }

@@ -116,7 +116,7 @@ static void expect_same_picture(const uint16_t *a, const uint16_t *b) {
                   damage.last_line);
 }
 
-START_TEST(a_fault_is_proved_by_its_pixels_and_goes_with_its_fix) {
+LOOP_TEST(a_fault_is_proved_by_its_pixels_and_goes_with_its_fix, 0, FIRST_HARMLESS) {
     const Case *fault = &CASES[_i];
     Showing faulty = show((SceneSettings){.scene = _i}),
             fixed = show((SceneSettings){.scene = _i, .fixed = true});
@@ -131,9 +131,8 @@ START_TEST(a_fault_is_proved_by_its_pixels_and_goes_with_its_fix) {
     expect_text(finding->fix, fault->fix);
     expect_kinds(fixed.result, 1 << FINDING_LAG_FRAME);
 }
-END_TEST
 
-START_TEST(a_write_that_spoils_nothing_is_no_error) {
+LOOP_TEST(a_write_that_spoils_nothing_is_no_error, FIRST_HARMLESS, SCENE_COUNT) {
     const Result *result = show((SceneSettings){.scene = _i}).result;
     if (_i == COVERED_COLOUR)
         ck_assert_uint_eq(expect_only(result, (Expected){FINDING_HBLANK_OVERRUN, FINDING_WARNING, SKIPPED,
@@ -143,13 +142,12 @@ START_TEST(a_write_that_spoils_nothing_is_no_error) {
     else
         expect_nothing(result);
 }
-END_TEST
 
 static const PictureMargins *margins_of(PictureScene scene, uint32_t amount) {
     return &show((SceneSettings){.scene = scene, .amount = amount}).result->findings.picture;
 }
 
-START_TEST(vblank_slack_runs_out_cycle_by_cycle_and_then_the_frame_tears) {
+TEST(vblank_slack_runs_out_cycle_by_cycle_and_then_the_frame_tears) {
     enum { ROOMY = 80000 };
     const PictureMargins *margins = margins_of(BUSY_VBLANK, ROOMY);
     int32_t slack = margins->worst.vblank_slack;
@@ -166,18 +164,16 @@ START_TEST(vblank_slack_runs_out_cycle_by_cycle_and_then_the_frame_tears) {
     ck_assert_int_eq(late->findings.picture.worst.vblank_slack, -100);
     expect_only(late, (Expected){FINDING_TEAR, FINDING_WARNING, SCENE_FRAME, 0, 1, "run_logic", NULL});
 }
-END_TEST
 
-START_TEST(only_an_update_that_races_the_beam_has_negative_slack) {
+TEST(only_an_update_that_races_the_beam_has_negative_slack) {
     ck_assert_int_lt(margins_of(AHEAD_OF_BEAM, 0)->worst.vblank_slack, -40 * GBA_LINE_CYCLES);
     ck_assert_int_eq(margins_of(BEHIND_BEAM, 0)->worst.vblank_slack, MARGIN_UNMEASURED);
     ck_assert_int_eq(margins_of(UNUSED_TILES, 0)->worst.vblank_slack, MARGIN_UNMEASURED);
     ck_assert_int_gt(margins_of(POLLED_GRADIENT, 0)->worst.vblank_slack, 60 * GBA_LINE_CYCLES);
 }
-END_TEST
 
 // A sprite costs its width, and a line's pass four cycles more.
-START_TEST(the_fullest_line_is_measured_through_multiplexing) {
+TEST(the_fullest_line_is_measured_through_multiplexing) {
     const PictureMargins *crowded = margins_of(CROWDED_LINE, 0);
     ck_assert_int_eq(crowded->worst.sprite_cycles, 24 * 64 + 4);
     ck_assert_uint_eq(crowded->fullest_line_at.line, SCENE_LINE);
@@ -185,9 +181,8 @@ START_TEST(the_fullest_line_is_measured_through_multiplexing) {
     ck_assert_int_eq(margins_of(MULTIPLEXED_SPRITES, 0)->worst.sprite_cycles, 16 * 64 + 4);
     ck_assert_int_eq(margins_of(LATE_SCROLL, 0)->worst.sprite_cycles, 0);
 }
-END_TEST
 
-START_TEST(the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on) {
+LOOP_TEST(the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on, 0, 2) {
     const char *kind = _i ? "sprite_overflow" : "tear";
     for (unsigned twin = 0; twin < 2; twin++) {
         char *path = kept(text_format(GUEST_DIR "/planted_%s%s.gba", kind, twin ? "_twin" : ""));
@@ -197,14 +192,4 @@ START_TEST(the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on) {
         if (!twin)
             ck_assert_str_eq(json_string_value(json_at(findings, "0.kind")), kind);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_fault_is_proved_by_its_pixels_and_goes_with_its_fix, 0, FIRST_HARMLESS);
-    tcase_add_loop_test(tests, a_write_that_spoils_nothing_is_no_error, FIRST_HARMLESS, SCENE_COUNT);
-    tcase_add_test(tests, vblank_slack_runs_out_cycle_by_cycle_and_then_the_frame_tears);
-    tcase_add_test(tests, only_an_update_that_races_the_beam_has_negative_slack);
-    tcase_add_test(tests, the_fullest_line_is_measured_through_multiplexing);
-    tcase_add_loop_test(tests, the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on, 0, 2);
 }

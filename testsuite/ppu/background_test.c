@@ -9,7 +9,7 @@ static void show_ramp(uint16_t bgcnt) {
     set(PPU_DISPCNT, BG0);
 }
 
-START_TEST(tiles_flip_and_take_their_bank) {
+TEST(tiles_flip_and_take_their_bank) {
     show_ramp(0);
     poke(MAP, 1);
     poke(MAP + 2, 1 | PPU_MAP_FLIP_X | 3 << 12);
@@ -25,9 +25,8 @@ START_TEST(tiles_flip_and_take_their_bank) {
     EXPECT_PIXEL(0, 3, 11);
     EXPECT_PIXEL(16, 0, 15);
 }
-END_TEST
 
-START_TEST(deep_tiles_ignore_the_bank) {
+TEST(deep_tiles_ignore_the_bank) {
     show_ramp(PPU_BGCNT_8BPP | 1 << 2);
     poke_word(VRAM + 0x4000 + 2 * 64 + 8, 0x10F00021);
     poke(MAP, 2 | 7 << 12);
@@ -39,10 +38,9 @@ START_TEST(deep_tiles_ignore_the_bank) {
     EXPECT_PIXEL(12, 1, 0x10);
     EXPECT_PIXEL(15, 1, 0x21);
 }
-END_TEST
 
 // Scrolled to 3 pixels before and 2 lines above (256, 256), where each size has a different block.
-START_TEST(scrolling_wraps_by_size) {
+LOOP_TEST(scrolling_wraps_by_size, 0, 4) {
     static const unsigned block_at_256_256[] = {0, 1, 1, 3};
     show_ramp(_i << 14);
     for (unsigned block = 0; block < 4; block++)
@@ -55,9 +53,8 @@ START_TEST(scrolling_wraps_by_size) {
     EXPECT_PIXEL(3, 2, block_at_256_256[_i] * 16 + 1);
     EXPECT_PIXEL(10, 2, block_at_256_256[_i] * 16 + 8);
 }
-END_TEST
 
-START_TEST(tiles_in_sprite_vram_are_transparent) {
+TEST(tiles_in_sprite_vram_are_transparent) {
     show_ramp(3 << 2);
     fill(OBJ_VRAM - 32, 64, 0x2222);
     poke(MAP, 511);
@@ -66,9 +63,8 @@ START_TEST(tiles_in_sprite_vram_are_transparent) {
     EXPECT_PIXEL(7, 0, 2);
     EXPECT_PIXEL(8, 0, 0);
 }
-END_TEST
 
-START_TEST(mosaic_repeats_the_top_left_pixel) {
+TEST(mosaic_repeats_the_top_left_pixel) {
     show_ramp(PPU_BGCNT_MOSAIC);
     poke(MAP, 1);
     set(PPU_MOSAIC, 0x12);
@@ -80,7 +76,6 @@ START_TEST(mosaic_repeats_the_top_left_pixel) {
     EXPECT_PIXEL(0, 3, 10);
     EXPECT_PIXEL(0, 4, 12);
 }
-END_TEST
 
 // The map's first cell holds a tile whose pixel (x, y) is 64 + 8y + x.
 static void show_affine(uint16_t bgcnt) {
@@ -91,7 +86,7 @@ static void show_affine(uint16_t bgcnt) {
     set(PPU_DISPCNT, 1 | BG2);
 }
 
-START_TEST(affine_turns_and_scales) {
+TEST(affine_turns_and_scales) {
     show_affine(0);
     set(PPU_BG2PA, 0);
     set(PPU_BG2PB, 0x200);
@@ -103,9 +98,8 @@ START_TEST(affine_turns_and_scales) {
     EXPECT_PIXEL(15, 3, 64 + 56 + 6);
     EXPECT_PIXEL(16, 3, 0);
 }
-END_TEST
 
-START_TEST(affine_wraps_only_when_asked) {
+LOOP_TEST(affine_wraps_only_when_asked, 0, 2) {
     show_affine(_i ? PPU_BGCNT_WRAP : 0);
     poke_word(IO + PPU_BG2X, -(130 << 8));
     finish_frame();
@@ -113,18 +107,16 @@ START_TEST(affine_wraps_only_when_asked) {
     EXPECT_PIXEL(131, 0, 65);
     EXPECT_PIXEL(131, 128, _i ? 65 : 0);
 }
-END_TEST
 
-START_TEST(affine_mosaic_steps_several_lines_at_once) {
+TEST(affine_mosaic_steps_several_lines_at_once) {
     show_affine(PPU_BGCNT_MOSAIC);
     set(PPU_MOSAIC, 0x20);
     finish_frame();
     EXPECT_PIXEL(0, 2, 64);
     EXPECT_PIXEL(0, 3, 64 + 24);
 }
-END_TEST
 
-START_TEST(each_mode_has_its_own_layers) {
+LOOP_TEST(each_mode_has_its_own_layers, 0, 8) {
     static const unsigned layers_of_mode[] = {0xF, 0x7, 0xC, 0x4, 0x4, 0x4, 0, 0};
     fill(VRAM, PPU_OBJ_VRAM_BITMAP, 0x0101);
     for (unsigned bg = 0; bg < 4; bg++) {
@@ -133,9 +125,8 @@ START_TEST(each_mode_has_its_own_layers) {
         ck_assert_uint_eq(pixel(0, 0) != 0, layers_of_mode[_i] >> bg & 1);
     }
 }
-END_TEST
 
-START_TEST(mode_3_is_direct_and_opaque) {
+TEST(mode_3_is_direct_and_opaque) {
     poke(PALETTE, 0x1234);
     poke(VRAM + (159 * 240 + 239) * 2, 0xFEDC);
     set(PPU_DISPCNT, 3 | BG2 | PPU_DISPCNT_PAGE);
@@ -147,9 +138,8 @@ START_TEST(mode_3_is_direct_and_opaque) {
     EXPECT_PIXEL(238, 159, 0x7EDC);
     EXPECT_PIXEL(239, 159, 0x1234);
 }
-END_TEST
 
-START_TEST(mode_4_has_two_pages) {
+TEST(mode_4_has_two_pages) {
     poke(VRAM + 240, 0x0201);
     poke(VRAM + PPU_BITMAP_PAGE + 240, 0x0403);
     set(PPU_DISPCNT, 4 | BG2);
@@ -161,9 +151,8 @@ START_TEST(mode_4_has_two_pages) {
     EXPECT_PIXEL(1, 1, 3);
     EXPECT_PIXEL(2, 1, 4);
 }
-END_TEST
 
-START_TEST(mode_5_is_160_by_128) {
+TEST(mode_5_is_160_by_128) {
     fill(VRAM + PPU_BITMAP_PAGE, PPU_BITMAP_PAGE, 0x4321);
     poke(VRAM + PPU_BITMAP_PAGE + 160 * 2, 0x0042);
     set(PPU_DISPCNT, 5 | BG2 | PPU_DISPCNT_PAGE);
@@ -173,10 +162,9 @@ START_TEST(mode_5_is_160_by_128) {
     EXPECT_PIXEL(160, 127, 0);
     EXPECT_PIXEL(159, 128, 0);
 }
-END_TEST
 
 // Mode 3 and mode 4, from left of the bitmap, with steps that magnify, copy, shrink and mirror.
-START_TEST(a_scaled_row_takes_the_pixel_that_each_step_reaches) {
+LOOP_TEST(a_scaled_row_takes_the_pixel_that_each_step_reaches, 0, 16) {
     static const int steps[] = {1, 0x55, 0x80, 0xFF, 0x100, 0x180, 0, -0x80};
     int mode = 3 + _i % 2, step = steps[_i / 2], start = step > 1 ? -0x3A0 : 0x50F0;
     for (unsigned x = 0; x < PPU_WIDTH; x += mode - 2)
@@ -190,21 +178,5 @@ START_TEST(a_scaled_row_takes_the_pixel_that_each_step_reaches) {
         EXPECT_PIXEL(x, 0, source >= 0 && source < PPU_WIDTH ? source + 1 : 0);
     }
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, start_rig, stop_rig);
-    tcase_add_test(tests, tiles_flip_and_take_their_bank);
-    tcase_add_test(tests, deep_tiles_ignore_the_bank);
-    tcase_add_loop_test(tests, scrolling_wraps_by_size, 0, 4);
-    tcase_add_test(tests, tiles_in_sprite_vram_are_transparent);
-    tcase_add_test(tests, mosaic_repeats_the_top_left_pixel);
-    tcase_add_test(tests, affine_turns_and_scales);
-    tcase_add_loop_test(tests, affine_wraps_only_when_asked, 0, 2);
-    tcase_add_test(tests, affine_mosaic_steps_several_lines_at_once);
-    tcase_add_loop_test(tests, each_mode_has_its_own_layers, 0, 8);
-    tcase_add_test(tests, mode_3_is_direct_and_opaque);
-    tcase_add_test(tests, mode_4_has_two_pages);
-    tcase_add_test(tests, mode_5_is_160_by_128);
-    tcase_add_loop_test(tests, a_scaled_row_takes_the_pixel_that_each_step_reaches, 0, 16);
-}
+TEST_FIXTURE(start_rig, stop_rig)

@@ -31,7 +31,7 @@ static void show_colours(uint16_t bldcnt, uint16_t bldalpha, uint16_t bldy) {
     set(PPU_BLDY, bldy);
 }
 
-START_TEST(the_lower_number_wins_a_tie) {
+TEST(the_lower_number_wins_a_tie) {
     show_four_layers(0);
     finish_frame();
     EXPECT_PIXEL(0, 0, 0x01);
@@ -40,9 +40,8 @@ START_TEST(the_lower_number_wins_a_tie) {
     finish_frame();
     EXPECT_PIXEL(0, 0, 0x21);
 }
-END_TEST
 
-START_TEST(windows_rank_0_then_1_then_sprites) {
+TEST(windows_rank_0_then_1_then_sprites) {
     show_four_layers(PPU_DISPCNT_WIN0 | PPU_DISPCNT_WIN1 | PPU_DISPCNT_OBJ_WINDOW);
     set(PPU_WIN0H, 10 << 8 | 20);
     set(PPU_WIN0V, 5 << 8 | 7);
@@ -58,9 +57,8 @@ START_TEST(windows_rank_0_then_1_then_sprites) {
     for (size_t at = 0; at < sizeof expected / sizeof *expected; at++)
         EXPECT_PIXEL(expected[at][0], expected[at][1], expected[at][2]);
 }
-END_TEST
 
-START_TEST(a_window_stays_open_until_its_closing_edge) {
+TEST(a_window_stays_open_until_its_closing_edge) {
     show_four_layers(PPU_DISPCNT_WIN0);
     set(PPU_WININ, 0x01);
     set(PPU_WIN0H, 200 << 8 | 20);
@@ -76,9 +74,8 @@ START_TEST(a_window_stays_open_until_its_closing_edge) {
     finish_frame();
     EXPECT_PIXEL(0, 80, 1);
 }
-END_TEST
 
-START_TEST(effects_mix_in_sixteenths) {
+LOOP_TEST(effects_mix_in_sixteenths, 0, 8) {
     static const struct {
         uint16_t bldcnt, bldalpha, bldy, colour;
     } cases[] = {
@@ -95,9 +92,8 @@ START_TEST(effects_mix_in_sixteenths) {
     finish_frame();
     EXPECT_PIXEL(239, 159, cases[_i].colour);
 }
-END_TEST
 
-START_TEST(a_translucent_sprite_overrides_the_effect) {
+TEST(a_translucent_sprite_overrides_the_effect) {
     show_colours(DARKEN | PPU_LAYER_OBJ | SECOND, 0x0808, 8);
     place_sprite(0, PPU_ATTR0_TRANSLUCENT, 0, 0);
     place_sprite(1, 0, 8, 0);
@@ -108,9 +104,8 @@ START_TEST(a_translucent_sprite_overrides_the_effect) {
     finish_frame();
     EXPECT_PIXEL(0, 0, RGB(0, 0, 4));
 }
-END_TEST
 
-START_TEST(a_sprite_can_be_the_second_layer) {
+TEST(a_sprite_can_be_the_second_layer) {
     show_colours(ALPHA | 1 | PPU_LAYER_OBJ * SECOND, 0x1000, 0);
     cover_background(0, 0);
     place_sprite(0, 0, 0, 1 << 10);
@@ -118,9 +113,8 @@ START_TEST(a_sprite_can_be_the_second_layer) {
     EXPECT_PIXEL(0, 0, RGB(0, 0, 8));
     EXPECT_PIXEL(8, 0, TOP);
 }
-END_TEST
 
-START_TEST(a_window_confines_effects) {
+TEST(a_window_confines_effects) {
     show_colours(DARKEN | 1, 0, 16);
     set(PPU_DISPCNT, BG0 | PPU_DISPCNT_WIN0);
     set(PPU_WIN0H, 8);
@@ -131,9 +125,8 @@ START_TEST(a_window_confines_effects) {
     EXPECT_PIXEL(7, 0, 0);
     EXPECT_PIXEL(8, 0, TOP);
 }
-END_TEST
 
-START_TEST(green_swap_trades_within_pairs) {
+TEST(green_swap_trades_within_pairs) {
     poke(VRAM, RGB(1, 2, 3));
     poke(VRAM + 2, RGB(4, 5, 6));
     set(PPU_DISPCNT, 3 | BG2);
@@ -142,16 +135,5 @@ START_TEST(green_swap_trades_within_pairs) {
     EXPECT_PIXEL(0, 0, RGB(1, 5, 3));
     EXPECT_PIXEL(1, 0, RGB(4, 2, 6));
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, start_rig, stop_rig);
-    tcase_add_test(tests, the_lower_number_wins_a_tie);
-    tcase_add_test(tests, windows_rank_0_then_1_then_sprites);
-    tcase_add_test(tests, a_window_stays_open_until_its_closing_edge);
-    tcase_add_loop_test(tests, effects_mix_in_sixteenths, 0, 8);
-    tcase_add_test(tests, a_translucent_sprite_overrides_the_effect);
-    tcase_add_test(tests, a_sprite_can_be_the_second_layer);
-    tcase_add_test(tests, a_window_confines_effects);
-    tcase_add_test(tests, green_swap_trades_within_pairs);
-}
+TEST_FIXTURE(start_rig, stop_rig)

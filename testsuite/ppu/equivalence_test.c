@@ -107,10 +107,10 @@ static void compare_uses(void) {
 static void compare_states(void) {
     for (unsigned twin = 0; twin < TWINS; twin++) {
         ppu_run(twins[twin], now);
-#define COMPARE(member) \
+#define EXPECT_SAME(member) \
     ck_assert_msg(!memcmp(&twins[twin]->member, &twins[LAZY]->member, sizeof ppu->member), #member);
-        PPU_FIELDS(COMPARE)
-#undef COMPARE
+        PPU_FIELDS(EXPECT_SAME)
+#undef EXPECT_SAME
     }
 }
 
@@ -167,7 +167,7 @@ static void stop_twins(void) {
         free(twins[twin]);
 }
 
-START_TEST(laziness_changes_nothing) {
+LOOP_TEST(laziness_changes_nothing, 0, test_seeds(SEEDS)) {
     start_twins(_i);
     for (unsigned frame = 0; frame < FRAMES; frame++) {
         run_frame();
@@ -176,10 +176,9 @@ START_TEST(laziness_changes_nothing) {
     }
     stop_twins();
 }
-END_TEST
 
 // Long enough for the lazy twins to stop looking at a still picture.
-START_TEST(a_still_picture_wakes_up) {
+LOOP_TEST(a_still_picture_wakes_up, 0, test_seeds(SEEDS) / 2) {
     enum { STILL_FRAMES = 5, ROUNDS = 3 };
     start_twins(_i);
     for (unsigned frame = 0; frame < ROUNDS * STILL_FRAMES; frame++) {
@@ -195,7 +194,6 @@ START_TEST(a_still_picture_wakes_up) {
     }
     stop_twins();
 }
-END_TEST
 
 // Stretches of VRAM that are all opaque, all clear or one map entry, so that layers hide or leave each other.
 static void simplify_vram(void) {
@@ -231,7 +229,7 @@ static void play(unsigned kinds) {
 }
 
 // What is kept from frame to frame must follow small changes.
-START_TEST(a_moving_picture_stays_right) {
+LOOP_TEST(a_moving_picture_stays_right, 0, test_seeds(SEEDS)) {
     enum { PLAYED_FRAMES = 12 };
     start_twins(_i);
     simplify_vram();
@@ -249,7 +247,6 @@ START_TEST(a_moving_picture_stays_right) {
     }
     stop_twins();
 }
-END_TEST
 
 static void copy_state(Ppu *target, const Ppu *source) {
 #define COPY(member) memcpy(&target->member, &source->member, sizeof target->member);
@@ -259,7 +256,7 @@ static void copy_state(Ppu *target, const Ppu *source) {
 }
 
 // The lines from the current one on come out the same, after a restore and after drawing is turned back on.
-START_TEST(drawing_resumes_anywhere) {
+LOOP_TEST(drawing_resumes_anywhere, 0, test_seeds(SEEDS) / 2) {
     start_twins(_i);
     run_frame();
     compare_states();
@@ -275,9 +272,8 @@ START_TEST(drawing_resumes_anywhere) {
     compare_pictures(0);
     stop_twins();
 }
-END_TEST
 
-START_TEST(any_bytes_restore_safely) {
+LOOP_TEST(any_bytes_restore_safely, 0, test_seeds(SEEDS)) {
     start_twins(_i);
     now += below(FRAME);
 #define SCRAMBLE(member)                               \
@@ -292,9 +288,8 @@ START_TEST(any_bytes_restore_safely) {
     compare_states();
     stop_twins();
 }
-END_TEST
 
-START_TEST(a_free_stretch_has_no_stall) {
+LOOP_TEST(a_free_stretch_has_no_stall, 0, test_seeds(SEEDS) / 2) {
     start_twins(_i);
     for (uint64_t end = now + FRAME; now < end; now += below(300)) {
         uint32_t address = random_address(below(PPU_PORTS));
@@ -304,16 +299,4 @@ START_TEST(a_free_stretch_has_no_stall) {
                 ck_abort_msg("%08X is busy at %llu", address, (unsigned long long)now);
     }
     stop_twins();
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    const char *wanted = getenv("GBASCOPE_SEEDS");
-    int seeds = wanted ? (int)strtol(wanted, NULL, 10) : SEEDS;
-    tcase_add_loop_test(tests, laziness_changes_nothing, 0, seeds);
-    tcase_add_loop_test(tests, a_still_picture_wakes_up, 0, seeds / 2);
-    tcase_add_loop_test(tests, a_moving_picture_stays_right, 0, seeds);
-    tcase_add_loop_test(tests, drawing_resumes_anywhere, 0, seeds / 2);
-    tcase_add_loop_test(tests, any_bytes_restore_safely, 0, seeds);
-    tcase_add_loop_test(tests, a_free_stretch_has_no_stall, 0, seeds / 2);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "ppu/paint/painter.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum {
     IO = 0x04000000,

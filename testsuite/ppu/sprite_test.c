@@ -23,7 +23,7 @@ static void show_solid_tiles(uint16_t dispcnt) {
     set(PPU_DISPCNT, OBJ | dispcnt);
 }
 
-START_TEST(sprites_flip_and_hang_over_the_edges) {
+TEST(sprites_flip_and_hang_over_the_edges) {
     draw_ramp_tile(OBJ_VRAM + 32);
     place_sprite(0, 10, 20, 1 | 2 * BANK);
     place_sprite(1, 10, 40 | PPU_ATTR1_FLIP_X | PPU_ATTR1_FLIP_Y, 1);
@@ -40,9 +40,8 @@ START_TEST(sprites_flip_and_hang_over_the_edges) {
     EXPECT_PIXEL(5, 30, 0);
     EXPECT_PIXEL(239, 0, SPRITE + 10);
 }
-END_TEST
 
-START_TEST(each_shape_and_size_covers_its_box) {
+LOOP_TEST(each_shape_and_size_covers_its_box, 0, 16) {
     static const int sizes[16][2] = {{8, 8},   {16, 16}, {32, 32}, {64, 64}, {16, 8},  {32, 8},
                                      {32, 16}, {64, 32}, {8, 16},  {8, 32},  {16, 32}, {32, 64},
                                      {8, 8},   {8, 8},   {8, 8},   {8, 8}};
@@ -54,10 +53,9 @@ START_TEST(each_shape_and_size_covers_its_box) {
     EXPECT_PIXEL(width, height - 1, 0);
     EXPECT_PIXEL(width - 1, height, 0);
 }
-END_TEST
 
 // The tile at the bottom right of a 16x16 sprite whose first tile is 31.
-START_TEST(tiles_follow_the_mapping) {
+LOOP_TEST(tiles_follow_the_mapping, 0, 4) {
     static const struct {
         uint16_t dispcnt, attribute0, tile;
     } cases[] = {{PPU_DISPCNT_OBJ_1D, 0, 34},
@@ -70,18 +68,16 @@ START_TEST(tiles_follow_the_mapping) {
     finish_frame();
     EXPECT_PIXEL(8, 8, SPRITE + 9);
 }
-END_TEST
 
-START_TEST(bitmap_modes_take_the_first_512_tiles) {
+TEST(bitmap_modes_take_the_first_512_tiles) {
     show_solid_tiles(3 | PPU_DISPCNT_OBJ_1D);
     place_sprite(0, WIDE, 0, 511);
     finish_frame();
     EXPECT_PIXEL(7, 0, 0);
     EXPECT_PIXEL(8, 0, SPRITE + 1);
 }
-END_TEST
 
-START_TEST(affine_sprites_turn_about_their_centre) {
+TEST(affine_sprites_turn_about_their_centre) {
     draw_ramp_tile(OBJ_VRAM + 32);
     set_matrix(3, 0, 0x100, -0x100, 0);
     place_sprite(0, AFFINE, 3 << 9, 1);
@@ -96,9 +92,8 @@ START_TEST(affine_sprites_turn_about_their_centre) {
         EXPECT_PIXEL(100 + x, 21, SPRITE + 1 + x / 2);
     EXPECT_PIXEL(115, 35, SPRITE + 15);
 }
-END_TEST
 
-START_TEST(priority_comes_before_order) {
+TEST(priority_comes_before_order) {
     show_solid_tiles(BG0);
     cover_background(0, 1);
     place_sprite(0, 0, 0, PRIORITY | BANK);
@@ -111,9 +106,8 @@ START_TEST(priority_comes_before_order) {
     EXPECT_PIXEL(10, 0, SPRITE + 0x31);
     EXPECT_PIXEL(30, 0, 1);
 }
-END_TEST
 
-START_TEST(a_transparent_pixel_lends_its_priority) {
+TEST(a_transparent_pixel_lends_its_priority) {
     show_solid_tiles(BG0);
     cover_background(0, 1);
     fill(OBJ_VRAM + 32, 32, 0);
@@ -123,9 +117,8 @@ START_TEST(a_transparent_pixel_lends_its_priority) {
     EXPECT_PIXEL(3, 0, 1);
     EXPECT_PIXEL(4, 0, SPRITE + 1);
 }
-END_TEST
 
-START_TEST(mosaic_is_aligned_to_the_screen) {
+TEST(mosaic_is_aligned_to_the_screen) {
     draw_ramp_tile(OBJ_VRAM + 32);
     place_sprite(0, 2 | PPU_ATTR0_MOSAIC, 2, 1);
     set(PPU_MOSAIC, 0x3300);
@@ -138,11 +131,10 @@ START_TEST(mosaic_is_aligned_to_the_screen) {
     EXPECT_PIXEL(2, 7, SPRITE + 10);
     EXPECT_PIXEL(2, 8, SPRITE + 14);
 }
-END_TEST
 
 // Drawing starts in slot 2 and takes 32 slots a sprite; the last slot that draws is 614, or 478 with H-blank
 // free.
-START_TEST(the_cycle_limit_cuts_a_sprite_short) {
+LOOP_TEST(the_cycle_limit_cuts_a_sprite_short, 0, 2) {
     unsigned whole = _i ? 14 : 19, pixels = _i ? 58 : 10;
     show_solid_tiles(_i ? PPU_DISPCNT_HBLANK_FREE : 0);
     for (unsigned index = 0; index < 24; index++)
@@ -152,10 +144,9 @@ START_TEST(the_cycle_limit_cuts_a_sprite_short) {
     EXPECT_PIXEL(80 + pixels, 5, 0);
     EXPECT_PIXEL(160, 5, 0);
 }
-END_TEST
 
 // The first starts drawing in slot 7 and each takes 69 slots, so the ninth has slots 559 to 614.
-START_TEST(affine_sprites_cost_twice_as_much) {
+TEST(affine_sprites_cost_twice_as_much) {
     show_solid_tiles(0);
     set_matrix(0, 0x100, 0, 0, 0x100);
     for (unsigned index = 0; index < 9; index++)
@@ -164,9 +155,8 @@ START_TEST(affine_sprites_cost_twice_as_much) {
     EXPECT_PIXEL(80 + 55, 5, SPRITE + 1);
     EXPECT_PIXEL(80 + 56, 5, 0);
 }
-END_TEST
 
-START_TEST(an_hblank_write_shows_two_lines_later) {
+TEST(an_hblank_write_shows_two_lines_later) {
     show_solid_tiles(0);
     place_sprite(0, 16 | TALL, SIZE_64, 0);
     go_to(20, 1010);
@@ -177,10 +167,9 @@ START_TEST(an_hblank_write_shows_two_lines_later) {
     EXPECT_PIXEL(0, 22, 0);
     EXPECT_PIXEL(100, 22, SPRITE + 1);
 }
-END_TEST
 
 // Entry 100 is read in slot 100, which is cycle 240.
-START_TEST(an_entry_is_read_in_its_own_slot) {
+LOOP_TEST(an_entry_is_read_in_its_own_slot, 0, 2) {
     show_solid_tiles(0);
     go_to(20, 240 + _i);
     poke(OAM + 100 * 8, 18);
@@ -188,20 +177,5 @@ START_TEST(an_entry_is_read_in_its_own_slot) {
     EXPECT_PIXEL(0, 21, _i ? 0 : SPRITE + 1);
     EXPECT_PIXEL(0, 22, SPRITE + 1);
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, start_rig, stop_rig);
-    tcase_add_test(tests, sprites_flip_and_hang_over_the_edges);
-    tcase_add_loop_test(tests, each_shape_and_size_covers_its_box, 0, 16);
-    tcase_add_loop_test(tests, tiles_follow_the_mapping, 0, 4);
-    tcase_add_test(tests, bitmap_modes_take_the_first_512_tiles);
-    tcase_add_test(tests, affine_sprites_turn_about_their_centre);
-    tcase_add_test(tests, priority_comes_before_order);
-    tcase_add_test(tests, a_transparent_pixel_lends_its_priority);
-    tcase_add_test(tests, mosaic_is_aligned_to_the_screen);
-    tcase_add_loop_test(tests, the_cycle_limit_cuts_a_sprite_short, 0, 2);
-    tcase_add_test(tests, affine_sprites_cost_twice_as_much);
-    tcase_add_test(tests, an_hblank_write_shows_two_lines_later);
-    tcase_add_loop_test(tests, an_entry_is_read_in_its_own_slot, 0, 2);
-}
+TEST_FIXTURE(start_rig, stop_rig)

@@ -20,7 +20,7 @@ static void check_cases(const Case *cases, size_t count) {
 
 #define CHECK_CASES(...) check_cases((Case[]){__VA_ARGS__}, sizeof((Case[]){__VA_ARGS__}) / sizeof(Case))
 
-START_TEST(only_shown_layers_use_their_registers) {
+TEST(only_shown_layers_use_their_registers) {
     cover_background(1, 0);
     set(PPU_BG0HOFS + 4, 2);
     set(PPU_DISPCNT, 1 | BG1 | BG2);
@@ -33,9 +33,8 @@ START_TEST(only_shown_layers_use_their_registers) {
                 {IO + PPU_DISPCNT, 2, 1 | BG2, 46}, {IO + PPU_DISPCNT, 2, 1 | BG0 | BG1 | BG2, 40},
                 {IO + 4, 4, ~0U, UNUSED});
 }
-END_TEST
 
-START_TEST(windows_and_effects_count_only_when_on) {
+TEST(windows_and_effects_count_only_when_on) {
     set(PPU_DISPCNT, BG0 | PPU_DISPCNT_WIN0);
     set(PPU_WIN0H, 50 << 8 | 100);
     set(PPU_WIN0V, 5 << 8 | 20);
@@ -46,9 +45,8 @@ START_TEST(windows_and_effects_count_only_when_on) {
         {IO + PPU_WININ, 2, 0x3F02, UNUSED}, {IO + PPU_BLDY, 2, 1, 46}, {IO + PPU_BLDALPHA, 2, 1, UNUSED},
         {IO + PPU_BLDCNT, 2, 0, 46}, {IO + PPU_MOSAIC, 2, 0xFFFF, UNUSED});
 }
-END_TEST
 
-START_TEST(memory_is_used_where_the_line_shows_it) {
+TEST(memory_is_used_where_the_line_shows_it) {
     cover_background(1, 0);
     fill(MAP, 0x800, 0);
     poke(MAP + 64 + 2 * 5, 0x1001);
@@ -58,17 +56,15 @@ START_TEST(memory_is_used_where_the_line_shows_it) {
                 {MAP + 64 + 2 * 30, 2, 1, UNUSED}, {VRAM + 32 + 2 * 4 + 2, 2, 0, 32 + 5 * 32 + 20},
                 {VRAM + 32, 4, 0, UNUSED});
 }
-END_TEST
 
-START_TEST(a_bitmap_line_uses_its_own_row) {
+TEST(a_bitmap_line_uses_its_own_row) {
     set(PPU_DISPCNT, 4 | BG2);
     CHECK_CASES({VRAM + LINE * 240 + 100, 2, 1, 434}, {VRAM + (LINE + 1) * 240, 2, 1, UNUSED},
                 {VRAM + PPU_BITMAP_PAGE + LINE * 240, 2, 1, UNUSED},
                 {IO + PPU_DISPCNT, 1, 4 | PPU_DISPCNT_PAGE, 34});
 }
-END_TEST
 
-START_TEST(sprites_are_used_on_the_line_before) {
+TEST(sprites_are_used_on_the_line_before) {
     place_sprite(5, 8, 0, 2);
     place_sprite(6, 100, 0, 3);
     set(PPU_DISPCNT, OBJ);
@@ -77,20 +73,10 @@ START_TEST(sprites_are_used_on_the_line_before) {
                 {OBJ_VRAM + 2 * 32 + 8, 2, 1, PASS + 10}, {OBJ_VRAM + 2 * 32, 2, 1, UNUSED},
                 {OBJ_VRAM + 3 * 32 + 8, 2, 1, UNUSED});
 }
-END_TEST
 
-START_TEST(forced_blank_uses_nothing) {
+TEST(forced_blank_uses_nothing) {
     set(PPU_DISPCNT, BG0 | PPU_DISPCNT_FORCED_BLANK);
     CHECK_CASES({PALETTE, 2, 9, UNUSED}, {IO + PPU_BG0HOFS, 2, 1, UNUSED});
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, start_rig, stop_rig);
-    tcase_add_test(tests, only_shown_layers_use_their_registers);
-    tcase_add_test(tests, windows_and_effects_count_only_when_on);
-    tcase_add_test(tests, memory_is_used_where_the_line_shows_it);
-    tcase_add_test(tests, a_bitmap_line_uses_its_own_row);
-    tcase_add_test(tests, sprites_are_used_on_the_line_before);
-    tcase_add_test(tests, forced_blank_uses_nothing);
-}
+TEST_FIXTURE(start_rig, stop_rig)

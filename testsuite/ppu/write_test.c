@@ -1,7 +1,7 @@
 // Writes: where they land, and the first pixel that sees one made while the beam is on the screen.
 #include "testsuite/ppu/rig.h"
 
-START_TEST(memories_are_mirrored) {
+TEST(memories_are_mirrored) {
     poke(PALETTE + 0xFFFC02, 0x1111);
     poke(OAM + 0x406, 0x2222);
     poke_word(VRAM + 0x3C003, 0x44443333);
@@ -9,18 +9,16 @@ START_TEST(memories_are_mirrored) {
     ck_assert_uint_eq(ppu_read(ppu, OAM + 7, 1), 0x22);
     ck_assert_uint_eq(ppu_read(ppu, VRAM + 0x14000, 4), 0x44443333);
 }
-END_TEST
 
-START_TEST(bitmap_modes_close_a_mirror) {
+TEST(bitmap_modes_close_a_mirror) {
     poke(VRAM + 0x18000, 0x1234);
     set(PPU_DISPCNT, 3);
     poke(VRAM + 0x18000, 0x5678);
     ck_assert_uint_eq(ppu_read(ppu, VRAM + 0x18000, 2), 0);
     ck_assert_uint_eq(ppu_read(ppu, VRAM + 0x10000, 2), 0x1234);
 }
-END_TEST
 
-START_TEST(a_byte_is_doubled_or_lost) {
+LOOP_TEST(a_byte_is_doubled_or_lost, 0, 6) {
     static const struct {
         uint32_t mode, address, result;
     } cases[] = {{0, PALETTE, 0xABAB},  {0, OBJ_VRAM - 2, 0xABAB}, {0, OBJ_VRAM, 0},
@@ -29,9 +27,8 @@ START_TEST(a_byte_is_doubled_or_lost) {
     write_to(ppu, now, cases[_i].address + 1, 1, 0x12AB);
     ck_assert_uint_eq(ppu_read(ppu, cases[_i].address, 2), cases[_i].result);
 }
-END_TEST
 
-START_TEST(registers_keep_only_their_bits) {
+LOOP_TEST(registers_keep_only_their_bits, 0, 6) {
     static const uint16_t bits[][2] = {{PPU_DISPCNT, 0xFFF7}, {PPU_BG0CNT, 0xDFFF}, {PPU_BG0CNT + 4, 0xFFFF},
                                        {PPU_WININ, 0x3F3F},   {PPU_BLDCNT, 0x3FFF}, {PPU_BLDALPHA, 0x1F1F}};
     write_to(ppu, now, IO + bits[_i][0] + 1, 1, 0xFF);
@@ -39,20 +36,18 @@ START_TEST(registers_keep_only_their_bits) {
     write_to(ppu, now, IO + bits[_i][0], 1, 0xFF);
     ck_assert_uint_eq(ppu_register(ppu, bits[_i][0]), bits[_i][1]);
 }
-END_TEST
 
 // Pixel 100's colour is read in cycle 446.
-START_TEST(a_colour_changes_at_its_pixel) {
+LOOP_TEST(a_colour_changes_at_its_pixel, 0, 2) {
     go_to(50, 446 + _i);
     poke(PALETTE, 7);
     finish_frame();
     EXPECT_PIXEL(99 + _i, 50, 0);
     EXPECT_PIXEL(100 + _i, 50, 7);
 }
-END_TEST
 
 // Pixel 100 is fetched in cycle 434.
-START_TEST(a_bitmap_pixel_is_fetched_ahead) {
+LOOP_TEST(a_bitmap_pixel_is_fetched_ahead, 0, 2) {
     set(PPU_DISPCNT, 3 | BG2);
     go_to(50, 434 + _i);
     poke(VRAM + (50 * 240 + 100) * 2, 7);
@@ -61,10 +56,9 @@ START_TEST(a_bitmap_pixel_is_fetched_ahead) {
     finish_frame();
     EXPECT_PIXEL(100, 50, 7);
 }
-END_TEST
 
 // The eleventh tile's map entry is read in cycle 351.
-START_TEST(scrolling_changes_at_a_tile) {
+LOOP_TEST(scrolling_changes_at_a_tile, 0, 2) {
     cover_background(0, 0);
     draw_ramp_tile(VRAM + 32);
     set(PPU_DISPCNT, BG0);
@@ -74,9 +68,8 @@ START_TEST(scrolling_changes_at_a_tile) {
     EXPECT_PIXEL(79 + 8 * _i, 1, 9);
     EXPECT_PIXEL(80 + 8 * _i, 1, 11);
 }
-END_TEST
 
-START_TEST(a_late_origin_waits_a_line) {
+LOOP_TEST(a_late_origin_waits_a_line, 0, 2) {
     for (unsigned y = 0; y < PPU_HEIGHT; y++)
         poke(VRAM + y * 480, y);
     set(PPU_DISPCNT, 3 | BG2);
@@ -87,9 +80,8 @@ START_TEST(a_late_origin_waits_a_line) {
     EXPECT_PIXEL(0, 50 + _i, 0);
     EXPECT_PIXEL(0, 51 + _i, 1);
 }
-END_TEST
 
-START_TEST(a_layer_goes_off_at_once_and_on_late) {
+TEST(a_layer_goes_off_at_once_and_on_late) {
     cover_background(0, 0);
     set(PPU_DISPCNT, BG0);
     go_to(10, 446);
@@ -102,10 +94,9 @@ START_TEST(a_layer_goes_off_at_once_and_on_late) {
     EXPECT_PIXEL(239, 22, 0);
     EXPECT_PIXEL(0, 23, 1);
 }
-END_TEST
 
 // The latch is still on in line 65, and is off for the two lines after it.
-START_TEST(a_layer_back_on_in_time_repeats_its_last_tile) {
+TEST(a_layer_back_on_in_time_repeats_its_last_tile) {
     cover_background(0, 0);
     draw_ramp_tile(VRAM + 32);
     set(PPU_DISPCNT, BG0);
@@ -122,9 +113,8 @@ START_TEST(a_layer_back_on_in_time_repeats_its_last_tile) {
     EXPECT_PIXEL(8, 67, 0);
     EXPECT_PIXEL(0, 68, 12);
 }
-END_TEST
 
-START_TEST(forced_blank_starts_at_once_and_ends_late) {
+TEST(forced_blank_starts_at_once_and_ends_late) {
     go_to(10, 446);
     set(PPU_DISPCNT, PPU_DISPCNT_FORCED_BLANK);
     go_to(20, 1010);
@@ -135,10 +125,9 @@ START_TEST(forced_blank_starts_at_once_and_ends_late) {
     EXPECT_PIXEL(239, 22, 0x7FFF);
     EXPECT_PIXEL(0, 23, 0);
 }
-END_TEST
 
 // The marks in the picture survive only on lines that are not drawn again.
-START_TEST(only_changed_lines_are_drawn_again) {
+TEST(only_changed_lines_are_drawn_again) {
     cover_background(0, 0);
     set(PPU_DISPCNT, BG0 | OBJ);
     finish_frame();
@@ -149,9 +138,8 @@ START_TEST(only_changed_lines_are_drawn_again) {
     EXPECT_PIXEL(0, 50, 0x1234);
     EXPECT_PIXEL(0, 60, 1);
 }
-END_TEST
 
-START_TEST(the_picture_stands_still_with_drawing_off) {
+TEST(the_picture_stands_still_with_drawing_off) {
     ppu_set_drawing(ppu, now, false);
     poke(PALETTE, 7);
     finish_frame();
@@ -160,21 +148,5 @@ START_TEST(the_picture_stands_still_with_drawing_off) {
     finish_frame();
     EXPECT_PIXEL(0, 0, 7);
 }
-END_TEST
 
-void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, start_rig, stop_rig);
-    tcase_add_test(tests, memories_are_mirrored);
-    tcase_add_test(tests, bitmap_modes_close_a_mirror);
-    tcase_add_loop_test(tests, a_byte_is_doubled_or_lost, 0, 6);
-    tcase_add_loop_test(tests, registers_keep_only_their_bits, 0, 6);
-    tcase_add_loop_test(tests, a_colour_changes_at_its_pixel, 0, 2);
-    tcase_add_loop_test(tests, a_bitmap_pixel_is_fetched_ahead, 0, 2);
-    tcase_add_loop_test(tests, scrolling_changes_at_a_tile, 0, 2);
-    tcase_add_loop_test(tests, a_late_origin_waits_a_line, 0, 2);
-    tcase_add_test(tests, a_layer_goes_off_at_once_and_on_late);
-    tcase_add_test(tests, a_layer_back_on_in_time_repeats_its_last_tile);
-    tcase_add_test(tests, forced_blank_starts_at_once_and_ends_late);
-    tcase_add_test(tests, only_changed_lines_are_drawn_again);
-    tcase_add_test(tests, the_picture_stands_still_with_drawing_off);
-}
+TEST_FIXTURE(start_rig, stop_rig)

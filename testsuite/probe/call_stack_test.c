@@ -71,7 +71,7 @@ static void check_line(void *context, const LogLine *line) {
     free(pattern);
 }
 
-START_TEST(the_stack_is_what_a_reader_of_the_source_sees) {
+LOOP_TEST(the_stack_is_what_a_reader_of_the_source_sees, 0, 4) {
     Checker checker = {.trial = {.rom = "calls", .frames = 10, .bare = _i & 1, .plain = _i & 2},
                        .names = guest_symbols("calls")};
     checker.trial.options.output =
@@ -79,9 +79,8 @@ START_TEST(the_stack_is_what_a_reader_of_the_source_sees) {
     ck_assert(trial_run(&checker.trial)->log.exited);
     ck_assert_uint_eq(checker.checked, EXPECTATIONS);
 }
-END_TEST
 
-START_TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
+TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
     Trial trial = {.rom = "calls", .frames = 10, .options.output = {.exit_on_swi = true, .exit_swi = 3}};
     const Profile *profile = &trial_run(&trial)->profile;
     const struct {
@@ -99,14 +98,13 @@ START_TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
     ck_assert_uint_eq(function_named(profile, "even")->total,
                       function_named(profile, "even")->self + function_named(profile, "odd")->self);
 }
-END_TEST
 
 static const FunctionProfile *banked_function(const Trial *trial, const Profile *profile, const char *name) {
     uint32_t address = symbol_named(guest_symbols("banked"), name)->address;
     return function_named(profile, trial->bare ? kept(text_format("0x%08x", address)) : name);
 }
 
-START_TEST(sums_in_banked_registers_are_not_taken_for_stacks_or_links) {
+LOOP_TEST(sums_in_banked_registers_are_not_taken_for_stacks_or_links, 0, 4) {
     // Counted in guest/banked.S.
     enum { PASSES = 20, SP_VALUES = 7, LR_VALUES = 9, TURNS = PASSES * SP_VALUES * LR_VALUES };
     enum { HELPER_CALLS = 3 * TURNS, HELPER_CYCLES = 4, SYSTEM_STACK = 0x03007F00, DEEPEST = 20 + 8 + 8 };
@@ -131,9 +129,8 @@ START_TEST(sums_in_banked_registers_are_not_taken_for_stacks_or_links) {
     ck_assert_uint_eq(profile->stacks[STACK_USER].top, SYSTEM_STACK);
     ck_assert_uint_eq(profile->stacks[STACK_USER].lowest, SYSTEM_STACK - DEEPEST);
 }
-END_TEST
 
-START_TEST(a_soft_reset_empties_the_stack) {
+LOOP_TEST(a_soft_reset_empties_the_stack, 0, 2) {
     enum { KEY_START = 8 };
     Trial trial = {.rom = "output", .frames = 3, .keys = KEY_START, .bare = _i};
     const Profile *profile = &trial_run(&trial)->profile;
@@ -142,9 +139,8 @@ START_TEST(a_soft_reset_empties_the_stack) {
         ck_assert_uint_le(profile->tree.nodes[i].depth,
                           _i ? 2 : 3); // with symbols, an inlined call shows too
 }
-END_TEST
 
-START_TEST(a_copy_of_the_stack_goes_on_from_a_snapshot) {
+TEST(a_copy_of_the_stack_goes_on_from_a_snapshot) {
     Trial trial = {.rom = "calls"};
     trial_prepare(&trial);
     Gba *gba = trial.gba;
@@ -168,7 +164,6 @@ START_TEST(a_copy_of_the_stack_goes_on_from_a_snapshot) {
         ck_assert_uint_eq(stack.frames[index].entered, first.frames[index].entered);
     }
 }
-END_TEST
 
 static void expect_well_formed(const CallStack *stack) {
     bool fine = stack->depth >= 1 && stack->depth <= CALL_STACK_DEPTH && stack->level < CALL_STACK_LEVELS;
@@ -200,7 +195,7 @@ static GbaJump random_jump(uint64_t *seed, const CallStack *stack, uint32_t rari
     return jump;
 }
 
-START_TEST(no_sequence_of_jumps_breaks_the_stack) {
+LOOP_TEST(no_sequence_of_jumps_breaks_the_stack, 0, 6) {
     Trial trial = {.rom = "calls", .bare = _i & 1};
     trial_prepare(&trial);
     static CallStack stack;
@@ -212,14 +207,4 @@ START_TEST(no_sequence_of_jumps_breaks_the_stack) {
         call_stack_jump(&stack, &jump);
         expect_well_formed(&stack);
     }
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_stack_is_what_a_reader_of_the_source_sees, 0, 4);
-    tcase_add_test(tests, calls_are_counted_but_long_branches_and_resumptions_are_not);
-    tcase_add_loop_test(tests, sums_in_banked_registers_are_not_taken_for_stacks_or_links, 0, 4);
-    tcase_add_loop_test(tests, a_soft_reset_empties_the_stack, 0, 2);
-    tcase_add_test(tests, a_copy_of_the_stack_goes_on_from_a_snapshot);
-    tcase_add_loop_test(tests, no_sequence_of_jumps_breaks_the_stack, 0, 6);
 }

@@ -4,7 +4,7 @@
 #include "emu/probe/symbols/paths.h"
 #include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static const char *profile_with(const char *elf) {
         .out;
 }
 
-START_TEST(paths_start_at_the_projects_root) {
+LOOP_TEST(paths_start_at_the_projects_root, 0, 4) {
     build_game((const char *[]){"-DGROWTH -gdwarf-2", "-DGROWTH -gdwarf-4", "-DGROWTH -gdwarf-5",
                                 "-DGROWTH -flto"}[_i]);
     const char *report = profile_with("game/game.elf");
@@ -65,16 +65,14 @@ START_TEST(paths_start_at_the_projects_root) {
     folder_write_text(".git/HEAD", "");
     expect_text(profile_with("elsewhere/deep/moved.elf"), "\"game/src/main.c\"");
 }
-END_TEST
 
-START_TEST(paths_survive_a_prefix_map) {
+TEST(paths_survive_a_prefix_map) {
     build_game("-DGROWTH -ffile-prefix-map=\"$(dirname \"$PWD\")\"=.");
     expect_text(profile_with("game/game.elf"), "\"src/main.c\"");
     expect_text(gbascope("profile", "--frames", "2", "--json", "-").out, "\"engine/");
 }
-END_TEST
 
-START_TEST(no_path_has_a_home_folder) {
+TEST(no_path_has_a_home_folder) {
     const struct {
         const char *build, *main, *file, *shown;
     } cases[] = {
@@ -98,9 +96,8 @@ START_TEST(no_path_has_a_home_folder) {
         free(root);
     }
 }
-END_TEST
 
-START_TEST(a_split_or_compressed_file_gives_the_same_report) {
+LOOP_TEST(a_split_or_compressed_file_gives_the_same_report, 0, 5) {
     const char *const options[] = {"--only-keep-debug", "--compress-debug-sections=zstd",
                                    "--compress-debug-sections=zlib", "--compress-debug-sections=zlib-gnu",
                                    "--only-keep-debug --compress-debug-sections=zstd"};
@@ -110,22 +107,20 @@ START_TEST(a_split_or_compressed_file_gives_the_same_report) {
     run_shell(kept(text_format("'" GUEST_OBJCOPY "' %s game/game.elf", options[_i])));
     ck_assert_msg(!strcmp(profile_with("game/game.elf"), whole), "%s changes the report", options[_i]);
 }
-END_TEST
 
-START_TEST(a_debug_file_needs_its_own_rom) {
+TEST(a_debug_file_needs_its_own_rom) {
     build_game("-DGROWTH -fno-reorder-functions");
     run_shell("'" GUEST_OBJCOPY "' --only-keep-debug game/game.elf old.debug");
     expect_refusal(gbascope("profile", "old.debug"), "give the ROM, and this with --elf");
     build_game("'-DGROWTH=count = 1' -fno-reorder-functions");
     expect_refusal(gbascope("profile", "game/game.gba", "--elf", "old.debug"), "does not match the ROM");
 }
-END_TEST
 
 static ProgramRun debug_game(const char *script) {
     return gbascope_with_input(script, "debug", "game/game.elf");
 }
 
-START_TEST(a_name_that_fits_several_statics_is_refused_with_the_choices) {
+TEST(a_name_that_fits_several_statics_is_refused_with_the_choices) {
     build_game("-DGROWTH");
     expect_text(expect_status(debug_game("watch count\n"), 2).err,
                 "'count' could mean 2 symbols; give one of main.c::count, other.c::count");
@@ -135,9 +130,8 @@ START_TEST(a_name_that_fits_several_statics_is_refused_with_the_choices) {
     expect_text(expect_status(debug_game("watch other.c::count if value\ncontinue\n"), 0).out,
                 "src/other.c:2");
 }
-END_TEST
 
-START_TEST(statics_are_found_as_the_source_code_names_them) {
+TEST(statics_are_found_as_the_source_code_names_them) {
     build_game("-DGROWTH");
     const char *script =
         "break fast\ncontinue\ncontinue\n"
@@ -147,15 +141,4 @@ START_TEST(statics_are_found_as_the_source_code_names_them) {
     const char *const values[] = {"1005", "2007", "3006", "4009"};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         expect_text(out, values[i]);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, paths_start_at_the_projects_root, 0, 4);
-    tcase_add_test(tests, paths_survive_a_prefix_map);
-    tcase_add_test(tests, no_path_has_a_home_folder);
-    tcase_add_loop_test(tests, a_split_or_compressed_file_gives_the_same_report, 0, 5);
-    tcase_add_test(tests, a_debug_file_needs_its_own_rom);
-    tcase_add_test(tests, a_name_that_fits_several_statics_is_refused_with_the_choices);
-    tcase_add_test(tests, statics_are_found_as_the_source_code_names_them);
 }

@@ -11,7 +11,7 @@ static const Result *run_with(uint16_t keys, bool plain) {
     return trial_run(&trial);
 }
 
-START_TEST(each_protocol_prints_and_the_chosen_swi_exits) {
+LOOP_TEST(each_protocol_prints_and_the_chosen_swi_exits, 0, 2) {
     const Result *result = run_with(0, _i);
     const char *expected[USUAL_LINES] = {
         "a longer line", "caf\xC3\xA9 ?[2J?", "raw %r0% 100% in frame 0!", "inline 000000AB", "one", "two"};
@@ -24,17 +24,15 @@ START_TEST(each_protocol_prints_and_the_chosen_swi_exits) {
     ck_assert_uint_eq(result->profile.frames, 1);
     ck_assert_uint_eq(result->findings.count, 0);
 }
-END_TEST
 
-START_TEST(visual_boy_advances_print_is_logged_with_a_warning) {
+TEST(visual_boy_advances_print_is_logged_with_a_warning) {
     const Result *result = run_with(KEY_RIGHT, false);
     ck_assert(result->log.exited && !result->crash.happened);
     ck_assert_str_eq(result->log.lines[USUAL_LINES].text, "100%r0% done");
     ck_assert_uint_eq(findings_total(&result->findings, FINDING_EMULATOR_CALL, FINDING_WARNING), 2);
 }
-END_TEST
 
-START_TEST(a_flood_keeps_its_first_and_last_lines_in_order) {
+TEST(a_flood_keeps_its_first_and_last_lines_in_order) {
     const Log *log = &run_with(KEY_A, false)->log;
     ck_assert_uint_eq(log->count, 2 * LOG_KEPT_LINES);
     ck_assert_uint_eq(log->count + log->dropped, USUAL_LINES + FLOOD_LINES);
@@ -44,29 +42,18 @@ START_TEST(a_flood_keeps_its_first_and_last_lines_in_order) {
         ck_assert_uint_eq(number, i - USUAL_LINES + (i < LOG_KEPT_LINES ? 0 : log->dropped));
     }
 }
-END_TEST
 
-START_TEST(a_fatal_message_ends_the_run) {
+TEST(a_fatal_message_ends_the_run) {
     const Log *log = &run_with(KEY_B, false)->log;
     ck_assert(log->fatal && !log->exited);
     ck_assert_str_eq(log->lines[log->count - 1].text, "panic");
 }
-END_TEST
 
-START_TEST(a_crash_names_the_function_at_fault_and_its_callers) {
+LOOP_TEST(a_crash_names_the_function_at_fault_and_its_callers, 0, 2) {
     const Crash *crash = &run_with(KEY_SELECT, _i)->crash;
     ck_assert(crash->happened);
     ck_assert_uint_eq(crash->stack_depth, 3);
     ck_assert_str_eq(crash->stack[0].function, "call_nowhere");
     ck_assert_ptr_nonnull(strstr(crash->stack[0].source.file, "output.c"));
     ck_assert_str_eq(crash->stack[1].function, "main");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_protocol_prints_and_the_chosen_swi_exits, 0, 2);
-    tcase_add_test(tests, visual_boy_advances_print_is_logged_with_a_warning);
-    tcase_add_test(tests, a_flood_keeps_its_first_and_last_lines_in_order);
-    tcase_add_test(tests, a_fatal_message_ends_the_run);
-    tcase_add_loop_test(tests, a_crash_names_the_function_at_fault_and_its_callers, 0, 2);
 }

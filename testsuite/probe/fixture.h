@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "emu/probe/session.h"
 #include "testsuite/support/kept.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -28,7 +28,7 @@ static const char *place_of(const char *part) {
     return kept(text_format("inlined.c:%u", line_with("inlined.c", part)));
 }
 
-START_TEST(each_inlined_function_has_its_calls_and_its_place) {
+LOOP_TEST(each_inlined_function_has_its_calls_and_its_place, 0, 3) {
     const Profile *profile = usual_profile(BUILDS[_i][0]);
     const FunctionProfile *sum = function_named(profile, "sum_tiles"),
                           *scale = function_named(profile, "scale");
@@ -45,10 +45,9 @@ START_TEST(each_inlined_function_has_its_calls_and_its_place) {
     for (size_t i = 0; i < profile->tree.count; i++)
         ck_assert_uint_le(profile->tree.nodes[i].depth, 4);
 }
-END_TEST
 
 // The frames' edges fall in `main` and its polling loop, where the trace leaves an instruction out.
-START_TEST(cycles_agree_with_the_trace_and_between_the_drivers) {
+LOOP_TEST(cycles_agree_with_the_trace_and_between_the_drivers, 0, 3) {
     const Profile *fast = usual_profile(BUILDS[_i][0]);
     const Profile *traced = profile_of(BUILDS[_i][0], (ProfileOptions){.detail = {SKIP, FRAMES}}, true);
     ck_assert_uint_eq(fast->function_count, traced->function_count);
@@ -67,9 +66,8 @@ START_TEST(cycles_agree_with_the_trace_and_between_the_drivers) {
     }
     ck_assert_int_eq(fast->iwram.saving, traced->iwram.saving);
 }
-END_TEST
 
-START_TEST(each_instruction_is_whose_addr2line_says) {
+TEST(each_instruction_is_whose_addr2line_says) {
     const Profile *profile = profile_of("inlined", (ProfileOptions){.detail = {SKIP, 1}}, false);
     TextBuilder addresses, names;
     text_begin(&addresses);
@@ -86,9 +84,8 @@ START_TEST(each_instruction_is_whose_addr2line_says) {
     expect_text(expected, "scale\nsum_tiles\ndraw\n");
     ck_assert(!strcmp(kept(text_end(&names)), expected));
 }
-END_TEST
 
-START_TEST(a_name_chooses_every_copy) {
+TEST(a_name_chooses_every_copy) {
     const char *const names[] = {"sum_tiles"};
     const Profile *profile = profile_of(
         "inlined", (ProfileOptions){.mixers = names, .mixer_count = 1, .tracked = names, .tracked_count = 1},
@@ -107,9 +104,8 @@ START_TEST(a_name_chooses_every_copy) {
     expect_text(listing, "sum_tiles (inlined)");
     expect_text(strstr(listing, "Instructions of"), place_of("return value * weights"));
 }
-END_TEST
 
-START_TEST(stacks_and_breakpoints_have_the_inlined_calls) {
+TEST(stacks_and_breakpoints_have_the_inlined_calls) {
     const char *out =
         expect_status(gbascope_with_input("break stir\ncontinue\nbacktrace\n", "debug", ELF), 0).out;
     expect_text(out, kept(text_format("sum_tiles (inlined) at testsuite/probe/guest/%s\n#2",
@@ -125,9 +121,8 @@ START_TEST(stacks_and_breakpoints_have_the_inlined_calls) {
     ck_assert_int_eq(json_integer_value(json_at(report, "crash.stack.1.source.line")),
                      line_with("inlined.c", "// fall_over is called"));
 }
-END_TEST
 
-START_TEST(the_predicted_saving_is_the_measured_one) {
+LOOP_TEST(the_predicted_saving_is_the_measured_one, 0, 3) {
     const Profile *before = usual_profile(BUILDS[_i][0]), *after = usual_profile(BUILDS[_i][1]);
     const IwramPlan *plan = &before->iwram;
     double predicted = 0;
@@ -140,23 +135,11 @@ START_TEST(the_predicted_saving_is_the_measured_one) {
                   measured);
     ck_assert(plan->bytes <= plan->free && after->iwram.used > plan->used);
 }
-END_TEST
 
-START_TEST(the_plan_keeps_to_the_free_iwram) {
+TEST(the_plan_keeps_to_the_free_iwram) {
     const Profile *profile = usual_profile("inlined_crowded");
     ck_assert(profile->iwram.free < function_named(profile, "main")->size && profile->iwram.count);
     ck_assert_uint_le(profile->iwram.bytes, profile->iwram.free);
     expect_text(gbascope("profile", GUEST_DIR "/probe_inlined_slow.elf", "--frames", "9").out,
                 "What to move to IWRAM");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_inlined_function_has_its_calls_and_its_place, 0, 3);
-    tcase_add_loop_test(tests, cycles_agree_with_the_trace_and_between_the_drivers, 0, 3);
-    tcase_add_test(tests, each_instruction_is_whose_addr2line_says);
-    tcase_add_test(tests, a_name_chooses_every_copy);
-    tcase_add_test(tests, stacks_and_breakpoints_have_the_inlined_calls);
-    tcase_add_loop_test(tests, the_predicted_saving_is_the_measured_one, 0, 3);
-    tcase_add_test(tests, the_plan_keeps_to_the_free_iwram);
 }

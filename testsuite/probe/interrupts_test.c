@@ -25,7 +25,7 @@ static void note_entry(void *context, uint64_t time) {
         stopwatch->to_cpu = time - stopwatch->requested;
 }
 
-START_TEST(latency_and_handler_time_are_those_counted) {
+LOOP_TEST(latency_and_handler_time_are_those_counted, 0, 2) {
     Trial trial = {.rom = "margins", .frames = 12, .plain = _i};
     Timekeeper stopwatch = {0};
     trial_start(&trial);
@@ -40,9 +40,8 @@ START_TEST(latency_and_handler_time_are_those_counted) {
     ck_assert_uint_eq(vblank->handler.sum, HANDLER_CYCLES * vblank->served);
     ck_assert_str_eq(vblank->handler_function, "callback");
 }
-END_TEST
 
-START_TEST(a_long_mask_names_the_function_that_held_it_and_loses_an_interrupt) {
+TEST(a_long_mask_names_the_function_that_held_it_and_loses_an_interrupt) {
     Trial trial = {.rom = "margins", .frames = 12};
     const IrqMargins *timer = &trial_run(&trial)->irqs[irq_source_named("timer0")];
     ck_assert_uint_eq(timer->longest_masked, LONG_MASK);
@@ -55,18 +54,16 @@ START_TEST(a_long_mask_names_the_function_that_held_it_and_loses_an_interrupt) {
     ck_assert_uint_eq(irq_cycles_percentile(&timer->latency, 90), timer->latency.min);
     ck_assert_uint_eq(irq_cycles_percentile(&timer->latency, 100), timer->latency.max);
 }
-END_TEST
 
-START_TEST(skipped_frames_leave_no_trace) {
+TEST(skipped_frames_leave_no_trace) {
     Trial trial = {.rom = "margins", .frames = 12, .options.profile.skip = 7};
     const IrqMargins *timer = &trial_run(&trial)->irqs[irq_source_named("timer0")];
     ck_assert_uint_eq(timer->longest_masked, SHORT_MASK);
     ck_assert_uint_eq(timer->lost, 0);
     ck_assert_uint_eq(timer->served, 3 * 5);
 }
-END_TEST
 
-START_TEST(a_nested_interrupt_is_not_its_outer_handlers_time) {
+TEST(a_nested_interrupt_is_not_its_outer_handlers_time) {
     Trial trial = {.rom = "calls", .frames = 10, .options.output = {.exit_on_swi = true, .exit_swi = 3}};
     const Result *result = trial_run(&trial);
     const IrqMargins *outer = &result->irqs[irq_source_named("timer0")];
@@ -75,12 +72,4 @@ START_TEST(a_nested_interrupt_is_not_its_outer_handlers_time) {
     ck_assert_str_eq(outer->handler_function, "outer_callback");
     ck_assert_uint_eq(outer->handler.sum + inner->handler.sum,
                       function_named(&result->profile, "BIOS IRQ")->total);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, latency_and_handler_time_are_those_counted, 0, 2);
-    tcase_add_test(tests, a_long_mask_names_the_function_that_held_it_and_loses_an_interrupt);
-    tcase_add_test(tests, skipped_frames_leave_no_trace);
-    tcase_add_test(tests, a_nested_interrupt_is_not_its_outer_handlers_time);
 }

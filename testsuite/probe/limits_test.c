@@ -20,7 +20,7 @@ static void wander(Tree *tree, unsigned calls, unsigned restart_odds) {
     }
 }
 
-START_TEST(a_full_tree_still_has_a_node_for_each_function) {
+LOOP_TEST(a_full_tree_still_has_a_node_for_each_function, 0, 2) {
     Tree tree;
     tree_init(&tree);
     wander(&tree, 3 * TREE_NODES_MAX, _i ? 5 : 1000);
@@ -28,14 +28,13 @@ START_TEST(a_full_tree_still_has_a_node_for_each_function) {
     ck_assert_uint_le(tree.link_count, TREE_NODES_MAX + FUNCTIONS);
     tree_free(&tree);
 }
-END_TEST
 
 static bool is_kept(const CallHistory *history, uint32_t frame) {
     HistoryReader reader = history_frame(history, frame);
     return history_next(&reader, &(NodeCost){0});
 }
 
-START_TEST(a_full_history_keeps_only_records_and_then_nothing) {
+TEST(a_full_history_keeps_only_records_and_then_nothing) {
     Tree tree;
     tree_init(&tree);
     wander(&tree, TREE_NODES_MAX, 5);
@@ -53,9 +52,8 @@ START_TEST(a_full_history_keeps_only_records_and_then_nothing) {
     kept(history.ends);
     tree_free(&tree);
 }
-END_TEST
 
-START_TEST(functions_past_the_last_share_one_name) {
+TEST(functions_past_the_last_share_one_name) {
     Trial trial = {.rom = "calls", .bare = true};
     trial_prepare(&trial);
     Functions *functions = functions_create(trial.gba, trial.symbols);
@@ -66,11 +64,4 @@ START_TEST(functions_past_the_last_share_one_name) {
     ck_assert_uint_eq(functions->count, FUNCTIONS_MAX);
     ck_assert_uint_eq(functions_called(functions, GBA_EWRAM), first);
     functions_destroy(functions);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_full_tree_still_has_a_node_for_each_function, 0, 2);
-    tcase_add_test(tests, a_full_history_keeps_only_records_and_then_nothing);
-    tcase_add_test(tests, functions_past_the_last_share_one_name);
 }

@@ -34,7 +34,7 @@ static void expect_exact_mixer(const Profile *profile) {
         ck_assert_uint_eq(profile->per_frame[FIGURE_MIXER][frame], MIXER_CYCLES);
 }
 
-START_TEST(the_counted_mixer_is_exact_while_interrupts_and_dma_cut_in) {
+LOOP_TEST(the_counted_mixer_is_exact_while_interrupts_and_dma_cut_in, 0, 2) {
     Trial trial = counted_trial();
     trial.plain = _i;
     const Profile *profile = &trial_run(&trial)->profile;
@@ -51,18 +51,16 @@ START_TEST(the_counted_mixer_is_exact_while_interrupts_and_dma_cut_in) {
     ck_assert_uint_eq(mixer->max, MIXER_CYCLES);
     ck_assert_uint_eq(function_named(profile, "clear")->dma, CLEAR_DMA * mixer->calls);
 }
-END_TEST
 
-START_TEST(an_address_chooses_the_mixer_of_a_bare_rom) {
+TEST(an_address_chooses_the_mixer_of_a_bare_rom) {
     Trial trial = counted_trial();
     const char *address = mixer_address();
     trial.bare = true;
     trial.options.profile.mixers = &address;
     expect_exact_mixer(&trial_run(&trial)->profile);
 }
-END_TEST
 
-START_TEST(a_mixer_that_is_found_late_is_counted_from_the_start) {
+TEST(a_mixer_that_is_found_late_is_counted_from_the_start) {
     Trial trial = {.rom = "counted"};
     trial_prepare(&trial);
     Gba *gba = trial.gba;
@@ -84,10 +82,9 @@ START_TEST(a_mixer_that_is_found_late_is_counted_from_the_start) {
     ck_assert_int_eq(profile.mixer_found_by, MIXER_BY_DATAFLOW);
     profile_free(&profile);
 }
-END_TEST
 
 // The moments fall in the mixer, its callee, interrupts and the BIOS's wait.
-START_TEST(a_session_that_starts_in_mid_run_finds_its_footing) {
+LOOP_TEST(a_session_that_starts_in_mid_run_finds_its_footing, 0, 2) {
     Trial trial = counted_trial();
     trial.bare = _i & 1;
     const char *address = mixer_address();
@@ -102,9 +99,8 @@ START_TEST(a_session_that_starts_in_mid_run_finds_its_footing) {
         ck_assert_uint_lt(result->irqs[0].latency.max, GBA_LINE_CYCLES);
     }
 }
-END_TEST
 
-START_TEST(tracked_functions_have_a_figure_for_each_frame) {
+TEST(tracked_functions_have_a_figure_for_each_frame) {
     const char *names[] = {"clip", "missing", "copy_words", "VBlankIntrWait"};
     Trial trial = counted_trial();
     trial.options.profile.tracked = names;
@@ -116,7 +112,6 @@ START_TEST(tracked_functions_have_a_figure_for_each_frame) {
     ck_assert(tracked[2].known && !tracked[2].ran);
     ck_assert(tracked[3].known && tracked[3].ran);
 }
-END_TEST
 
 static uint64_t expect_consistent_tree(CallTree tree) {
     uint64_t sum = 0;
@@ -134,7 +129,7 @@ static uint64_t expect_consistent_tree(CallTree tree) {
     return sum;
 }
 
-START_TEST(every_cycle_is_in_exactly_one_place) {
+LOOP_TEST(every_cycle_is_in_exactly_one_place, 0, 8) {
     const char *roms[] = {"counted", "margins", "calls", "names"};
     Trial trial = {.rom = roms[_i / 2], .frames = 8, .bare = _i & 1};
     trial_start(&trial);
@@ -157,9 +152,8 @@ START_TEST(every_cycle_is_in_exactly_one_place) {
         own -= profile->functions[i].self;
     ck_assert_uint_eq(own, 0);
 }
-END_TEST
 
-START_TEST(probes_change_nothing_and_both_steppers_give_one_profile) {
+LOOP_TEST(probes_change_nothing_and_both_steppers_give_one_profile, 0, 4) {
     const char *roms[] = {"counted", "margins", "calls", "names"};
     Trial alone = {.rom = roms[_i]}, fast = {.rom = roms[_i], .frames = 8}, plain = fast;
     plain.plain = true;
@@ -178,9 +172,8 @@ START_TEST(probes_change_nothing_and_both_steppers_give_one_profile) {
         ck_assert_uint_eq(actual->waited, expected->waited);
     }
 }
-END_TEST
 
-START_TEST(the_worst_frame_has_its_own_tree) {
+TEST(the_worst_frame_has_its_own_tree) {
     Trial trial = {.rom = "margins", .frames = 12};
     const Profile *profile = &trial_run(&trial)->profile;
     const FunctionProfile *critical = function_named(profile, "critical");
@@ -191,9 +184,8 @@ START_TEST(the_worst_frame_has_its_own_tree) {
     ck_assert_uint_eq(node->total, critical->max);
     ck_assert_uint_eq(node->calls, 1);
 }
-END_TEST
 
-START_TEST(stack_marks_include_the_prologue) {
+TEST(stack_marks_include_the_prologue) {
     Trial trial = {.rom = "margins", .frames = 3};
     const StackUse *stacks = trial_run(&trial)->profile.stacks;
     ck_assert_uint_eq(stacks[STACK_USER].top, 0x03007F00);
@@ -201,9 +193,8 @@ START_TEST(stack_marks_include_the_prologue) {
     ck_assert_str_eq(stacks[STACK_USER].function, "critical");
     ck_assert_uint_eq(stacks[STACK_IRQ].top - stacks[STACK_IRQ].lowest, 24 + 8);
 }
-END_TEST
 
-START_TEST(instructions_add_up_to_their_functions) {
+TEST(instructions_add_up_to_their_functions) {
     Trial trial = counted_trial();
     trial.frames = 4;
     trial.options.profile.detail = (FrameRange){0, 3};
@@ -222,9 +213,8 @@ START_TEST(instructions_add_up_to_their_functions) {
     ck_assert_uint_eq(sums[clear - profile->functions], 2 * (CLEAR_OWN + CLEAR_DMA));
     free(sums);
 }
-END_TEST
 
-START_TEST(slow_code_gets_its_line_and_hints_but_polling_is_idle) {
+TEST(slow_code_gets_its_line_and_hints_but_polling_is_idle) {
     Trial trial = {.rom = "names", .frames = 4, .options.profile = {.skip = 1, .detail = {0, 4}}};
     const Profile *profile = &trial_run(&trial)->profile;
     const FunctionProfile *slow = function_named(profile, "slow");
@@ -242,9 +232,8 @@ START_TEST(slow_code_gets_its_line_and_hints_but_polling_is_idle) {
     ck_assert(edge->total == slow->total &&
               call_edge_source(trial.symbols, edge).line == source_line_with("// call"));
 }
-END_TEST
 
-START_TEST(overlays_are_profiled_apart) {
+TEST(overlays_are_profiled_apart) {
     Trial trial = {.rom = "names", .frames = 1};
     const Profile *profile = &trial_run(&trial)->profile;
     const FunctionProfile *first = function_named(profile, "first_overlay");
@@ -254,9 +243,8 @@ START_TEST(overlays_are_profiled_apart) {
     ck_assert_uint_eq(second->calls, 6);
     ck_assert_uint_eq(function_named(profile, "Mixer::frame")->calls, 1);
 }
-END_TEST
 
-START_TEST(a_full_timeline_keeps_its_longest_slices) {
+TEST(a_full_timeline_keeps_its_longest_slices) {
     Trial trial = {.rom = "counted", .frames = 50, .options.timeline = {1, 48}};
     const Timeline *timeline = &trial_run(&trial)->timeline;
     unsigned mixes = 0, vblanks = 0;
@@ -268,9 +256,8 @@ START_TEST(a_full_timeline_keeps_its_longest_slices) {
     ck_assert_uint_eq(mixes, 48);
     ck_assert_uint_eq(vblanks, 48);
 }
-END_TEST
 
-START_TEST(percentiles_are_by_nearest_rank) {
+TEST(percentiles_are_by_nearest_rank) {
     uint32_t values[1002] = {5000};
     for (uint32_t i = 1; i <= 1000; i++)
         values[i] = i * 7 % 1000 + 1;
@@ -281,22 +268,4 @@ START_TEST(percentiles_are_by_nearest_rank) {
     ck_assert_uint_eq(statistics_percentile(values, 1, 1001, 99.9), 999);
     ck_assert_uint_eq(statistics_percentile(values, 1, 1001, 0), 1);
     ck_assert_uint_eq(statistics_of(values, 3, 3).max, 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_counted_mixer_is_exact_while_interrupts_and_dma_cut_in, 0, 2);
-    tcase_add_test(tests, an_address_chooses_the_mixer_of_a_bare_rom);
-    tcase_add_test(tests, a_mixer_that_is_found_late_is_counted_from_the_start);
-    tcase_add_loop_test(tests, a_session_that_starts_in_mid_run_finds_its_footing, 0, 2);
-    tcase_add_test(tests, tracked_functions_have_a_figure_for_each_frame);
-    tcase_add_loop_test(tests, every_cycle_is_in_exactly_one_place, 0, 8);
-    tcase_add_loop_test(tests, probes_change_nothing_and_both_steppers_give_one_profile, 0, 4);
-    tcase_add_test(tests, the_worst_frame_has_its_own_tree);
-    tcase_add_test(tests, stack_marks_include_the_prologue);
-    tcase_add_test(tests, instructions_add_up_to_their_functions);
-    tcase_add_test(tests, slow_code_gets_its_line_and_hints_but_polling_is_idle);
-    tcase_add_test(tests, overlays_are_profiled_apart);
-    tcase_add_test(tests, a_full_timeline_keeps_its_longest_slices);
-    tcase_add_test(tests, percentiles_are_by_nearest_rank);
 }

@@ -1,5 +1,5 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #include "frontend/report/wording.h"
 
@@ -18,7 +18,7 @@ static void expect_row(const char *listing, json_int_t cycles, const char *label
     ck_assert_msg(!strncmp(row + strspn(row, " "), number, strlen(number)), "no %s in: %.100s", number, row);
 }
 
-START_TEST(callgrind_annotate_agrees_with_the_json_report) {
+LOOP_TEST(callgrind_annotate_agrees_with_the_json_report, 0, 2) {
     ProgramRun run = gbascope("profile", ROM, "--frames", "5", "--skip", "1", "--json", "-", "--callgrind",
                               "out", _i ? "--detail" : NULL);
     json_t *functions = json_at(program_json(expect_status(run, 0).out), "functions"), *function;
@@ -43,13 +43,12 @@ START_TEST(callgrind_annotate_agrees_with_the_json_report) {
     expect_row(inclusive.out, sum, "PROGRAM TOTALS");
     expect_row(inclusive.out, mixer, ":counted_mixer");
 }
-END_TEST
 
 static long long nanoseconds_at(json_t *event, const char *key) {
     return llround(json_number_value(json_at(event, key)) * 1000);
 }
 
-START_TEST(the_traces_slices_nest_on_each_track) {
+TEST(the_traces_slices_nest_on_each_track) {
     ProgramRun run = expect_status(gbascope("profile", ROM, "--frames", "3", "--trace", "-"), 0);
     json_t *events = json_at(program_json(run.out), "traceEvents"), *event;
     long long ends[8][CALL_STACK_DEPTH];
@@ -69,10 +68,4 @@ START_TEST(the_traces_slices_nest_on_each_track) {
     expect_text(run.out, "\"IRQ hblank\"");
     expect_text(run.out, "\"DMA0\"");
     expect_text(run.out, "\"frame 2\"");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, callgrind_annotate_agrees_with_the_json_report, 0, 2);
-    tcase_add_test(tests, the_traces_slices_nest_on_each_track);
 }

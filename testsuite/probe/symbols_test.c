@@ -3,7 +3,7 @@
 #include "testsuite/probe/fixture.h"
 #include "testsuite/support/random.h"
 
-START_TEST(names_are_readable_and_found_by_any_spelling) {
+TEST(names_are_readable_and_found_by_any_spelling) {
     const struct {
         const char *typed, *name;
     } cases[] = {{"Mixer::frame", "Mixer::frame"},
@@ -21,9 +21,8 @@ START_TEST(names_are_readable_and_found_by_any_spelling) {
     ck_assert(!profile_knows_function(symbols, "rame") && !profile_knows_function(symbols, ""));
     ck_assert(profile_knows_function(symbols, "0x3000000") && !profile_knows_function(symbols, "0x3000000z"));
 }
-END_TEST
 
-START_TEST(untyped_and_sizeless_symbols_reach_to_the_next) {
+TEST(untyped_and_sizeless_symbols_reach_to_the_next) {
     Symbols *symbols = guest_symbols("calls");
     const Symbol *untyped = symbol_named(symbols, "untyped"), *label = symbol_named(symbols, "inner_label");
     ck_assert(untyped->kind == SYMBOL_FUNCTION && label->kind == SYMBOL_LABEL && !untyped->thumb);
@@ -40,9 +39,8 @@ START_TEST(untyped_and_sizeless_symbols_reach_to_the_next) {
     ck_assert_str_eq(symbols_at(symbols, NULL, 0x130)->raw_name, "bios_irq");
     ck_assert_ptr_null(symbols_at(symbols, NULL, GBA_VRAM));
 }
-END_TEST
 
-START_TEST(lines_and_addresses_lead_to_each_other) {
+TEST(lines_and_addresses_lead_to_each_other) {
     Symbols *symbols = guest_symbols("names");
     uint32_t line = source_line_with("// no code"), addresses[SYMBOL_MATCHES_MAX];
     ck_assert_uint_eq(symbols_line_addresses(symbols, "guest\\names.c", &line, addresses, SYMBOL_MATCHES_MAX),
@@ -52,9 +50,8 @@ START_TEST(lines_and_addresses_lead_to_each_other) {
     ck_assert_uint_eq(symbols_line_at(symbols, NULL, addresses[0]).line, line);
     ck_assert_uint_eq(symbols_line_addresses(symbols, "ames.c", &line, addresses, SYMBOL_MATCHES_MAX), 0);
 }
-END_TEST
 
-START_TEST(the_resident_overlay_gives_the_name_and_line) {
+LOOP_TEST(the_resident_overlay_gives_the_name_and_line, 0, 2) {
     Trial trial = {.rom = "names"};
     trial_prepare(&trial);
     const char *names[] = {"first_overlay", "second_overlay"},
@@ -71,15 +68,13 @@ START_TEST(the_resident_overlay_gives_the_name_and_line) {
     }
     ck_assert_uint_gt(seen, 0);
 }
-END_TEST
 
-START_TEST(known_engines_mixers_are_recognised) {
+TEST(known_engines_mixers_are_recognised) {
     Symbol symbol = {0};
     ck_assert(is_known_mixer(&(Function){.name = "mmMixerMix", .symbol = &symbol}));
     ck_assert(is_known_mixer(&(Function){.name = "agb_rs__mixer_collapse", .symbol = &symbol}));
     ck_assert(!is_known_mixer(&(Function){.name = "SoundMain", .symbol = &symbol}));
 }
-END_TEST
 
 static void ask_everything(Symbols *symbols) {
     size_t count;
@@ -93,7 +88,7 @@ static void ask_everything(Symbols *symbols) {
     }
 }
 
-START_TEST(a_damaged_file_is_refused_or_read_safely) {
+TEST(a_damaged_file_is_refused_or_read_safely) {
     const char *error = NULL;
     ck_assert_ptr_null(symbols_create((const uint8_t *)"not an ELF file at all", 22, true, &error));
     ck_assert_ptr_nonnull(strstr(error, "ELF"));
@@ -110,9 +105,8 @@ START_TEST(a_damaged_file_is_refused_or_read_safely) {
         bytes_free(&damaged);
     }
 }
-END_TEST
 
-START_TEST(instructions_are_disassembled_for_the_arm7) {
+TEST(instructions_are_disassembled_for_the_arm7) {
     Disassembler *disassembler = disassembler_create();
     ck_assert_str_eq(disassemble(disassembler, GBA_ROM, 0xE12FFF1E, false).text, "bx lr");
     ck_assert_str_eq(disassemble(disassembler, GBA_ROM, 0xE1A0C00B, false).text, "mov r12, r11");
@@ -123,15 +117,4 @@ START_TEST(instructions_are_disassembled_for_the_arm7) {
     Disassembly later = disassemble(disassembler, GBA_ROM, 0x4FF0E92D, true);
     ck_assert_str_eq(later.text, ".hword 0xe92d");
     disassembler_destroy(disassembler);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, names_are_readable_and_found_by_any_spelling);
-    tcase_add_test(tests, untyped_and_sizeless_symbols_reach_to_the_next);
-    tcase_add_test(tests, lines_and_addresses_lead_to_each_other);
-    tcase_add_loop_test(tests, the_resident_overlay_gives_the_name_and_line, 0, 2);
-    tcase_add_test(tests, known_engines_mixers_are_recognised);
-    tcase_add_test(tests, a_damaged_file_is_refused_or_read_safely);
-    tcase_add_test(tests, instructions_are_disassembled_for_the_arm7);
 }

@@ -2,7 +2,7 @@
 #include "base/system/thread.h"
 #include "emu/probe/symbols.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { THREADS = 4, READINGS = 25 };
 
@@ -33,7 +33,7 @@ static void read_often(void *context) {
         reader->sums[i] = sum_file_names(reader->elf);
 }
 
-START_TEST(threads_read_the_same_source_paths) {
+TEST(threads_read_the_same_source_paths) {
     Bytes elf = folder_read(GUEST_DIR "/demo.elf");
     uint64_t expected = sum_file_names(elf);
     ck_assert_uint_ne(expected, 0);
@@ -47,9 +47,4 @@ START_TEST(threads_read_the_same_source_paths) {
         thread_join(threads[i]);
     for (int i = 0; i < THREADS * READINGS; i++)
         ck_assert_uint_eq(readers[i / READINGS].sums[i % READINGS], expected);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, threads_read_the_same_source_paths);
 }

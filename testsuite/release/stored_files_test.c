@@ -9,7 +9,7 @@
 // city.elf is testsuite/manual/city.c with -DFIXED. It is stored because the files hold its exact cycles,
 // which another compiler would change.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 #define STORED(name) (SOURCE_DIR "/testsuite/release/0.1.0/" name)
 
@@ -22,7 +22,7 @@ static void copy_project(void) {
     folder_copy(STORED("golden/main.wav"), "golden/main.wav");
 }
 
-START_TEST(a_budget_with_its_recording_goldens_and_baseline_passes) {
+TEST(a_budget_with_its_recording_goldens_and_baseline_passes) {
     copy_project();
     const char *out =
         expect_status(gbascope("check", "budget.yml", "--baseline", STORED("baseline.json")), 0).out;
@@ -31,26 +31,17 @@ START_TEST(a_budget_with_its_recording_goldens_and_baseline_passes) {
     expect_text(out, "ok  audio");
     expect_text(out, "ok  baseline.mixer.max");
 }
-END_TEST
 
-START_TEST(the_goldens_can_be_recorded_again_without_force) {
+TEST(the_goldens_can_be_recorded_again_without_force) {
     copy_project();
     expect_status(gbascope("check", "budget.yml", "--update"), 0);
 }
-END_TEST
 
-START_TEST(a_report_has_the_same_figures_as_a_new_one) {
+TEST(a_report_has_the_same_figures_as_a_new_one) {
     copy_project();
     expect_status(gbascope("check", "budget.yml", "--json", "new.json"), 0);
     json_t *comparison =
         json_output(gbascope("compare", STORED("baseline.json"), "new.json", "--json", "-"), 0);
     ck_assert_str_eq(json_string_value(json_at(comparison, "outcome")), "same");
     ck_assert(json_equal(json_at(comparison, "load_max.old"), json_at(comparison, "load_max.new")));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_budget_with_its_recording_goldens_and_baseline_passes);
-    tcase_add_test(tests, the_goldens_can_be_recorded_again_without_force);
-    tcase_add_test(tests, a_report_has_the_same_figures_as_a_new_one);
 }

@@ -1,6 +1,6 @@
 #include "emu/clock.h"
 #include "emu/serial.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 enum { SIODATA32 = 0x120, SIOCNT = 0x128, SIODATA8 = 0x12A, RCNT = 0x134, JOYCNT = 0x140, JOY_TRANS = 0x154 };
 
@@ -18,7 +18,7 @@ static uint16_t read_back(uint16_t rcnt, uint16_t siocnt, unsigned offset, uint1
     return serial_read(&serial, 0, offset);
 }
 
-START_TEST(registers_read_back_by_mode) {
+LOOP_TEST(registers_read_back_by_mode, 0, 6) {
     static const struct {
         uint16_t rcnt, siocnt;
         uint16_t data32_read, siocnt_read, data8_read, rcnt_read;
@@ -35,9 +35,8 @@ START_TEST(registers_read_back_by_mode) {
     ck_assert_uint_eq(read_back(rcnt, siocnt, JOYCNT, 0xFFFF), 0x40);
     ck_assert_uint_eq(read_back(rcnt, siocnt, JOY_TRANS, 0xFFFF), 0);
 }
-END_TEST
 
-START_TEST(a_transfer_on_the_internal_clock_receives_ones) {
+LOOP_TEST(a_transfer_on_the_internal_clock_receives_ones, 0, 4) {
     bool fast = _i & 1, wide = _i & 2;
     uint64_t end = 100 + (wide ? 32 : 8) * (fast ? 8 : 64) + 6;
     serial_init(&serial);
@@ -51,17 +50,15 @@ START_TEST(a_transfer_on_the_internal_clock_receives_ones) {
     ck_assert_uint_eq(serial_read(&serial, end, SIODATA8), wide ? 0x0AA0 : 0x0AFF);
     ck_assert_uint_eq(serial_read(&serial, end, SIODATA32 + 2), wide ? 0xFFFF : 0);
 }
-END_TEST
 
-START_TEST(a_transfer_that_needs_a_partner_never_ends) {
+LOOP_TEST(a_transfer_that_needs_a_partner_never_ends, 0, 2) {
     serial_init(&serial);
     store(0, SIOCNT, _i ? 0x6083 : 0x4080);
     ck_assert_uint_eq(serial_next_event(&serial), GBA_NEVER);
     ck_assert(serial_read(&serial, GBA_CYCLES_PER_SECOND, SIOCNT) & 0x80);
 }
-END_TEST
 
-START_TEST(writes_during_a_transfer) {
+TEST(writes_during_a_transfer) {
     serial_init(&serial);
     store(0, SIOCNT, 0x0081);
     ck_assert_uint_eq(serial_next_event(&serial), GBA_NEVER);
@@ -69,12 +66,4 @@ START_TEST(writes_during_a_transfer) {
     ck_assert_uint_eq(serial_next_event(&serial), 518);
     store(200, SIOCNT, 0x4001);
     ck_assert_uint_eq(serial_next_event(&serial), GBA_NEVER);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, registers_read_back_by_mode, 0, 6);
-    tcase_add_loop_test(tests, a_transfer_on_the_internal_clock_receives_ones, 0, 4);
-    tcase_add_loop_test(tests, a_transfer_that_needs_a_partner_never_ends, 0, 2);
-    tcase_add_test(tests, writes_during_a_transfer);
 }

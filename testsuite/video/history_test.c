@@ -86,7 +86,7 @@ static void check_pixel(const DrawnFrame *frame, size_t at) {
         ck_abort_msg("pixel %zu, %zu has another colour than its facts give", at % PPU_WIDTH, at / PPU_WIDTH);
 }
 
-START_TEST(the_facts_of_each_pixel_give_its_colour) {
+LOOP_TEST(the_facts_of_each_pixel_give_its_colour, 0, SEEDS) {
     random_state = _i;
     start_rig();
     set_scene();
@@ -106,9 +106,4 @@ START_TEST(the_facts_of_each_pixel_give_its_colour) {
     free(beam);
     free(writes);
     stop_rig();
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, the_facts_of_each_pixel_give_its_colour, 0, SEEDS);
 }

@@ -26,7 +26,7 @@ static int colour_in(const char *path, unsigned width, unsigned height, unsigned
     return colour;
 }
 
-START_TEST(a_background_pixel_names_each_part_and_its_writer) {
+TEST(a_background_pixel_names_each_part_and_its_writer) {
     EXPECT_IN_ORDER(
         transcript("pixel 120, 80\n"), "is 0x7FFF", "drawn at 4:80:526", "BG0, text, priority 1",
         "by load_tiles (scene.c:", "called from main", "BG0HOFS is 0", "written at 4:79:10",
@@ -35,40 +35,35 @@ START_TEST(a_background_pixel_names_each_part_and_its_writer) {
         "by build_map", "tile 2, at 0x06000040", "this pixel is at 0x06000043", "written at 0:", "by DMA3",
         "in tile_art", "called from load_tiles", "background palette entry 35", "by set_colours");
 }
-END_TEST
 
-START_TEST(a_raster_effect_is_taken_as_it_was_on_that_line) {
+TEST(a_raster_effect_is_taken_as_it_was_on_that_line) {
     EXPECT_IN_ORDER(transcript("pixel 0, 99\npixel 0, 100\n"), "BG0HOFS is 0", "column 0, row 12",
                     "BG0HOFS is 8", "written at 4:99:", "column 1, row 12");
 }
-END_TEST
 
-START_TEST(a_blended_sprite_names_both_layers) {
+TEST(a_blended_sprite_names_both_layers) {
     EXPECT_IN_ORDER(transcript("pixel 89, 39\n"), "is 0x01EF", "sprite 6, 16x16", "y 30, semi-transparent",
                     "by place_sprites", "x 80, affine matrix 0", "PA 1, PB 0, PC 0, PD 1",
                     "tile 8, priority 0", "tile 11, at 0x06010160", "by draw_hero", "sprite palette entry 20",
                     "alpha blending of 8/16 and 8/16", "BG0, text", "background palette entry 1,");
 }
-END_TEST
 
-START_TEST(an_edit_is_the_debuggers_and_shows_only_after_the_beam) {
+TEST(an_edit_is_the_debuggers_and_shows_only_after_the_beam) {
     EXPECT_IN_ORDER(transcript("goto 5:50:0\nset [0x05000000] = 0x7C000000\ngoto 5:120:0\n"
                                "pixel 0, 10\npixel 0, 60\npixel 0, 130\n"),
                     "is 0x03E0", "drawn at 5:10:", "by set_colours", "is 0x7C00",
                     "drawn at 5:60:", "by the debugger", "is 0x03E0", "drawn at 4:130:");
 }
-END_TEST
 
-START_TEST(looking_leaves_the_console_as_it_was) {
+TEST(looking_leaves_the_console_as_it_was) {
     const char *text = transcript("hash\npixel 1, 1\nlayers obj to a.png\nhash\n");
     const char *first = strchr(strstr(text, "hash"), '\n');
     char *line = text_format("%.*s", (int)strcspn(first + 1, "\n"), first + 1);
     EXPECT_IN_ORDER(text, line, "Pixel 1, 1", line);
     free(line);
 }
-END_TEST
 
-START_TEST(the_state_is_listed_as_text) {
+TEST(the_state_is_listed_as_text) {
     EXPECT_IN_ORDER(
         transcript("layers\nsprites\nsprites line 60\ntiles\ntiles 0, 2\nmap bg0\npalette\n"), "Mode 0",
         "BG0  text, priority 1, 256x256, 4 bits a pixel, tiles at 0x06000000, map at 0x0600F800", "BG1  off",
@@ -78,9 +73,8 @@ START_TEST(the_state_is_listed_as_text) {
         " 2 2 2 2 3 3 3 3", " 10: 0001", "0001 2402 0001", "BG   0: 0000 03E0",
         "OBJ  1: 0000 0000 0000 0000 001F");
 }
-END_TEST
 
-START_TEST(the_state_is_drawn_as_png_files) {
+TEST(the_state_is_drawn_as_png_files) {
     transcript(
         "layers bg0 to bg0.png\nlayers OBJ to 'the sprites.png'\nsprites to all.png\nsprites 5 to one.png\n"
         "tiles 0 to tiles.png\nmap 0 to map.png\npalette to palette.png\n");
@@ -94,9 +88,8 @@ START_TEST(the_state_is_drawn_as_png_files) {
     ck_assert_int_eq(colour_in("map.png", 256, 256, 120, 80), WHITE);
     ck_assert_int_eq(colour_in("palette.png", 128, 256, 2 * 8, 2 * 8), BLUE);
 }
-END_TEST
 
-START_TEST(a_wrong_request_says_what_is_wrong) {
+TEST(a_wrong_request_says_what_is_wrong) {
     static const char *const cases[][2] = {{"pixel 240, 0", "not from 0 to 239"},
                                            {"pixel 3", "X, Y"},
                                            {"layers bg7", "BG0 to BG3 or OBJ"},
@@ -107,16 +100,4 @@ START_TEST(a_wrong_request_says_what_is_wrong) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_text(expect_status(at_frame_5(cases[i][0]), 2).err, cases[i][1]);
     expect_text(transcript("ti\n"), "TM0");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_background_pixel_names_each_part_and_its_writer);
-    tcase_add_test(tests, a_raster_effect_is_taken_as_it_was_on_that_line);
-    tcase_add_test(tests, a_blended_sprite_names_both_layers);
-    tcase_add_test(tests, an_edit_is_the_debuggers_and_shows_only_after_the_beam);
-    tcase_add_test(tests, looking_leaves_the_console_as_it_was);
-    tcase_add_test(tests, the_state_is_listed_as_text);
-    tcase_add_test(tests, the_state_is_drawn_as_png_files);
-    tcase_add_test(tests, a_wrong_request_says_what_is_wrong);
 }

@@ -1,12 +1,12 @@
 // The build without SDL2: its configuration, and its program, which is linked from this build's libraries.
 #include "testsuite/support/program.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 
 static const char program[] = GBASCOPE_PROGRAM "-headless";
 
 #define headless(...) program_spawn("", (const char *[]){program, __VA_ARGS__, NULL})
 
-START_TEST(it_configures_without_looking_for_sdl) {
+TEST(it_configures_without_looking_for_sdl) {
     const char *script = "cmake -S \"$0\" -B build -G Ninja -DGBASCOPE_WINDOW=OFF >/dev/null\n"
                          "ninja -C build -t commands all; cat build/CMakeCache.txt build/CPackConfig.cmake\n"
                          "ninja -C build -n >/dev/null";
@@ -18,26 +18,17 @@ START_TEST(it_configures_without_looking_for_sdl) {
     expect_no_text(out, "-lSDL2");
     expect_no_text(out, "gbascope_window");
 }
-END_TEST
 
-START_TEST(it_loads_no_sdl_and_reports_the_same) {
+TEST(it_loads_no_sdl_and_reports_the_same) {
     expect_no_text(expect_status(program_spawn("", (const char *[]){"ldd", program, NULL}), 0).out, "SDL");
     ck_assert_str_eq(expect_status(headless("profile", "--frames", "20", "--json", "-"), 0).out,
                      gbascope("profile", "--frames", "20", "--json", "-").out);
     expect_status(headless("run", "--headless", "--frames", "2", "--screenshot", "a.png"), 0);
     ck_assert(file_exists("a.png"));
 }
-END_TEST
 
-START_TEST(commands_that_need_a_window_say_so) {
+TEST(commands_that_need_a_window_say_so) {
     expect_refusal(headless("run"),
                    "this build has no window (it was configured with GBASCOPE_WINDOW=OFF); add --headless");
     expect_refusal(headless("run", "--native", "game.so"), "--native needs one");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, it_configures_without_looking_for_sdl);
-    tcase_add_test(tests, it_loads_no_sdl_and_reports_the_same);
-    tcase_add_test(tests, commands_that_need_a_window_say_so);
 }

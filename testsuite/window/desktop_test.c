@@ -36,7 +36,7 @@ static uint16_t tilt(Stage *stage, SDL_Joystick *pad, int16_t value) {
     return held_keys(stage);
 }
 
-START_TEST(controllers_come_and_go) {
+TEST(controllers_come_and_go) {
     use_dummy_drivers();
     folder_write_text("controls.yml", "start: [return, PAD:X]\n");
     Stage stage;
@@ -56,9 +56,8 @@ START_TEST(controllers_come_and_go) {
     ck_assert_uint_eq(held_keys(&stage), KEYS_START);
     stage_close(&stage);
 }
-END_TEST
 
-START_TEST(full_screen_comes_and_goes) {
+TEST(full_screen_comes_and_goes) {
     use_dummy_drivers();
     Desktop *desktop = desktop_open(240, 160, &(Error){""});
     SDL_DisplayMode display;
@@ -71,9 +70,8 @@ START_TEST(full_screen_comes_and_goes) {
     ck_assert_int_eq(desktop_size(desktop).width, 480);
     desktop_close(desktop);
 }
-END_TEST
 
-START_TEST(taps_count_and_opposites_cancel) {
+TEST(taps_count_and_opposites_cancel) {
     Controls controls;
     controls_init(&controls);
     controls_set(&controls, 0, "X", true);
@@ -84,9 +82,8 @@ START_TEST(taps_count_and_opposites_cancel) {
     controls_set(&controls, 1, "pad:dpup", true);
     ck_assert_uint_eq(controls_take_keys(&controls), KEYS_UP);
 }
-END_TEST
 
-START_TEST(every_default_is_a_real_input) {
+TEST(every_default_is_a_real_input) {
     Controls controls;
     controls_init(&controls);
     for (Action action = 0; action < ACTION_COUNT; action++) {
@@ -97,7 +94,6 @@ START_TEST(every_default_is_a_real_input) {
         }
     }
 }
-END_TEST
 
 static const char *configure(Controls *controls, const char *text) {
     static Error error;
@@ -108,7 +104,7 @@ static const char *configure(Controls *controls, const char *text) {
     return fine ? "" : error.message;
 }
 
-START_TEST(a_controls_file_moves_inputs_between_actions) {
+TEST(a_controls_file_moves_inputs_between_actions) {
     Controls controls;
     ck_assert_str_eq(configure(&controls, "\xEF\xBB\xBF"
                                           "a: space\r\nb: X\r\nquit: []\r\n"),
@@ -124,7 +120,6 @@ START_TEST(a_controls_file_moves_inputs_between_actions) {
     expect_text(configure(&controls, "a: [1, 2, 3, 4, 5, 6, 7, 8, 9]\n"), "more than 8 inputs");
     expect_text(configure(&controls, "a: {key: X}\n"), "c.yml:1: ");
 }
-END_TEST
 
 static void drop(const char *path) {
     static SDL_Event event = {.type = SDL_DROPFILE};
@@ -133,7 +128,7 @@ static void drop(const char *path) {
 }
 
 // The events wait in SDL's queue until the window opens.
-START_TEST(a_dropped_rom_is_played_and_a_bad_one_is_not) {
+TEST(a_dropped_rom_is_played_and_a_bad_one_is_not) {
     use_dummy_drivers();
     folder_write_text("notes.txt", "no ROM");
     ck_assert(!SDL_Init(SDL_INIT_EVENTS));
@@ -147,14 +142,4 @@ START_TEST(a_dropped_rom_is_played_and_a_bad_one_is_not) {
         0);
     ck_assert_uint_eq(
         hash, strtoull(gbascope("run", subject, "--headless", "--frames", "10", "--hash").out, NULL, 16));
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, controllers_come_and_go);
-    tcase_add_test(tests, full_screen_comes_and_goes);
-    tcase_add_test(tests, taps_count_and_opposites_cancel);
-    tcase_add_test(tests, every_default_is_a_real_input);
-    tcase_add_test(tests, a_controls_file_moves_inputs_between_actions);
-    tcase_add_test(tests, a_dropped_rom_is_played_and_a_bad_one_is_not);
 }

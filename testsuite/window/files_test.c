@@ -44,7 +44,7 @@ static const char *parse(const Game *game, const uint8_t *data, size_t size) {
     return parsed ? "" : error.message;
 }
 
-START_TEST(a_snapshot_opens_as_it_is_or_by_replay) {
+LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
     uint16_t held = KEYS_R | KEYS_UP;
     Playback *playback = rig_open(subject, &held);
     rig_play(playback, 25);
@@ -66,11 +66,10 @@ START_TEST(a_snapshot_opens_as_it_is_or_by_replay) {
     bytes_free(&picture);
     rig_close(playback);
 }
-END_TEST
 
 // Release 0.1.0 had another BIOS. Its snapshots are nearly always taken in the halt of VBlankIntrWait, which
 // must therefore stay at its address and need nothing from r11 and r12.
-START_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on) {
+LOOP_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2) {
     enum { BIOS_CRC_OFFSET = 36, AFTER_HALT = 0x1C78, SYSTEM_MODE = 0x1F };
     const uint32_t first_bios_crc = 0x6457E853;
     uint16_t held = 0;
@@ -96,9 +95,8 @@ START_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on) {
     rig_close(straight);
     rig_close(loaded);
 }
-END_TEST
 
-START_TEST(a_replay_that_ends_elsewhere_says_so) {
+TEST(a_replay_that_ends_elsewhere_says_so) {
     uint16_t held = KEYS_UP;
     Playback *playback = rig_open(subject, &held);
     rig_play(playback, 25);
@@ -112,9 +110,8 @@ START_TEST(a_replay_that_ends_elsewhere_says_so) {
     ck_assert(playback->strayed);
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(a_wrong_snapshot_is_refused) {
+TEST(a_wrong_snapshot_is_refused) {
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
     Game game = playback->game;
@@ -139,9 +136,8 @@ START_TEST(a_wrong_snapshot_is_refused) {
     expect_text(parse(&game, file.data, file.size), "from a later release");
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(a_forged_snapshot_does_no_harm) {
+TEST(a_forged_snapshot_does_no_harm) {
     uint64_t seed = 1;
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
@@ -161,13 +157,12 @@ START_TEST(a_forged_snapshot_does_no_harm) {
     ck_assert(loaded > 0 && loaded < 75);
     rig_close(playback);
 }
-END_TEST
 
 static int saved_count(void) {
     return file_exists("game.sav") ? folder_read("game.sav").data[0] : -1;
 }
 
-START_TEST(only_the_roms_own_saving_changes_the_file) {
+TEST(only_the_roms_own_saving_changes_the_file) {
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
     rig_play(playback, 2 * SAVE_QUIET_FRAMES);
@@ -186,7 +181,6 @@ START_TEST(only_the_roms_own_saving_changes_the_file) {
     rig_close(playback);
     ck_assert_int_eq(saved_count(), 3);
 }
-END_TEST
 
 static void power_on_here(const char *rom) {
     uint16_t held = 0;
@@ -210,7 +204,7 @@ static void power_on_in_mgba(const char *rom) {
 }
 
 // The ROM changes its record at each power-on, so the file tells whether each has read what the other wrote.
-START_TEST(mgba_shares_the_save_file) {
+LOOP_TEST(mgba_shares_the_save_file, 0, COUNT_OF(save_chips)) {
     char rom[PATH_MAX];
     snprintf(rom, sizeof rom, GUEST_DIR "/saver_%s.gba", save_chips[_i].name);
     power_on_here(rom);
@@ -225,10 +219,9 @@ START_TEST(mgba_shares_the_save_file) {
     power_on_here(rom);
     expect_same_file("game.sav", "third.sav");
 }
-END_TEST
 
 // Check's own messages go to a file too, so nothing is asserted while the limit holds.
-START_TEST(a_full_disk_keeps_the_old_files) {
+TEST(a_full_disk_keeps_the_old_files) {
     uint16_t held = KEYS_R;
     Playback *playback = rig_open(subject, &held);
     rig_play(playback, 5);
@@ -252,7 +245,6 @@ START_TEST(a_full_disk_keeps_the_old_files) {
     rig_close(playback);
     ck_assert_int_eq(saved_count(), count + 5);
 }
-END_TEST
 
 // Each save is one value throughout, so that a torn one shows. A byte down the pipe says that it is under
 // way.
@@ -286,7 +278,7 @@ static void kill_while_saving(Playback *playback, unsigned microseconds) {
     ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
 }
 
-START_TEST(a_kill_at_any_moment_leaves_whole_files) {
+TEST(a_kill_at_any_moment_leaves_whole_files) {
     uint64_t seed = 1;
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
@@ -299,17 +291,4 @@ START_TEST(a_kill_at_any_moment_leaves_whole_files) {
         ck_assert_str_eq(parse(&playback->game, snapshot.data, snapshot.size), "");
     }
     rig_close(playback);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_snapshot_opens_as_it_is_or_by_replay, 0, 2);
-    tcase_add_loop_test(tests, a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2);
-    tcase_add_test(tests, a_replay_that_ends_elsewhere_says_so);
-    tcase_add_test(tests, a_wrong_snapshot_is_refused);
-    tcase_add_test(tests, a_forged_snapshot_does_no_harm);
-    tcase_add_test(tests, only_the_roms_own_saving_changes_the_file);
-    tcase_add_loop_test(tests, mgba_shares_the_save_file, 0, COUNT_OF(save_chips));
-    tcase_add_test(tests, a_full_disk_keeps_the_old_files);
-    tcase_add_test(tests, a_kill_at_any_moment_leaves_whole_files);
 }

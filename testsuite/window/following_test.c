@@ -9,7 +9,7 @@ static uint32_t variable(const Playback *playback, const char *name) {
     return gba_peek(playback->gba, symbol->address, 4);
 }
 
-START_TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
+TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
     uint16_t held = 0;
     Playback *playback =
         rig_open_with(RACER(""),
@@ -34,9 +34,8 @@ START_TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
     ck_assert_uint_eq(variable(playback, "distance"), distance + 2);
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
+TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
     static const uint16_t turns[] = {0, KEYS_START, 0, KEYS_A, 0, KEYS_RIGHT, 0};
     const char *goal = "distance == 12";
     uint16_t held = 0;
@@ -54,10 +53,4 @@ START_TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
     expect_status(gbascope("check", RACER("_loads_200"), "--input", "run.keys", "--reach", goal, "--never",
                            "distance > 12"),
                   0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_rebuilt_game_is_replayed_to_the_same_place_in_the_race);
-    tcase_add_test(tests, a_recording_gets_through_a_build_that_loads_for_longer);
 }

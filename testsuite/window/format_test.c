@@ -15,7 +15,7 @@ static const char *format_path(unsigned version, const char *extension) {
     return path;
 }
 
-START_TEST(the_layout_is_that_of_its_version) {
+TEST(the_layout_is_that_of_its_version) {
     char *layout = layout_list();
     if (getenv("WRITE_FORMAT"))
         folder_write_text(format_path(SNAPSHOT_VERSION, "layout"), layout);
@@ -27,7 +27,6 @@ START_TEST(the_layout_is_that_of_its_version) {
                   (int)strcspn(now, "\n"), now, SNAPSHOT_VERSION, (int)strcspn(was, "\n"), was);
     free(layout);
 }
-END_TEST
 
 // The BIOS is a blank one, since a change to the built-in one would have every snapshot replayed.
 static Playback *open_painter(uint16_t *held) {
@@ -54,7 +53,7 @@ static Playback *play_to_the_snapshot(uint16_t *held) {
     return playback;
 }
 
-START_TEST(each_versions_snapshot_plays_on_as_the_run_did) {
+LOOP_TEST(each_versions_snapshot_plays_on_as_the_run_did, 1, SNAPSHOT_VERSION + 1) {
     uint16_t held;
     Error error;
     Playback *straight = play_to_the_snapshot(&held);
@@ -74,10 +73,4 @@ START_TEST(each_versions_snapshot_plays_on_as_the_run_did) {
     ck_assert_uint_eq(gba_peek(loaded->gba, GBA_SAVE + 1, 1), gba_peek(straight->gba, GBA_SAVE + 1, 1));
     rig_close(straight);
     rig_close(loaded);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_layout_is_that_of_its_version);
-    tcase_add_loop_test(tests, each_versions_snapshot_plays_on_as_the_run_did, 1, SNAPSHOT_VERSION + 1);
 }

@@ -28,7 +28,7 @@ static void expect_frame(Area area, unsigned frame) {
     wait_for_picture(area, "expected.png");
 }
 
-START_TEST(it_pauses_steps_rewinds_and_scales) {
+TEST(it_pauses_steps_rewinds_and_scales) {
     window_open("run");
     unsigned frame = window_play_past(20);
     expect_frame(picture, frame);
@@ -54,9 +54,8 @@ START_TEST(it_pauses_steps_rewinds_and_scales) {
     expect_frame((Area){20, 30, 960, 640}, frame);
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
-START_TEST(each_overlay_comes_and_goes) {
+TEST(each_overlay_comes_and_goes) {
     Layout layout = layout_of(ALL_PANELS, WIDE, TALL);
     window_open("run", subject, "--keys", ("5-100000:" OVERRUN));
     press("1");
@@ -79,9 +78,8 @@ START_TEST(each_overlay_comes_and_goes) {
     wait_for_no_colour(area_inset(picture, 100), COLOUR_PANEL);
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
-START_TEST(it_pauses_on_a_finding) {
+TEST(it_pauses_on_a_finding) {
     window_open("run", subject, "--keys", ("20:" OVERRUN), "--pause-on-finding", "--log");
     wait_for_log("Paused on hblank_overrun at frame 20, line 80");
     expect_text(folder_read_text("out"), " info: hello");
@@ -89,10 +87,9 @@ START_TEST(it_pauses_on_a_finding) {
     window_play_past(40);
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
 // The handler's white line is late, so only the frame as meant has it at the left edge.
-START_TEST(it_shows_the_last_glitch) {
+TEST(it_shows_the_last_glitch) {
     enum { RED = 0xFF0000, WHITE = 0xFFFFFF };
     Area left_of_line = {0, 81 * HEIGHT / GBA_HEIGHT, 30, 3};
     window_open("run", subject, "--keys", ("20:" OVERRUN));
@@ -105,10 +102,9 @@ START_TEST(it_shows_the_last_glitch) {
     wait_for_no_colour(left_of_line, WHITE);
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
 // Through a rewind and a snapshot, and from save data that the run changes.
-START_TEST(a_recording_replays_to_the_same_state) {
+TEST(a_recording_replays_to_the_same_state) {
     folder_copy(subject, "game.elf");
     expect_status(gbascope("run", "game.elf", "--headless", "--keys", ("5:" SAVE), "--frames", "20", "--save",
                            "game.sav"),
@@ -132,9 +128,8 @@ START_TEST(a_recording_replays_to_the_same_state) {
     ck_assert_uint_eq(strlen(expect_status(replay, 0).out), 17);
     ck_assert_str_eq(replay.out, folder_read_text("out"));
 }
-END_TEST
 
-START_TEST(it_plays_without_sound_and_saves_when_told_to_end) {
+TEST(it_plays_without_sound_and_saves_when_told_to_end) {
     setenv("SDL_AUDIODRIVER", "none", true);
     folder_copy(subject, "game.elf");
     window_open("run", "game.elf", "--keys", ("5:" SAVE), "--overlays", "audio");
@@ -146,9 +141,8 @@ START_TEST(it_plays_without_sound_and_saves_when_told_to_end) {
     ck_assert_uint_eq(save.size, 32 << 10);
     ck_assert_uint_eq(save.data[0], 2);
 }
-END_TEST
 
-START_TEST(a_crash_can_be_rewound_and_reset) {
+TEST(a_crash_can_be_rewound_and_reset) {
     folder_write_text("config/gbascope/controls.yml", "select: C\n");
     window_open("run", subject);
     window_play_past(5);
@@ -162,10 +156,9 @@ START_TEST(a_crash_can_be_rewound_and_reset) {
     wait_for_title("Crashed");
     ck_assert_int_eq(window_close(), 3);
 }
-END_TEST
 
 // The port outlasts the console that a reset replaces.
-START_TEST(gdb_attaches_and_lets_go) {
+TEST(gdb_attaches_and_lets_go) {
     static const char address[] = "127.0.0.1:";
     window_open("run", subject, "--gdb", "0", "--paused");
     press("F3");
@@ -183,9 +176,8 @@ START_TEST(gdb_attaches_and_lets_go) {
     window_play_past(10);
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
-START_TEST(bad_usage_is_refused_before_a_window_opens) {
+TEST(bad_usage_is_refused_before_a_window_opens) {
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     setenv("SDL_VIDEODRIVER", "x11", true);
@@ -199,17 +191,4 @@ START_TEST(bad_usage_is_refused_before_a_window_opens) {
     expect_refusal(gbascope("audition", "missing.yml"), "missing.yml: cannot read");
     folder_write_text("controls.yml", "a: X\nb: Shfit\n");
     expect_refusal(gbascope("run", "--controls", "controls.yml"), "controls.yml:2: unknown input 'Shfit'");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, it_pauses_steps_rewinds_and_scales);
-    tcase_add_test(tests, each_overlay_comes_and_goes);
-    tcase_add_test(tests, it_pauses_on_a_finding);
-    tcase_add_test(tests, it_shows_the_last_glitch);
-    tcase_add_test(tests, a_recording_replays_to_the_same_state);
-    tcase_add_test(tests, it_plays_without_sound_and_saves_when_told_to_end);
-    tcase_add_test(tests, a_crash_can_be_rewound_and_reset);
-    tcase_add_test(tests, gdb_attaches_and_lets_go);
-    tcase_add_test(tests, bad_usage_is_refused_before_a_window_opens);
 }

@@ -43,7 +43,7 @@ static uint64_t replayed_hash(const char *save, uint32_t frames) {
     return hash;
 }
 
-START_TEST(whatever_the_player_does_the_tape_replays_it) {
+LOOP_TEST(whatever_the_player_does_the_tape_replays_it, 0, 12) {
     uint64_t seed = _i;
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
@@ -59,9 +59,8 @@ START_TEST(whatever_the_player_does_the_tape_replays_it) {
     free(command);
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(rewinding_a_healthy_rom_finds_nothing) {
+LOOP_TEST(rewinding_a_healthy_rom_finds_nothing, 0, 6) {
     static const char *const roms[] = {subject,
                                        GUEST_DIR "/demo.elf",
                                        GUEST_DIR "/planted_audio_stale_twin.elf",
@@ -78,9 +77,8 @@ START_TEST(rewinding_a_healthy_rom_finds_nothing) {
     }
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(the_live_figures_are_the_profiles) {
+TEST(the_live_figures_are_the_profiles) {
     uint16_t held = 0;
     Playback *playback = rig_open(GUEST_DIR "/demo.elf", &held);
     rig_play(playback, 40);
@@ -96,9 +94,8 @@ START_TEST(the_live_figures_are_the_profiles) {
     ck_assert_double_eq_tol(painted[ACTIVITY_IDLE], record->figures[FIGURE_IDLE], 2000);
     rig_close(playback);
 }
-END_TEST
 
-START_TEST(findings_fold_and_are_rewound_with_the_rest) {
+TEST(findings_fold_and_are_rewound_with_the_rest) {
     uint16_t held = 0;
     Playback *playback = rig_open(subject, &held);
     const Monitor *monitor = &playback->monitor;
@@ -115,10 +112,9 @@ START_TEST(findings_fold_and_are_rewound_with_the_rest) {
     ck_assert(!frame_record(&monitor->frames, 11)->has_finding[FINDING_ERROR]);
     rig_close(playback);
 }
-END_TEST
 
 // A build writes the ELF file first, and may get no further.
-START_TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
+TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
     uint16_t held = 0;
     Error error;
     folder_copy(subject, "game.elf");
@@ -139,10 +135,9 @@ START_TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
     ck_assert_uint_eq(gba_frame(playback->gba), 10);
     rig_close(playback);
 }
-END_TEST
 
 // The sanitizers watch that no drawing leaves the canvas.
-START_TEST(panels_keep_off_the_picture_at_any_size) {
+TEST(panels_keep_off_the_picture_at_any_size) {
     uint64_t seed = 1;
     uint16_t held = KEYS_B;
     Playback *playback = rig_open(subject, &held);
@@ -166,14 +161,4 @@ START_TEST(panels_keep_off_the_picture_at_any_size) {
     }
     canvas_free(&canvas);
     rig_close(playback);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, whatever_the_player_does_the_tape_replays_it, 0, 12);
-    tcase_add_loop_test(tests, rewinding_a_healthy_rom_finds_nothing, 0, 6);
-    tcase_add_test(tests, the_live_figures_are_the_profiles);
-    tcase_add_test(tests, findings_fold_and_are_rewound_with_the_rest);
-    tcase_add_test(tests, a_reload_waits_for_a_rom_to_match_its_elf);
-    tcase_add_test(tests, panels_keep_off_the_picture_at_any_size);
 }

@@ -31,7 +31,7 @@ static Playback *open_at_10(uint16_t *held) {
     return playback;
 }
 
-START_TEST(ordinary_play_keeps_no_copy) {
+TEST(ordinary_play_keeps_no_copy) {
     uint16_t held = 0;
     Playback *playback = open_at_10(&held);
     save_in_game(playback, &held, 2);
@@ -42,9 +42,8 @@ START_TEST(ordinary_play_keeps_no_copy) {
     ck_assert_uint_eq(count_in("game.sav"), 14);
     ck_assert(!file_exists("game-kept-1.sav"));
 }
-END_TEST
 
-START_TEST(another_windows_progress_is_kept) {
+TEST(another_windows_progress_is_kept) {
     uint16_t held = 0;
     Playback *first = open_at_10(&held), *second = open_at_10(&held);
     save_in_game(first, &held, 5);
@@ -58,9 +57,8 @@ START_TEST(another_windows_progress_is_kept) {
     ck_assert_uint_eq(count_in("game-kept-2.sav"), 99);
     ck_assert_uint_eq(count_in("game.sav"), 13);
 }
-END_TEST
 
-START_TEST(progress_after_an_old_snapshot_is_kept) {
+TEST(progress_after_an_old_snapshot_is_kept) {
     uint16_t held = 0;
     Playback *playback = open_at_10(&held);
     ck_assert(playback_save_snapshot(playback, "old.snapshot", &(Error){""}));
@@ -72,9 +70,8 @@ START_TEST(progress_after_an_old_snapshot_is_kept) {
     ck_assert_uint_eq(count_in("game-kept-1.sav"), 15);
     ck_assert(count_in("game.sav") == 12 && !file_exists("game-kept-2.sav"));
 }
-END_TEST
 
-START_TEST(a_recording_spares_save_files) {
+LOOP_TEST(a_recording_spares_save_files, 0, 3) {
     static const char *const cases[][2] = {
         {"game", "game.start.sav"}, {"other", "other.start.sav"}, {"run.keys", "run.keys.sav"}};
     uint16_t held = 0;
@@ -89,10 +86,9 @@ START_TEST(a_recording_spares_save_files) {
     rig_close(playback);
     ck_assert(count_in("game.sav") == 15 && count_in("other.sav") == 77 && count_in(cases[_i][1]) == 10);
 }
-END_TEST
 
 // The ROM saves in every frame, so the file is only due after ten seconds.
-START_TEST(a_sudden_ending_writes_the_save_and_the_recording) {
+LOOP_TEST(a_sudden_ending_writes_the_save_and_the_recording, 0, 2) {
     folder_copy(subject, "game.elf");
     window_open("run", "game.elf", "--keys", "0-99999:R", "--record", "run.keys");
     window_play_past(5);
@@ -100,13 +96,4 @@ START_TEST(a_sudden_ending_writes_the_save_and_the_recording) {
     window_wait_for_exit();
     ck_assert_uint_eq(folder_read("game.sav").size, SRAM_SIZE);
     expect_text(folder_read_text("run.keys"), ":R");
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, ordinary_play_keeps_no_copy);
-    tcase_add_test(tests, another_windows_progress_is_kept);
-    tcase_add_test(tests, progress_after_an_old_snapshot_is_kept);
-    tcase_add_loop_test(tests, a_recording_spares_save_files, 0, 3);
-    tcase_add_loop_test(tests, a_sudden_ending_writes_the_save_and_the_recording, 0, 2);
 }

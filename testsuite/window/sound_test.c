@@ -3,7 +3,7 @@
 #include "frontend/window/host/converter.h"
 #include "frontend/window/host/pacer.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/suite.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/device.h"
 
 #include <math.h>
@@ -37,7 +37,7 @@ static void expect_dropouts(Rig *rig, unsigned heard, unsigned counted) {
     ck_assert_uint_eq(sound_link_status(rig->device.link).dropouts, counted);
 }
 
-START_TEST(every_device_plays_without_a_break) {
+LOOP_TEST(every_device_plays_without_a_break, 0, device_model_count) {
     const DeviceModel *model = &device_models[_i];
     Rig rig;
     rig_start(&rig, model);
@@ -48,9 +48,8 @@ START_TEST(every_device_plays_without_a_break) {
     ck_assert_double_eq_tol(sound_link_status(rig.device.link).correction, model->skew, 0.0005);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(random_devices_play_without_a_break) {
+LOOP_TEST(random_devices_play_without_a_break, 0, 24) {
     uint64_t seed = _i;
     DeviceModel model = {.rate = 22050 + random_below(&seed, 74000),
                          .block = 64 + random_below(&seed, 1500),
@@ -63,9 +62,8 @@ START_TEST(random_devices_play_without_a_break) {
     expect_dropouts(&rig, 0, 0);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(the_reported_latency_is_what_is_heard) {
+LOOP_TEST(the_reported_latency_is_what_is_heard, 0, device_model_count) {
     Rig rig;
     rig_start(&rig, &device_models[_i]);
     rig_play(&rig, 20, 0.001);
@@ -75,9 +73,8 @@ START_TEST(the_reported_latency_is_what_is_heard) {
                             0.004);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(the_margin_grows_on_a_busy_host) {
+TEST(the_margin_grows_on_a_busy_host) {
     Rig rig;
     rig_start(&rig, &device_models[USUAL]);
     rig_play(&rig, 15, 0.030);
@@ -88,9 +85,8 @@ START_TEST(the_margin_grows_on_a_busy_host) {
     ck_assert_uint_eq(rig.device.dropouts, learnt_after);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(a_stall_is_one_dropout_and_leaves_no_lag) {
+LOOP_TEST(a_stall_is_one_dropout_and_leaves_no_lag, 0, 3) {
     static const double stalls[] = {0.05, 0.15, 3};
     Rig rig;
     rig_start(&rig, &device_models[USUAL]);
@@ -101,9 +97,8 @@ START_TEST(a_stall_is_one_dropout_and_leaves_no_lag) {
     ck_assert_double_lt(sound_link_status(rig.device.link).latency, 0.05);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(a_rest_is_no_dropout) {
+TEST(a_rest_is_no_dropout) {
     Rig rig;
     rig_start(&rig, &device_models[USUAL]);
     rig_play(&rig, 5, 0.001);
@@ -113,9 +108,8 @@ START_TEST(a_rest_is_no_dropout) {
     expect_dropouts(&rig, 1, 0);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(a_device_that_stops_asking_blocks_nothing) {
+TEST(a_device_that_stops_asking_blocks_nothing) {
     Rig rig;
     rig_start(&rig, &device_models[USUAL]);
     rig_play(&rig, 2, 0.001);
@@ -124,9 +118,8 @@ START_TEST(a_device_that_stops_asking_blocks_nothing) {
     ck_assert_double_lt(sound_link_status(rig.device.link).latency, 0.05);
     device_stop(&rig.device);
 }
-END_TEST
 
-START_TEST(the_pacer_neither_drifts_nor_races) {
+TEST(the_pacer_neither_drifts_nor_races) {
     Pacer pacer;
     pacer_start(&pacer, 0);
     for (int frame = 0; frame < 597275; frame++)
@@ -135,9 +128,8 @@ START_TEST(the_pacer_neither_drifts_nor_races) {
     pacer_advance(&pacer, 10005);
     ck_assert_double_eq(pacer_due(&pacer), 10005);
 }
-END_TEST
 
-START_TEST(the_converter_keeps_a_tone_clean) {
+LOOP_TEST(the_converter_keeps_a_tone_clean, 0, 9) {
     static const unsigned rates[] = {44100, 48000, 96000}, tones[] = {100, 3000, 10000};
     unsigned rate = rates[_i % 3], tone = tones[_i / 3];
     double speed = 2 * M_PI * tone, noise = 0;
@@ -157,17 +149,4 @@ START_TEST(the_converter_keeps_a_tone_clean) {
     converter_destroy(converter);
     ck_assert_double_eq_tol((double)made / rate, (double)taken / GBA_SAMPLE_RATE, 0.0015);
     ck_assert_double_lt(10 * log10(noise / made / LEVEL / LEVEL), -75);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_device_plays_without_a_break, 0, device_model_count);
-    tcase_add_loop_test(tests, random_devices_play_without_a_break, 0, 24);
-    tcase_add_loop_test(tests, the_reported_latency_is_what_is_heard, 0, device_model_count);
-    tcase_add_test(tests, the_margin_grows_on_a_busy_host);
-    tcase_add_loop_test(tests, a_stall_is_one_dropout_and_leaves_no_lag, 0, 3);
-    tcase_add_test(tests, a_rest_is_no_dropout);
-    tcase_add_test(tests, a_device_that_stops_asking_blocks_nothing);
-    tcase_add_test(tests, the_pacer_neither_drifts_nor_races);
-    tcase_add_loop_test(tests, the_converter_keeps_a_tone_clean, 0, 9);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-START_TEST(a_lost_device_is_reopened) {
+TEST(a_lost_device_is_reopened) {
     folder_enter();
     ck_assert(!symlink("/dev/full", "speaker"));
     setenv("SDL_AUDIODRIVER", "disk", true);
@@ -16,9 +16,4 @@ START_TEST(a_lost_device_is_reopened) {
     while (!file_size("speaker"))
         window_play_past(window_pause() + 10);
     ck_assert_int_eq(window_close(), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_lost_device_is_reopened);
 }

@@ -14,7 +14,7 @@ static int changes(FileWatch *watch, double *now) {
     return count;
 }
 
-START_TEST(a_change_counts_once_the_writer_is_done) {
+TEST(a_change_counts_once_the_writer_is_done) {
     FileWatch watch = {0};
     double now = 0;
     folder_write_text("rom", "old");
@@ -36,7 +36,6 @@ START_TEST(a_change_counts_once_the_writer_is_done) {
     ck_assert_int_eq(changes(&watch, &now), 0);
     file_watch_free(&watch);
 }
-END_TEST
 
 static void expect_replay(unsigned frame, const char *verdict) {
     char text[64];
@@ -45,7 +44,7 @@ static void expect_replay(unsigned frame, const char *verdict) {
     wait_for_log(verdict);
 }
 
-START_TEST(a_rebuilt_rom_is_replayed_to_the_same_place) {
+TEST(a_rebuilt_rom_is_replayed_to_the_same_place) {
     folder_copy(subject, "game.elf");
     window_open("run", "game.elf", "--watch", "--hash", "--record", "run.keys");
     press("x", "Up");
@@ -64,9 +63,8 @@ START_TEST(a_rebuilt_rom_is_replayed_to_the_same_place) {
         folder_read_text("out"));
     free(frames);
 }
-END_TEST
 
-START_TEST(a_build_that_crashes_does_not_lose_the_place) {
+TEST(a_build_that_crashes_does_not_lose_the_place) {
     static const uint32_t crashing[64] = {0xEA00002E, [48] = 0xE3A0F401}; // b 0xC0; mov pc, #0x01000000
     folder_copy(subject_image, "game.gba");
     window_open("run", "game.gba", "--watch");
@@ -77,9 +75,8 @@ START_TEST(a_build_that_crashes_does_not_lose_the_place) {
     expect_replay(frame, "The mixer still takes ");
     ck_assert_int_eq(window_close(), 0);
 }
-END_TEST
 
-START_TEST(native_code_is_replaced_and_keeps_its_state) {
+TEST(native_code_is_replaced_and_keeps_its_state) {
     folder_copy(NATIVE_DIR "/backdrop_31.so", "game.so");
     window_open("run", "--native", "game.so");
     wait_for_colour(picture, 0xFF0000, 300000);
@@ -91,12 +88,4 @@ START_TEST(native_code_is_replaced_and_keeps_its_state) {
     wait_for_log("keeping its state");
     wait_for_colour(picture, 0x00FFFF, 300000);
     ck_assert_int_eq(window_close(), 0);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_change_counts_once_the_writer_is_done);
-    tcase_add_test(tests, a_rebuilt_rom_is_replayed_to_the_same_place);
-    tcase_add_test(tests, a_build_that_crashes_does_not_lose_the_place);
-    tcase_add_test(tests, native_code_is_replaced_and_keeps_its_state);
 }

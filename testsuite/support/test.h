@@ -1,0 +1,28 @@
+// Writing a test. Each one adds itself to its program, so none can be left out.
+#pragma once
+
+#include "base/memory.h"
+
+#include <check.h>
+
+// The body runs once for each `_i` from `first` up to but not including `end`, each time in a new process.
+#define LOOP_TEST(name, first, end)                                     \
+    static void name(int _i);                                           \
+    __attribute__((constructor)) static void add_##name(void) {         \
+        test_add((TTest){#name, name, __FILE__, __LINE__}, first, end); \
+    }                                                                   \
+    static void name(int _i __attribute__((unused)))
+
+#define TEST(name) LOOP_TEST(name, 0, 1)
+
+// Functions to call before and after each of the program's tests. Either may be null.
+#define TEST_FIXTURE(before, after)                              \
+    __attribute__((constructor)) static void add_fixture(void) { \
+        test_set_fixture(before, after);                         \
+    }
+
+// How many random cases to try: `usual`, unless GBASCOPE_SEEDS gives another number.
+int test_seeds(int usual);
+
+void test_add(TTest test, int first, int end);
+void test_set_fixture(SFun before, SFun after);
