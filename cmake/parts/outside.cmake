@@ -25,5 +25,15 @@ target_link_libraries(gbascope-bench-mgba PRIVATE outside_peer)
 add_executable(gbascope-bench testsuite/bench/main.c testsuite/bench/measure.c)
 target_link_libraries(gbascope-bench PRIVATE outside_lists)
 target_compile_definitions(gbascope-bench PRIVATE DEFAULT_PROGRAM="${PROJECT_SOURCE_DIR}/build/gbascope"
-                           MGBA_PROGRAM="${PROJECT_BINARY_DIR}/gbascope-bench-mgba")
+                           MGBA_PROGRAM="${PROJECT_BINARY_DIR}/gbascope-bench-mgba"
+                           LIBRETRO_PROGRAM="${PROJECT_BINARY_DIR}/gbascope-bench-libretro")
 add_dependencies(gbascope-bench gbascope-bench-mgba)
+
+# Not every system packages libretro's header, and only `gbascope-bench --core` needs it.
+find_path(LIBRETRO_INCLUDE libretro-common/libretro.h)
+if(LIBRETRO_INCLUDE)
+  add_executable(gbascope-bench-libretro testsuite/bench/libretro.c)
+  target_include_directories(gbascope-bench-libretro SYSTEM PRIVATE ${LIBRETRO_INCLUDE})
+  target_link_libraries(gbascope-bench-libretro PRIVATE outside_lists)
+  add_dependencies(gbascope-bench gbascope-bench-libretro)
+endif()

@@ -28,6 +28,12 @@ static bool apply(Options *options, int letter) {
     case 'x':
         options->program = optarg;
         return true;
+    case 'c':
+        options->core = optarg;
+        return true;
+    case 'i':
+        options->input = optarg;
+        return true;
     case 'f':
         return parse_count(optarg, 2, &options->frames);
     case 'r':
@@ -52,6 +58,8 @@ Options options_parse(int argc, char **argv, int words, const char *usage) {
     static const struct option known[] = {{"only", required_argument, NULL, 'o'},
                                           {"png", required_argument, NULL, 'g'},
                                           {"program", required_argument, NULL, 'x'},
+                                          {"core", required_argument, NULL, 'c'},
+                                          {"input", required_argument, NULL, 'i'},
                                           {"frames", required_argument, NULL, 'f'},
                                           {"repeats", required_argument, NULL, 'r'},
                                           {"plain", no_argument, NULL, 'p'},

@@ -10,6 +10,8 @@ typedef struct Options {
     const char *only;
     const char *png_folder; // null for no pictures
     const char *program;    // null for the default
+    const char *core;       // a libretro core to time too, or null
+    const char *input;      // a key script for every ROM, or null
     uint32_t frames;
     uint32_t repeats;
     bool plain;
