@@ -56,6 +56,38 @@ function(guest_rom name)
   add_dependencies(rom_${name} guest_runtime)
 endfunction()
 
+# A guest_rom() that the tests load.
+function(test_rom name)
+  guest_rom(${name} ${ARGN})
+  add_dependencies(test_roms rom_${name})
+endfunction()
+
+# planted_family(FAMILY SETTINGS file MACROS prefix... TWIN value... SOURCES file...)
+# ROMs with a fault on purpose, which differ only in the macros with which SETTINGS is compiled.
+function(planted_family family)
+  cmake_parse_arguments(ARG "" "SETTINGS" "MACROS;TWIN;SOURCES" ${ARGN})
+  guest_objects(ARG_OBJECTS ${family} SOURCES ${ARG_SOURCES})
+  add_custom_target(${family}_objects DEPENDS ${ARG_OBJECTS})
+  foreach(part SETTINGS MACROS TWIN OBJECTS)
+    set(${family}_${part} ${ARG_${part}} PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# Makes planted_NAME, with a value after each of the family's MACROS.
+function(planted_rom family name)
+  foreach(prefix value IN ZIP_LISTS ${family}_MACROS ARGN)
+    list(APPEND macros -D${prefix}${value})
+  endforeach()
+  test_rom(planted_${name} SOURCES ${${family}_SETTINGS} OBJECTS ${${family}_OBJECTS} FLAGS ${macros})
+  add_dependencies(rom_planted_${name} ${family}_objects)
+endfunction()
+
+# Also makes planted_KIND_twin, which is the same scene with the family's TWIN values, and so has no fault.
+function(planted_pair family kind scene)
+  planted_rom(${family} ${kind} ${scene} ${ARGN})
+  planted_rom(${family} ${kind}_twin ${scene} ${${family}_TWIN})
+endfunction()
+
 # embed_file(TARGET SYMBOL FILE)
 # Gives TARGET `const uint8_t SYMBOL[]`, with a zero byte after the file, and `const size_t SYMBOL_size`.
 function(embed_file target symbol file)

@@ -4,7 +4,6 @@ set_source_files_properties(${FAST_LOOPS} PROPERTIES COMPILE_OPTIONS
   "-O2;-fno-lto;-fno-tree-vectorize;-fno-stack-protector;-falign-functions=64")
 
 if(GBASCOPE_TESTS)
-  guest_rom(core_cases SOURCES testsuite/core/cases/main.S)
-  add_dependencies(test_roms rom_core_cases)
+  test_rom(core_cases SOURCES testsuite/core/cases/main.S)
   target_sources(core_steppers_test PRIVATE testsuite/core/generator.c)
 endif()

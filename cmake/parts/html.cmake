@@ -18,9 +18,8 @@ embed_script(html_shell_script frontend/report/html/shell)
 embed_script(html_report_script frontend/report/html/page)
 
 if(GBASCOPE_TESTS)
-  guest_rom(short_calls SOURCES testsuite/html/short_calls.c)
-  guest_rom(scene SOURCES testsuite/video/scene.c)
-  add_dependencies(test_roms rom_short_calls rom_scene)
+  test_rom(short_calls SOURCES testsuite/html/short_calls.c)
+  test_rom(scene SOURCES testsuite/video/scene.c)
   target_link_libraries(html_data_test PRIVATE resolv) # for base64
 
   # Every testsuite/FOLDER/NAME_test.mjs is the CTest tests browser_FOLDER_NAME_chromium and _firefox.

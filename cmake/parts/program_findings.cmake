@@ -5,24 +5,11 @@ if(NOT GBASCOPE_TESTS)
 endif()
 
 set(rom testsuite/findings/program_rom)
-guest_objects(PROGRAM_ROM_OBJECTS program_rom SOURCES
+planted_family(program SETTINGS ${rom}/choice.c MACROS SCENE=SCENE_ FAULTY= TWIN 0 SOURCES
   ${rom}/main.c ${rom}/accesses.c ${rom}/hangs.c ${rom}/junk.c ${rom}/panics.c ${rom}/transfers.c ${rom}/stacks.c)
-add_custom_target(program_rom_objects DEPENDS ${PROGRAM_ROM_OBJECTS})
-
-function(program_rom name scene faulty)
-  guest_rom(${name} SOURCES ${rom}/choice.c OBJECTS ${PROGRAM_ROM_OBJECTS} FLAGS -DSCENE=SCENE_${scene} -DFAULTY=${faulty})
-  add_dependencies(rom_${name} program_rom_objects)
-  add_dependencies(test_roms rom_${name})
-endfunction()
-
-function(program_pair kind scene)
-  program_rom(planted_${kind} ${scene} 1)
-  program_rom(planted_${kind}_twin ${scene} 0)
-endfunction()
-
-program_pair(hang wait_for_flag)
-program_pair(panic fail_assertion)
-program_pair(stack_overflow recurse)
-program_pair(dma_race race_for_dma)
-program_pair(bad_access copy_bytes_to_vram)
-program_pair(uninitialised_read branch_on_junk)
+planted_pair(program hang wait_for_flag 1)
+planted_pair(program panic fail_assertion 1)
+planted_pair(program stack_overflow recurse 1)
+planted_pair(program dma_race race_for_dma 1)
+planted_pair(program bad_access copy_bytes_to_vram 1)
+planted_pair(program uninitialised_read branch_on_junk 1)
