@@ -34,7 +34,7 @@ static uint32_t frame_stamp(const Effects *effects) {
 
 // Memory is not journalled in V-blank, but was set back there if it is not as the last frame left it.
 static void note_change(Effects *effects, const Change *change, uint32_t stamp) {
-    PlaceHistory *place = &effects->places[change_place(change)];
+    PlaceHistory *place = &effects->places[video_halfword(change->address)];
     uint16_t sync = change->kind == CHANGE_SYNCED ? change->sync : NO_SYNC;
     if (place->frame == stamp) {
         place->set_back |= place->sync != sync;
@@ -59,7 +59,7 @@ static unsigned memory_bit(const Change *change) {
 static void note_copies(Effects *effects) {
     const Journal *journal = effects->journal;
     for (const Change *change = journal->changes; change < journal->changes + journal->count; change++)
-        if (change->kind == CHANGE_SYNCED && effects->places[change_place(change)].set_back)
+        if (change->kind == CHANGE_SYNCED && effects->places[video_halfword(change->address)].set_back)
             effects->syncs[change->sync].set_back |= memory_bit(change);
 }
 
@@ -157,10 +157,10 @@ static void resolve_changes(Effects *effects, Incidents *incidents) {
         if (change->kind != CHANGE_SYNCED)
             continue;
         const Sync *sync = &effects->syncs[change->sync];
-        if (!is_brief(sync) ||
-            !(effects->places[change_place(change)].set_back || sync->set_back & memory_bit(change))) {
+        if (!is_brief(sync) || !(effects->places[video_halfword(change->address)].set_back ||
+                                 sync->set_back & memory_bit(change))) {
             change->kind = CHANGE_UPDATE;
-            change->may_be_effect = is_brief(sync) && effects->places[change_place(change)].is_new;
+            change->may_be_effect = is_brief(sync) && effects->places[video_halfword(change->address)].is_new;
             continue;
         }
         make_timed(sync, change);
@@ -207,7 +207,7 @@ void effects_resolve(Effects *effects, Incidents *incidents) {
     const Journal *journal = effects->journal;
     if (effects->count) {
         if (!effects->places)
-            effects->places = memory_allocate(PLACES, sizeof(PlaceHistory));
+            effects->places = memory_allocate(VIDEO_HALFWORDS, sizeof(PlaceHistory));
         for (uint32_t index = 0, stamp = frame_stamp(effects); index < journal->count; index++)
             if (journal->changes[index].kind != CHANGE_MISSING)
                 note_change(effects, &journal->changes[index], stamp);

@@ -51,7 +51,7 @@ typedef struct Effects {
     Rehearsal *rehearsal;
     Sync *syncs, *last_syncs; // this frame's and the last one's
     uint32_t count, last_count;
-    PlaceHistory *places; // one for each of PLACES, or null
+    PlaceHistory *places; // one for each of VIDEO_HALFWORDS, or null
 } Effects;
 
 void effects_init(Effects *effects, Journal *journal, Rehearsal *rehearsal);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "emu/probe/verdict/reporter.h"
+#include "emu/probe/video_halfwords.h"
 #include "ppu/display.h"
 
 // A journal's times count from the V-blank with which its frame begins.
@@ -197,17 +198,6 @@ unsigned journal_writer(Journal *journal, uint32_t address);
 void journal_copy_memory(const Journal *journal, Ppu *to);
 // OAM as the picture began.
 void journal_first_oam(const Journal *journal, uint8_t oam[PPU_OAM_SIZE]);
-
-// For tables with an entry for each halfword of video state.
-enum { PLACES = (PPU_VRAM_SIZE + 3 * PPU_PALETTE_SIZE) / 2 };
-
-static inline uint32_t change_place(const Change *change) {
-    uint32_t region = change->address >> 24, offset = change->address & 0xFFFFFF;
-    if (region == PPU_VRAM_REGION)
-        return offset / 2;
-    unsigned small = change_is_to_register(change) ? 0 : region == PPU_PALETTE_REGION ? 1 : 2;
-    return (PPU_VRAM_SIZE + small * PPU_PALETTE_SIZE + offset) / 2;
-}
 
 enum { TARGET_NAME_SIZE = 24 };
 

@@ -58,13 +58,13 @@ static void find_updates(Tears *tears, const Journal *journal) {
 // is not one that the program wants to show.
 static void join_updates(Tears *tears, const Journal *journal) {
     if (!tears->first_values)
-        tears->first_values = memory_allocate(PLACES, sizeof(FirstValue));
+        tears->first_values = memory_allocate(VIDEO_HALFWORDS, sizeof(FirstValue));
     tears->stamp++;
     for (unsigned number = 0; number < tears->update_count; number++) {
         unsigned joined = number;
         for (uint32_t index = tears->updates[number].first; index <= tears->updates[number].last; index++) {
             const Change *change = &journal->changes[index];
-            FirstValue *first = &tears->first_values[change_place(change)];
+            FirstValue *first = &tears->first_values[video_halfword(change->address)];
             if (change->kind != CHANGE_UPDATE)
                 continue;
             if (first->stamp != tears->stamp)

@@ -27,7 +27,7 @@ typedef struct Tears {
     Reach reach;
     Update updates[MAX_UPDATES];
     unsigned update_count;
-    FirstValue *first_values; // one for each of PLACES, or null
+    FirstValue *first_values; // one for each of VIDEO_HALFWORDS, or null
     uint32_t stamp;           // marks those that belong to this frame
     // A tear that will turn out to be the start of a split screen, if the next frame has one on this address.
     HeldProof held;

@@ -6,22 +6,6 @@
 
 enum { DEEPEST_INLINING = 32 };
 
-enum {
-    PALETTE_PLACE = PPU_VRAM_SIZE,
-    OAM_PLACE = PALETTE_PLACE + PPU_PALETTE_SIZE,
-    REGISTERS_PLACE = OAM_PLACE + PPU_OAM_SIZE,
-};
-
-size_t video_halfword(uint32_t address) {
-    if (address >= GBA_OAM)
-        return (OAM_PLACE + address - GBA_OAM) / 2;
-    if (address >= GBA_VRAM)
-        return (address - GBA_VRAM) / 2;
-    return (address >= GBA_PALETTE ? PALETTE_PLACE + address - GBA_PALETTE
-                                   : REGISTERS_PLACE + address - GBA_IO) /
-           2;
-}
-
 // An interrupt's calls end at its handler, since what it cut into had no part in the write.
 static VideoWrite write_by_cpu(const CallStack *stack, uint64_t time) {
     VideoWrite write = {.time = time, .writer = WRITER_CPU};

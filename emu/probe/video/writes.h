@@ -3,13 +3,10 @@
 
 #include "emu/probe/call_stack.h"
 #include "emu/probe/registers.h"
-#include "ppu/ppu.h"
+#include "emu/probe/video_halfwords.h"
 
-enum {
-    // The innermost function is often only memcpy() or a BIOS call, so its callers are kept too.
-    VIDEO_WRITE_CALLS = 3,
-    VIDEO_HALFWORDS = (PPU_VRAM_SIZE + PPU_PALETTE_SIZE + PPU_OAM_SIZE + PPU_REGISTERS_END) / 2,
-};
+// The innermost function is often only memcpy() or a BIOS call, so its callers are kept too.
+enum { VIDEO_WRITE_CALLS = 3 };
 
 typedef enum VideoWriter { WRITER_NOBODY, WRITER_CPU, WRITER_DMA, WRITER_DEBUGGER } VideoWriter;
 
@@ -30,8 +27,6 @@ typedef struct VideoWrites {
     VideoWrite last[VIDEO_HALFWORDS];
 } VideoWrites;
 
-// The place in `last` of an address that has no mirror bits set.
-size_t video_halfword(uint32_t address);
 // Notes who starts a DMA channel, if this write to an I/O register does.
 void video_writes_note_dma(VideoWrites *writes, const GbaAccess *access);
 // Notes a write to a video register or to video memory. Returns how many halfwords it reaches, from `*first`
