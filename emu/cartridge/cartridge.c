@@ -26,13 +26,6 @@ void cartridge_init(Cartridge *cartridge, const uint8_t *rom, size_t size) {
     cartridge->rom_size = size;
 }
 
-void cartridge_restored(Cartridge *cartridge, uint64_t time) {
-    (void)time;
-    cartridge->chip %= SAVE_CHIPS;
-    if (cartridge->loaded_size > CARTRIDGE_SAVE_MAX)
-        cartridge->loaded_size = 0;
-}
-
 // Choosing the chip.
 
 static SaveChip chip_named_at(const uint8_t *text, size_t available) {
@@ -51,7 +44,7 @@ static SaveChip chip_named_at(const uint8_t *text, size_t available) {
 }
 
 // ID strings are word-aligned. A library that can drive any chip holds several, which name nothing.
-static SaveChip named_chip(const Cartridge *cartridge) {
+static SaveChip search_for_name(const Cartridge *cartridge) {
     SaveChip found = SAVE_UNNAMED;
     for (size_t at = 0; at + 4 <= cartridge->rom_size; at += 4) {
         const uint8_t *text = cartridge->rom + at;
@@ -67,10 +60,14 @@ static SaveChip named_chip(const Cartridge *cartridge) {
     return found;
 }
 
-static SaveChip decide_chip(Cartridge *cartridge) {
-    if (cartridge->chip == SAVE_UNDECIDED)
-        cartridge->chip = named_chip(cartridge);
-    return cartridge->chip;
+static SaveChip named_chip(Cartridge *cartridge) {
+    if (cartridge->named == SAVE_UNDECIDED)
+        cartridge->named = search_for_name(cartridge);
+    return cartridge->named;
+}
+
+static bool is_chosen(const Cartridge *cartridge) {
+    return chip_sizes[cartridge->chip] != 0;
 }
 
 static bool is_flash(SaveChip chip) {
@@ -101,6 +98,14 @@ static bool is_blank(const uint8_t *data, size_t size) {
     return (data[0] == 0 || data[0] == 0xFF) && !memcmp(data, data + 1, size - 1);
 }
 
+// The chip that answers reads. Without an image, SRAM and Flash read as 0xFF whatever is named.
+static SaveChip chip_for_reads(const Cartridge *cartridge) {
+    if (is_chosen(cartridge))
+        return cartridge->chip;
+    return cartridge->named > SAVE_UNNAMED && !is_eeprom(cartridge->named) ? cartridge->named
+                                                                           : chip_of_image(cartridge);
+}
+
 // Whether an image was loaded that such a chip has written. Flash carts and other emulators leave blank files
 // of any size, so the size alone says nothing.
 static bool has_data_from(const Cartridge *cartridge, SaveChip chip) {
@@ -117,12 +122,20 @@ static void fit_chip(Cartridge *cartridge, SaveChip chip) {
     cartridge->loaded_size = size;
 }
 
+void cartridge_restored(Cartridge *cartridge, uint64_t time) {
+    (void)time;
+    cartridge->chip %= SAVE_CHIPS;
+    if (cartridge->loaded_size > CARTRIDGE_SAVE_MAX)
+        cartridge->loaded_size = 0;
+    named_chip(cartridge);
+}
+
 // SRAM and Flash. Both read alike until the first write, so a read decides nothing.
 
 uint8_t cartridge_peek_save(const Cartridge *cartridge, uint32_t address) {
     if (is_flash(cartridge->chip))
         return flash_read(&cartridge->flash, cartridge->save, cartridge->chip == SAVE_FLASH_128K, address);
-    SaveChip chip = cartridge->chip == SAVE_UNNAMED ? chip_of_image(cartridge) : cartridge->chip;
+    SaveChip chip = chip_for_reads(cartridge);
     if (is_flash(chip))
         return cartridge->save[address % FLASH_BANK_SIZE];
     return chip == SAVE_SRAM ? cartridge->save[address % SRAM_SIZE] : 0xFF;
@@ -141,18 +154,33 @@ uint8_t cartridge_read_save(Cartridge *cartridge, uint64_t time, uint32_t addres
     return flash_status(&cartridge->flash, data);
 }
 
-// A program may check the chip's ID, so one that has saved to a small Flash chip finds that again.
-static SaveChip chip_for_first_write(const Cartridge *cartridge, uint32_t address, uint8_t value) {
-    if ((uint16_t)address != FLASH_COMMAND_ADDRESS || value != FLASH_FIRST_UNLOCK)
+// A Flash driver starts with a command, or with a reset. A program that can drive any chip may try SRAM
+// first, and must not find it if it has saved to the Flash that it names. One that has saved to a small Flash
+// chip finds that again, since it may check the chip's ID.
+static SaveChip chip_for_first_write(Cartridge *cartridge, uint32_t address, uint8_t value) {
+    bool is_command = (uint16_t)address == FLASH_COMMAND_ADDRESS && value == FLASH_FIRST_UNLOCK;
+    SaveChip named = named_chip(cartridge);
+    if (is_flash(named))
+        return is_command || value == FLASH_RESET || has_data_from(cartridge, named) ? named : SAVE_SRAM;
+    if (!is_command)
         return SAVE_SRAM;
     return has_data_from(cartridge, SAVE_FLASH_64K) ? SAVE_FLASH_64K : SAVE_FLASH_128K;
 }
 
-// A program that can drive any chip may ask for a Flash ID before it tries SRAM. If it has saved to SRAM
-// before, it must find no Flash, or it would not find its data.
-static bool is_probe_before_sram(const Cartridge *cartridge) {
+// Such a program may as well ask for a Flash ID first. If it has saved to SRAM before, it must find no Flash,
+// or it would not find its data.
+static bool is_probe_before_sram(Cartridge *cartridge) {
     return cartridge->flash.identifying && !cartridge->flash.unlocked &&
-           has_data_from(cartridge, SAVE_SRAM) && named_chip(cartridge) == SAVE_UNNAMED;
+           has_data_from(cartridge, SAVE_SRAM) && !is_flash(named_chip(cartridge));
+}
+
+// A blank image of the named Flash chip's size is dropped, or SRAM's data would pass for that chip's next
+// time.
+static void choose_by_first_write(Cartridge *cartridge, uint32_t address, uint8_t value) {
+    SaveChip chip = chip_for_first_write(cartridge, address, value);
+    if (chip == SAVE_SRAM && is_flash(cartridge->named) && chip_of_image(cartridge) == cartridge->named)
+        cartridge->loaded_size = chip_sizes[chip];
+    fit_chip(cartridge, chip);
 }
 
 static void write_flash(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value) {
@@ -163,15 +191,15 @@ static void write_flash(Cartridge *cartridge, uint64_t time, uint32_t address, u
     if (large || !cartridge->flash.bank)
         return;
     // Only the large chip has a second bank, so asking for it settles the size unless the ID string has.
-    if (named_chip(cartridge) == SAVE_UNNAMED)
+    if (!is_flash(named_chip(cartridge)))
         fit_chip(cartridge, SAVE_FLASH_128K);
     else
         cartridge->flash.bank = 0;
 }
 
 void cartridge_write_save(Cartridge *cartridge, uint64_t time, uint32_t address, uint8_t value) {
-    if (decide_chip(cartridge) == SAVE_UNNAMED)
-        fit_chip(cartridge, chip_for_first_write(cartridge, address, value));
+    if (!is_chosen(cartridge))
+        choose_by_first_write(cartridge, address, value);
     if (is_flash(cartridge->chip) && time >= cartridge->busy_until)
         write_flash(cartridge, time, address, value);
     else if (cartridge->chip == SAVE_SRAM)
@@ -188,15 +216,12 @@ static bool can_reach_eeprom(const Cartridge *cartridge, uint32_t address) {
 bool cartridge_is_eeprom(Cartridge *cartridge, uint32_t address) {
     if (!can_reach_eeprom(cartridge, address))
         return false;
-    SaveChip chip = decide_chip(cartridge);
-    return is_eeprom(chip == SAVE_UNNAMED ? chip_of_image(cartridge) : chip);
+    return (!is_chosen(cartridge) && is_eeprom(named_chip(cartridge))) ||
+           is_eeprom(chip_for_reads(cartridge));
 }
 
 void cartridge_dma_begins(Cartridge *cartridge, uint32_t destination, uint32_t count) {
-    if (!can_reach_eeprom(cartridge, destination) || !eeprom_size_for_request(count))
-        return;
-    SaveChip chip = decide_chip(cartridge);
-    if (chip == SAVE_UNNAMED || chip == SAVE_EEPROM_UNSIZED)
+    if (!is_chosen(cartridge) && can_reach_eeprom(cartridge, destination) && eeprom_size_for_request(count))
         fit_chip(cartridge, chip_of_size(eeprom_size_for_request(count)));
 }
 
@@ -205,7 +230,7 @@ uint16_t cartridge_read_eeprom(Cartridge *cartridge, uint64_t time) {
 }
 
 void cartridge_write_eeprom(Cartridge *cartridge, uint64_t time, uint16_t value) {
-    if (cartridge->chip == SAVE_EEPROM_UNSIZED || cartridge->chip == SAVE_UNNAMED)
+    if (!is_chosen(cartridge))
         fit_chip(cartridge, SAVE_EEPROM_8K);
     uint32_t busy =
         eeprom_write(&cartridge->eeprom, cartridge->save, cartridge->chip == SAVE_EEPROM_8K, value & 1);
@@ -247,15 +272,13 @@ const uint8_t *cartridge_save_data(const Cartridge *cartridge, size_t *size) {
     return cartridge->save;
 }
 
-// Data from an EEPROM is another game's if this one names SRAM or Flash.
 bool cartridge_load_save_data(Cartridge *cartridge, const uint8_t *data, size_t size) {
-    SaveChip named = named_chip(cartridge), sized = chip_of_size(size_without_trailer(size));
-    bool is_foreign = is_eeprom(sized) && named != SAVE_UNNAMED && !is_eeprom(named);
-    if (sized == SAVE_UNNAMED || (is_foreign && !is_blank(data, chip_sizes[sized])))
+    if (chip_of_size(size_without_trailer(size)) == SAVE_UNNAMED)
         return false;
     cartridge->loaded_size = size;
     memmove(cartridge->save, data, size);
     memset(cartridge->save + size, 0xFF, sizeof cartridge->save - size);
-    fit_chip(cartridge, named);
+    cartridge->chip = SAVE_UNDECIDED;
+    named_chip(cartridge);
     return true;
 }

@@ -1,7 +1,7 @@
 // What a cartridge holds besides its ROM: a save chip, and a GPIO port with a real-time clock.
-// The chip is chosen when it is first used, so start-up never reads the whole ROM. The ROM's ID string
-// decides; without one the first write does, and until then the save area reads as the loaded image,
-// or as 0xFF. An image never chooses between SRAM, Flash and EEPROM, and grows if the chip is larger.
+// The program's first write chooses between SRAM, Flash and EEPROM. Until then the save area reads as the
+// loaded image, or as 0xFF. The ROM's ID string gives the size of a Flash chip, and is searched for only when
+// it is needed, so start-up never reads the whole ROM. An image grows if the chip is larger.
 #pragma once
 
 #include "emu/cartridge/eeprom.h"
@@ -11,8 +11,8 @@
 #include <stddef.h>
 
 typedef enum SaveChip {
-    SAVE_UNDECIDED, // the ROM has not been searched yet
-    SAVE_UNNAMED,   // it has no ID string, and nothing has been written
+    SAVE_UNDECIDED, // nothing has been written; as a name, the ROM has not been searched
+    SAVE_UNNAMED,   // the ROM has no ID string
     SAVE_SRAM,
     SAVE_FLASH_64K,
     SAVE_FLASH_128K,
@@ -43,6 +43,9 @@ typedef struct Cartridge {
     Rtc rtc;
     uint8_t save[CARTRIDGE_SAVE_MAX];
 
+    // A cache.
+    uint8_t named; // the SaveChip of the ID string
+
     // The host's.
     const uint8_t *rom;
     size_t rom_size;
@@ -67,7 +70,7 @@ void cartridge_write_save(Cartridge *cartridge, uint64_t time, uint32_t address,
 bool cartridge_holds_access(const Cartridge *cartridge, uint64_t time);
 
 // Whether an EEPROM answers at this address, which only those at 0x0D000000-0x0DFFFFFF can. Asking may
-// decide the chip, so a peek must not ask.
+// search the ROM.
 bool cartridge_is_eeprom(Cartridge *cartridge, uint32_t address);
 // Each halfword access carries one bit, in bit 0.
 uint16_t cartridge_read_eeprom(Cartridge *cartridge, uint64_t time);
@@ -93,5 +96,5 @@ void cartridge_write_gpio(Cartridge *cartridge, uint64_t time, uint32_t address,
 
 // The raw .sav image, in the sizes that mGBA uses. `size` is 0 until something is written or loaded.
 const uint8_t *cartridge_save_data(const Cartridge *cartridge, size_t *size);
-// False, with nothing changed, if the size is that of no chip or the data is plainly another game's.
+// False, with nothing changed, if the size is that of no chip.
 bool cartridge_load_save_data(Cartridge *cartridge, const uint8_t *data, size_t size);

@@ -14,7 +14,6 @@ enum {
     COMMAND_IDENTIFY = 0x90,
     COMMAND_PROGRAM = 0xA0,
     COMMAND_BANK = 0xB0,
-    COMMAND_RESET = 0xF0,
 
     PANASONIC_ID = 0x1B32,
     SANYO_ID = 0x1362,
@@ -72,7 +71,7 @@ uint32_t flash_write(Flash *flash, uint8_t *memory, bool large, uint16_t address
     if (flash->command == COMMAND_BANK) {
         flash->bank = value & 1;
         flash->command = 0;
-    } else if (value == COMMAND_RESET) {
+    } else if (value == FLASH_RESET) {
         flash->identifying = flash->command = 0;
     } else if (unlocked == 2) {
         return run_command(flash, memory, large, address, value);

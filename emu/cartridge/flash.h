@@ -12,6 +12,7 @@ enum {
     FLASH_BANK_SIZE = 64 << 10,
     FLASH_COMMAND_ADDRESS = 0x5555,
     FLASH_FIRST_UNLOCK = 0xAA,
+    FLASH_RESET = 0xF0,
 };
 
 #define FLASH_MICROSECONDS(count) ((uint64_t)GBA_CYCLES_PER_SECOND * (count) / 1000000)

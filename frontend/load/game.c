@@ -125,8 +125,7 @@ Gba *game_start(const Game *game, const GbaConfig *config, Error *error) {
     Gba *gba = memory_check(gba_create(config ? config : &usual));
     if (!game->save.size || gba_load_save_data(gba, game->save.data, game->save.size))
         return gba;
-    error_format(error, "%s: has %zu bytes, which fits no save chip that this ROM can have",
-                 game->options.save, game->save.size);
+    error_format(error, "%s: has %zu bytes, which fits no save chip", game->options.save, game->save.size);
     gba_destroy(gba);
     return NULL;
 }

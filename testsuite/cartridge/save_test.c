@@ -48,24 +48,19 @@ static unsigned read_at(uint32_t offset) {
     return cartridge_read_save(&cartridge, now += GBA_CYCLES_PER_SECOND, SAVE + offset);
 }
 
-TEST(the_id_string_chooses_the_chip) {
+TEST(the_id_string_gives_the_size_of_flash) {
     static const struct {
         const char *id;
         size_t size;
-    } cases[] = {{"SRAM_V", 32 * KB},
-                 {"SRAM_F_V103", 32 * KB},
-                 {"FLASH_V", 64 * KB},
-                 {"FLASH512_V", 64 * KB},
-                 {"FLASH1M_Vnnn", 128 * KB},
-                 {"EEPROM_V124", 0},
-                 {"FLASH_V FLASH512_V", 64 * KB},
-                 {"FLASH_V SRAM_V", 32 * KB},
-                 {" FLASH_V", 32 * KB}};
+    } cases[] = {{"FLASH_V", 64 * KB},         {"FLASH512_V", 64 * KB},
+                 {"FLASH1M_Vnnn", 128 * KB},   {"FLASH_V FLASH512_V", 64 * KB},
+                 {"FLASH_V SRAM_V", 128 * KB}, {"FLASH_V SRAM_F_V103", 128 * KB},
+                 {" FLASH_V", 128 * KB}};
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         insert(cases[index].id);
         ck_assert_uint_eq(read_at(0), 0xFF);
         ck_assert_uint_eq(save_size(), 0);
-        write_at(0, 1);
+        flash_command_then(0xA0, 0, 1);
         ck_assert_uint_eq(save_size(), cases[index].size);
     }
 }
@@ -195,7 +190,7 @@ TEST(an_image_is_kept_whole_or_refused) {
                  {"", 16, false},
                  {"", 1000, false},
                  {"SRAM_V", 64 * KB, true},
-                 {"SRAM_V", 8 * KB, false},
+                 {"SRAM_V", 8 * KB, true},
                  {"FLASH_V", 128 * KB, true},
                  {"FLASH1M_V", 128 * KB + 16, true},
                  {"EEPROM_V", 8 * KB, true},
@@ -242,6 +237,39 @@ LOOP_TEST(the_rom_and_not_the_image_chooses_the_chip, 0, 2) {
     }
 }
 
+static void power_off_and_on(const char *id) {
+    size_t size = save_size();
+    memcpy(image, cartridge.save, size);
+    insert(id);
+    ck_assert(cartridge_load_save_data(&cartridge, image, size));
+}
+
+// Each round finds what the one before it saved.
+LOOP_TEST(a_program_saves_whatever_chip_its_id_string_names, 0, 3) {
+    static const char *const ids[] = {"SRAM_V", "FLASH_V", "FLASH1M_V", "EEPROM_V"};
+    for (size_t i = 0; i < 2 * COUNT_OF(ids); i++) {
+        const char *id = ids[i / 2];
+        i % 2 ? insert_with_image(id, 64 * KB, 0xFF) : insert(id);
+        for (unsigned round = 0; round < 3; round++) {
+            if (round)
+                ck_assert_uint_eq(_i == 2 ? read_block(round - 1, 6) : read_at(round - 1), 40 + round - 1);
+            if (_i == 0) {
+                write_at(round, 40 + round);
+            } else if (_i == 1) {
+                flash_command_then(0xA0, round, 40 + round);
+                ck_assert_uint_eq(read_at(0x5555), 0xFF);
+            } else {
+                cartridge_dma_begins(&cartridge, EEPROM, 6 + 67);
+                ck_assert(cartridge_is_eeprom(&cartridge, EEPROM));
+                send_bits(2 << 6 | round, 6 + 2);
+                send_bits(40 + round, 64);
+                send_bits(0, 1);
+            }
+            power_off_and_on(id);
+        }
+    }
+}
+
 static unsigned flash_id(void) {
     flash_command(0x5555, 0x90);
     return read_at(1) << 8 | read_at(0);
@@ -251,6 +279,14 @@ TEST(a_probe_finds_the_chip_that_the_rom_saved_to) {
     insert_with_image("", 32 * KB, 0x33);
     ck_assert_uint_eq(flash_id(), 0x3333);
     ck_assert_uint_eq(save_size(), 32 * KB);
+    insert_with_image("SRAM_V", 32 * KB, 0x33);
+    ck_assert_uint_eq(flash_id(), 0x3333);
+    insert_with_image("FLASH_V", 64 * KB, 0x33);
+    write_at(0, 1);
+    ck_assert_uint_eq(read_at(0), 0x33);
+    insert("FLASH_V");
+    write_at(0, 0xF0);
+    ck_assert_uint_eq(flash_id(), 0x1B32);
     insert_with_image("", 64 * KB, 0x33);
     ck_assert_uint_eq(flash_id(), 0x1B32);
     for (size_t size = 32 * KB; size <= 64 * KB; size *= 2) {
