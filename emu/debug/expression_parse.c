@@ -140,12 +140,15 @@ static bool find_register(const char *name, Term *term) {
     return !*underscore || term->mode;
 }
 
-static bool emit_named(Parser *parser, uint32_t address, uint32_t size, bool load) {
+static bool emit_named(Parser *parser, uint32_t address, uint32_t size, bool load, const Symbol *variable) {
     if (!emit(parser, (Term){.kind = TERM_NUMBER, .number = address}))
         return false;
     parser->expression->named_size = parser->expression->count == 1 ? size : 0;
     bool fits = size == 1 || size == 2 || size == 4;
-    return !load || !fits || emit(parser, (Term){.kind = TERM_LOAD, .number = size});
+    if (!load || !fits)
+        return true;
+    bool is_signed = variable && symbols_is_signed(parser->symbols, variable);
+    return emit(parser, (Term){.kind = TERM_LOAD, .number = size, .is_signed = is_signed});
 }
 
 static bool is_only_match(Symbols *symbols, const char *name) {
@@ -222,13 +225,13 @@ static bool emit_name(Parser *parser, const char *name, bool load) {
     if (!special && bare == name && !find_symbol(parser, name, &symbol))
         return false;
     if (symbol)
-        return emit_named(parser, symbol->address, symbol->size, load && symbol->kind == SYMBOL_DATA);
+        return emit_named(parser, symbol->address, symbol->size, load && symbol->kind == SYMBOL_DATA, symbol);
     special = special ? special : look_up(moments, bare, strlen(bare));
     if (special)
         return emit(parser, *special);
     const IoRegister *io = io_register_named(bare);
     if (io)
-        return emit_named(parser, GBA_IO + io->offset, io->size, load);
+        return emit_named(parser, GBA_IO + io->offset, io->size, load, NULL);
     return fail(parser, "'%.100s' is no register or symbol%s", name,
                 symbols_program_count(parser->symbols) ? "" : ", and the ROM has no symbols");
 }

@@ -104,6 +104,9 @@ size_t symbols_find(Symbols *symbols, const char *name, const Symbol **found, si
 // debug information of every function, unless that nowhere has the name. The caller frees `*entries`.
 size_t symbols_find_entries(Symbols *symbols, const char *name, CodeEntry **entries);
 
+// Whether the debug information gives a variable a signed type, or a structure that holds only such a number.
+bool symbols_is_signed(Symbols *symbols, const Symbol *variable);
+
 // Lookups by address take the console so as to tell overlays apart by the bytes that are resident.
 // With a null console, the first overlay is taken.
 

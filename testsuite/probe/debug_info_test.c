@@ -32,17 +32,22 @@ static void run_shell(const char *script) {
     expect_status(program_spawn("", (const char *[]){"sh", "-ec", script, NULL}), 0);
 }
 
-// Builds game/game.elf and game/game.gba from inside game/build, as devkitPro's makefiles do.
+// Runs in game/build, as devkitPro's makefiles do.
+static void compile(const char *flags, const char *files) {
+    run_shell(kept(text_format("mkdir -p game/build; cd game/build; runtime='" SOURCE_DIR "/engine/runtime';"
+                               "'" GUEST_CC "' -mcpu=arm7tdmi -mthumb -O2 -g -fno-exceptions -nostdlib %s "
+                               "-T \"$runtime/rom.ld\" \"$runtime/crt0.S\" %s -lgcc",
+                               flags, files)));
+}
+
+// Builds game/game.elf and game/game.gba.
 static void build_game(const char *flags) {
     folder_write_text("game/src/main.c", MAIN_C);
     folder_write_text("game/src/other.c", OTHER_C);
     folder_write_text("game/src/third.cpp", THIRD_CPP);
     folder_write_text("game/lib/step.h", "static inline int step(int x) {\n    return x * x + 3;\n}\n");
-    run_shell(kept(text_format("mkdir -p game/build; cd game/build; runtime='" SOURCE_DIR "/engine/runtime';"
-                               "'" GUEST_CC "' -mcpu=arm7tdmi -mthumb -O2 -g -fno-exceptions -nostdlib %s "
-                               "-T \"$runtime/rom.ld\" \"$runtime/crt0.S\" ../src/*.c* -lgcc -o ../game.elf;"
-                               "'" GUEST_OBJCOPY "' -O binary ../game.elf ../game.gba",
-                               flags)));
+    compile(flags, "../src/*.c* -o ../game.elf");
+    run_shell("'" GUEST_OBJCOPY "' -O binary game/game.elf game/game.gba");
 }
 
 static const char *profile_with(const char *elf) {
@@ -64,6 +69,30 @@ LOOP_TEST(paths_start_at_the_projects_root, 0, 4) {
                 "count = step(count);");
     folder_write_text(".git/HEAD", "");
     expect_text(profile_with("elsewhere/deep/moved.elf"), "\"game/src/main.c\"");
+}
+
+static const char NUMBERS_CPP[] =
+    "typedef short s16;\n"
+    "struct Fixed { static const int ONE = 256; int data; };\n"
+    "struct Pair { short x, y; };\n"
+    "volatile int speed; volatile unsigned flags; volatile Pair pair; int *volatile pointer;\n"
+    "static volatile enum { LEFT = -4 } facing;\n"
+    "namespace game { volatile s16 lives; volatile Fixed height; }\n"
+    "extern \"C\" int main() {\n"
+    "    static volatile signed char tilt;\n"
+    "    speed = -1; game::lives = -2; game::height.data = -3; facing = LEFT; tilt = -5;\n"
+    "    flags = ~0u; pair.y = -1; pointer = (int *)~3u;\n"
+    "    for (;;);\n"
+    "}\n";
+
+LOOP_TEST(a_variable_has_the_sign_of_its_type, 0, 4) {
+    folder_write_text("numbers.cpp", NUMBERS_CPP);
+    compile((const char *[]){"-gdwarf-2", "-gdwarf-4", "-gdwarf-5", "-flto"}[_i],
+            "../../numbers.cpp -o ../../numbers.elf");
+    const char *values = "speed == -1 && lives == -2 && height == -3 && facing == -4 && tilt == -5 && "
+                         "flags > 0 && pair > 0 && pointer > 0";
+    expect_status(gbascope("profile", "numbers.elf", "--frames", "2", "--reach", values), 0);
+    expect_status(gbascope("check", "numbers.elf", "--frames", "2", "--never", "speed < 0"), 1);
 }
 
 TEST(paths_survive_a_prefix_map) {

@@ -325,6 +325,39 @@ uint32_t die_address(Dwarf_Die die, Dwarf_Half name, uint32_t base) {
     return address;
 }
 
+static uint32_t address_in(Dwarf_Die die, uint8_t *location, size_t size) {
+    uint32_t address = 0;
+    Dwarf_Unsigned length, index;
+    Dwarf_Addr indexed;
+    if (size == 1 + sizeof address && *location == DW_OP_addr)
+        memcpy(&address, location + 1, sizeof address);
+    else if (size > 1 && *location == DW_OP_addrx &&
+             dwarf_decode_leb128((char *)location + 1, &length, &index, (char *)location + size) ==
+                 DW_DLV_OK &&
+             1 + length == size && dwarf_debug_addr_index_to_addr(die, index, &indexed, NULL) == DW_DLV_OK)
+        address = indexed;
+    return address;
+}
+
+// Before DWARF 4, a location is a plain block.
+uint32_t die_static_address(DwarfFile *file, Dwarf_Die die) {
+    Dwarf_Attribute attribute = attribute_of(die, DW_AT_location);
+    if (!attribute)
+        return 0;
+    uint32_t address = 0;
+    Dwarf_Block whole, *block;
+    if (form_of(attribute) == DW_FORM_exprloc &&
+        dwarf_formexprloc(attribute, &whole.bl_len, &whole.bl_data, NULL) == DW_DLV_OK) {
+        address = address_in(die, whole.bl_data, whole.bl_len);
+    } else if (form_of(attribute) == DW_FORM_block1 &&
+               dwarf_formblock(attribute, &block, NULL) == DW_DLV_OK) {
+        address = address_in(die, block->bl_data, block->bl_len);
+        dwarf_dealloc(file->debug, block, DW_DLA_BLOCK);
+    }
+    dwarf_dealloc_attribute(attribute);
+    return address;
+}
+
 static void add_range(DwarfFile *file, uint64_t first, uint64_t end) {
     if (first < end && end <= UINT32_MAX)
         *ARRAY_APPEND(file->ranges.list, file->ranges.count) = (AddressRange){first, end};

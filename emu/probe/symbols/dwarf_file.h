@@ -46,5 +46,7 @@ uint64_t die_number(Dwarf_Die die, Dwarf_Half name, uint64_t otherwise);
 Dwarf_Off die_reference(Dwarf_Die die, Dwarf_Half name);
 // An attribute that is an address, or a distance from `base`.
 uint32_t die_address(Dwarf_Die die, Dwarf_Half name, uint32_t base);
+// Where a variable is, if it always has one address; otherwise 0.
+uint32_t die_static_address(DwarfFile *file, Dwarf_Die die);
 // The addresses of its code; `base` is its unit's DW_AT_low_pc. They are valid until the next call.
 AddressRanges die_ranges(DwarfFile *file, Dwarf_Die die, uint32_t base);
