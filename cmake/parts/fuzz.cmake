@@ -48,7 +48,8 @@ set(COVERAGE -fsanitize-coverage=inline-8bit-counters,pc-table)
 foreach(library gbascope_console gbascope_probe gbascope_frontend snd_native)
   target_compile_options(${library} PRIVATE $<$<COMPILE_LANGUAGE:C>:${COVERAGE}>)
 endforeach()
-file(GLOB PARSERS base/*.c emu/probe/symbols/*.c engine/bank*.c frontend/gdb/*.c frontend/load/*.c engine/pack/*.c)
+file(GLOB PARSERS base/*.c emu/debug/expression*.c emu/probe/symbols/*.c engine/bank*.c
+     frontend/edit/*.c frontend/gdb/*.c frontend/load/*.c engine/pack/*.c)
 set_source_files_properties(${PARSERS} PROPERTIES COMPILE_OPTIONS ${COVERAGE},trace-cmp)
 
 # With a check on every access, inlining all that the fast loops call takes clang minutes. Guarded locals

@@ -1,8 +1,10 @@
 #include "testsuite/fuzz/fuzz.h"
 
+#include "base/output.h"
 #include "frontend/check/judge.h"
 #include "frontend/report/formats.h"
 
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +25,38 @@ uint8_t fuzz_take(const uint8_t **data, size_t *size) {
         return 0;
     --*size;
     return *(*data)++;
+}
+
+char *fuzz_take_text(const uint8_t **data, size_t *size, const char *separator) {
+    const uint8_t *end = *size ? memmem(*data, *size, separator, strlen(separator)) : NULL;
+    size_t length = end ? (size_t)(end - *data) : *size, taken = end ? length + strlen(separator) : length;
+    char *text = (char *)bytes_copy(*data, length).data;
+    *data += taken;
+    *size -= taken;
+    return text;
+}
+
+char *fuzz_make_folder(void) {
+    char *folder = text_copy(FUZZ_DIR "/scratch-XXXXXX");
+    fuzz_require(mkdtemp(folder));
+    return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void fuzz_remove_folder(char *folder) {
+    fuzz_require(!nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS));
+    free(folder);
+}
+
+char *fuzz_write_file(const char *folder, const char *name, const void *data, size_t size) {
+    char *path = text_format("%s/%s", folder, name);
+    Error error;
+    fuzz_require(path_make_folders(path, &error) && output_write(path, OUTPUT_UNGUARDED, data, size, &error));
+    return path;
 }
 
 const FuzzGame *fuzz_game(FuzzGame *kept) {

@@ -14,6 +14,15 @@ void fuzz_check_refusal(const Error *error, const char *name);
 // Takes the first byte off an input, or gives 0 if it is empty.
 uint8_t fuzz_take(const uint8_t **data, size_t *size);
 
+// Takes the text up to the next `separator` off an input, and the separator too. The caller frees it.
+char *fuzz_take_text(const uint8_t **data, size_t *size, const char *separator);
+
+// An empty folder, for an input that is files. fuzz_remove_folder() removes it and frees the path.
+char *fuzz_make_folder(void);
+void fuzz_remove_folder(char *folder);
+// Makes any folders on the way. Returns the file's path, which the caller frees.
+char *fuzz_write_file(const char *folder, const char *name, const void *data, size_t size);
+
 // One of our test ROMs, by its name in GUEST_DIR. Each is loaded once, and kept.
 typedef struct FuzzGame {
     const char *name;
