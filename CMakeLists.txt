@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gbascope VERSION 0.1.0 LANGUAGES C ASM
+project(gbascope VERSION 0.2.0 LANGUAGES C ASM
         DESCRIPTION "Cycle-exact Game Boy Advance emulator that explains crackles and tears")
 
 option(GBASCOPE_WINDOW "Build the SDL2 window" ON)

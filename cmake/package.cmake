@@ -69,7 +69,7 @@ configure_package_config_file(packaging/gbascope-config.cmake.in ${PACKAGE_DIR}/
   INSTALL_DESTINATION ${INSTALL_PACKAGE} PATH_VARS CMAKE_INSTALL_BINDIR INSTALL_HEADERS INSTALL_LIBRARIES
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(${PACKAGE_DIR}/gbascope-config-version.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES ${PACKAGE_DIR}/gbascope-config.cmake ${PACKAGE_DIR}/gbascope-config-version.cmake
               packaging/gba-toolchain.cmake DESTINATION ${INSTALL_PACKAGE})
 
