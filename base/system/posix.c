@@ -224,10 +224,17 @@ static void *run_thread(void *context) {
     return NULL;
 }
 
+// A thread gets as much stack as the first one has. macOS would give it a sixteenth of that.
 Thread *thread_start(void (*run)(void *context), void *context) {
+    enum { STACK_SIZE = 8 << 20 };
     Thread *thread = memory_allocate(1, sizeof *thread);
     *thread = (Thread){.run = run, .context = context};
-    if (!pthread_create(&thread->handle, NULL, run_thread, thread))
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int failure = pthread_create(&thread->handle, &attributes, run_thread, thread);
+    pthread_attr_destroy(&attributes);
+    if (!failure)
         return thread;
     free(thread);
     return NULL;
