@@ -16,8 +16,18 @@ jobs:
     container: node:20-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: scripts/test
-      - run: scripts/test-sanitized
+      - run: .ci/run
+
+  lint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: lint
+          create-args: --channel conda-forge actionlint check-jsonschema shellcheck
+      - run: scripts/lint-workflows
+        shell: bash -el {0}
 
   build:
     strategy:
@@ -35,7 +45,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           environment-name: zig
-          create-args: --channel conda-forge zig
+          create-args: --channel conda-forge zig=0.15
       - run: scripts/cross ${{ matrix.target }}
         shell: bash -el {0}
       - uses: actions/upload-artifact@v4
@@ -74,7 +84,7 @@ jobs:
           path: results
 
   publish:
-    needs: [test, try]
+    needs: [test, lint, try]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
