@@ -48,3 +48,6 @@ foreach(part ${PARTS})
 endforeach()
 
 include(cmake/package.cmake)
+if(GBASCOPE_TESTS AND CMAKE_CROSSCOMPILING)
+  include(cmake/cross/suites.cmake)
+endif()

@@ -96,7 +96,6 @@ endif()
 include(CPack)
 
 if(GBASCOPE_TESTS)
-  target_compile_definitions(package_install_test PRIVATE BINARY_DIR="${PROJECT_BINARY_DIR}")
   add_dependencies(package_install_test package_files)
   # A sanitized library links only into a sanitized game.
   if(CMAKE_C_FLAGS_RELEASE MATCHES "-fsanitize")

@@ -2,7 +2,19 @@
 
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-# Unlike the product, the tests run on Linux alone.
+# test_package(NAME MODULE)
+# Makes PkgConfig::NAME for a library that only some tests need. A port may lack it, and then leaves them out.
+function(test_package name module)
+  if(NOT CMAKE_CROSSCOMPILING)
+    set(required REQUIRED)
+  endif()
+  pkg_check_modules(${name} ${required} IMPORTED_TARGET ${module})
+  if(NOT ${name}_FOUND)
+    add_library(PkgConfig::${name} INTERFACE IMPORTED)
+  endif()
+endfunction()
+
+# Unlike the product, the tests are written for Linux's C library.
 file(GLOB_RECURSE LINUX_SOURCES CONFIGURE_DEPENDS testsuite/*.c)
 set_source_files_properties(${LINUX_SOURCES} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 
@@ -13,7 +25,13 @@ file(GLOB SUPPORT_SOURCES CONFIGURE_DEPENDS testsuite/support/*.c)
 add_library(test_support STATIC ${SUPPORT_SOURCES})
 target_link_libraries(test_support PUBLIC gbascope_frontend PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC GUEST_DIR="${GUEST_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           GBASCOPE_PROGRAM="${PROJECT_BINARY_DIR}/gbascope")
+                           BINARY_DIR="${PROJECT_BINARY_DIR}" MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
+if(WIN32)
+  target_sources(test_support PRIVATE testsuite/support/system/windows.c)
+  target_compile_options(test_support PUBLIC "SHELL:-include testsuite/support/system/windows.h")
+else()
+  target_sources(test_support PRIVATE testsuite/support/system/posix.c)
+endif()
 
 file(GLOB TEST_SOURCES CONFIGURE_DEPENDS testsuite/*/*_test.c)
 foreach(source ${TEST_SOURCES})

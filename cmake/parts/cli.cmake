@@ -4,5 +4,7 @@ if(GBASCOPE_TESTS)
   guest_rom(subject_slow SOURCES testsuite/cli/roms/subject.c FLAGS -DMIXER_TURNS=120)
   guest_rom(subject_multiboot SOURCES testsuite/cli/roms/multiboot.S
             SCRIPT ${PROJECT_SOURCE_DIR}/testsuite/cli/roms/multiboot.ld)
-  add_dependencies(test_roms rom_subject rom_subject_slow rom_subject_multiboot)
+  guest_rom(painter SOURCES testsuite/window/roms/painter.S
+            SCRIPT ${PROJECT_SOURCE_DIR}/testsuite/window/roms/painter.ld)
+  add_dependencies(test_roms rom_subject rom_subject_slow rom_subject_multiboot rom_painter)
 endif()

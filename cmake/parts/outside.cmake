@@ -1,5 +1,5 @@
 # The programs that run other people's ROMs: gbascope-outside for accuracy and gbascope-bench for speed.
-if(NOT GBASCOPE_TESTS)
+if(NOT GBASCOPE_TESTS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

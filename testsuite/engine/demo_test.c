@@ -92,7 +92,7 @@ TEST(native_and_emulated_are_identical) {
     ck_assert(keys_parse("keys", busy_keys, &emulated.keys, &error));
     native.keys = emulated.keys;
     NativeHost host = {&native, film_keys, record, film_emulated(&emulated)};
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native.so", &error);
+    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &error);
     ck_assert_msg(library, "%s", error.message);
     NativeMachine *machine = native_create(native_library_program(library), &host);
     while (native.frames < FRAMES)
@@ -113,7 +113,7 @@ TEST(the_faults_run_natively) {
     Error error;
     ck_assert(keys_parse("keys", "10:UP,40:DOWN,70:LEFT,100:RIGHT,130:L,160:R,190:START,230:SELECT",
                          &film.keys, &error));
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native.so", &error);
+    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &error);
     NativeMachine *machine =
         native_create(native_library_program(library), &(NativeHost){&film, film_keys, record, 0});
     unsigned steps = 0;

@@ -24,7 +24,7 @@ static int count_after(Session *session, unsigned frames) {
 }
 
 static void begin(Session *session) {
-    folder_copy(BINARY_DIR "/counter_by_1.so", "game.so");
+    folder_copy(BINARY_DIR "/counter_by_1" MODULE_SUFFIX, "game.so");
     session->library = native_library_open("game.so", &session->error);
     ck_assert_msg(session->library, "%s", session->error.message);
     session->machine = native_create(native_library_program(session->library),
@@ -47,7 +47,7 @@ static void expect_change(Session *session, NativeReload outcome) {
 TEST(new_code_keeps_the_state) {
     Session session;
     begin(&session);
-    folder_copy(BINARY_DIR "/counter_by_100.so", "game.so");
+    folder_copy(BINARY_DIR "/counter_by_100" MODULE_SUFFIX, "game.so");
     expect_change(&session, NATIVE_RELOADED);
     ck_assert_int_eq(count_after(&session, 3), 206);
     end(&session);
@@ -56,7 +56,7 @@ TEST(new_code_keeps_the_state) {
 TEST(a_state_of_another_size_starts_afresh) {
     Session session;
     begin(&session);
-    folder_copy(BINARY_DIR "/counter_larger.so", "game.so");
+    folder_copy(BINARY_DIR "/counter_larger" MODULE_SUFFIX, "game.so");
     expect_change(&session, NATIVE_RELOADED);
     ck_assert_int_eq(count_after(&session, 3), 20);
     end(&session);
@@ -65,7 +65,7 @@ TEST(a_state_of_another_size_starts_afresh) {
 TEST(a_half_written_or_broken_library_leaves_the_old_code) {
     Session session;
     begin(&session);
-    Bytes next = folder_read(BINARY_DIR "/counter_by_100.so");
+    Bytes next = folder_read(BINARY_DIR "/counter_by_100" MODULE_SUFFIX);
     folder_write("game.so", next.data, next.size / 2);
     expect_change(&session, NATIVE_UNCHANGED);
     folder_write_text("game.so", "not a library");

@@ -72,9 +72,8 @@ static const Result *run_once(const Trial *trial, bool plain) {
 }
 
 static const char *listing(const Result *result) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    TextBuilder text;
+    FILE *out = text_begin(&text);
     for (size_t i = 0; i < result->findings.count; i++) {
         const Finding *finding = &result->findings.list[i];
         fprintf(out, "\n  %s %s at %u/%u/%u to %u, x%llu, %s: %s", finding_severity_name(finding->severity),
@@ -82,8 +81,7 @@ static const char *listing(const Result *result) {
                 finding->moment.cycle, finding->last_frame, (unsigned long long)finding->count,
                 finding->culprit, finding->message);
     }
-    fclose(out);
-    return kept(text);
+    return kept(text_end(&text));
 }
 
 const Result *planted_run(Trial trial) {

@@ -16,7 +16,7 @@ const isFirefox = process.env.GBASCOPE_BROWSER === "firefox";
 export const isDark = (process.env.GBASCOPE_THEME ?? (isFirefox ? "dark" : "light")) === "dark";
 export const SOURCE_DIR = fileURLToPath(new URL("../..", import.meta.url));
 const BUILD_DIR = resolve(process.env.GBASCOPE_BUILD ?? join(SOURCE_DIR, "build/test"));
-export const PROGRAM = join(BUILD_DIR, "gbascope");
+export const PROGRAM = process.env.GBASCOPE_PROGRAM ?? join(BUILD_DIR, "gbascope");
 export const guest = name => join(BUILD_DIR, "guest", name);
 
 /** The temporary folder in which gbascope runs. */

@@ -4,13 +4,10 @@
 #include "base/output.h"
 #include "base/text.h"
 
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 512 << 20, SIGNAL_STATUS = 128 };
+enum { LARGEST_FILE = 512 << 20 };
 
 // What this test has been handed, kept within the leak checker's sight.
 static TextList kept;
@@ -60,42 +57,9 @@ void folder_copy(const char *from, const char *to) {
     folder_write(to, bytes.data, bytes.size);
 }
 
-static Bytes take_stream(FILE *stream) {
-    fseek(stream, 0, SEEK_END);
-    Bytes bytes = bytes_allocate(ftell(stream));
-    rewind(stream);
-    ck_assert_uint_eq(fread(keep(bytes.data), 1, bytes.size, stream), bytes.size);
-    fclose(stream);
-    return bytes;
-}
-
-static pid_t start(const char *const *words, FILE *const streams[3]) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int descriptor = 0; descriptor < 3; descriptor++)
-        posix_spawn_file_actions_adddup2(&actions, fileno(streams[descriptor]), descriptor);
-    pid_t child;
-    int failure = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    ck_assert_msg(!failure, "cannot run %s: %s", words[0], strerror(failure));
-    return child;
-}
-
-ProgramRun program_spawn(const char *input, const char *const *words) {
-    folder_enter();
-    FILE *const streams[3] = {memory_check(tmpfile()), memory_check(tmpfile()), memory_check(tmpfile())};
-    fputs(input, streams[STDIN_FILENO]);
-    rewind(streams[STDIN_FILENO]);
-    int status;
-    struct rusage usage;
-    ck_assert(wait4(start(words, streams), &status, 0, &usage) > 0);
-    fclose(streams[STDIN_FILENO]);
-    Bytes out = take_stream(streams[STDOUT_FILENO]), err = take_stream(streams[STDERR_FILENO]);
-    return (ProgramRun){.status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
-                        .out = (const char *)out.data,
-                        .err = (const char *)err.data,
-                        .out_size = out.size,
-                        .peak_kilobytes = usage.ru_maxrss};
+const char *program_path(void) {
+    const char *other = getenv("GBASCOPE_PROGRAM");
+    return other ? other : BINARY_DIR "/gbascope";
 }
 
 json_t *program_json(const char *text) {

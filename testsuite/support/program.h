@@ -30,6 +30,10 @@ typedef struct ProgramRun {
 // Any program, found on the PATH, with `input` on its standard input. `words` ends with a null.
 ProgramRun program_spawn(const char *input, const char *const *words);
 
+// This build's gbascope, unless $GBASCOPE_PROGRAM names another, as it does when a port is tested.
+const char *program_path(void);
+#define GBASCOPE_PROGRAM program_path()
+
 // gbascope("profile", GUEST_DIR "/game.elf", "--frames", "10").
 #define gbascope_with_input(input, ...) \
     program_spawn(input, (const char *[]){GBASCOPE_PROGRAM, __VA_ARGS__, NULL})

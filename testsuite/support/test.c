@@ -1,11 +1,13 @@
 #include "testsuite/support/test.h"
-#include "testsuite/support/suite.h"
 
 #include <stdlib.h>
 
+// A guard against hangs only: no test measures time.
+enum { TIMEOUT_SECONDS = 900 };
+
 typedef struct Listed {
     TTest test;
-    int first, end;
+    int turn;
 } Listed;
 
 static Listed *listed;
@@ -17,8 +19,20 @@ int test_seeds(int usual) {
     return wanted ? (int)strtol(wanted, NULL, 10) : usual;
 }
 
+static bool is_skipped(const char *name) {
+    size_t length = strlen(name);
+    for (const char *word = getenv("GBASCOPE_SKIP"); word && *(word += strspn(word, " "));
+         word += strcspn(word, " "))
+        if (strcspn(word, " ") == length && !strncmp(word, name, length))
+            return true;
+    return false;
+}
+
 void test_add(TTest test, int first, int end) {
-    *ARRAY_APPEND(listed, listed_count) = (Listed){test, first, end};
+    if (is_skipped(test.name))
+        return;
+    for (int turn = first; turn < end; turn++)
+        *ARRAY_APPEND(listed, listed_count) = (Listed){test, turn};
 }
 
 void test_set_fixture(SFun before, SFun after) {
@@ -26,8 +40,21 @@ void test_set_fixture(SFun before, SFun after) {
     after_each = after;
 }
 
-void add_tests(TCase *tests) {
+size_t test_count(void) {
+    return listed_count;
+}
+
+bool test_run(const char *program, size_t first, size_t end) {
+    TCase *tests = tcase_create("all");
+    tcase_set_timeout(tests, TIMEOUT_SECONDS);
     tcase_add_checked_fixture(tests, before_each, after_each);
-    for (const Listed *each = listed; each < listed + listed_count; each++)
-        tcase_add_loop_test(tests, &each->test, each->first, each->end);
+    for (const Listed *each = listed + first; each < listed + end; each++)
+        tcase_add_loop_test(tests, &each->test, each->turn, each->turn + 1);
+    Suite *suite = suite_create(program);
+    suite_add_tcase(suite, tests);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failures = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return !failures;
 }

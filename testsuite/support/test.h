@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <check.h>
+#include <stdbool.h>
 
 // The body runs once for each `_i` from `first` up to but not including `end`, each time in a new process.
 #define LOOP_TEST(name, first, end)                                     \
@@ -24,5 +25,11 @@
 // How many random cases to try: `usual`, unless GBASCOPE_SEEDS gives another number.
 int test_seeds(int usual);
 
+// For the macros above. A test whose name is one of the words of $GBASCOPE_SKIP is left out.
 void test_add(TTest test, int first, int end);
 void test_set_fixture(SFun before, SFun after);
+
+// For main(). Each turn of a loop test counts as a test, and they are numbered from 0.
+size_t test_count(void);
+// Whether all pass, from the number `first` up to but not including `end`.
+bool test_run(const char *program, size_t first, size_t end);

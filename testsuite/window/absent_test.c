@@ -2,7 +2,7 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-static const char program[] = GBASCOPE_PROGRAM "-headless";
+static const char program[] = BINARY_DIR "/gbascope-headless";
 
 #define headless(...) program_spawn("", (const char *[]){program, __VA_ARGS__, NULL})
 

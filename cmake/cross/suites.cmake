@@ -1,0 +1,22 @@
+# The target port_tests, which builds the suites that a cross-build can run. CTest passes over the others.
+
+# These need a program or library that the port lacks, or spend their time in other programs.
+set(LEFT_OUT "browser_.*|package_install|window_absent")
+if(WIN32) # scripts/test-port runs their Linux build instead, and gives it gbascope.exe
+  string(APPEND LEFT_OUT "|debug_protocol|edit_requests|engine_(baked|song)|html_data|load_limits"
+         "|window_(files|format|play|saves|speaker|watch)")
+endif()
+
+add_custom_target(port_tests)
+add_dependencies(port_tests gbascope test_roms)
+get_directory_property(tests TESTS)
+foreach(test ${tests})
+  get_test_property(${test} DISABLED disabled)
+  if(disabled OR test MATCHES "^(${LEFT_OUT})$")
+    set_tests_properties(${test} PROPERTIES DISABLED ON)
+  elseif(TARGET ${test}_test)
+    add_dependencies(port_tests ${test}_test)
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77)
+    target_link_options(${test}_test PRIVATE -s)
+  endif()
+endforeach()
