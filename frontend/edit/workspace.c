@@ -32,7 +32,7 @@ static char *read_text(const char *path, Error *error) {
     }
     const char *at = text + strspn(text, "\xEF\xBB\xBF \t\r\n");
     while (*at == '#') {
-        at += strcspn(at, "\n");
+        at += strcspn(at, "\r\n");
         at += strspn(at, " \t\r\n");
     }
     if (*at)

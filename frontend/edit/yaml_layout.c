@@ -8,9 +8,11 @@
 
 YamlText yaml_text_open(const char *bytes) {
     size_t size = strlen(bytes), count = 0;
-    const char *line_feed = strchr(bytes, '\n');
+    const char *first = bytes + strcspn(bytes, "\r\n");
     YamlText text = {bytes, memory_allocate(size + 2, sizeof(size_t)),
-                     line_feed && line_feed > bytes && line_feed[-1] == '\r' ? "\r\n" : "\n"};
+                     *first != '\r'     ? "\n"
+                     : first[1] == '\n' ? "\r\n"
+                                        : "\r"};
     for (size_t at = 0; at <= size; at++)
         if ((bytes[at] & 0xC0) != 0x80)
             text.offsets[count++] = at;
@@ -119,9 +121,10 @@ static void write_comments(FILE *out, const YamlLayout *layout, size_t index, bo
 }
 
 static size_t count_lines(const YamlLayout *layout, YamlRange range) {
+    const char *bytes = layout->text->bytes;
     size_t lines = 0;
     for (size_t at = range.begin; at < range.end; at++)
-        lines += layout->text->bytes[at] == '\n';
+        lines += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n');
     return lines;
 }
 

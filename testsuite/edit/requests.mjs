@@ -106,6 +106,12 @@ serverTest("a change from outside is never overwritten", async session => {
     assert.equal(session.read("demo.yml"), outside);
 });
 
+serverTest("a sheet with CR line ends keeps them", async session => {
+    writeFileSync(session.path("demo.yml"), "# Mine.\rcues:\r  A: media/coin.wav\r");
+    await edit(session, sheet => (sheet.cues.B = "media/boom.wav"));
+    assert.equal(session.read("demo.yml"), "# Mine.\rcues:\r  A: media/coin.wav\r  B: media/boom.wav\r");
+});
+
 serverTest("an export replaces no file of another kind", async session => {
     writeFileSync(session.path("demo.h"), "int mine;\n");
     await assert.rejects(ask(session, "export"), /demo\.h/);

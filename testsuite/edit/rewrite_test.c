@@ -29,6 +29,7 @@ static const char *const changes[][3] = {
     {"# head\na:   1  # one\nb: 2\n", "# head\na:   7  # one\nb: 2\n"},
     {"\xEF\xBB\xBF# caf\xC3\xA9\r\na: \xE2\x82\xAC\r\nb: 2",
      "\xEF\xBB\xBF# caf\xC3\xA9\r\na: \xE2\x82\xAC\r\nb: 3\r\nc: 4"},
+    {"c:\r  A: 1\r\r  B: 2\r", "c:\r  A: 1\r\r  B: 2\r\r  C: 3\r"},
     {"c:\n    # about A\n    A: 1 # a\n\n    # about B\n    B: 2\n", "c:\n    # about B\n    B: 2\n"},
     {"c:\n  A: 1\n\n  # Part two\n\n  B: 2\n\n  C: 3\n", "c:\n  A: 1\n\n  # Part two\n\n  C: 3\n"},
     {"c:\n  A: 1\n\n  B: 2\n\n# end\nd: 1\n", "c:\n  A: 1\n\n  B: 2\n\n  C:\n    m: x\n\n# end\nd: 1\n"},
