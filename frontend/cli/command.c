@@ -28,6 +28,9 @@ const Command *command_find(const char *name, Error *error) {
 static bool check_operands(const Command *command, const TextList *operands, Error *error) {
     if (operands->count < command->least_operands)
         return error_set(error, "usage: gbascope %s %s [OPTION]...", command->name, command->operands);
+    if (operands->count > command->most_operands && strstr(command->operands, "..."))
+        return error_set(error, "%s takes up to %zu files, and %zu were given", command->name,
+                         command->most_operands, operands->count);
     return operands->count <= command->most_operands ||
            error_set(error, "unexpected '%.200s'; usage: gbascope %s %s [OPTION]...",
                      operands->items[command->most_operands], command->name, command->operands);

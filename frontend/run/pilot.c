@@ -42,7 +42,8 @@ static bool read_conditions(Pilot *pilot, Symbols *symbols, Error *error) {
     if (options->until && options->length)
         return error_set(error, "give 'until' or 'for', not both");
     if (options->reach.count + options->never.count > PILOT_MAX_CONDITIONS)
-        return error_set(error, "is over the limit of %d conditions", PILOT_MAX_CONDITIONS);
+        return error_set(error, "'reach' and 'never' are over the limit of %d conditions",
+                         PILOT_MAX_CONDITIONS);
     list_milestones(pilot->game, &pilot->course);
     pilot->rehearsal.lookouts = memory_allocate(pilot->course.count, sizeof(Lookout));
     pilot->rehearsal.lookout_count = pilot->lookout_count = pilot->course.count;
