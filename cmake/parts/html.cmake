@@ -23,12 +23,13 @@ if(GBASCOPE_TESTS)
   target_link_libraries(html_data_test PRIVATE resolv) # for base64
 
   # Every testsuite/FOLDER/NAME_test.mjs is the CTest tests browser_FOLDER_NAME_chromium and _firefox.
+  # They run one at a time, so their COST starts them first, with the other tests beside them.
   file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/testsuite/*/*_test.mjs)
   foreach(script ${scripts})
     string(REGEX REPLACE ".*/([^/]+)/([^/]+)_test\\.mjs$" "browser_\\1_\\2" name ${script})
     foreach(browser chromium firefox)
       add_test(NAME ${name}_${browser} COMMAND node ${script})
-      set_tests_properties(${name}_${browser} PROPERTIES RESOURCE_LOCK browser TIMEOUT 600
+      set_tests_properties(${name}_${browser} PROPERTIES RESOURCE_LOCK browser COST 100 TIMEOUT 600
                            ENVIRONMENT "GBASCOPE_BROWSER=${browser};GBASCOPE_BUILD=${PROJECT_BINARY_DIR}")
     endforeach()
   endforeach()
