@@ -21,6 +21,10 @@ Bytes bytes_copy(const void *data, size_t size) {
     return bytes;
 }
 
+bool bytes_hold(Bytes bytes, size_t offset, const char *text) {
+    return bytes.size >= offset + strlen(text) && memcmp(bytes.data + offset, text, strlen(text)) == 0;
+}
+
 void bytes_free(Bytes *bytes) {
     free(bytes->data);
     *bytes = (Bytes){0};
@@ -110,6 +114,10 @@ uint64_t file_mark_of(const uint64_t *facts, size_t count) {
     for (size_t i = 0; i < count; i++)
         mark = (mark + facts[i]) * MARK_MULTIPLIER;
     return mark ? mark : 1;
+}
+
+bool path_is_yaml(const char *path) {
+    return text_ends_with(path, ".yml") || text_ends_with(path, ".yaml");
 }
 
 const char *path_name(const char *path) {

@@ -19,6 +19,8 @@ typedef struct Bytes {
 Bytes bytes_allocate(size_t size);
 Bytes bytes_copy(const void *data, size_t size);
 void bytes_free(Bytes *bytes);
+// Whether they have this text at `offset`.
+bool bytes_hold(Bytes bytes, size_t offset, const char *text);
 
 // Reads up to `size` bytes; returns their count, 0 at the end, or a negative number on failure.
 typedef ptrdiff_t (*BytesSource)(void *context, uint8_t *buffer, size_t size);
@@ -49,6 +51,7 @@ char *path_relative(const char *base, const char *path);
 char *path_with_extension(const char *path, const char *extension);
 // The part after the last folder.
 const char *path_name(const char *path);
+bool path_is_yaml(const char *path);
 // The paths of the files in a folder whose names have this ending, in the order of their bytes. A missing
 // folder has none. The caller frees each, and the list.
 char **path_list(const char *folder, const char *ending, size_t *count);

@@ -27,9 +27,9 @@ void resource_free(Resource *resource) {
 static int compare_resources(const void *left, const void *right) {
     const Resource *a = left, *b = right;
     if (a->part != b->part)
-        return a->part < b->part ? -1 : 1;
+        return COMPARE(a->part, b->part);
     if (a->bytes.size != b->bytes.size)
-        return a->bytes.size < b->bytes.size ? -1 : 1;
+        return COMPARE(a->bytes.size, b->bytes.size);
     int order = memcmp(a->bytes.data, b->bytes.data, a->bytes.size);
     // Each cue is a node of its own, with its name and comment.
     return order || a->part != PACK_CUES ? order : strcmp(a->name, b->name);

@@ -43,10 +43,6 @@ void import_free(Import *import) {
     *import = (Import){0};
 }
 
-static bool holds(Bytes file, size_t offset, const char *text) {
-    return file.size >= offset + strlen(text) && memcmp(file.data + offset, text, strlen(text)) == 0;
-}
-
 #define FORMATS "WAV, AIFF, FLAC, Ogg, MOD, XM, S3M, IT or Standard MIDI"
 
 static bool refuse(const ImportFile *file, Error *error) {
@@ -54,7 +50,7 @@ static bool refuse(const ImportFile *file, Error *error) {
         return error_set(error, "%s: is empty", file->path);
     for (const Signature *known = foreign_formats; known < foreign_formats + COUNT_OF(foreign_formats);
          known++)
-        if (holds(file->bytes, known->offset, known->text))
+        if (bytes_hold(file->bytes, known->offset, known->text))
             return error_set(error, "%s: is %s; media must be " FORMATS " files", file->path, known->format);
     if (text_ends_with(file->path, ".mod"))
         return error_set(error, "%s: has no MOD header that can be read: it is truncated, or not a MOD file",
@@ -63,22 +59,22 @@ static bool refuse(const ImportFile *file, Error *error) {
 }
 
 static bool is_sound(Bytes file) {
-    if (holds(file, 0, "RIFF") || holds(file, 0, "RF64"))
-        return file.size < 12 || holds(file, 8, "WAVE");
-    return (holds(file, 0, "FORM") && holds(file, 8, "AIF")) || holds(file, 0, "fLaC") ||
-           holds(file, 0, "OggS");
+    if (bytes_hold(file, 0, "RIFF") || bytes_hold(file, 0, "RF64"))
+        return file.size < 12 || bytes_hold(file, 8, "WAVE");
+    return (bytes_hold(file, 0, "FORM") && bytes_hold(file, 8, "AIF")) || bytes_hold(file, 0, "fLaC") ||
+           bytes_hold(file, 0, "OggS");
 }
 
 bool import_needs_baking(Bytes file) {
-    return holds(file, 0, "Extended Module:") || holds(file, 0, "IMPM") || holds(file, 44, "SCRM") ||
-           import_mod_channels(file) > SND_MAX_CHANNELS;
+    return bytes_hold(file, 0, "Extended Module:") || bytes_hold(file, 0, "IMPM") ||
+           bytes_hold(file, 44, "SCRM") || import_mod_channels(file) > SND_MAX_CHANNELS;
 }
 
 bool import_recognise(const ImportFile *file, CueMediumKind *kind, Error *error) {
     Bytes bytes = file->bytes;
     if (is_sound(bytes))
         *kind = CUE_SAMPLE;
-    else if (holds(bytes, 0, "MThd"))
+    else if (bytes_hold(bytes, 0, "MThd"))
         *kind = CUE_SCORE;
     else if (import_needs_baking(bytes) || import_mod_channels(bytes))
         *kind = CUE_SONG;

@@ -40,7 +40,7 @@ static sf_count_t memory_seek(sf_count_t offset, int whence, void *context) {
 
 static sf_count_t memory_read(void *buffer, sf_count_t size, void *context) {
     MemoryFile *file = context;
-    sf_count_t left = memory_length(file) - file->position, count = size < left ? size : left;
+    sf_count_t left = memory_length(file) - file->position, count = MIN(size, left);
     if (count <= 0)
         return 0;
     memcpy(buffer, file->bytes.data + file->position, count);

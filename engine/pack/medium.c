@@ -260,8 +260,8 @@ static bool add_all_marks(Marking *marking, Error *error) {
 static int compare_marks(const void *left, const void *right) {
     const NumberedMark *a = left, *b = right;
     if (a->mark.position != b->mark.position)
-        return a->mark.position < b->mark.position ? -1 : 1;
-    return a->number < b->number ? -1 : 1;
+        return COMPARE(a->mark.position, b->mark.position);
+    return COMPARE(a->number, b->number);
 }
 
 static bool is_labelled(const CueLandmark *labels, size_t count, BankId tag) {

@@ -13,10 +13,6 @@ typedef struct Input {
     Document *sheet;
 } Input;
 
-static bool is_sheet(const char *path) {
-    return text_ends_with(path, ".yml") || text_ends_with(path, ".yaml");
-}
-
 static bool fetch(Packer *packer, const Input *input, Bytes *bytes, Error *error) {
     if (!input->bytes)
         return packer_read(packer, input->path, bytes, error);
@@ -36,7 +32,7 @@ static bool open_sheet(Packer *packer, Input *input, unsigned *hertz, Error *err
 static bool open_sheets(Packer *packer, Input *inputs, size_t count, Error *error) {
     unsigned hertz = 0;
     for (size_t i = 0; i < count; i++)
-        if (is_sheet(inputs[i].path) && !open_sheet(packer, &inputs[i], &hertz, error))
+        if (path_is_yaml(inputs[i].path) && !open_sheet(packer, &inputs[i], &hertz, error))
             return false;
     hertz = packer->options.hertz ? packer->options.hertz : hertz;
     packer->pack->rate = hertz ? snd_nearest_rate(hertz) : SND_RATE_31536;

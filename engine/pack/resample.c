@@ -103,7 +103,7 @@ double recording_room(const Recording *recording) {
     bool exact = true;
     for (uint32_t i = 0; i < recording->length; i++) {
         float level = fabsf(recording->frames[i] * FULL_SCALE);
-        peak = level > peak ? level : peak;
+        peak = MAX(level, peak);
         exact = exact && fabsf(level - roundf(level)) < NEGLIGIBLE_LEVEL;
     }
     return exact || peak >= INT8_MAX ? 1 : INT8_MAX / peak;

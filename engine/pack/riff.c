@@ -24,7 +24,7 @@ static uint32_t little_endian(const uint8_t *bytes) {
 }
 
 static Bytes after(Bytes bytes, size_t skipped) {
-    skipped = skipped < bytes.size ? skipped : bytes.size;
+    skipped = MIN(skipped, bytes.size);
     return (Bytes){bytes.data + skipped, bytes.size - skipped};
 }
 

@@ -82,9 +82,7 @@ static void read_track(TrackReader *track, Smf *smf) {
 
 static int compare_events(const void *left, const void *right) {
     const SmfEvent *a = left, *b = right;
-    if (a->tick != b->tick)
-        return a->tick < b->tick ? -1 : 1;
-    return (a->data > b->data) - (a->data < b->data);
+    return a->tick != b->tick ? COMPARE(a->tick, b->tick) : COMPARE(a->data, b->data);
 }
 
 static bool read_tracks(const ImportFile *file, unsigned count, Smf *smf, Error *error) {

@@ -32,10 +32,6 @@ static uint32_t number_at(Bytes file, size_t offset, size_t size) {
     return number;
 }
 
-static bool holds(Bytes file, size_t offset, const char tag[4]) {
-    return memcmp(&(uint32_t){number_at(file, offset, 4)}, tag, 4) == 0;
-}
-
 // OpenMPT before 1.30 played IT files with Scream Tracker's periods, unless they had linear slides.
 static bool is_old_openmpt(Bytes file) {
     enum { LINEAR_SLIDES = 8, FIRST_OPENMPT = 0x5000, OPENMPT_1_30 = 0x5130 };
@@ -71,9 +67,9 @@ static void remove_note_actions(struct xmp_module *module) {
 
 Tracker tracker_identify(Bytes file, struct xmp_module *module) {
     Tracker tracker = {.file = file,
-                       .impulse = holds(file, 0, "IMPM"),
-                       .fast = holds(file, 0, "Exte") && !strstr(module->type, "ModPlug")};
-    tracker.scream = !tracker.impulse && holds(file, S3M_TAG, "SCRM");
+                       .impulse = bytes_hold(file, 0, "IMPM"),
+                       .fast = bytes_hold(file, 0, "Exte") && !strstr(module->type, "ModPlug")};
+    tracker.scream = !tracker.impulse && bytes_hold(file, S3M_TAG, "SCRM");
     tracker.whole_periods = tracker.scream || (tracker.impulse && is_old_openmpt(file));
     for (int i = 0; tracker.fast && i < module->ins && i <= UINT8_MAX; i++)
         tracker.vibratos[i] = adapt_fast_instrument(&module->xxi[i]);

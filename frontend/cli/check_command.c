@@ -17,10 +17,6 @@ typedef struct CheckSettings {
     TextList tolerances;
 } CheckSettings;
 
-static bool is_budget_file(const char *path) {
-    return text_ends_with(path, ".yml") || text_ends_with(path, ".yaml");
-}
-
 static bool read_exit_options(const CheckSettings *settings, DebugOutputOptions *exit, Error *error) {
     uint64_t swi = USUAL_EXIT_SWI;
     if (settings->exit_swi && !text_to_number(settings->exit_swi, UINT8_MAX, &swi))
@@ -50,7 +46,7 @@ static bool check_usage(const CheckSettings *settings, bool budget_file, Error *
             error, "--init only writes a budget file; --baseline, --sweep and reports need their own run");
     if (settings->output && !settings->init)
         return error_set(error, "-o names the file that --init writes, and needs it");
-    if (settings->output && !is_budget_file(settings->output) && !output_is_standard(settings->output))
+    if (settings->output && !path_is_yaml(settings->output) && !output_is_standard(settings->output))
         return error_set(error, "%s: a budget file's name must end in .yml or .yaml", settings->output);
     return !settings->tolerances.count || settings->baseline ||
            error_set(error, "--tolerance needs --baseline");
@@ -110,14 +106,14 @@ static ExitStatus list_scenarios(const Budget *budget) {
 static ExitStatus check(void *context, const TextList *operands, Error *error) {
     CheckSettings *settings = context;
     const char *path = operands->items[0];
-    if (!check_usage(settings, is_budget_file(path), error) ||
+    if (!check_usage(settings, path_is_yaml(path), error) ||
         !read_exit_options(settings, &settings->gate.exit, error) ||
         !tolerance_parse(&settings->tolerances, &settings->gate.tolerance, error))
         return STATUS_BAD_INPUT;
     if (settings->init)
         return initialise(settings, path, error);
     Budget budget;
-    if (!is_budget_file(path))
+    if (!path_is_yaml(path))
         budget = budget_for_rom(path);
     else if (!budget_load(path, &budget, error))
         return STATUS_BAD_INPUT;

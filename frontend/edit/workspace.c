@@ -180,7 +180,7 @@ void workspace_refresh(Workspace *workspace) {
 
 static bool prepare_sheet(const TextList *paths, size_t index, bool create, Error *error) {
     const char *path = paths->items[index];
-    if (!text_ends_with(path, ".yml") && !text_ends_with(path, ".yaml"))
+    if (!path_is_yaml(path))
         return error_set(error, "%s: a cue sheet's name ends in .yml or .yaml", path);
     for (size_t i = 0; i < index; i++)
         if (file_same(path, paths->items[i]))
