@@ -215,18 +215,20 @@ static bool find_symbol(Parser *parser, const char *name, const Symbol **symbol)
 }
 
 // Registers hide the program's symbols, which hide all other names; a dollar sign leaves the symbols out.
+// A function has no value, so one that is called `frame` hides nothing where a value is wanted.
 static bool emit_name(Parser *parser, const char *name, bool load) {
     const char *bare = name + (*name == '$');
     Term term;
     if (find_register(bare, &term))
         return emit(parser, term);
     const Term *special = parser->use == EXPRESSION_WATCHING ? look_up(accesses, bare, strlen(bare)) : NULL;
+    const Term *moment = look_up(moments, bare, strlen(bare));
     const Symbol *symbol = NULL;
     if (!special && bare == name && !find_symbol(parser, name, &symbol))
         return false;
-    if (symbol)
+    if (symbol && !(moment && load && symbol->kind != SYMBOL_DATA))
         return emit_named(parser, symbol->address, symbol->size, load && symbol->kind == SYMBOL_DATA, symbol);
-    special = special ? special : look_up(moments, bare, strlen(bare));
+    special = special ? special : moment;
     if (special)
         return emit(parser, *special);
     const IoRegister *io = io_register_named(bare);

@@ -43,6 +43,10 @@ TEST(names_read_the_console) {
     ck_assert_int_eq(value_of(patient, "s8[colours + 2 * 159]"), 159 - 256);
 }
 
+TEST(a_function_called_frame_does_not_hide_the_frames_number) {
+    expect_status(gbascope("run", "--headless", "--frames", "9", "--never", "frame == 5 && &frame > 99"), 1);
+}
+
 TEST(mistakes_are_named) {
     static const char *const cases[][2] = {
         {"", "at the end"},           {"1 +", "at the end"},
