@@ -13,7 +13,7 @@ enum {
     SND_BAKED_MAX_INSTRUMENTS = 256,
     SND_BAKED_OFFSET_SIZE = 3, // bytes in a track's offset, the low one first
     SND_BAKED_DEPTH = 6,       // of calls within calls
-    SND_BAKED_LONGEST_COMMAND = 4,
+    SND_BAKED_LONGEST_COMMAND = 11,
     // A pitch counts downwards, in 256ths of a semitone, from 32 times the song's `hertz`.
     SND_BAKED_SEMITONE = 256,
     SND_BAKED_BEND = 4, // the unit in which it slides
@@ -24,37 +24,39 @@ enum {
     SND_BAKED_FULL_GAIN = 516, // times the full level, this is just under 65,536
 };
 
-// A command's first byte. Those up to SND_DO_CALL stand for a range, which holds a value. Operands follow,
-// with their low byte first.
+// A command's first byte. Most stand for a range, which holds a value. Operands follow, with their low byte
+// first. Any command but a call is all that a voice does on one tick, so the console reads only one.
 typedef enum SndCommand {
-    // These end the track's tick.
-    SND_DO_LEVEL =
-        0x00, // 0 to SND_BAKED_FULL_LEVEL. For the conductor: a row begins, and waits 1 more tick than this
+    SND_DO_LEVEL = 0x00,     // 0 to SND_BAKED_FULL_LEVEL
     SND_DO_WAIT = 0x80,      // for 1 more tick than its value
     SND_DO_NUDGE = 0xA0,     // the pitch, by its value less SND_NUDGE_ZERO, in bends
     SND_DO_CALL = 0xE0,      // 2 more commands than its value, which begin a 16-bit distance before this one
     SND_DO_LONG_CALL = 0xEF, // the same, with the count in a byte after the distance
-    SND_DO_BEND,             // the pitch, by a signed byte of bends
-    SND_DO_TUNE,             // the pitch, by a signed byte
-    SND_DO_TRANSPOSE,        // the pitch, by a signed byte of semitones
-    SND_DO_PITCH,            // 16 bits. For the conductor: the tempo
-    SND_DO_INSTRUMENT,       // a byte. For the conductor: the number of the next row
-    SND_DO_NOTE,             // starts the instrument, a signed byte of semitones below its own pitch
-    SND_DO_START,            // starts it at the present pitch, from a 24-bit position
-    SND_DO_PAN,              // a byte
-    SND_DO_CHANNEL,          // a byte: the module's channel whose note this is
-    SND_DO_STOP,
-    SND_DO_END, // of the track
+    // Its value is the SndChanges. The first three would say nothing that is not said above, and so have
+    // other meanings.
+    SND_DO_CHANGE = 0xF0,
+    SND_DO_STOP = SND_DO_CHANGE,
+    SND_DO_END,         // of the track
+    SND_DO_LONG_CHANGE, // a byte of SndChanges follows
+    // The conductor waits and calls too, but has these in place of the rest.
+    SND_DO_ROW = SND_DO_LEVEL, // a row begins, and waits 1 more tick than its value
+    SND_DO_TEMPO = 0xFE,       // 16 bits. It takes no time
+    SND_DO_ROW_NUMBER,         // a byte, for the next row. It takes no time
 } SndCommand;
 
-enum { SND_NUDGE_ZERO = 32, SND_SHORTEST_CALL = 2 };
+// What a change has. Its operands come in falling order of these bits, and are one byte unless it says.
+typedef enum SndChange {
+    SND_CHANGE_LEVEL = 1 << 0,
+    SND_CHANGE_TUNE = 1 << 1,      // signed, and added to the pitch
+    SND_CHANGE_SEMITONES = 1 << 2, // the same
+    SND_CHANGE_START = 1 << 3,     // no operand: a note starts, and the pitch counts from the instrument's
+    SND_CHANGE_PAN = 1 << 4,
+    SND_CHANGE_CHANNEL = 1 << 5, // the module's channel whose note this is
+    SND_CHANGE_INSTRUMENT = 1 << 6,
+    SND_CHANGE_OFFSET = 1 << 7, // 24 bits: where in the sample the note starts
+} SndChange;
 
-static inline unsigned snd_command_size(unsigned command) {
-    static const uint8_t sizes[] = {4, 2, 2, 2, 3, 2, 2, 4, 2, 2};
-    if (command < SND_DO_LONG_CALL)
-        return command < SND_DO_CALL ? 1 : 3;
-    return command < SND_DO_STOP ? sizes[command - SND_DO_LONG_CALL] : 1;
-}
+enum { SND_NUDGE_ZERO = 32, SND_SHORTEST_CALL = 2 };
 
 typedef struct SndBakedInstrument {
     SndLink sample;
@@ -82,8 +84,10 @@ typedef struct SndBakedSong {
     uint16_t list_count;
     uint16_t gain;
     uint32_t hertz;
-    uint32_t size; // of the commands, which SND_BAKED_LONGEST_COMMAND more bytes follow
+    uint32_t size; // of the commands, which SND_BAKED_LONGEST_COMMAND of SND_DO_END follow
     SndLink instruments, segments, lists, commands;
+    // What each voice has until its track says otherwise. Most never do.
+    uint8_t channels[SND_MAX_SONG_VOICES], pans[SND_MAX_SONG_VOICES];
 } SndBakedSong;
 
 // Null for a MOD.

@@ -97,9 +97,12 @@ static bool baked_song_is_sound(const Extent *file, const SndBakedSong *song) {
     for (unsigned i = 0; i < song->instrument_count; i++)
         if (instruments[i].gain > SND_BAKED_FULL_GAIN || !song_sample_is_sound(file, &instruments[i].sample))
             return false;
+    const uint8_t *commands = reach(file, &song->commands, song->size + SND_BAKED_LONGEST_COMMAND);
+    for (unsigned i = 0; i < SND_BAKED_LONGEST_COMMAND; i++)
+        if (!commands || commands[song->size + i] != SND_DO_END)
+            return false;
     return reach(file, &song->segments, song->segment_count * sizeof(SndSegment)) &&
-           reach(file, &song->lists, (size_t)song->list_count * (1 + song->voices) * SND_BAKED_OFFSET_SIZE) &&
-           reach(file, &song->commands, song->size + SND_BAKED_LONGEST_COMMAND);
+           reach(file, &song->lists, (size_t)song->list_count * (1 + song->voices) * SND_BAKED_OFFSET_SIZE);
 }
 
 static bool song_is_sound(const Extent *file, const SndLink *link) {

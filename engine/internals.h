@@ -59,16 +59,17 @@ typedef struct SndChannel {
 
 // Where a baked song's track has got to.
 typedef struct SndReader {
-    uint32_t at;
-    uint16_t wait; // ticks
+    const uint8_t *at;
+    uint16_t due; // the course's `ticks_left` at which the next command is read
     uint8_t depth;
-    uint8_t left;                      // the commands that remain of the innermost call
-    uint32_t returns[SND_BAKED_DEPTH]; // each has `at` above a byte for `left`
+    uint8_t left; // the commands that remain of the innermost call; 0 outside any
+    // Those two for each call to return to.
+    uint8_t lefts[SND_BAKED_DEPTH];
+    const uint8_t *returns[SND_BAKED_DEPTH];
 } SndReader;
 
 typedef struct SndCourse {
     const uint8_t *commands;
-    uint32_t size;
     const SndSegment *segment;
     uint16_t ticks_left;
     uint8_t next_row;
@@ -81,13 +82,12 @@ typedef struct SndPlayer {
     uint8_t tick;
     uint8_t repeats; // of this row, still to come
     bool paused;
-    bool delayed;   // the row has repeats
-    bool announced; // the row's callback has been made
-    bool in_row;    // its notes have been played
-    bool inverts;   // a channel has had an EFx
-    bool has_cuts;  // some of `cuts` may not be 0
-    SndRow row;
-    SndRow next;
+    bool delayed;                                 // the row has repeats
+    bool announced;                               // the row's callback has been made
+    bool in_row;                                  // its notes have been played
+    bool inverts;                                 // a channel has had an EFx
+    bool has_cuts;                                // some of `cuts` may not be 0
+    __attribute__((aligned(4))) SndRow row, next; // so that they are copied as words
     uint16_t speed;
     uint16_t tempo;
     uint16_t next_tempo;
@@ -156,7 +156,7 @@ struct Snd {
     bool alarm_rang;         // at this sample
     uint8_t unheard_channels;
     uint8_t running_players; // a bit for each that has a song and is not paused
-    uint8_t baked_players;
+    uint8_t exact_players;   // a bit for each whose song must not be rounded twice by the narrow path
     bool unlimited;
     uint8_t limit_frames; // until the limiter next eases off
     uint16_t limit;       // its volume

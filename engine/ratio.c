@@ -16,9 +16,10 @@ static inline int normalise(uint32_t *value) {
 }
 
 // A little under 2^(DIVISOR_BITS + INVERSE_BITS) / divisor: a straight line, and two of Newton's steps.
-static uint32_t inverse_of(uint32_t divisor) {
+static inline uint32_t inverse_of(uint32_t divisor) {
     enum { LINE_AT_ZERO = 95493 }; // 2.9142, for the least error from a half to one
     uint32_t x = (divisor >> (DIVISOR_BITS - INVERSE_BITS)) + 1, inverse = LINE_AT_ZERO - 2 * x;
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++)
         inverse = inverse * (((2u << 2 * INVERSE_BITS) - x * inverse) >> INVERSE_BITS) >> INVERSE_BITS;
     return inverse;
@@ -57,4 +58,18 @@ uint32_t snd_ratio(uint32_t dividend, unsigned shift, uint64_t divisor) {
     int up = normalise(&top);
     top |= low >> 1 >> (31 - up);
     return divide(dividend, bits + up, (top >> DIGIT_BITS) + (top << DIVISOR_BITS || low << up));
+}
+
+// An estimate, and then one digit of long division. What is left over fits a word, though the dividend does
+// not.
+uint32_t snd_reciprocal(uint32_t divisor) {
+    enum { MOST_UP = 16, ESTIMATE_BITS = 32 + INVERSE_BITS };
+    uint32_t top = divisor;
+    int up = normalise(&top);
+    uint32_t inverse = inverse_of(top >> DIGIT_BITS);
+    uint32_t quotient = inverse << (MOST_UP + SND_RECIPROCAL_BITS - ESTIMATE_BITS) >> (MOST_UP - up);
+    uint32_t rest = -(quotient * divisor), digit = (rest >> INVERSE_BITS) * inverse >> (32 - up);
+    for (rest -= digit * divisor; rest >= divisor; rest -= divisor)
+        digit++;
+    return quotient + digit;
 }

@@ -97,15 +97,17 @@ void snd_produce_frame(Snd *snd) {
     SndMixer *mixer = snd->mixer;
     while (mixer->now < mixer->mix.length) {
         uint32_t gap = run_one(snd, mixer->mix.length - mixer->now);
-        mixer->now += gap;
-        snd->alarm_rang &= !gap;
+        if (gap) {
+            snd_mixer_pass_time(mixer, gap);
+            snd->alarm_rang = false;
+        }
     }
     if (snd->unheard_channels)
         for (unsigned i = 0; i < SND_PLAYERS; i++)
             snd_player_end_frame(snd, &snd->players[i]);
-    // The narrow path's second rounding is lost in the noise of a MOD's low rates, but not in that of other
-    // sounds.
-    uint32_t stopped = snd_mixer_end_frame(mixer, snd->turn, snd->used || snd->baked_players ? 1 : 2);
+    // The narrow path's second rounding is lost in the noise of a loud MOD's low rates, but not in that of
+    // other sounds.
+    uint32_t stopped = snd_mixer_end_frame(mixer, snd->turn, snd->used || snd->exact_players ? 1 : 2);
     snd->frame_time += mixer->mix.length;
     snd->frame++;
     if (snd->used) {

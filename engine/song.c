@@ -18,8 +18,15 @@ static SndPlayer *playing(Snd *snd, unsigned player) {
 
 // Output.
 
-void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel) {
-    unsigned level = channel->output_volume * channel->gain * player->level >> LEVEL_BITS, pan = channel->pan;
+SND_INLINE void set_level(Snd *snd, SndChannel *channel, unsigned level, unsigned pan) {
+    channel->level = level / 2;
+    snd_voice_set_level(snd->mixer, channel->voice, level, pan);
+}
+
+// With the volume of each channel and the song's pan, which most games leave alone.
+__attribute__((noinline)) static void apply_balance(Snd *snd, const SndPlayer *player, SndChannel *channel,
+                                                    unsigned level) {
+    unsigned pan = channel->pan;
     if (player->has_cuts && channel->part < SND_SONG_CHANNELS)
         level -= level * player->cuts[channel->part] >> 8;
     if (player->pan != SND_CENTRE) {
@@ -29,9 +36,16 @@ void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *cha
         level = level * ((left + right) >> 8) >> 8;
         pan = right ? snd_limit(right * 256 / (left + right), SND_RIGHT) : SND_LEFT;
     }
-    channel->applied_volume = channel->output_volume;
-    channel->level = level / 2;
-    snd_voice_set_level(snd->mixer, channel->voice, level, pan);
+    set_level(snd, channel, level, pan);
+}
+
+void snd_channel_apply_volume(Snd *snd, const SndPlayer *player, SndChannel *channel) {
+    unsigned volume = channel->applied_volume = channel->output_volume;
+    unsigned level = volume * channel->gain * player->level >> LEVEL_BITS;
+    if (SND_RARELY(player->has_cuts || player->pan != SND_CENTRE))
+        apply_balance(snd, player, channel, level);
+    else
+        set_level(snd, channel, level, channel->pan);
 }
 
 // An Amiga holds the sample still at period 0.
@@ -256,7 +270,7 @@ void snd_song_play(Snd *snd, unsigned number, const SndSong *song, const SndSong
     player->song = song;
     player->channels_end = player->channels + song->channels;
     snd->running_players |= 1 << number;
-    snd->baked_players |= (snd_song_baked(song) != NULL) << number;
+    snd->exact_players |= (snd_song_baked(song) || snd_song_gain(song) > SND_SAFE_SONG_GAIN) << number;
     if (options)
         player->options = *options;
     if (!player->options.priority)
@@ -275,7 +289,7 @@ void snd_song_stop(Snd *snd, unsigned number) {
     snd_player_close_channels(snd, player);
     player->song = NULL;
     snd->running_players &= ~(1 << number);
-    snd->baked_players &= ~(1 << number);
+    snd->exact_players &= ~(1 << number);
 }
 
 void snd_song_set_position(Snd *snd, unsigned number, unsigned order, unsigned row) {

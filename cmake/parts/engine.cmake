@@ -12,7 +12,9 @@ target_link_libraries(gbascope_frontend PUBLIC snd_native)
 find_program(GUEST_AR arm-none-eabi-ar HINTS $ENV{DEVKITARM}/bin REQUIRED)
 set(ENGINE_LIBRARY ${GUEST_DIR}/libsnd.a)
 file(GLOB MIXER_SOURCES CONFIGURE_DEPENDS engine/mix/*.S)
-guest_objects(engine_objects snd SOURCES ${ENGINE_SOURCES} ${MIXER_SOURCES} FLAGS -ffunction-sections)
+# Thumb code takes longer to save and reach the high registers than to use the stack, which is in IWRAM.
+guest_objects(engine_objects snd SOURCES ${ENGINE_SOURCES} ${MIXER_SOURCES}
+  FLAGS -ffunction-sections -ffixed-r8 -ffixed-r9 -ffixed-r10 -ffixed-r11)
 add_custom_command(OUTPUT ${ENGINE_LIBRARY}
   COMMAND ${CMAKE_COMMAND} -E rm -f ${ENGINE_LIBRARY}
   COMMAND ${GUEST_AR} rcsD ${ENGINE_LIBRARY} ${engine_objects}

@@ -2,6 +2,7 @@
 
 enum {
     UNITY_GAIN = 256,
+    NARROW_GAIN = 128,
     TURNS = 2,
     // When the list of runs fills, the headroom must be chosen before the frame's gains are all known.
     LEAST_GUESSED_HEADROOM = 2,
@@ -11,16 +12,14 @@ enum {
 _Static_assert(sizeof(SndRun) == SND_RUN_SIZE && offsetof(SndRun, gains) == SND_RUN_GAINS &&
                    offsetof(SndRun, from) == SND_RUN_FROM && offsetof(SndRun, to) == SND_RUN_TO &&
                    offsetof(SndMix, work) == SND_MIX_WORK && sizeof(SndVoice) == SND_VOICE_SIZE &&
-                   offsetof(SndVoice, cursor) == SND_VOICE_CURSOR &&
-                   offsetof(SndVoice, peak) == SND_VOICE_PEAK,
+                   offsetof(SndVoice, cursor) == SND_VOICE_CURSOR,
                "mix.h has the wrong offsets");
 #endif
 
 #define OUT_OF_LINE __attribute__((noinline)) static // or Thumb code runs out of registers
 
-static inline unsigned headroom_for(uint32_t peaks, unsigned headroom) {
-    unsigned left = peaks & 0xFFFF, right = peaks >> 16;
-    while ((left > right ? left : right) > (unsigned)UNITY_GAIN << headroom)
+static inline unsigned headroom_for(uint32_t peak, unsigned headroom) {
+    while (peak > (unsigned)UNITY_GAIN << headroom)
         headroom++;
     return headroom;
 }
@@ -29,7 +28,7 @@ static inline unsigned headroom_for(uint32_t peaks, unsigned headroom) {
 static void mix_runs(SndMixer *mixer, unsigned least_headroom) {
     SndMix *mix = &mixer->mix;
     if (mixer->headroom == SND_HEADROOM_UNKNOWN) {
-        mixer->headroom = headroom_for(mixer->peaks, least_headroom);
+        mixer->headroom = headroom_for(mixer->peak, least_headroom);
         snd_mix_clear(mix);
     }
     snd_mix_wide(mix, mixer->headroom);
@@ -39,27 +38,42 @@ static void mix_runs(SndMixer *mixer, unsigned least_headroom) {
 
 // Only the wide path can go on with another list.
 void snd_mixer_make_room(SndMixer *mixer) {
+    snd_mixer_note_peak(mixer);
     mix_runs(mixer, LEAST_GUESSED_HEADROOM);
 }
 
-OUT_OF_LINE void advance_voices(SndMixer *mixer, uint32_t voices) {
-    for (SndVoice *voice = mixer->voices; voices; voices >>= 1, voice++)
-        if (voices & 1)
-            snd_voice_advance(mixer, voice);
-}
-
-// Readies voices for the next frame, and returns those that have stopped.
-OUT_OF_LINE uint32_t renew_voices(SndMixer *mixer, uint32_t changed) {
+// Takes voices to the end of the frame and readies them for the next. Returns those that have stopped.
+OUT_OF_LINE uint32_t finish_voices(SndMixer *mixer, uint32_t voices) {
     uint32_t stopped = 0;
-    for (SndVoice *voice = mixer->voices; changed; changed >>= 1, voice++) {
-        if (changed & 1) {
+    for (SndVoice *voice = mixer->voices; voices; voices >>= 1, voice++) {
+        if (voices & 1) {
+            snd_voice_catch_up(mixer, voice);
             voice->cursor = 0;
-            snd_voice_set_peak(mixer, voice, voice->at ? voice->gains : 0);
             stopped |= (uint32_t)!voice->at << voice->number;
         }
     }
     mixer->active &= ~stopped;
     return stopped;
+}
+
+// A bit for each voice that is heard, in a half for each side; or all bits if a run is too loud or too high
+// for the narrow path. Each test of the gains is a carry.
+OUT_OF_LINE uint32_t voices_heard(const SndRun *run, const SndRun *end) {
+    enum { BOTH = 0x10001, CARRY_BIT = 8 };
+    uint32_t heard = 0;
+    for (; run != end; run++) {
+        uint32_t raised = run->gains + (NARROW_GAIN - 1) * BOTH;
+        if (run->gathers || raised >> CARRY_BIT & BOTH)
+            return UINT32_MAX;
+        heard |= ((raised >> (CARRY_BIT - 1)) & BOTH) << run->voice;
+    }
+    return heard;
+}
+
+// How many bits are set, up to 3.
+static inline unsigned count_few(uint32_t bits) {
+    uint32_t others = bits & (bits - 1);
+    return !others ? bits != 0 : others & (others - 1) ? 3 : 2;
 }
 
 static inline void mix_narrow_side(SndMixer *mixer, unsigned side, unsigned voices) {
@@ -72,15 +86,22 @@ static inline void mix_narrow_side(SndMixer *mixer, unsigned side, unsigned voic
     }
 }
 
+static inline bool try_narrow_path(SndMixer *mixer, unsigned most_voices) {
+    uint32_t heard = voices_heard(mixer->mix.runs, mixer->mix.end);
+    unsigned left = count_few(heard & 0xFFFF), right = count_few(heard >> 16);
+    if (left > most_voices || right > most_voices)
+        return false;
+    mixer->clipped = 0;
+    mix_narrow_side(mixer, 0, left);
+    mix_narrow_side(mixer, 1, right);
+    return true;
+}
+
 static inline void mix_frame(SndMixer *mixer, unsigned narrow_voices) {
     SndMix *mix = &mixer->mix;
-    unsigned left = mixer->heard & 0xFFFF, right = mixer->heard >> 16;
-    if (mixer->headroom == SND_HEADROOM_UNKNOWN && left <= narrow_voices && right <= narrow_voices) {
-        mixer->clipped = 0;
-        mix_narrow_side(mixer, 0, left);
-        mix_narrow_side(mixer, 1, right);
+    if (mixer->peak <= narrow_voices * NARROW_GAIN && mixer->headroom == SND_HEADROOM_UNKNOWN &&
+        try_narrow_path(mixer, narrow_voices))
         return;
-    }
     mixer->silent_frames[0] = mixer->silent_frames[1] = 0;
     mix_runs(mixer, 0);
     mixer->clipped = snd_mix_finish(mix, mixer->headroom);
@@ -91,16 +112,15 @@ uint32_t snd_mixer_end_frame(SndMixer *mixer, unsigned turn, unsigned narrow_voi
     SndMix *mix = &mixer->mix;
     mix->out = turn ? mixer->frames[0][1] : mixer->frames[0][0];
     uint32_t compressed = mixer->active & mixer->compressed;
-    uint32_t changed =
+    uint32_t skipped =
         snd_mix_play(mix, mixer->voices, mixer->active & ~compressed, mix->length) | compressed;
-    if (changed)
-        advance_voices(mixer, changed);
+    uint32_t stopped = skipped ? finish_voices(mixer, skipped) : 0;
     mix_frame(mixer, narrow_voices);
     if (snd_ramps_pending(&mixer->extra->ramps)) {
         snd_ramps_apply(&mixer->extra->ramps, mix->out, mix->length);
         mixer->silent_frames[0] = mixer->silent_frames[1] = 0;
     }
     mix->end = mix->runs;
-    mixer->now = mixer->decoded_words = mixer->extra->attacking = 0;
-    return changed ? renew_voices(mixer, changed) : 0;
+    mixer->now = mixer->decoded_words = mixer->peak = 0;
+    return stopped;
 }

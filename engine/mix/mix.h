@@ -19,8 +19,7 @@
 #define SND_VOICE_STEP 16
 #define SND_VOICE_CURSOR 20
 #define SND_VOICE_GAINS 24
-#define SND_VOICE_PEAK 28
-#define SND_VOICE_SIZE 40
+#define SND_VOICE_SIZE 36
 #define SND_RUN_GAINS 12
 #define SND_RUN_FROM 16
 #define SND_RUN_TO 18
@@ -75,15 +74,19 @@ typedef struct SndMix {
 #define SND_FAR
 #endif
 
+// In Thumb code in ROM, a call costs over 30 cycles and a branch that is taken 8.
+#define SND_INLINE __attribute__((always_inline)) static inline
+#define SND_RARELY(condition) __builtin_expect(!!(condition), 0)
+
 struct SndVoice;
 
 // Plays the `chosen` voices on to `until` and adds their runs. It skips any that has stopped, is paused,
-// would reach its `end` (unless that is null) or finds the list full. One whose gains are its peak is then
-// ready for the next frame, with a cursor of 0; the rest of the chosen are returned.
+// would reach its `end` (unless that is null) or finds the list full, and returns those. One that comes to
+// the end of the frame gets a cursor of 0, ready for the next.
 SND_FAR uint32_t snd_mix_play(SndMix *mix, struct SndVoice *voices, uint32_t chosen, unsigned until);
 
 // The narrow path mixes a whole side (0 is left) on which `voices` are heard: one or two, with no gain
-// above 128. Each is scaled to 8 bits before they are added.
+// above 128 and no run that gathers. Each is scaled to 8 bits before they are added.
 SND_FAR void snd_mix_narrow(SndMix *mix, unsigned side, unsigned voices);
 
 // The wide path mixes anything: clear, add as many lists of runs as need be, and finish. Sums have 16 bits,
@@ -92,5 +95,8 @@ SND_FAR void snd_mix_clear(SndMix *mix);
 SND_FAR void snd_mix_wide(SndMix *mix, unsigned headroom);
 // Returns how many groups of SND_CLIP_GROUP samples clip.
 SND_FAR unsigned snd_mix_finish(SndMix *mix, unsigned headroom);
+
+// Adds to each of `count` samples, which is at least 1, an offset that first moves by `slope`. It clips.
+SND_FAR void snd_mix_slope(int8_t *samples, unsigned count, int offset, int slope);
 
 #endif

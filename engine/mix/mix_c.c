@@ -44,8 +44,8 @@ static bool play(SndMix *mix, SndVoice *voice, unsigned until) {
         *mix->end++ = run_of(voice, until, steps);
     voice->at += steps;
     voice->phase = time % voice->period;
-    voice->cursor = voice->gains == voice->peak ? 0 : until;
-    return voice->gains == voice->peak;
+    voice->cursor = until == mix->length ? 0 : until;
+    return true;
 }
 
 uint32_t snd_mix_play(SndMix *mix, SndVoice *voices, uint32_t chosen, unsigned until) {
@@ -80,10 +80,14 @@ void snd_mix_wide(SndMix *mix, unsigned headroom) {
     }
 }
 
+static int8_t saturate(int value) {
+    return value < INT8_MIN ? INT8_MIN : value > INT8_MAX ? INT8_MAX : value;
+}
+
 static int8_t clip(uint32_t sum, unsigned headroom, bool *clips) {
     int value = (int16_t)(sum + (SILENCE >> headroom)) >> (8 - headroom);
     *clips |= value != (int8_t)value;
-    return value < INT8_MIN ? INT8_MIN : value > INT8_MAX ? INT8_MAX : value;
+    return saturate(value);
 }
 
 // The sides share a word, so a left sum that is clipped from below borrows one from the right.
@@ -99,4 +103,9 @@ unsigned snd_mix_finish(SndMix *mix, unsigned headroom) {
         clipped += clips;
     }
     return clipped;
+}
+
+void snd_mix_slope(int8_t *samples, unsigned count, int offset, int slope) {
+    for (; count; count--, samples++)
+        *samples = saturate(*samples + (offset += slope));
 }

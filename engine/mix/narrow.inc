@@ -122,8 +122,6 @@ function snd_mix_narrow
     mul a, t, gain
     sub last, bias, a, lsr #8
     add_edge SND_RUN_FROM, add
-    tst r10, #SND_RUN_GATHERS
-    bne .Lgather
     add source, source, #1
 
     // Single samples up to a word's boundary, then words, then single samples again.
@@ -188,18 +186,6 @@ function snd_mix_narrow
     subs bias, bias, #2
     bcs 1b
     b .Ltail
-
-    // Above the output rate every output sample has a step. `a` is the run's first sample in the lane.
-.Lgather:
-    add r8, lane, a
-    movs r10, r10, lsl #32 - SND_RUN_STEPS_BITS
-    beq .Lend_run
-1:  add time, time, stride
-    ldrb t, [source, time, lsr #SND_STEP_BITS]
-    scale_one
-    strb t, [r8, #1]!
-    subs r10, r10, #1 << (32 - SND_RUN_STEPS_BITS)
-    bne 1b
 
 .Lend_run:
     add_edge SND_RUN_TO, sub

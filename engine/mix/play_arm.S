@@ -64,11 +64,11 @@ function snd_mix_play
     ldr gains, [voice, #SND_VOICE_GAINS]
     cmp gains, #0
     stmiane run!, {at, start, period, gains, r10, steps}
-    ldr r9, [voice, #SND_VOICE_PEAK]
-    subs r9, r9, gains
+    ldr r9, [limit, #SND_MIX_LENGTH - SND_MIX_WORK]
+    subs r9, r9, until
     movne r9, until
     strh r9, [voice, #SND_VOICE_CURSOR]
-    biceq pending, pending, bit
+    bic pending, pending, bit
 
 .Lnext:
     add voice, voice, #SND_VOICE_SIZE

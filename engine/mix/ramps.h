@@ -12,7 +12,9 @@ enum { SND_MAX_JUMPS = 12 }; // in a frame; all that happens on one sample is on
 typedef struct SndJump {
     uint32_t time;
     int32_t fall[2];
-    int32_t attack[2]; // the first samples of the sounds that begin there
+    // The first samples of the sounds that begin there. They are played as they were recorded, but make up
+    // for a fall, so that one sound can run on into another.
+    int32_t attack[2];
 } SndJump;
 
 typedef struct SndRamps {
@@ -20,19 +22,19 @@ typedef struct SndRamps {
     int32_t remaining[2]; // from the last frame
     bool off;
     SndJump jumps[SND_MAX_JUMPS]; // in order of time
+    SndJump ignored;
 } SndRamps;
 
-// Notes that a voice's gains change while it gives a signed sample. Gains have the left in their low half.
-void snd_ramps_add_change(SndRamps *ramps, unsigned time, int value, uint32_t gains, uint32_t new_gains);
+// Finds or adds it. It is good until the next call.
+SndJump *snd_ramps_jump_at(SndRamps *ramps, unsigned time);
 
-static inline void snd_ramps_add_fall(SndRamps *ramps, unsigned time, int value, uint32_t gains) {
-    if (value && gains)
-        snd_ramps_add_change(ramps, time, value, gains, 0);
+// Adds a signed sample to a fall or an attack. `gains` has the left in its low half, and may be the
+// difference of two such words.
+static inline void snd_ramps_add(int32_t sides[2], int sample, uint32_t gains) {
+    int left = (int16_t)gains;
+    sides[0] += sample * left;
+    sides[1] += sample * ((int32_t)(gains - left) >> 16);
 }
-
-// Notes a rise that is a sound's own beginning. That is played as it was recorded, but it makes up for a
-// fall at the same time, so that one sound can run on into another.
-void snd_ramps_add_attack(SndRamps *ramps, unsigned time, int value, uint32_t gains);
 
 static inline bool snd_ramps_pending(const SndRamps *ramps) {
     return ramps->count | ramps->remaining[0] | ramps->remaining[1];

@@ -6,12 +6,13 @@
 enum { BLOCK_WORDS = SND_ADPCM_BLOCK / 4, MOST_DECODED = 4 * SND_DECODED_WORDS - 4 * SND_ADPCM_BLOCK };
 
 // Returns false if the voice would reach its end on the way.
-static bool play_run(SndMixer *mixer, SndVoice *voice, unsigned until) {
+SND_INLINE bool play_run(SndMixer *mixer, SndVoice *voice, unsigned until) {
     if (mixer->mix.end == mixer->mix.runs + SND_MAX_RUNS && voice->gains)
         snd_mixer_make_room(mixer);
-    if (!snd_mix_play(&mixer->mix, voice, 1, until))
-        voice->cursor = until;
-    return voice->cursor == until;
+    if (snd_mix_play(&mixer->mix, voice, 1, until))
+        return false;
+    voice->cursor = until;
+    return true;
 }
 
 static bool decode_run(SndMixer *mixer, SndVoice *voice, unsigned until) {
@@ -41,7 +42,7 @@ __attribute__((noinline)) static bool decode_runs(SndMixer *mixer, SndVoice *voi
     return decode_run(mixer, voice, until);
 }
 
-static inline bool play(SndMixer *mixer, SndVoice *voice, unsigned until) {
+SND_INLINE bool play(SndMixer *mixer, SndVoice *voice, unsigned until) {
     if (snd_voice_is_compressed(mixer, voice) && voice->gains)
         return decode_runs(mixer, voice, until);
     return play_run(mixer, voice, until);
@@ -56,7 +57,7 @@ static void wrap(SndVoice *voice) {
     }
 }
 
-__attribute__((noinline)) static void play_to_end(SndMixer *mixer, SndVoice *voice) {
+SND_INLINE void play_to_end(SndMixer *mixer, SndVoice *voice) {
     const uint8_t *end = voice->end;
     uint32_t time_left = (end - voice->at) * voice->period - voice->phase;
     voice->end = NULL;
@@ -64,13 +65,24 @@ __attribute__((noinline)) static void play_to_end(SndMixer *mixer, SndVoice *voi
     voice->end = end;
     while (voice->at && voice->at >= voice->end)
         wrap(voice);
-    if (!voice->at && voice->gains)
-        snd_ramps_add_fall(&mixer->extra->ramps, voice->cursor, snd_voice_sample(mixer, voice, end - 1),
-                           voice->gains);
+    if (voice->at || !voice->gains)
+        return;
+    mixer->gains -= voice->gains;
+    int last = snd_voice_sample(mixer, voice, end - 1);
+    if (last) {
+        snd_ramps_add(snd_ramps_jump_at(&mixer->extra->ramps, voice->cursor)->fall, last, voice->gains);
+        mixer->jump = NULL;
+    }
+}
+
+// This is quicker than trying, but misses an end that is only just reached.
+static inline bool surely_ends(const SndMixer *mixer, const SndVoice *voice) {
+    return (mixer->now - voice->cursor) * voice->step >> SND_STEP_BITS >= (uint32_t)(voice->end - voice->at);
 }
 
 void snd_voice_catch_up(SndMixer *mixer, SndVoice *voice) {
-    while (voice->cursor != mixer->now && voice->at && !voice->paused && !play(mixer, voice, mixer->now))
-        play_to_end(mixer, voice);
+    while (voice->at && !voice->paused && voice->cursor != mixer->now)
+        if (surely_ends(mixer, voice) || !play(mixer, voice, mixer->now))
+            play_to_end(mixer, voice);
     voice->cursor = mixer->now;
 }

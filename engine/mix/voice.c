@@ -3,7 +3,9 @@
 #include "engine/adpcm.h"
 #include "engine/ratio.h"
 
-enum { SILENCE = 128, NARROW_GAIN = 128, METER_SAMPLES = 8, METER_STRIDE = 7 };
+enum { SILENCE = 128, METER_SAMPLES = 8, METER_STRIDE = 7 };
+
+_Static_assert(SND_TIME_BITS + SND_STEP_BITS == SND_RECIPROCAL_BITS, "a step is a period's reciprocal");
 
 // A period this near to one output sample, which is 0.05 cents, is taken for it. A rate in whole hertz is
 // never quite the console's, and the voice would otherwise repeat or drop a sample now and then.
@@ -25,70 +27,42 @@ static uint32_t greater(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-// For each side, 1 if it is heard and 5 if it is too loud for the narrow path. Each test is a carry.
-static uint32_t weight(uint32_t gains) {
-    enum { BOTH = 0x10001, CARRY_BIT = 9, CARRY = 1 << CARRY_BIT };
-    uint32_t heard = gains + (CARRY - 1) * BOTH, loud = heard - NARROW_GAIN * BOTH;
-    return (heard >> CARRY_BIT & BOTH) + 4 * (loud >> CARRY_BIT & BOTH);
-}
-
-void snd_voice_set_peak(SndMixer *mixer, SndVoice *voice, uint32_t peak) {
-    if (peak == voice->peak)
-        return;
-    mixer->peaks += peak - voice->peak;
-    mixer->heard += weight(peak) - weight(voice->peak);
-    voice->peak = peak;
-}
-
-// Notes that the voice plays from now on with its present gains.
-static void mark_heard(SndMixer *mixer, SndVoice *voice) {
-    if (!voice->at || voice->number == SND_MIXER_VOICES)
-        return;
-    uint32_t earlier = mixer->now ? voice->peak : 0;
-    snd_voice_set_peak(mixer, voice,
-                       greater(earlier & 0xFFFF, voice->gains & 0xFFFF) |
-                           greater(earlier >> 16, voice->gains >> 16) << 16);
-    mixer->active |= 1u << voice->number;
-}
-
-__attribute__((noinline)) static int decode_sample(const SndSample *sample, uint32_t position) {
-    uint32_t block[SND_ADPCM_BLOCK / 4];
+__attribute__((noinline)) static int decode_sample(const SndMixer *mixer, const SndVoice *voice,
+                                                   const uint8_t *address) {
+    const SndSample *sample = mixer->extra->compressed[voice->number];
+    uint32_t position = address - sample->data, block[SND_ADPCM_BLOCK / 4];
     snd_adpcm_decode((const SndAdpcmBlock *)sample->data + position / SND_ADPCM_BLOCK, 1, block);
     return ((const uint8_t *)block)[position % SND_ADPCM_BLOCK];
 }
 
+SND_INLINE int sample_at(const SndMixer *mixer, const SndVoice *voice, const uint8_t *address) {
+    return (snd_voice_is_compressed(mixer, voice) ? decode_sample(mixer, voice, address) : *address) -
+           SILENCE;
+}
+
 int snd_voice_sample(const SndMixer *mixer, const SndVoice *voice, const uint8_t *address) {
-    if (!snd_voice_is_compressed(mixer, voice))
-        return *address - SILENCE;
-    const SndSample *sample = mixer->extra->compressed[voice->number];
-    return decode_sample(sample, address - sample->data) - SILENCE;
+    return sample_at(mixer, voice, address);
 }
 
 // What the voice gives at this moment, before its gains; 0 if nothing.
-static inline int present_sample(const SndMixer *mixer, const SndVoice *voice) {
-    return voice->at && !voice->paused ? snd_voice_sample(mixer, voice, voice->at) : 0;
+SND_INLINE int present_sample(const SndMixer *mixer, const SndVoice *voice) {
+    return voice->at && !voice->paused ? sample_at(mixer, voice, voice->at) : 0;
 }
 
-static void ramp_fall(SndMixer *mixer, int sample, uint32_t gains) {
-    snd_ramps_add_fall(&mixer->extra->ramps, mixer->now, sample, gains);
+SND_INLINE SndJump *present_jump(SndMixer *mixer) {
+    if (SND_RARELY(!mixer->jump))
+        mixer->jump = snd_ramps_jump_at(&mixer->extra->ramps, mixer->now);
+    return mixer->jump;
 }
 
-static void note_attack(SndMixer *mixer, const SndVoice *voice) {
-    SndMixerExtra *extra = mixer->extra;
-    extra->attacking = (extra->attack_time == mixer->now ? extra->attacking : 0) | 1u << voice->number;
-    extra->attack_time = mixer->now;
-    snd_ramps_add_attack(&extra->ramps, mixer->now, present_sample(mixer, voice), voice->gains);
+SND_INLINE void ramp_fall(SndMixer *mixer, int sample, uint32_t gains) {
+    if (sample && gains)
+        snd_ramps_add(present_jump(mixer)->fall, sample, gains);
 }
 
-// A volume that is set on a sound's first sample is part of its attack.
-static void ramp_change(SndMixer *mixer, const SndVoice *voice, int sample, uint32_t gains) {
-    SndMixerExtra *extra = mixer->extra;
-    if (extra->attacking >> voice->number & 1 && extra->attack_time == mixer->now) {
-        snd_ramps_add_attack(&extra->ramps, mixer->now, -sample, voice->gains);
-        snd_ramps_add_attack(&extra->ramps, mixer->now, sample, gains);
-    } else {
-        snd_ramps_add_change(&extra->ramps, mixer->now, sample, voice->gains, gains);
-    }
+SND_INLINE void ramp_attack(SndMixer *mixer, int sample, uint32_t gains) {
+    if (sample && gains)
+        snd_ramps_add(present_jump(mixer)->attack, sample, gains);
 }
 
 void snd_voice_queue_loop(SndVoice *voice, const SndSample *sample) {
@@ -103,54 +77,64 @@ void snd_voice_queue_once(SndVoice *voice, const SndSample *sample) {
 }
 
 void snd_voice_start(SndMixer *mixer, SndVoice *voice, const SndSample *sample, uint32_t from) {
-    snd_voice_stop(mixer, voice);
-    if (sample->compressed) {
+    if (voice->at)
+        snd_voice_stop(mixer, voice);
+    uint32_t end = sample->end, bit = 1u << voice->number;
+    if (SND_RARELY(from >= end))
+        return;
+    mixer->compressed &= ~bit;
+    voice->paused = false;
+    if (SND_RARELY(sample->compressed)) {
         if (voice->number == SND_MIXER_VOICES)
             return;
-        mixer->compressed |= 1u << voice->number;
+        mixer->compressed |= bit;
         mixer->extra->compressed[voice->number] = sample;
     }
     voice->at = sample->data + from;
-    voice->end = sample->data + sample->end;
+    voice->end = sample->data + end;
     voice->phase = 0;
+    voice->cursor = mixer->now;
     snd_voice_queue_loop(voice, sample);
-    mark_heard(mixer, voice);
-    if (from)
-        ramp_fall(mixer, -present_sample(mixer, voice), voice->gains);
-    else
-        note_attack(mixer, voice);
+    mixer->active |= bit;
+    mixer->gains += voice->gains;
+    int first = sample_at(mixer, voice, voice->at);
+    if (SND_RARELY(from)) {
+        ramp_fall(mixer, -first, voice->gains);
+    } else {
+        mixer->attacking |= bit;
+        ramp_attack(mixer, first, voice->gains);
+    }
 }
 
 void snd_voice_stop(SndMixer *mixer, SndVoice *voice) {
     snd_voice_advance(mixer, voice);
-    if (voice->at)
-        ramp_fall(mixer, present_sample(mixer, voice), voice->gains);
+    if (!voice->at)
+        return;
+    ramp_fall(mixer, present_sample(mixer, voice), voice->gains);
+    mixer->gains -= voice->gains;
     voice->at = NULL;
-    voice->paused = false;
-    mixer->compressed &= ~(1u << voice->number);
+}
+
+void snd_voice_stretch_phase(SndMixer *mixer, SndVoice *voice, uint32_t period) {
+    snd_voice_advance(mixer, voice);
+    uint32_t fraction = (voice->phase >> 8) * voice->step >> (SND_TIME_BITS + SND_STEP_BITS - 8 - 8);
+    voice->phase = (period >> 8) * fraction;
 }
 
 void snd_voice_set_period(SndMixer *mixer, SndVoice *voice, uint32_t period) {
-    uint32_t limited =
-        period > SND_LONGEST_PERIOD ? SND_LONGEST_PERIOD : greater(period, SND_SHORTEST_PERIOD);
-    if (limited - (SND_ONE_SAMPLE - NEAR_UNISON) <= 2 * NEAR_UNISON)
-        limited = SND_ONE_SAMPLE;
-    if (limited == voice->period)
-        return;
-    snd_voice_advance(mixer, voice);
-    if (voice->phase) {
-        uint32_t fraction = (voice->phase >> 8) * voice->step >> (SND_TIME_BITS + SND_STEP_BITS - 8 - 8);
-        voice->phase = (limited >> 8) * fraction;
-    }
-    voice->period = limited;
-    voice->step = snd_ratio(1 << SND_TIME_BITS, SND_STEP_BITS, limited);
+    if (SND_RARELY(period - SND_SHORTEST_PERIOD > SND_LONGEST_PERIOD - SND_SHORTEST_PERIOD))
+        period = period < SND_SHORTEST_PERIOD ? SND_SHORTEST_PERIOD : SND_LONGEST_PERIOD;
+    if (period - (SND_ONE_SAMPLE - NEAR_UNISON) <= 2 * NEAR_UNISON)
+        period = SND_ONE_SAMPLE;
+    if (period != voice->period)
+        snd_voice_set_rate(mixer, voice, period, snd_reciprocal(period));
 }
 
 // Each side's gain moves by -2 to 1, as in a slow fade. The output then moves by no more than a ramp's one
 // level.
-static inline bool is_slight_change(uint32_t gains, uint32_t new_gains) {
+static inline bool is_slight_change(uint32_t rise) {
     enum { BOTH = 0x10001 };
-    return !((new_gains + 2 * BOTH - gains) & ~(3u * BOTH));
+    return !((rise + 2 * BOTH) & ~(3u * BOTH));
 }
 
 void snd_voice_set_level(SndMixer *mixer, SndVoice *voice, unsigned level, unsigned pan) {
@@ -158,12 +142,21 @@ void snd_voice_set_level(SndMixer *mixer, SndVoice *voice, unsigned level, unsig
     uint32_t gains = (level * (256 - right) + 0x8000) >> 16 | ((level * right + 0x8000) & 0xFFFF0000);
     if (gains == voice->gains || voice->number == SND_MIXER_VOICES)
         return;
-    snd_voice_advance(mixer, voice);
-    int sample = is_slight_change(voice->gains, gains) ? 0 : present_sample(mixer, voice);
-    if (sample)
-        ramp_change(mixer, voice, sample, gains);
+    if (voice->at)
+        snd_voice_advance(mixer, voice);
+    uint32_t rise = gains - voice->gains;
     voice->gains = gains;
-    mark_heard(mixer, voice);
+    if (!voice->at)
+        return;
+    mixer->gains += rise;
+    if (is_slight_change(rise))
+        return;
+    // A volume that is set on a sound's first sample is part of its attack.
+    int sample = present_sample(mixer, voice);
+    if (mixer->attacking >> voice->number & 1)
+        ramp_attack(mixer, sample, rise);
+    else
+        ramp_fall(mixer, -sample, rise);
 }
 
 void snd_voice_pause(SndMixer *mixer, SndVoice *voice, bool paused) {
@@ -178,10 +171,10 @@ void snd_voice_move(SndMixer *mixer, SndVoice *to, SndVoice *from) {
     snd_voice_advance(mixer, from);
     SndVoice moved = *from;
     moved.number = to->number;
-    moved.peak = to->peak;
     moved.gains = 0;
     *to = moved;
-    mark_heard(mixer, to);
+    mixer->active |= 1u << to->number;
+    mixer->compressed &= ~(1u << to->number);
     snd_voice_stop(mixer, from);
 }
 

@@ -19,12 +19,15 @@ function snd_mix_clear
     push {r4-r11, lr}
     ldr r1, [r0, #SND_MIX_LENGTH]
     add r0, r0, #SND_MIX_WORK
-    cmp r1, #3 * SND_MAX_FRAME / 4
+    // A lane has the words of a quarter of the longest frame.
+    cmp r1, #2 * SND_MAX_FRAME / 4
+    sub r1, r1, #3 * SND_MAX_FRAME / 4
+    teq r1, #0 // keeps the carry
     mov r1, #0
     bl snd_mix_fill_lane
     bl snd_mix_fill_lane
-    bl snd_mix_fill_lane
-    blhi snd_mix_fill_lane
+    blcs snd_mix_fill_lane
+    blpl snd_mix_fill_lane
     pop {r4-r11, lr}
     bx lr
 end_function snd_mix_clear

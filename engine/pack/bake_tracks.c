@@ -69,56 +69,85 @@ unsigned bake_assign_voices(Take *take) {
 
 // Tracks.
 
-static void add_with(Commands *track, SndCommand command, uint32_t operand) {
-    commands_add(track, command | operand << 8);
+static bool is_wait(unsigned command) {
+    return command >= SND_DO_WAIT && command <= LONGEST_WAIT;
 }
 
-// Ends a tick. One that had no commands lengthens the wait before it.
+static uint8_t *last_command(const Commands *track) {
+    return track->count ? track->items[track->count - 1].bytes : NULL;
+}
+
+// A tick on which nothing happens lengthens the wait before it.
 static void add_wait(Commands *track) {
-    Command *last = track->count ? &track->items[track->count - 1] : NULL;
-    if (last && *last >= SND_DO_WAIT && *last < LONGEST_WAIT)
+    uint8_t *last = last_command(track);
+    if (last && is_wait(*last) && *last < LONGEST_WAIT)
         ++*last;
     else
         commands_add(track, SND_DO_WAIT);
 }
 
 static void add_end(Commands *track) {
-    while (track->count && track->items[track->count - 1] >= SND_DO_WAIT &&
-           track->items[track->count - 1] <= LONGEST_WAIT)
+    while (track->count && is_wait(*last_command(track)))
         track->count--;
     commands_add(track, SND_DO_END);
-}
-
-static bool fits_byte(int value) {
-    return value >= INT8_MIN && value <= INT8_MAX;
 }
 
 static int in_units(int change, int unit) {
     return (int)lround((double)change / unit);
 }
 
-// A slide need only come within half a bend.
-static void add_pitch(VoiceWriter *writer, int pitch, Commands *track) {
-    int change = pitch - writer->pitch, bends = in_units(change, SND_BAKED_BEND);
-    int semitones = in_units(change, SND_BAKED_SEMITONE);
-    if (abs(change) <= SND_BAKED_BEND / 2)
-        return;
-    if (abs(change - semitones * SND_BAKED_SEMITONE) <= SND_BAKED_BEND / 2 && fits_byte(semitones)) {
-        add_with(track, SND_DO_TRANSPOSE, (uint8_t)semitones);
-        writer->pitch += semitones * SND_BAKED_SEMITONE;
-    } else if (fits_byte(bends)) {
-        add_with(track, SND_DO_BEND, (uint8_t)bends);
-        writer->pitch += bends * SND_BAKED_BEND;
-    } else {
-        add_with(track, SND_DO_PITCH, pitch);
-        writer->pitch = pitch;
-    }
+// All that a voice does on one tick.
+typedef struct Change {
+    unsigned parts; // SndChanges
+    int pitch;      // the difference
+} Change;
+
+// A slide need only come within half a bend, and a whole number of semitones takes the least room.
+static int rough_pitch_change(int change) {
+    int semitones = in_units(change, SND_BAKED_SEMITONE) * SND_BAKED_SEMITONE;
+    return abs(change - semitones) <= SND_BAKED_BEND / 2 ? semitones
+                                                         : in_units(change, SND_BAKED_BEND) * SND_BAKED_BEND;
 }
 
-static void add_setting(Commands *track, SndCommand command, int *setting, int value) {
-    if (*setting != value)
-        add_with(track, command, value);
+static void update(Change *change, SndChange part, int *setting, int value) {
+    change->parts |= *setting != value ? part : 0;
     *setting = value;
+}
+
+static void add_operands(const VoiceWriter *writer, Change change, Command *command) {
+    double offset = writer->note->offset * writer->instruments[writer->note->instrument].ratio;
+    const struct {
+        SndChange part;
+        int value;
+    } operands[] = {
+        {SND_CHANGE_OFFSET, (int)fmin(round(offset), SND_MAX_SAMPLE_LENGTH - 1)},
+        {SND_CHANGE_INSTRUMENT, writer->instrument},
+        {SND_CHANGE_CHANNEL, writer->channel},
+        {SND_CHANGE_PAN, writer->pan},
+        {SND_CHANGE_SEMITONES, (change.pitch - (int8_t)change.pitch) / SND_BAKED_SEMITONE},
+        {SND_CHANGE_TUNE, change.pitch},
+        {SND_CHANGE_LEVEL, writer->level},
+    };
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (change.parts & operands[i].part)
+            command_extend(command, operands[i].value, operands[i].part == SND_CHANGE_OFFSET ? 3 : 1);
+}
+
+static void add_change(const VoiceWriter *writer, Change change, Commands *track) {
+    int8_t tune = (int8_t)change.pitch;
+    change.parts |= (tune ? SND_CHANGE_TUNE : 0) | (change.pitch != tune ? SND_CHANGE_SEMITONES : 0);
+    if (!change.parts) {
+        add_wait(track);
+    } else if (change.parts == SND_CHANGE_LEVEL) {
+        commands_add(track, SND_DO_LEVEL + writer->level);
+    } else if (change.parts == SND_CHANGE_TUNE) {
+        commands_add(track, SND_DO_NUDGE + SND_NUDGE_ZERO + change.pitch / SND_BAKED_BEND);
+    } else {
+        bool is_long = SND_DO_CHANGE + change.parts > UINT8_MAX;
+        Command *command = commands_add(track, is_long ? SND_DO_LONG_CHANGE : SND_DO_CHANGE + change.parts);
+        command_extend(command, change.parts, is_long);
+        add_operands(writer, change, command);
+    }
 }
 
 // It is measured from the instrument's own, so that whole semitones stay whole when they are rounded.
@@ -134,24 +163,15 @@ static int level_of(const VoiceWriter *writer, TakeMoment moment) {
     return (int)((moment.level * SND_BAKED_FULL_LEVEL + writer->loudest / 2) / writer->loudest);
 }
 
-static void add_start(VoiceWriter *writer, Commands *track) {
+static Change start_note(VoiceWriter *writer) {
     const TakeNote *note = writer->note;
-    const BakedInstrument *instrument = &writer->instruments[note->instrument];
-    int pitch = pitch_of(writer, note->moments[0]), own = (int)instrument->pitch;
-    int semitones = MAX(INT8_MIN, MIN(INT8_MAX, in_units(pitch - own, SND_BAKED_SEMITONE)));
-    add_setting(track, SND_DO_CHANNEL, &writer->channel, note->channel);
-    add_setting(track, SND_DO_PAN, &writer->pan, note->moments[0].pan);
-    add_setting(track, SND_DO_INSTRUMENT, &writer->instrument, note->instrument);
-    add_with(track, SND_DO_NOTE, (uint8_t)semitones);
-    writer->pitch = own + semitones * SND_BAKED_SEMITONE;
-    if (pitch != writer->pitch && fits_byte(pitch - writer->pitch)) {
-        add_with(track, SND_DO_TUNE, (uint8_t)(pitch - writer->pitch));
-        writer->pitch = pitch;
-    }
-    add_pitch(writer, pitch, track);
-    if (note->offset)
-        add_with(track, SND_DO_START,
-                 MIN((uint32_t)lround(note->offset * instrument->ratio), SND_MAX_SAMPLE_LENGTH - 1));
+    writer->pitch = pitch_of(writer, note->moments[0]);
+    Change change = {SND_CHANGE_START | (note->offset ? SND_CHANGE_OFFSET : 0),
+                     writer->pitch - (int)writer->instruments[note->instrument].pitch};
+    update(&change, SND_CHANGE_CHANNEL, &writer->channel, note->channel);
+    update(&change, SND_CHANGE_PAN, &writer->pan, note->moments[0].pan);
+    update(&change, SND_CHANGE_INSTRUMENT, &writer->instrument, note->instrument);
+    return change;
 }
 
 // The value to play, which is the present one if it is near enough and the wanted one is about to change
@@ -163,24 +183,17 @@ static int lag(int present, int wanted, int next, int slack) {
 static void add_moment(VoiceWriter *writer, uint32_t index, Commands *track) {
     const TakeNote *note = writer->note;
     TakeMoment moment = note->moments[index], next = note->moments[MIN(index + 1, note->length - 1)];
+    Change change = index ? (Change){0} : start_note(writer);
     int pitch = lag(writer->pitch, pitch_of(writer, moment), pitch_of(writer, next), PITCH_SLACK);
-    int level = lag(writer->level, level_of(writer, moment), level_of(writer, next),
-                    writer->level / LEVEL_SLACK_SHARE);
-    int nudge =
-        abs(pitch - writer->pitch) > SND_BAKED_BEND / 2 ? in_units(pitch - writer->pitch, SND_BAKED_BEND) : 0;
-    if (level)
-        add_setting(track, SND_DO_PAN, &writer->pan, lag(writer->pan, moment.pan, next.pan, PAN_SLACK));
-    if (level == writer->level && nudge && nudge >= -SND_NUDGE_ZERO && nudge < SND_NUDGE_ZERO) {
-        commands_add(track, SND_DO_NUDGE + SND_NUDGE_ZERO + nudge);
-        writer->pitch += nudge * SND_BAKED_BEND;
-        return;
-    }
-    add_pitch(writer, pitch, track);
-    if (level == writer->level)
-        add_wait(track);
-    else
-        commands_add(track, SND_DO_LEVEL + level);
-    writer->level = level;
+    int slide = rough_pitch_change(pitch - writer->pitch);
+    writer->pitch += slide;
+    change.pitch += slide;
+    update(&change, SND_CHANGE_LEVEL, &writer->level,
+           lag(writer->level, level_of(writer, moment), level_of(writer, next),
+               writer->level / LEVEL_SLACK_SHARE));
+    if (writer->level)
+        update(&change, SND_CHANGE_PAN, &writer->pan, lag(writer->pan, moment.pan, next.pan, PAN_SLACK));
+    add_change(writer, change, track);
 }
 
 // The voice's note that starts on this tick, if any.
@@ -194,6 +207,27 @@ static const TakeNote *take_note(VoiceWriter *writer, uint32_t tick) {
     return found;
 }
 
+void bake_begin_voice(VoiceWriter *writer) {
+    const Take *take = writer->take;
+    const TakeNote *first = NULL;
+    writer->steady = SND_CHANGE_CHANNEL | SND_CHANGE_PAN;
+    for (const TakeNote *note = take->notes; note < take->notes + take->note_count; note++) {
+        for (uint32_t i = 0; note->voice == writer->voice && i < note->length; i++) {
+            first = first ? first : note;
+            writer->steady &= ~((note->channel != first->channel ? SND_CHANGE_CHANNEL : 0) |
+                                (note->moments[i].pan != first->moments[0].pan ? SND_CHANGE_PAN : 0));
+        }
+    }
+    writer->channel = first ? first->channel : 0;
+    writer->pan = first ? first->moments[0].pan : 0;
+}
+
+static void forget_settings(VoiceWriter *writer) {
+    writer->instrument = writer->level = UNKNOWN;
+    writer->channel = writer->steady & SND_CHANGE_CHANNEL ? writer->channel : UNKNOWN;
+    writer->pan = writer->steady & SND_CHANGE_PAN ? writer->pan : UNKNOWN;
+}
+
 // A track can be entered by a jump, or from the song's end. So it takes nothing for granted at its first
 // note, and stops a voice that should be silent.
 void bake_voice_track(VoiceWriter *writer, uint32_t first, uint32_t end, Commands *track) {
@@ -203,13 +237,13 @@ void bake_voice_track(VoiceWriter *writer, uint32_t first, uint32_t end, Command
         bool ends = writer->note && tick >= writer->note->start + writer->note->length;
         if (starting) {
             if (!settled)
-                writer->instrument = writer->channel = writer->level = writer->pan = UNKNOWN;
+                forget_settings(writer);
             settled = true;
             writer->note = starting;
-            add_start(writer, track);
         } else if (ends || (tick == first && !writer->note)) {
             writer->note = NULL;
             commands_add(track, SND_DO_STOP);
+            continue;
         }
         if (writer->note)
             add_moment(writer, tick - writer->note->start, track);
@@ -222,12 +256,15 @@ void bake_voice_track(VoiceWriter *writer, uint32_t first, uint32_t end, Command
 void bake_conductor_track(const Take *take, uint32_t first, uint32_t end, Commands *track) {
     int tempo = UNKNOWN, row = 0;
     for (const TakeTick *tick = take->ticks + first; tick < take->ticks + end; tick++) {
-        add_setting(track, SND_DO_PITCH, &tempo, tick->tempo);
-        Command *last = &track->items[track->count - 1];
+        if (tick->tempo != tempo)
+            command_extend(commands_add(track, SND_DO_TEMPO), tick->tempo, 2);
+        tempo = tick->tempo;
+        uint8_t *last = last_command(track);
         if (tick->begins_row) {
-            add_setting(track, SND_DO_INSTRUMENT, &row, tick->row);
-            commands_add(track, SND_DO_LEVEL);
-            row++;
+            if (tick->row != row)
+                command_extend(commands_add(track, SND_DO_ROW_NUMBER), tick->row, 1);
+            commands_add(track, SND_DO_ROW);
+            row = tick->row + 1;
         } else if (*last < LONGEST_ROW) {
             ++*last;
         } else {

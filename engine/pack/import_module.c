@@ -22,8 +22,9 @@ typedef struct Baker {
     Take take;
     Band band;
     unsigned voices;
-    unsigned loudest;  // the highest level of any note, and at least 1
-    uint16_t *changes; // on each tick, in all notes
+    unsigned loudest;                         // the highest level of any note, and at least 1
+    VoiceWriter writers[SND_MAX_SONG_VOICES]; // as they begin
+    uint16_t *changes;                        // on each tick, in all notes
     SndSegment *segments;
     size_t segment_count;
     Buffer lists;
@@ -129,9 +130,7 @@ static size_t write_segments(Baker *baker, size_t most_changes) {
     forget_segments(baker);
     const Take *take = &baker->take;
     VoiceWriter writers[SND_MAX_SONG_VOICES];
-    for (unsigned voice = 0; voice < baker->voices; voice++)
-        writers[voice] = (VoiceWriter){
-            .take = take, .instruments = baker->band.instruments, .loudest = baker->loudest, .voice = voice};
+    memcpy(writers, baker->writers, sizeof writers);
     baker->segments = memory_allocate(MAX_SEGMENTS, sizeof *baker->segments);
     size_t tune = 0, pass = 0;
     for (uint32_t first = 0, end; first < take->tick_count; first = end) {
@@ -152,6 +151,13 @@ static size_t write_segments(Baker *baker, size_t most_changes) {
 // They are as short as the room allows.
 static bool choose_segments(Baker *baker, Error *error) {
     survey_notes(baker);
+    for (unsigned voice = 0; voice < baker->voices; voice++) {
+        baker->writers[voice] = (VoiceWriter){.take = &baker->take,
+                                              .instruments = baker->band.instruments,
+                                              .loudest = baker->loudest,
+                                              .voice = voice};
+        bake_begin_voice(&baker->writers[voice]);
+    }
     size_t least = write_segments(baker, SIZE_MAX), most_changes = FEWEST_CHANGES;
     if (least == SIZE_MAX)
         return error_set(error, "%s: plays for too long before it repeats", baker->file->path);
@@ -177,10 +183,15 @@ static Resource *store_song(Baker *baker) {
                          .list_count = baker->lists.size / (1 + baker->voices) / SND_BAKED_OFFSET_SIZE,
                          .hertz = baker->band.hertz,
                          .size = baker->store.bytes.size};
+    for (unsigned voice = 0; voice < baker->voices; voice++) {
+        head.channels[voice] = baker->writers[voice].channel;
+        head.pans[voice] = baker->writers[voice].pan;
+    }
     buffer_append(&song.bytes, &head, sizeof head);
     buffer_link(&song.bytes, offsetof(SndBakedSong, instruments), sizeof head);
     band_store(&baker->band, baker->file->name, baker->builder, &song);
-    buffer_extend(&baker->store.bytes, SND_BAKED_LONGEST_COMMAND);
+    for (int i = 0; i < SND_BAKED_LONGEST_COMMAND; i++)
+        buffer_append(&baker->store.bytes, &(uint8_t){SND_DO_END}, 1);
     append_part(&song.bytes, offsetof(SndBakedSong, segments), baker->segments,
                 baker->segment_count * sizeof(SndSegment));
     append_part(&song.bytes, offsetof(SndBakedSong, lists), baker->lists.data, baker->lists.size);

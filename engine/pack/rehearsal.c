@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +56,8 @@ static Rehearsal *rehearsal_create(const Resource *song, unsigned master_volume)
     rehearsal->song->gain = SND_FULL_VOLUME;
     snd_reset(&rehearsal->snd, &rehearsal->mixer, rehearsal_rate);
     snd_set_limiter(&rehearsal->snd, false);
+    // A ramp can double a peak. But to clip it only brings the output nearer to the song.
+    snd_set_ramps(&rehearsal->snd, false);
     snd_set_master_volume(&rehearsal->snd, master_volume);
     return rehearsal;
 }
@@ -107,18 +110,7 @@ static int peak_at(const Resource *song, unsigned gain, int most) {
     return peak;
 }
 
-// An Amiga's song that does not fit at full gain gets the gain of the mixer's narrow path, which costs half.
-// It cannot clip there, but two square waves can lie flat along the end of the range, which looks the same.
-static unsigned amiga_gain(const Resource *song) {
-    if (peak_at(song, SND_FULL_VOLUME, HIGHEST_PEAK + 1) <= HIGHEST_PEAK)
-        return SND_FULL_VOLUME;
-    bool touches = peak_at(song, SND_SAFE_SONG_GAIN, INT8_MAX) >= INT8_MAX;
-    return touches ? SND_SAFE_SONG_GAIN * HIGHEST_PEAK / -INT8_MIN : SND_SAFE_SONG_GAIN;
-}
-
-unsigned rehearsal_gain(const Resource *song) {
-    if (((const SndSong *)song->bytes.data)->flags & SND_SONG_AMIGA)
-        return amiga_gain(song);
+static unsigned fitting_gain(const Resource *song) {
     unsigned gain = TRIAL_GAIN;
     int peak = peak_at(song, gain, INT8_MAX);
     if (peak >= INT8_MAX) {
@@ -126,4 +118,15 @@ unsigned rehearsal_gain(const Resource *song) {
         peak = peak_at(song, gain, INT8_MAX);
     }
     return MIN(gain * HIGHEST_PEAK / MAX(peak, 1), SND_FULL_VOLUME);
+}
+
+// An Amiga's song gets the gain of the mixer's narrow path, which costs half, if that makes it less than 3 dB
+// quieter. It cannot clip there, but two square waves can lie flat along the end of the range, which looks
+// the same.
+unsigned rehearsal_gain(const Resource *song) {
+    unsigned gain = fitting_gain(song);
+    if (!(((const SndSong *)song->bytes.data)->flags & SND_SONG_AMIGA) || gain > SND_SAFE_SONG_GAIN * M_SQRT2)
+        return gain;
+    bool touches = peak_at(song, SND_SAFE_SONG_GAIN, INT8_MAX) >= INT8_MAX;
+    return touches ? SND_SAFE_SONG_GAIN * HIGHEST_PEAK / -INT8_MIN : SND_SAFE_SONG_GAIN;
 }

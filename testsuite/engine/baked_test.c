@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "engine/pack/pack.h"
+#include "engine/parts.h"
 #include "testsuite/engine/comparison.h"
 #include "testsuite/engine/module.h"
 #include "testsuite/engine/rig.h"
@@ -198,6 +199,22 @@ TEST(a_mod_of_more_than_eight_channels_is_baked) {
     Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(media_get("x.mod")), NULL);
     ck_assert_int_ge(rig_level(snd, 2), 60);
+}
+
+// The mixer would read past the end of a sample if a step were high, and would jitter if it were far too low.
+TEST(every_pitch_has_its_period_and_step) {
+    Snd *snd = rig_create();
+    snd_song_play(snd, 0, song_of(module_xm(2, 4, "0.0: 49 1 0 0")), NULL);
+    SndChannel *channel = snd->players[0].channels;
+    for (unsigned pitch = 0; pitch <= SND_BAKED_LOWEST_PITCH; pitch++) {
+        channel->output_period = pitch;
+        snd_baked_apply_pitch(snd, snd->players, channel);
+        double period = channel->voice->period, step = channel->voice->step;
+        double cents = 1200 * (log2(period / SND_SHORTEST_PERIOD) - (double)pitch / SND_BAKED_OCTAVE);
+        double inverse = exp2(SND_TIME_BITS + SND_STEP_BITS) / period;
+        if (fabs(cents) > 0.1 || step > inverse || step < inverse * 0.9999 - 1)
+            ck_abort_msg("pitch %u has period %.0f and step %.0f", pitch, period, step);
+    }
 }
 
 TEST(damaged_commands_do_no_harm) {

@@ -76,11 +76,11 @@ LOOP_TEST(eight_panned_voices_cost_less_than_maxmod, 0, COUNT_OF(periods)) {
                         note >= 254 ? 0.5 : 1);
 }
 
-// Its first row is loud enough that it does not get the full gain.
+// Its first row is loud enough that it would gain little by another path.
 TEST(an_amiga_song_takes_the_narrow_path) {
     const char *cells =
-        "0.0: 428 3 0, 0.3: 428 3 0, 1.0: 428 6 C30, 0.1: 320 6 C30, 0.2: 254 6 0, 1.3: 285 6 C20";
-    ck_assert_double_le(mixer_cost(rig_module("M.K.", cells), true), 4 * 5.0);
+        "0.0: 428 1 0, 0.3: 428 1 0, 1.0: 428 6 C30, 0.1: 320 6 C30, 0.2: 254 6 0, 1.3: 285 6 C20";
+    ck_assert_double_le(mixer_cost(rig_module("M.K.", cells), true), 21); // the wide path takes 32
 }
 
 // Slow voices touch few words of the wide path's buffer. Only their upkeep may be left out.

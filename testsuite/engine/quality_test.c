@@ -87,6 +87,16 @@ LOOP_TEST(other_voices_add_no_noise, 0, 2) {
     }
 }
 
+// Its first row is just too loud for the full gain. After that two steady levels share a side, and the narrow
+// path would round each of them down.
+TEST(a_mod_that_nearly_fits_is_neither_halved_nor_rounded_twice) {
+    const SndSong *song = rig_song("M.K.", "0.0: 428 1 0, 0.3: 428 3 C20, 1.0: 428 3 C13, 1.3: 428 3 C13");
+    ck_assert_double_eq_tol(snd_song_gain(song), 256.0 * 124 / (100 + 32), 8);
+    Snd *snd = rig_create();
+    snd_song_play(snd, 0, song, NULL);
+    ck_assert_double_eq_tol(rig_level(snd, 10), 2 * 0x13 * snd_song_gain(song) / 256.0, 0.7);
+}
+
 TEST(a_centred_effect_has_half_of_each_sides_range) {
     const int8_t *left = play(with_defaults(), pack_tone((Tone){44100, 997, 0, 0.99, false})).left;
     bool seen[256] = {0};

@@ -24,3 +24,12 @@ TEST(it_is_exact_for_short_divisors_and_never_high) {
             ck_abort_msg("%u << %u / %llu gave %u", dividend, shift, (unsigned long long)divisor, got);
     }
 }
+
+TEST(a_reciprocal_is_exact) {
+    uint64_t seed = 1;
+    for (uint32_t divisor = 1 << 15; divisor <= 1 << 30; divisor += 1 + random_below(&seed, divisor >> 14))
+        if (snd_reciprocal(divisor) != exact(1 << 30, SND_RECIPROCAL_BITS - 30, divisor))
+            ck_abort_msg("%u gave %u", divisor, snd_reciprocal(divisor));
+    for (unsigned bit = 15; bit <= 30; bit++)
+        ck_assert_uint_eq(snd_reciprocal(1 << bit), 1 << (SND_RECIPROCAL_BITS - bit));
+}
