@@ -43,6 +43,19 @@ TEST(ordinary_play_keeps_no_copy) {
     ck_assert(!file_exists("game-kept-1.sav"));
 }
 
+TEST(a_failed_write_leaves_no_copy_later) {
+    uint16_t held = KEYS_R;
+    Playback *playback = open_at_10(&held);
+    char *path = playback->saves.path;
+    playback->saves.path = (char[]){"missing/game.sav"};
+    ck_assert(!save_keeper_flush(&playback->saves, &(Error){""}));
+    playback->saves.path = path;
+    save_in_game(playback, &held, 2);
+    rig_close(playback);
+    ck_assert_uint_gt(count_in("game.sav"), 12);
+    ck_assert(!file_exists("game-kept-1.sav"));
+}
+
 TEST(another_windows_progress_is_kept) {
     uint16_t held = 0;
     Playback *first = open_at_10(&held), *second = open_at_10(&held);

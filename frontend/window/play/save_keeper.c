@@ -33,10 +33,21 @@ static void join(SaveKeeper *keeper) {
     keeper->kept = NULL;
 }
 
+static bool has_failed(const SaveKeeper *keeper) {
+    return !keeper->thread && *keeper->failure.message;
+}
+
+// Data that never reached the file cannot be found there, so what is made from it keeps the older origin.
+static bool builds_on_failed_write(const SaveKeeper *keeper) {
+    return has_failed(keeper) && keeper->origin.size == keeper->outgoing.size &&
+           !memcmp(keeper->origin.data, keeper->outgoing.data, keeper->origin.size);
+}
+
 static void begin_write(SaveKeeper *keeper) {
     join(keeper);
     if (keeper->unwritten) {
-        replace(&keeper->outgoing_origin, keeper->origin.data, keeper->origin.size);
+        if (!builds_on_failed_write(keeper))
+            replace(&keeper->outgoing_origin, keeper->origin.data, keeper->origin.size);
         replace(&keeper->outgoing, keeper->seen.data, keeper->seen.size);
         replace(&keeper->origin, keeper->seen.data, keeper->seen.size);
     }
@@ -71,10 +82,6 @@ void save_keeper_settle(SaveKeeper *keeper, const Gba *gba) {
     size_t size;
     const uint8_t *data = gba_save_data(gba, &size);
     replace(&keeper->origin, data, size);
-}
-
-static bool has_failed(const SaveKeeper *keeper) {
-    return !keeper->thread && *keeper->failure.message;
 }
 
 static bool last_outcome(const SaveKeeper *keeper, Error *error) {
