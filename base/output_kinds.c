@@ -27,7 +27,7 @@ static const KindRow rows[OUTPUT_KIND_COUNT] = {
         "RIFF????WAVEfmt?????????????????????LIST????INFOICMT????Recorded by gbascope*"),
     ROW(OUTPUT_GOLDEN_PNG, "a PNG picture", "\x89PNG\r\n*"),
     ROW(OUTPUT_GOLDEN_WAV, "a WAV file", "RIFF????WAVE*"),
-    ROW(OUTPUT_JSON, "one of gbascope's JSON reports", "{ \"format\" : # ,*\"frames\" :*",
+    ROW(OUTPUT_JSON, "one of gbascope's JSON reports", "{ \"format\" : # , \"rom\" :*\"frames\" :*",
         "{ \"format\" : # , \"passed\" :*"),
     ROW(OUTPUT_COMPARISON, "a comparison that gbascope wrote as JSON",
         "{ \"format\" : # ,*\"outcome\" :*\"game_frame_cycles\" :*"),

@@ -39,6 +39,14 @@ TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
 }
 
 // The mixer runs in the main loop, so it runs twice as often once the lag is gone.
+TEST(a_report_and_a_comparison_do_not_replace_each_other) {
+    expect_status(gbascope("profile", RACER(""), "--frames", "9", "--json", "report.json"), 0);
+    expect_status(gbascope("compare", "report.json", "report.json", "--json", "comparison.json"), 0);
+    expect_text(expect_status(gbascope("profile", RACER(""), "--json", "comparison.json"), 2).err, "--force");
+    expect_text(expect_status(gbascope("compare", RACER(""), RACER(""), "--json", "report.json"), 2).err,
+                "--force");
+}
+
 TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
     expect_status(gbascope("profile", RACER("_lags"), THE_RACE, "--mixer", "mix", "--json", "slow.json"), 0);
     expect_status(gbascope("check", RACER("_in_iwram"), THE_RACE, "--mixer", "mix", "--baseline", "slow.json",
