@@ -94,6 +94,11 @@ static void take_picture(void *context, size_t index, const uint16_t *pixels) {
     free(expected);
 }
 
+// A frame is not a whole number of samples, so a stretch that starts in another frame may have one more.
+static size_t spare_samples(const Goldens *goldens) {
+    return goldens->run->plan.game->options.conditions.from != NULL;
+}
+
 static void compare_sound(Goldens *goldens, uint32_t frame, const int16_t *samples, size_t pairs) {
     int16_t *expected = memory_allocate(pairs * CHANNELS, sizeof *expected);
     size_t available = wav_read(goldens->recorded, expected, pairs) * CHANNELS, i = 0;
@@ -101,15 +106,21 @@ static void compare_sound(Goldens *goldens, uint32_t frame, const int16_t *sampl
         i++;
     const char *path = goldens->scenario->audio.path;
     uint64_t pair = goldens->pairs + i / CHANNELS;
+    bool is_last = frame + 1 == goldens->run->plan.frames;
     if (i < available)
         verdict_fail(
             goldens->sound,
             text_format("differs from %s at sample %s (%.3f s), in frame %u: the %s channel is %d, not %d",
                         path, phrase_number((double)pair).text, (double)pair / GBA_SAMPLE_RATE, frame,
                         i % CHANNELS ? "right" : "left", samples[i], expected[i]));
-    else if (available < pairs * CHANNELS)
+    else if (available / CHANNELS + (is_last ? spare_samples(goldens) : 0) < pairs)
         verdict_fail(goldens->sound, text_format("%s ends at sample %s, in frame %u, and the run goes on",
                                                  path, phrase_number((double)pair).text, frame));
+    if (i < available && spare_samples(goldens))
+        goldens->sound->cause =
+            text_format("Sound is compared exactly, so it may also differ because 'from' now holds in "
+                        "another frame, %u. If the sound is right, --update records it.",
+                        goldens->origin);
     if (!goldens->sound->passed)
         verdict_locate(goldens->sound, goldens->run, frame_start(frame));
     free(expected);
@@ -173,8 +184,9 @@ Goldens *goldens_begin(const Scenario *scenario, size_t place, Recorder *recorde
 
 static void finish_sound(Goldens *goldens, const Result *result) {
     const char *path = goldens->scenario->audio.path;
-    int16_t pair[CHANNELS];
-    if (goldens->recorded && goldens->sound->passed && wav_read(goldens->recorded, pair, 1))
+    int16_t rest[2 * CHANNELS];
+    if (goldens->recorded && goldens->sound->passed &&
+        wav_read(goldens->recorded, rest, 2) > spare_samples(goldens))
         verdict_fail(goldens->sound, text_format("the run ends at sample %s, and %s goes on",
                                                  phrase_number((double)goldens->pairs).text, path));
     if (!goldens->recording || goldens->broken)

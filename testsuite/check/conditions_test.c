@@ -22,10 +22,12 @@ LOOP_TEST(one_budget_and_its_goldens_hold_however_long_the_loading_is, 0, COUNT_
     write_race_budget("  expect: {screenshots: {50: race.png}, audio: race.wav}\n");
     json_t *first =
         json_output(gbascope("check", "budget.yml", "--rom", RACER(""), "--update", "--json", "-"), 0);
-    write_race_budget("  expect: {screenshots: {50: race.png}}\n");
     json_t *report =
         json_output(gbascope("check", "budget.yml", "--rom", loading_variants[_i], "--json", "-"), 0);
     ck_assert_int_eq(measured_frames_of(json_at(report, "scenarios.0")), 100);
+    const char *out =
+        expect_status(gbascope("check", "budget.yml", "--rom", loading_variants[_i], "--for", "99"), 1).out;
+    expect_text(out, "race.wav goes on");
     ck_assert_double_eq_tol(json_number_value(json_at(report, "scenarios.0.statistics.load.mean")),
                             json_number_value(json_at(first, "scenarios.0.statistics.load.mean")), 20);
 }
