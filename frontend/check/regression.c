@@ -121,13 +121,12 @@ static Verdict *add_overall_verdict(ReportRun *run) {
     return verdicts_add(&run->verdicts, text_copy("baseline"));
 }
 
-static void judge_against(const char *path, json_t *old, Tolerance tolerance, ReportRun *run) {
-    json_t *new = measurement_report_of(run);
-    Regression regression = {.comparison =
-                                 comparison_make(NULL, measurement_read(path, old, NULL),
-                                                 measurement_read("this build", new, run->plan.symbols)),
-                             .tolerance = tolerance,
-                             .run = run};
+static void judge_against(Measurement old, Tolerance tolerance, ReportRun *run) {
+    Baseline *new = baseline_of_run("this build", run);
+    Regression regression = {
+        .comparison = comparison_make(NULL, old, baseline_measure(new, new->runs, run->plan.symbols)),
+        .tolerance = tolerance,
+        .run = run};
     regression.changes = describe_changes(&regression.comparison);
     if (regression.comparison.mismatch)
         verdict_fail(add_overall_verdict(run), text_format("the two runs measured different things: %s",
@@ -136,16 +135,16 @@ static void judge_against(const char *path, json_t *old, Tolerance tolerance, Re
         judge_figures(&regression);
     free(regression.changes);
     comparison_free(&regression.comparison);
-    json_decref(new);
+    baseline_free(new);
 }
 
 void regression_judge(const Baseline *baseline, Tolerance tolerance, bool is_scenario, ReportRun *run) {
-    json_t *old = baseline_find_run(baseline, is_scenario, run->name);
+    const StoredRun *old = baseline_find_run(baseline, is_scenario ? run->name : NULL);
     if (course_is_lost(&run->plan.game->course))
         verdict_off_course(add_overall_verdict(run));
     else if (!old)
         verdict_fail(add_overall_verdict(run),
                      text_format("cannot be measured: %s has no run of this name", baseline->path));
     else
-        judge_against(baseline->path, old, tolerance, run);
+        judge_against(baseline_measure(baseline, old, NULL), tolerance, run);
 }

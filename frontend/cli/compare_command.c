@@ -66,18 +66,16 @@ static void close_side(Side *side) {
     budget_free(&side->budget);
 }
 
-static Measurement measure(const Side *side, json_t *run) {
-    return measurement_read(side->report->path, run,
+static Measurement measure(const Side *side, const StoredRun *run) {
+    return baseline_measure(side->report, run,
                             side->gate ? gate_report(side->gate)->runs->plan.symbols : NULL);
 }
 
 static bool pair_runs(const Side *old, const Side *new, Comparisons *comparisons, Error *error) {
-    json_t *scenarios = json_object_get(new->report->root, "scenarios");
-    size_t count = MAX(json_array_size(scenarios), 1);
-    for (size_t i = 0; i < count; i++) {
-        json_t *run = json_array_size(scenarios) ? json_array_get(scenarios, i) : new->report->root;
-        const char *name = json_array_size(scenarios) ? member_text(run, "name") : NULL;
-        json_t *earlier = baseline_find_run(old->report, name, name);
+    for (size_t i = 0; i < new->report->run_count; i++) {
+        const StoredRun *run = &new->report->runs[i];
+        const char *name = run->name;
+        const StoredRun *earlier = baseline_find_run(old->report, name);
         if (earlier)
             *ARRAY_APPEND(comparisons->list, comparisons->count) =
                 comparison_make(name, measure(old, earlier), measure(new, run));

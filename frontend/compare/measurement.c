@@ -1,7 +1,6 @@
 #include "frontend/compare/measurement.h"
 
 #include "base/memory.h"
-#include "frontend/report/formats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,15 +17,6 @@ const char *member_text(json_t *object, const char *key) {
 
 double member_number(json_t *object, const char *key) {
     return fmin(fmax(json_number_value(json_object_get(object, key)), 0), (double)INT64_MAX);
-}
-
-json_t *measurement_report_of(const ReportRun *run) {
-    TextBuilder builder;
-    report_write_json(&(Report){.runs = run, .run_count = 1}, text_begin(&builder), &(Error){""});
-    char *text = text_end(&builder);
-    json_t *report = memory_check(json_loads(text, 0, NULL));
-    free(text);
-    return report;
 }
 
 // The first release's reports have no `own`, which also takes in the small helpers that were inlined.
@@ -120,6 +110,7 @@ Measurement measurement_read(const char *source, json_t *run, Symbols *symbols) 
 
 void measurement_free(Measurement *measurement) {
     free(measurement->functions);
+    json_decref(measurement->run);
 }
 
 const FunctionCost *measurement_function(const Measurement *measurement, const char *name) {

@@ -18,7 +18,7 @@ typedef struct FunctionCost {
     bool near_loop; // the main loop calls it, directly or through a dispatcher
 } FunctionCost;
 
-// Everything is borrowed from `run`, except `functions`.
+// It owns `run`, in which its texts lie, and `functions`.
 typedef struct Measurement {
     const char *source; // the file that the user named
     json_t *run;
@@ -30,8 +30,7 @@ typedef struct Measurement {
     size_t function_count;
 } Measurement;
 
-// A new reference to the JSON report of a run.
-json_t *measurement_report_of(const ReportRun *run);
+// Takes over the reference to `run`.
 Measurement measurement_read(const char *source, json_t *run, Symbols *symbols);
 void measurement_free(Measurement *measurement);
 

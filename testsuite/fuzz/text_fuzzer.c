@@ -40,8 +40,8 @@ static void try_budget(const uint8_t *data, size_t size) {
 }
 
 static void compare_with_itself(const Baseline *baseline) {
-    Comparison comparison = comparison_make(NULL, measurement_read("old", baseline->root, NULL),
-                                            measurement_read("new", baseline->root, NULL));
+    Comparison comparison = comparison_make(NULL, baseline_measure(baseline, baseline->runs, NULL),
+                                            baseline_measure(baseline, baseline->runs, NULL));
     fuzz_require(!comparison.function_count && !comparison.finding_count);
     comparison_free(&comparison);
 }
