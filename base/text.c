@@ -16,6 +16,13 @@ void text_list_add(TextList *list, const char *text) {
     list->items[list->count++] = text;
 }
 
+bool text_list_has(const TextList *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!strcmp(list->items[i], text))
+            return true;
+    return false;
+}
+
 char *text_format_list(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);

@@ -15,6 +15,7 @@ typedef struct TextList {
 
 // The text is borrowed; free `items` alone.
 void text_list_add(TextList *list, const char *text);
+bool text_list_has(const TextList *list, const char *text);
 
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *text_format_list(const char *format, va_list arguments)

@@ -17,8 +17,7 @@ bool exit_register_named(const char *name, uint8_t *index) {
     return known;
 }
 
-// One value or a list of them.
-static bool read_texts(const Node *node, const char *what, TextList *texts, Error *error) {
+bool budget_read_texts(const Node *node, const char *what, TextList *texts, Error *error) {
     size_t count = !node ? 0 : node->kind == NODE_LIST ? node->count : 1;
     for (size_t i = 0; i < count; i++) {
         const char *text = NULL;
@@ -52,7 +51,7 @@ static bool read_keys(const Node *node, Scenario *scenario, Error *error) {
     if (!keys)
         return node_path(input, "input", &scenario->input, error);
     TextList entries = {0};
-    bool read = read_texts(keys, "keys", &entries, error);
+    bool read = budget_read_texts(keys, "keys", &entries, error);
     scenario->keys = join_lines(&entries);
     free(entries.items);
     return read && check_key_script(keys, scenario->keys, error);
@@ -63,8 +62,8 @@ static bool read_conditions(const Node *node, ConditionOptions *conditions, Erro
     bool read = node_text(node_find(node, "from"), "from", &conditions->from, error) &&
                 node_text(node_find(node, "until"), "until", &conditions->until, error) &&
                 node_integer(node_find(node, "for"), "for", 1, RUN_MAX_FRAMES, &length, error) &&
-                read_texts(node_find(node, "reach"), "reach", &conditions->reach, error) &&
-                read_texts(node_find(node, "never"), "never", &conditions->never, error);
+                budget_read_texts(node_find(node, "reach"), "reach", &conditions->reach, error) &&
+                budget_read_texts(node_find(node, "never"), "never", &conditions->never, error);
     conditions->length = length;
     return read;
 }
@@ -92,7 +91,7 @@ static bool read_mixers(const Node *node, Scenario *scenario, Error *error) {
                           "this 'mixer' names the mixer's functions; its limits go under 'budgets'");
     if (node && node->count > BUDGET_MAX_FUNCTIONS)
         return node_error(node, error, "is over the limit of %d mixer functions", BUDGET_MAX_FUNCTIONS);
-    return read_texts(node, "mixer", &scenario->probes.mixers, error);
+    return budget_read_texts(node, "mixer", &scenario->probes.mixers, error);
 }
 
 static bool read_exit(const Node *node, DebugOutputOptions *exit, Error *error) {
@@ -156,20 +155,22 @@ static bool read_expectations(const Node *node, Scenario *scenario, Error *error
 }
 
 static bool read_scenario(const Node *node, const Node *root, Scenario *scenario, Error *error) {
-    static const char *const keys[] = {
-        "name",   "frames", "keys",  "input", "save",  "skip",  "mixer",    "sound_buffer", "exit", "budgets",
-        "expect", "from",   "until", "for",   "reach", "never", "snapshot", "usual",        NULL};
+    static const char *const keys[] = {"name",   "frames",   "keys",         "input",     "save",
+                                       "skip",   "mixer",    "sound_buffer", "exit",      "budgets",
+                                       "expect", "from",     "until",        "for",       "reach",
+                                       "never",  "snapshot", "usual",        "whole_run", NULL};
     const Node *mixer = node_find(node, "mixer"), *buffer = node_find(node, "sound_buffer");
     scenario->line = node->line;
     return node_check_keys(node, "a scenario", keys, error) && node_require(node, "name", error) &&
            node_text(node_find(node, "name"), "name", &scenario->name, error) &&
            read_conditions(node, &scenario->conditions, error) && read_length(node, scenario, error) &&
+           node_boolean(node_find(node, "whole_run"), "whole_run", &scenario->whole_run, error) &&
            node_path(node_find(node, "snapshot"), "snapshot", &scenario->snapshot, error) &&
            read_keys(node, scenario, error) &&
            node_path(node_find(node, "save"), "save", &scenario->save, error) &&
            read_mixers(mixer ? mixer : node_find(root, "mixer"), scenario, error) &&
-           read_texts(buffer ? buffer : node_find(root, "sound_buffer"), "sound_buffer",
-                      &scenario->probes.buffers, error) &&
+           budget_read_texts(buffer ? buffer : node_find(root, "sound_buffer"), "sound_buffer",
+                             &scenario->probes.buffers, error) &&
            read_exit(node_find(node, "exit"), &scenario->exit, error) &&
            limits_read(node_find(node, "budgets"), scenario, error) &&
            usual_read(node_find(node, "usual"), &scenario->usual, error) &&
@@ -264,8 +265,10 @@ TextList budget_files(const Budget *budget) {
 }
 
 static void scenario_free(Scenario *scenario) {
-    for (size_t i = 0; i < scenario->limit_count; i++)
+    for (size_t i = 0; i < scenario->limit_count; i++) {
         free(scenario->limits[i].name);
+        free(scenario->limits[i].excepted.items);
+    }
     for (size_t i = 0; i < scenario->screenshot_count; i++)
         free(scenario->screenshots[i].path);
     free(scenario->limits);

@@ -28,6 +28,8 @@ typedef struct Scenario {
     uint32_t line;
     uint32_t frames; // 0 if it is not given
     ConditionOptions conditions;
+    bool whole_run; // it measures from the start, and no baseline applies; `from` and `skip` only place its
+                    // end
     ProbeOptions probes;
     char *keys, *input, *save, *snapshot; // each may be null
     DebugOutputOptions exit;
@@ -58,6 +60,8 @@ Budget budget_for_rom(const char *name);
 TextList budget_files(const Budget *budget);
 void budget_free(Budget *budget);
 
+// Reads one value or a list of them. `node` may be null.
+bool budget_read_texts(const Node *node, const char *what, TextList *texts, Error *error);
 // Reads a scenario's `budgets`.
 bool limits_read(const Node *budgets, Scenario *scenario, Error *error);
 // Reads r0 to r14, a bare number, sp or lr.

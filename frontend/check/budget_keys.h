@@ -44,6 +44,7 @@ struct Limit {
     Statistic statistic;
     double percentile;
     unsigned severities; // of findings: a bit for each FindingSeverity that counts
+    TextList excepted;   // culprits whose findings do not count
     int64_t amount;
 };
 

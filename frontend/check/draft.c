@@ -16,7 +16,7 @@ enum {
     MOST_SCENARIOS = 12,
 };
 
-static const char MAIN_SCENARIO[] = "main";
+static const char MAIN_SCENARIO[] = "main", WHOLE_RUN[] = "whole run";
 
 // The whole run as the user asked for it is made first, and the scenarios are cut from it.
 typedef struct Draft {
@@ -135,7 +135,7 @@ static const Milestone *last_wait(const Course *course) {
     return waits ? &course->milestones[waits - 1] : NULL;
 }
 
-static void add_whole_run(Draft *draft) {
+static void add_only_scenario(Draft *draft) {
     const GateOptions *options = draft->options;
     const Game *game = draft->whole->plan.game;
     const Milestone *wait = is_bounded_by_user(options) ? NULL : last_wait(&game->course);
@@ -156,17 +156,46 @@ static void add_whole_run(Draft *draft) {
         scenario->keys = keys_format(&game->script, KEYS_MAX_FRAME, '\n');
 }
 
+// The other scenarios leave out start-up, loading and the ends of scenes, whose cost may change at no harm.
+// A glitch there is as bad as any, so this one holds every frame to the errors that the ROM has now.
+static void add_whole_run(Draft *draft, bool by_scenes) {
+    const Scenario *first = draft->budget.scenarios;
+    Scenario *scenario = add_scenario(draft, WHOLE_RUN);
+    if (by_scenes) {
+        const Scene *last = &draft->lasting.scenes.list[draft->lasting.scenes.count - 1];
+        measure_from(scenario, last->function, last->first,
+                     (FrameRange){last->first, draft->lasting.frames - last->first});
+        use_lasting_keys(draft, scenario, draft->lasting.frames);
+    } else {
+        *scenario = *first;
+        scenario->name = WHOLE_RUN;
+        scenario->keys = text_copy(first->keys);
+        scenario->input = text_copy(first->input);
+    }
+    scenario->whole_run = true;
+}
+
+// The study takes two more runs, so it is made only if the keys may be rewritten.
+static bool wants_lasting_keys(const Draft *draft) {
+    const Game *game = draft->whole->plan.game;
+    return !is_bounded_by_user(draft->options) || (game->options.conditions.from && !game->options.input &&
+                                                   !game->script.stage_count && !game->snapshot);
+}
+
 static void plan_scenarios(Draft *draft) {
     const ReportRun *whole = draft->whole;
     const ConditionOptions *conditions = &draft->options->game.conditions;
     draft->budget = (Budget){.rom = text_copy(draft->options->game.rom),
-                             .scenarios = memory_allocate(MOST_SCENARIOS, sizeof(Scenario))};
-    draft->lasting = lasting_study(whole->plan.game, whole->plan.symbols, whole->result->profile.frames);
+                             .scenarios = memory_allocate(MOST_SCENARIOS + 1, sizeof(Scenario))};
+    if (wants_lasting_keys(draft))
+        draft->lasting = lasting_study(whole->plan.game, whole->plan.symbols, whole->result->profile.frames);
     if (!is_bounded_by_user(draft->options) && draft->lasting.form != LASTING_NONE &&
         waits_only_for_scenes(draft))
         add_scenes(draft);
-    if (!draft->budget.scenario_count)
-        add_whole_run(draft);
+    bool by_scenes = draft->budget.scenario_count;
+    if (!by_scenes)
+        add_only_scenario(draft);
+    add_whole_run(draft, by_scenes);
     // Only the last scenario runs as far as the user's run did.
     ConditionOptions *last = &draft->budget.scenarios[draft->budget.scenario_count - 1].conditions;
     for (size_t i = 0; i < conditions->reach.count; i++)
@@ -222,7 +251,9 @@ static void announce(const char *path, const Draft *draft, const ReportRun *runs
     for (size_t i = 0; i < draft->budget.scenario_count; i++) {
         const Profile *profile = &runs[i].result->profile;
         char *name = text_harmless(runs[i].name);
-        printf("Scenario %s measures frames %u to %u.\n", name, profile->skip, profile->frames - 1);
+        printf("Scenario %s %s frames %u to %u.\n", name,
+               draft->budget.scenarios[i].whole_run ? "looks for errors in" : "measures", profile->skip,
+               profile->frames - 1);
         free(name);
     }
     printf("Wrote %s from %s. Now run: gbascope check %s\n", word,

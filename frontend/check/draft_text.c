@@ -74,8 +74,9 @@ static void write_keys(FILE *out, const char *keys) {
 static void write_length(FILE *out, const Scenario *scenario) {
     const ConditionOptions *conditions = &scenario->conditions;
     write_text(out, "from", conditions->from);
-    fprintf(out, "    skip: %u  # start-up frames, left out of budgets and findings\n",
-            scenario->probes.skip);
+    if (scenario->probes.skip || !scenario->whole_run)
+        fprintf(out, "    skip: %u%s\n", scenario->probes.skip,
+                scenario->whole_run ? "" : "  # start-up frames, left out of budgets and findings");
     write_text(out, "until", conditions->until);
     if (conditions->length)
         fprintf(out, "    for: %u\n", conditions->length);
@@ -161,6 +162,39 @@ static void write_damage(FILE *out, const Findings *findings, FindingKind kind) 
             draft_with_headroom(score), score);
 }
 
+// An error that comes more often than the scenes change may last for as long as the loading does, and then
+// its count says nothing.
+static bool is_recurring(const Finding *finding, size_t scene_changes) {
+    return finding->count > scene_changes;
+}
+
+static void write_known_errors(FILE *out, const Findings *findings, size_t scene_changes) {
+    const char *heading =
+        "    budgets:\n      findings:  # faults that the ROM has now: fix each and delete its line\n";
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (!findings_total(findings, kind, FINDING_ERROR))
+            continue;
+        TextList recurring = {0};
+        uint64_t others = 0;
+        for (const Finding *f = findings->list; f < findings->list + findings->count; f++) {
+            if (f->kind != kind || f->severity != FINDING_ERROR)
+                continue;
+            if (is_recurring(f, scene_changes))
+                text_list_add(&recurring, f->culprit);
+            else
+                others += f->count;
+        }
+        fprintf(out, "%s        %s: {error: %" PRIu64, heading, finding_kind_name(kind), others);
+        for (size_t i = 0; i < recurring.count; i++) {
+            fputs(i ? ", " : ", except: [", out);
+            write_quoted(out, recurring.items[i]);
+        }
+        fputs(recurring.count ? "]}\n" : "}\n", out);
+        free(recurring.items);
+        heading = "";
+    }
+}
+
 // What the ROM already does is allowed, so that the gate passes today and stops it getting worse.
 static void write_findings(FILE *out, const Findings *findings) {
     fputs("      findings:  # allowed counts; other errors fail, and other warnings pass\n", out);
@@ -206,14 +240,7 @@ static void write_usual(FILE *out, const Result *result) {
     free(usual.list);
 }
 
-static void write_scenario(FILE *out, const char *path, const Scenario *scenario, const ReportRun *run) {
-    fputs("  - name: ", out);
-    write_quoted(out, scenario->name);
-    fputc('\n', out);
-    write_inputs(out, path, &run->plan);
-    write_length(out, scenario);
-    if (!run->result)
-        return;
+static void write_budgets(FILE *out, const ReportRun *run) {
     fputs("    budgets:\n", out);
     for (const BudgetKey *key = budget_keys; key->name; key++)
         if (key == budget_keys || strcmp(key->name, key[-1].name) != 0)
@@ -221,6 +248,32 @@ static void write_scenario(FILE *out, const char *path, const Scenario *scenario
     write_findings(out, &run->result->findings);
     suggest_functions(out, &run->result->profile);
     write_usual(out, run->result);
+}
+
+static void suggest_goldens(FILE *out, const RunPlan *plan) {
+    fprintf(out,
+            "    # expect:  # `gbascope check --update` records these\n"
+            "    #   screenshots: {%u: golden/main.png}\n    #   audio: golden/main.wav\n",
+            plan->frames - plan->game->course.origin);
+}
+
+static void write_scenario(FILE *out, const char *path, const Budget *budget, size_t index,
+                           const ReportRun *run) {
+    const Scenario *scenario = &budget->scenarios[index];
+    fputs("  - name: ", out);
+    write_quoted(out, scenario->name);
+    fputs(scenario->whole_run
+              ? "\n    whole_run: true  # fails on a new error in any frame, loading included\n"
+              : "\n",
+          out);
+    write_inputs(out, path, &run->plan);
+    write_length(out, scenario);
+    if (run->result && scenario->whole_run)
+        write_known_errors(out, &run->result->findings, budget->scenario_count);
+    else if (run->result)
+        write_budgets(out, run);
+    if (!scenario->whole_run && (index + 1 == budget->scenario_count || scenario[1].whole_run))
+        suggest_goldens(out, &run->plan);
 }
 
 void draft_write(FILE *out, const char *path, const Budget *budget, const ReportRun *runs) {
@@ -236,11 +289,6 @@ void draft_write(FILE *out, const char *path, const Budget *budget, const Report
     fputs("scenarios:\n", out);
     for (size_t i = 0; i < budget->scenario_count; i++) {
         fputs(i ? "\n" : "", out);
-        write_scenario(out, path, &budget->scenarios[i], &runs[i]);
+        write_scenario(out, path, budget, i, &runs[i]);
     }
-    const RunPlan *last = &runs[budget->scenario_count - 1].plan;
-    fprintf(out,
-            "    # expect:  # `gbascope check --update` records these\n"
-            "    #   screenshots: {%u: golden/main.png}\n    #   audio: golden/main.wav\n",
-            last->frames - last->game->course.origin);
 }

@@ -126,19 +126,13 @@ static bool add_case(Gate *gate, const Scenario *scenario, Error *error) {
     return false;
 }
 
-static bool contains(const char *const *names, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++)
-        if (!strcmp(names[i], name))
-            return true;
-    return false;
-}
-
 static bool check_chosen_names(const Budget *budget, const TextList *only, Error *error) {
     const char **names = memory_allocate(budget->scenario_count + 1, sizeof *names);
     for (size_t i = 0; i < budget->scenario_count; i++)
         names[i] = budget->scenarios[i].name;
     size_t known = 0;
-    while (known < only->count && contains(names, budget->scenario_count, only->items[known]))
+    while (known < only->count &&
+           text_list_has(&(TextList){names, budget->scenario_count}, only->items[known]))
         known++;
     if (known < only->count) {
         char *suggestion = text_suggest(only->items[known], names);
@@ -155,7 +149,7 @@ static bool add_cases(Gate *gate, Error *error) {
     gate->cases = memory_allocate(budget->scenario_count, sizeof *gate->cases);
     gate->runs = memory_allocate(budget->scenario_count, sizeof *gate->runs);
     for (const Scenario *s = budget->scenarios; s < budget->scenarios + budget->scenario_count; s++)
-        if ((!only->count || contains(only->items, only->count, s->name)) && !add_case(gate, s, error))
+        if ((!only->count || text_list_has(only, s->name)) && !add_case(gate, s, error))
             return false;
     const CaptureOptions *capture = &gate->options->capture;
     return gate->case_count == 1 || (!capture->screenshot && !capture->wav) ||
@@ -175,6 +169,8 @@ static bool begin_run(Worker *worker, const Case *ready, uint32_t phase, Game *g
     run->plan.symbols = worker->symbols;
     if (!run_find_course(&run->plan, game, false, &worker->error))
         return false;
+    if (ready->scenario->whole_run)
+        run->plan.session.profile.skip = game->course.start;
     progress_revise(&worker->gate->progress, expected_frames(ready), run->plan.frames);
     return true;
 }
@@ -279,7 +275,7 @@ static void conclude(Gate *gate) {
     const GateOptions *options = gate->options;
     for (size_t i = 0; i < gate->case_count; i++) {
         sweep_merge(&gate->runs[i].verdicts, gate->cases[i].phases, options->phases, &gate->game.options);
-        if (options->baseline)
+        if (options->baseline && !gate->cases[i].scenario->whole_run)
             regression_judge(options->baseline, options->tolerance, gate->budget->path, &gate->runs[i]);
     }
     gate->report = (Report){.gate = true,

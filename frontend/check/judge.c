@@ -74,13 +74,16 @@ static void point_at_finding(Verdict *verdict, const ReportRun *run, size_t inde
 }
 
 // `severities` has a set of severities for each kind.
-static void judge_findings(Verdict *verdict, const unsigned *severities, const ReportRun *run) {
+static void judge_findings(Verdict *verdict, const unsigned *severities, const TextList *excepted,
+                           const ReportRun *run) {
     const Findings *findings = &run->result->findings;
     uint64_t count = 0;
     size_t first = 0;
     for (size_t i = findings->count; i--;) {
-        if (severities[findings->list[i].kind] >> findings->list[i].severity & 1) {
-            count += findings->list[i].count;
+        const Finding *finding = &findings->list[i];
+        if (severities[finding->kind] >> finding->severity & 1 &&
+            !text_list_has(excepted, finding->culprit)) {
+            count += finding->count;
             first = i;
         }
     }
@@ -91,21 +94,23 @@ static void judge_findings(Verdict *verdict, const unsigned *severities, const R
 }
 
 // An error whose damage is not known could be of any size, so no limit lets it through.
-static void judge_damage(Verdict *verdict, FindingKind kind, const ReportRun *run) {
+static void judge_damage(Verdict *verdict, const Limit *limit, const ReportRun *run) {
     const Findings *findings = &run->result->findings;
-    bool of_picture = finding_kind_family(kind) == FAMILY_PICTURE;
+    bool of_picture = finding_kind_family(limit->member) == FAMILY_PICTURE;
     verdict->unit = of_picture ? UNIT_SCORE : UNIT_SAMPLES;
     uint32_t most = 0;
     size_t worst = 0;
     for (size_t i = 0; i < findings->count; i++) {
         const Finding *finding = &findings->list[i];
+        if (finding->kind != limit->member || text_list_has(&limit->excepted, finding->culprit))
+            continue;
         uint32_t damage = of_picture ? finding->damage.score : finding->damage.samples;
-        if (finding->kind == kind && finding->severity == FINDING_ERROR && !damage) {
+        if (finding->severity == FINDING_ERROR && !damage) {
             verdict_unmeasured(verdict, "an error of this kind has no figure for its damage");
             point_at_finding(verdict, run, i, "first");
             return;
         }
-        if (finding->kind == kind && damage > most) {
+        if (damage > most) {
             most = damage;
             worst = i;
         }
@@ -117,12 +122,12 @@ static void judge_damage(Verdict *verdict, FindingKind kind, const ReportRun *ru
 
 void judge_finding_limit(Verdict *verdict, const Limit *limit, const ReportRun *run) {
     if (limit->statistic == STATISTIC_DAMAGE) {
-        judge_damage(verdict, limit->member, run);
+        judge_damage(verdict, limit, run);
         return;
     }
     unsigned severities[FINDING_KIND_COUNT] = {0};
     severities[limit->member] = limit->severities;
-    judge_findings(verdict, severities, run);
+    judge_findings(verdict, severities, &limit->excepted, run);
 }
 
 Verdict judge_limit(const Limit *limit, const ReportRun *run) {
@@ -150,7 +155,7 @@ static void judge_other_errors(const Scenario *scenario, ReportRun *run) {
             severities[limit->member] &= ~limit->severities;
     Verdict *verdict = verdicts_add(&run->verdicts, text_copy("errors"));
     verdict->line = scenario->line;
-    judge_findings(verdict, severities, run);
+    judge_findings(verdict, severities, &(TextList){0}, run);
 }
 
 static void judge_exit(Verdict *verdict, const ReportRun *run) {

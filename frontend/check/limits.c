@@ -116,9 +116,10 @@ static bool read_irqs(const Node *map, const BudgetKey *key, Scenario *scenario,
 }
 
 // A count of all occurrences, or any of a count for each severity and the damage that one may do.
+// Those leave out the culprits under `except`.
 static bool read_finding_counts(const NodeEntry *entry, const BudgetKey *key, Scenario *scenario,
                                 Error *error) {
-    static const char *const with_damage[] = {"damage", "error", "warning", NULL};
+    static const char *const with_damage[] = {"damage", "error", "warning", "except", NULL};
     const char *kind = entry->key->text;
     const Node *node = entry->value;
     Limit limit = {.key = key, .member = finding_kind_named(kind), .severities = ANY_SEVERITY};
@@ -127,14 +128,21 @@ static bool read_finding_counts(const NodeEntry *entry, const BudgetKey *key, Sc
     bool does_damage = finding_kind_family(limit.member) != FAMILY_PROGRAM;
     if (!node_check_keys(node, kind, with_damage + !does_damage, error))
         return false;
+    const Node *except = node_find(node, "except");
+    if (except && node->count == 1)
+        return node_error(except, error, "'except' needs a limit beside it, such as 'error: 0'");
     for (const NodeEntry *count = node->entries; count < node->entries + node->count; count++) {
+        if (!strcmp(count->key->text, "except"))
+            continue;
         bool is_damage = !strcmp(count->key->text, "damage");
         limit.statistic = is_damage ? STATISTIC_DAMAGE : STATISTIC_MAX;
         limit.severities =
             is_damage ? ANY_SEVERITY
                       : 1 << (strcmp(count->key->text, "error") != 0 ? FINDING_WARNING : FINDING_ERROR);
         char *name = text_format("findings.%s.%s", kind, count->key->text);
-        if (!read_count(count->value, add_limit(scenario, limit, name, count->key), error))
+        Limit *added = add_limit(scenario, limit, name, count->key);
+        if (!read_count(count->value, added, error) ||
+            !budget_read_texts(except, "except", &added->excepted, error))
             return false;
     }
     return true;

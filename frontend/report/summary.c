@@ -5,6 +5,7 @@
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { USUAL_TOP = 8 };
 
@@ -55,11 +56,33 @@ static void put_profile(Page *page, const Report *report, const ReportRun *run) 
     put_finding_totals(page, run->result);
 }
 
+static bool failed_earlier(const Report *report, const ReportRun *run, const Verdict *verdict) {
+    for (const ReportRun *earlier = report->runs; earlier < run; earlier++)
+        for (size_t i = 0; i < earlier->verdicts.count; i++)
+            if (!earlier->verdicts.list[i].passed &&
+                !strcmp(earlier->verdicts.list[i].message, verdict->message))
+                return true;
+    return false;
+}
+
+// Scenarios often play the same frames, and a fault in those is described once.
+static bool has_new_failure(const Report *report, const ReportRun *run) {
+    for (const Verdict *v = run->verdicts.list; v < run->verdicts.list + run->verdicts.count; v++)
+        if (!v->passed && !v->follows && !failed_earlier(report, run, v))
+            return true;
+    return false;
+}
+
 static void put_check(Page *page, const Report *report, const ReportRun *run) {
     put_title(page, report, run);
     section_verdicts(page, &run->verdicts);
     if (!verdicts_failed(&run->verdicts))
         return;
+    if (!has_new_failure(report, run)) {
+        page_paragraph(page, TONE_NORMAL,
+                       "An earlier scenario failed in the same way; its details are above.");
+        return;
+    }
     section_log(page, &run->result->log);
     section_findings(page, run);
     section_crash(page, run);

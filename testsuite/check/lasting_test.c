@@ -24,10 +24,37 @@ LOOP_TEST(a_drafted_budget_outlasts_loading_and_names_a_regression, 0, COUNT_OF(
                 "never reached 'race_update'");
 }
 
+static const char *const faulty_variants[] = {RACER("_bar_START_UP"), RACER("_bar_TRACK_LOADING"),
+                                              RACER("_bar_RACE_START")};
+// With scenes, with the user's own waits, and with the user's own bounds.
+static const char *const ways_to_draft[][3] = {{RACE_KEYS, "--frames", "150"},
+                                               {RACE_SCRIPT, "--frames", "150"},
+                                               {RACE_KEYS, "--from=race_update", "--for=50"}};
+
+LOOP_TEST(a_drafted_budget_fails_on_a_new_error_in_the_frames_that_it_does_not_measure, 0,
+          2 * COUNT_OF(ways_to_draft)) {
+    const char *const *way = ways_to_draft[_i / 2];
+    const char *rom = _i % 2 ? RACER("_bar") : RACER("");
+    expect_status(gbascope("check", "--init", rom, "--keys", way[0], way[1], way[2]), 0);
+    expect_status(gbascope("check", "budget.yml", "--json", "base.json"), 0);
+    expect_status(gbascope("check", "budget.yml", "--rom", RACER("_bar_loads_30")), _i % 2 ? 0 : 1);
+    expect_status(gbascope("check", "budget.yml", "--rom",
+                           _i % 2 ? RACER("_bar_loads_30") : RACER("_loads_200"), "--baseline", "base.json"),
+                  0);
+    for (size_t i = 0; i < COUNT_OF(faulty_variants); i++)
+        expect_text(expect_status(gbascope("check", "budget.yml", "--rom", faulty_variants[i]), 1).out,
+                    "place_cars");
+}
+
+TEST(an_exception_needs_a_limit) {
+    folder_write_text("budget.yml", "scenarios:\n- {name: a, budgets: {findings: {tear: {except: main}}}}\n");
+    expect_text(expect_status(gbascope("check", "budget.yml"), 2).err, "'except' needs a limit");
+}
+
 TEST(each_scene_gets_a_scenario) {
     initialise(RACE_KEYS);
     ck_assert_str_eq(gbascope("check", "budget.yml", "--list").out,
-                     "title_update\nhelp_update\nrace_update\n");
+                     "title_update\nhelp_update\nrace_update\nwhole run\n");
 }
 
 TEST(a_short_heavy_scene_is_not_taken_for_start_up) {

@@ -9,6 +9,9 @@
 #ifndef CAR_WORK
 #define CAR_WORK 100
 #endif
+#ifndef FAULT_AT
+#define FAULT_AT 0
+#endif
 #ifndef ROAD_ROWS
 #define ROAD_ROWS 500
 #endif
@@ -24,6 +27,7 @@ enum { DISPCNT = 0, DISPSTAT = 4, KEYINPUT = 0x130, IE = 0x200, IF = 0x202, IME 
 enum { LOG_TEXT = 0xFFF600, LOG_SEND = 0xFFF700, LOG_ENABLE = 0xFFF780, LOG_INFO = 0x103 };
 enum { KEY_A = 1 << 0, KEY_START = 1 << 3, KEY_RIGHT = 1 << 4 };
 enum { TITLE = 1, HELP, RACE, RESULTS };
+enum { START_UP = 1, TRACK_LOADING, RACE_START };
 enum { RACE_DISTANCE = 100, MENU_WORK = 60, SOUND_WORK = 80 };
 
 volatile uint32_t scene, distance;
@@ -45,9 +49,28 @@ KEPT static void wait_for_vblank(void) {
     __asm__ volatile("swi 5" : : : "r0", "r1", "r2", "r3", "memory");
 }
 
+// Video memory takes no single bytes, so each of these two is an error.
+KEPT static void draw_loading_bar(void) {
+    *(volatile uint8_t *)0x06000001 = 1;
+}
+
+KEPT static void place_cars(void) {
+    *(volatile uint8_t *)0x07000001 = 1;
+}
+
 KEPT static void load(void) {
-    for (uint32_t frame = 0; frame < LOADING_FRAMES; frame++)
+    for (uint32_t frame = 0; frame < LOADING_FRAMES; frame++) {
         wait_for_vblank();
+#ifdef LOADING_BAR
+        draw_loading_bar();
+#endif
+    }
+}
+
+// FAULT_AT is where the cars are placed: at start-up, in the loading, or in the race's first frame.
+static inline __attribute__((always_inline)) void pass_place(int place) {
+    if (place == FAULT_AT)
+        place_cars();
 }
 
 _Noreturn void abort(void);
@@ -83,6 +106,7 @@ KEPT static void load_track(void) {
     abort();
 #endif
     load();
+    pass_place(TRACK_LOADING);
     say("track loaded, 3 cars #1");
 }
 
@@ -119,6 +143,8 @@ KEPT static void draw_road(void) {
 
 KEPT static void race_update(void) {
     move_cars();
+    if (!road)
+        pass_place(RACE_START);
     draw_road();
     if (distance == RACE_DISTANCE) {
         say("race finished");
@@ -145,6 +171,7 @@ int main(void) {
     IO16(DISPSTAT) = 1 << 3;
     IO16(IE) = 1;
     IO16(IME) = 1;
+    pass_place(START_UP);
     load();
     for (scene = TITLE;;) {
         wait_for_vblank();
