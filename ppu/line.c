@@ -187,13 +187,24 @@ void ppu_draw_span(Ppu *ppu, unsigned from, unsigned to) {
         compose_span(ppu, begin, end);
 }
 
+// Bars the lines, and drops the strips, whose memory changed while drawing was off.
+static void forget_missed(Ppu *ppu) {
+    bool everything = ppu->missed == UINT64_MAX;
+    for (unsigned line = 0; line < PPU_HEIGHT && ppu->missed; line++)
+        if (everything || ppu->line_blocks[line] & ppu->missed)
+            ppu->line_blocks[line] = PPU_NO_REUSE;
+    for (uint32_t rest = ppu->missed; rest; rest &= rest - 1)
+        ppu_forget_strips_of_block(ppu, __builtin_ctz(rest));
+    if (everything)
+        ppu_forget_strips(ppu);
+    ppu->missed = 0;
+}
+
 void ppu_resume_drawing(Ppu *ppu) {
     const PpuRaster *raster = &ppu->raster;
     unsigned cycle = ppu->time - ppu->line_start;
-    for (unsigned line = 0; line < PPU_HEIGHT; line++)
-        ppu->line_blocks[line] = PPU_NO_REUSE;
+    forget_missed(ppu);
     ppu->still_frames = 0;
-    ppu_forget_strips(ppu);
     ppu->sprite_rows[0].contents = ppu->sprite_rows[1].contents = 0;
     if (raster->line < PPU_HEIGHT)
         fetch_span(ppu, raster->window_carry, 0, cycle);

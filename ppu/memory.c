@@ -139,6 +139,7 @@ PPU_INLINE void prepare_write(Ppu *ppu, uint64_t time, unsigned block, uint32_t 
     ppu->due[block] = due;
     ppu->planned |= 1ULL << block;
     ppu->changed |= 1ULL << block;
+    ppu->missed |= (uint64_t)!ppu->drawing << block;
 }
 
 void ppu_prepare_store(Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, unsigned size,

@@ -78,6 +78,7 @@ void ppu_set_drawing(Ppu *ppu, uint64_t time, bool on) {
         return;
     ppu_run(ppu, time);
     ppu->drawing = on;
+    ppu->missed |= on ? 0 : ppu->changed | ppu->changed_before;
     ppu_forget_plans(ppu);
     if (on)
         ppu_resume_drawing(ppu);
@@ -89,6 +90,11 @@ void ppu_watch(Ppu *ppu, uint64_t (*write)(void *context, const PpuWrite *write)
 }
 
 void ppu_restored(Ppu *ppu, uint64_t time) {
+    ppu_restored_blocks(ppu, time, UINT64_MAX);
+}
+
+void ppu_restored_blocks(Ppu *ppu, uint64_t time, uint64_t blocks) {
+    ppu->missed |= blocks | ppu->changed | ppu->changed_before;
     for (uint32_t offset = 0; offset < PPU_REGISTERS_END; offset += 2)
         ppu->registers[offset / 2] &= ppu_register_bits[offset / 2];
     for (unsigned which = 0; which < 4; which++) {

@@ -27,7 +27,10 @@
 // The Ppu must be zeroed, and aligned as its type asks. It starts with drawing on, DISPCNT 0 and both affine
 // matrices at identity.
 void ppu_init(Ppu *ppu, uint64_t time);
+// Call one of these after replacing the machine state. The second is for a caller that knows which blocks of
+// memory it changed, and keeps what has been drawn from the others.
 void ppu_restored(Ppu *ppu, uint64_t time);
+void ppu_restored_blocks(Ppu *ppu, uint64_t time, uint64_t blocks);
 
 // Catches up: every cycle before `time` has then happened.
 void ppu_run(Ppu *ppu, uint64_t time);

@@ -64,8 +64,9 @@ static void move_sprite(Ppu *ppu, unsigned index, PpuLineRange from, PpuLineRang
     toggle_sprite(ppu, index, overlap ? from.end : to.begin, to.end);
 }
 
-// With drawing off there is no need: turning it on bars every line.
+// With drawing off it is cheaper to bar every line, each of which reads the backgrounds' palette.
 static void bar_from_reuse(Ppu *ppu, PpuLineRange lines) {
+    ppu->missed |= (uint64_t)!ppu->drawing << PPU_BLOCK_BG_PALETTE;
     for (int line = lines.begin, end = ppu->drawing ? lines.end : 0; line < end; line++)
         ppu->line_blocks[line] = PPU_NO_REUSE;
 }
@@ -121,6 +122,8 @@ void ppu_update_sprite_index(Ppu *ppu) {
     }
     if (changed_matrices && ppu->drawing)
         bar_users_of_matrices(ppu, changed_matrices);
+    else if (changed_matrices)
+        bar_from_reuse(ppu, (PpuLineRange){0});
     ppu->sprites.written = (PpuSpriteSet){0};
     ppu->due[PPU_BLOCK_OAM] = 0;
 }

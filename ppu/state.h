@@ -253,6 +253,7 @@ typedef struct Ppu {
     uint64_t planned;         // the blocks whose `due` is not zero
     uint64_t changed;         // the blocks written since this frame's first sprite pass
     uint64_t changed_before;  // and in the frame before
+    uint64_t missed;          // the blocks that may have changed under the picture while drawing was off
     uint32_t still_frames;    // begun since a register changed, up to a few
     PpuFetchers background_fetchers;
     PpuScout scout;

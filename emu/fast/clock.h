@@ -6,13 +6,14 @@
 
 #include "emu/fast/run.h"
 
-// A transfer tries these in turn, so that each compiles to a straight path. The first three refuse any other
-// memory, and whatever is misaligned or watched.
+// A transfer has a handler for each of these, so that each compiles to a straight path. The first five refuse
+// any other memory, and whatever is misaligned or watched.
 typedef enum FastMemory {
     FAST_IWRAM,
     FAST_ROM,
     FAST_EWRAM,
-    FAST_VRAM,    // for a store, and unwatched
+    FAST_VRAM,
+    FAST_IO,
     FAST_OUTSIDE, // whatever takes a call out of the loop
     FAST_ANY_MEMORY,
 } FastMemory;
@@ -25,7 +26,7 @@ struct CpuPort {
     uint64_t ready;
     FastMemory memory;  // a constant wherever it is read
     bool trusts_ram;    // a constant too: undefined RAM is not being tracked, so loads need not look for it
-    uint32_t stored_to; // the address of the latest store that was tried
+    uint32_t tried; // the address of the latest load or store
 
     uint8_t *block; // the next word of an LDM or STM
     bool block_is_planned;

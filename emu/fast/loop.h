@@ -8,7 +8,11 @@
 
 #include "cpu/execute.h"
 
+enum { TRANSFER_KINDS = CPU_ADDRESSINGS * CPU_TRANSFERS };
+
 static Handler *const by_kind[CPU_KINDS];
+static Handler *const transfers[FAST_ANY_MEMORY][TRANSFER_KINDS];
+static Handler *const trusting_transfers[FAST_ANY_MEMORY][TRANSFER_KINDS];
 
 CPU_INLINE void process(CpuPort *port, CpuAlu alu, bool sets_flags, CpuOperand operand, bool jumps) {
     if (lacked_carry(port, (alu >= CPU_ADC && alu <= CPU_RSC) || (jumps && sets_flags)))
@@ -23,16 +27,55 @@ CPU_INLINE CpuOutcome transfer_in(CpuPort *port, FastMemory memory, CpuTransfer 
     return cpu_transfer(port, running(port), transfer, addressing, jumps);
 }
 
-CPU_INLINE void transfer_plainly(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing,
-                                 Handler *to_vram, Handler *outside) {
-    if (likely(transfer_in(port, FAST_IWRAM, transfer, addressing, false) == CPU_NEXT) ||
-        transfer_in(port, FAST_ROM, transfer, addressing, false) == CPU_NEXT ||
-        transfer_in(port, FAST_EWRAM, transfer, addressing, false) == CPU_NEXT)
+// Nearly every load and store goes to the same memory each time. So it is given the handler for the memory
+// that it last reached, and tries no other unless its address is elsewhere.
+CPU_INLINE FastMemory memory_at(uint32_t address) {
+    static const uint8_t memories[REGION_ROM] = {FAST_OUTSIDE, FAST_OUTSIDE, FAST_EWRAM, FAST_IWRAM,
+                                                 FAST_IO,      FAST_OUTSIDE, FAST_VRAM,  FAST_OUTSIDE};
+    return address < GBA_ROM ? memories[address >> 24] : FAST_ROM;
+}
+
+CPU_INLINE bool is_in_memory(uint32_t address, FastMemory memory) {
+    static const uint8_t regions[] = {
+        [FAST_IWRAM] = REGION_IWRAM, [FAST_EWRAM] = REGION_EWRAM, [FAST_VRAM] = REGION_VRAM, [FAST_IO] = REGION_IO};
+    return memory == FAST_ROM ? address >= GBA_ROM : address >> 24 == regions[memory];
+}
+
+CPU_INLINE Handler *transfer_handler(const Gba *gba, unsigned kind, FastMemory memory) {
+    Handler *trusting = gba->tracks_undefined ? NULL : trusting_transfers[memory][kind - CPU_KIND_FIRST_TRANSFER];
+    return trusting ? trusting : transfers[memory][kind - CPU_KIND_FIRST_TRANSFER];
+}
+
+// The state's `missed` is the address that the operation's handler was not made for.
+HANDLER(move_to_other_memory) {
+    op->handler = (CodeHandler)transfer_handler(gba, op->decoded.kind, memory_at(gba->fast.missed));
+    run(PORT);
+}
+
+CPU_INLINE void transfer_as_before(CpuPort *port, FastMemory memory, CpuTransfer transfer,
+                                   CpuAddressing addressing, Handler *outside) {
+    if (likely(transfer_in(port, memory, transfer, addressing, false) == CPU_NEXT)) {
         dispatch_next(port);
-    else if (transfer >= CPU_STR && port->stored_to >> 24 == REGION_VRAM)
-        go(port, to_vram);
-    else
+    } else if (is_in_memory(port->tried, memory)) {
         go(port, outside);
+    } else {
+        state(port)->missed = port->tried;
+        go(port, move_to_other_memory);
+    }
+}
+
+// The handler for the BIOS, the palette and OAM.
+CPU_INLINE void transfer_elsewhere(CpuPort *port, CpuAddressing addressing, Handler *outside) {
+    state(port)->missed = cpu_address(port, running(port), addressing).accessed;
+    go(port, memory_at(state(port)->missed) == FAST_OUTSIDE ? outside : move_to_other_memory);
+}
+
+// For an operation whose own handler is taken, as by its condition.
+CPU_INLINE void transfer_anywhere(CpuPort *port, CpuTransfer transfer, CpuAddressing addressing) {
+    if (likely(transfer_in(port, FAST_IWRAM, transfer, addressing, false) == CPU_NEXT))
+        dispatch_next(port);
+    else
+        go(port, transfers[memory_at(port->tried)][CPU_TRANSFER_KIND(transfer, addressing) - CPU_KIND_FIRST_TRANSFER]);
 }
 
 // The commonest loads have a second handler, which saves looking for undefined RAM while none is tracked.
@@ -139,6 +182,8 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 #define EACH_LOAD(X) \
     EACH_ADDRESSING(X, LDR) EACH_ADDRESSING(X, LDRH) EACH_ADDRESSING(X, LDRB) EACH_ADDRESSING(X, LDRSH) \
     EACH_ADDRESSING(X, LDRSB)
+#define EACH_RAM(X, ...) X(IWRAM, __VA_ARGS__) X(EWRAM, __VA_ARGS__)
+#define EACH_MEMORY(X, ...) EACH_RAM(X, __VA_ARGS__) X(ROM, __VA_ARGS__) X(VRAM, __VA_ARGS__) X(IO, __VA_ARGS__)
 #define EACH_TRANSFER(X) EACH_LOAD(X) EACH_ADDRESSING(X, STR) EACH_ADDRESSING(X, STRH) EACH_ADDRESSING(X, STRB)
 
 // The other kinds: how each is run, and what it may have done when it jumps.
@@ -164,19 +209,20 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 
 #define DEFINE_ALU(alu, flags, operand) \
     HANDLER(run_##alu##_##flags##_##operand) { process(PORT, CPU_##alu, flags, CPU_OPERAND_##operand, false); }
+#define DEFINE_TRANSFER_IN(memory, prefix, port, transfer, addressing) \
+    HANDLER(prefix##_##transfer##_##addressing##_##memory) { \
+        transfer_as_before(port, FAST_##memory, CPU_##transfer, CPU_ADDRESS_##addressing, \
+                           run_##transfer##_##addressing##_outside); }
 #define DEFINE_TRANSFER(transfer, addressing) \
     HANDLER(run_##transfer##_##addressing##_outside) { \
         transfer_only(PORT, FAST_OUTSIDE, CPU_##transfer, CPU_ADDRESS_##addressing, \
                       CPU_##transfer >= CPU_STR ? by_stepper : general); } \
-    HANDLER(run_##transfer##_##addressing##_vram) { \
-        transfer_only(PORT, FAST_VRAM, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_outside); } \
-    HANDLER(run_##transfer##_##addressing) { \
-        transfer_plainly(PORT, CPU_##transfer, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_vram, \
-                         run_##transfer##_##addressing##_outside); }
+    HANDLER(run_##transfer##_##addressing##_OUTSIDE) { \
+        transfer_elsewhere(PORT, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_outside); } \
+    EACH_MEMORY(DEFINE_TRANSFER_IN, run, PORT, transfer, addressing) \
+    HANDLER(run_##transfer##_##addressing) { transfer_anywhere(PORT, CPU_##transfer, CPU_ADDRESS_##addressing); }
 #define DEFINE_TRUSTING_LOAD(transfer, addressing) \
-    HANDLER(trust_##transfer##_##addressing) { \
-        transfer_plainly(trusting(PORT), CPU_##transfer, CPU_ADDRESS_##addressing, NULL, \
-                         run_##transfer##_##addressing##_outside); }
+    EACH_RAM(DEFINE_TRANSFER_IN, trust, trusting(PORT), transfer, addressing)
 #define DEFINE_TRUSTING_BLOCK(length, unused) \
     HANDLER(trust_LDM_##length) { transfer_block(trusting(PORT), FAST_IWRAM, length, false, run_LDM); }
 #define DEFINE_OTHER(kind, call, after) \
@@ -270,8 +316,12 @@ HANDLER(latching) {
     [CPU_ALU_KIND(CPU_##alu, flags, CPU_OPERAND_##operand)] = run_##alu##_##flags##_##operand,
 #define LIST_TRANSFER(transfer, addressing) \
     [CPU_TRANSFER_KIND(CPU_##transfer, CPU_ADDRESS_##addressing)] = run_##transfer##_##addressing,
-#define LIST_TRUSTING_LOAD(transfer, addressing) \
-    [CPU_TRANSFER_KIND(CPU_##transfer, CPU_ADDRESS_##addressing)] = trust_##transfer##_##addressing,
+#define LIST_TRANSFER_IN(memory, prefix, transfer, addressing) \
+    [FAST_##memory][CPU_TRANSFER_KIND(CPU_##transfer, CPU_ADDRESS_##addressing) - CPU_KIND_FIRST_TRANSFER] = \
+        prefix##_##transfer##_##addressing##_##memory,
+#define LIST_MEMORIES(transfer, addressing) \
+    EACH_MEMORY(LIST_TRANSFER_IN, run, transfer, addressing) LIST_TRANSFER_IN(OUTSIDE, run, transfer, addressing)
+#define LIST_TRUSTING_LOAD(transfer, addressing) EACH_RAM(LIST_TRANSFER_IN, trust, transfer, addressing)
 #define LIST_TRUSTING_BLOCK(length, unused) trust_LDM_##length,
 #define LIST_OTHER(kind, call, after) [CPU_KIND_##kind] = run_##kind,
 #define LIST_ALU_JUMP(alu, flags, operand) jump_##alu##_##flags##_##operand,
@@ -283,7 +333,8 @@ HANDLER(latching) {
 static Handler *const by_kind[CPU_KINDS] = {
     EACH_ALU(LIST_ALU) EACH_TRANSFER(LIST_TRANSFER) EACH_OTHER(LIST_OTHER)};
 
-static Handler *const trusting_by_kind[CPU_KINDS] = {EACH_LOAD(LIST_TRUSTING_LOAD)};
+static Handler *const transfers[FAST_ANY_MEMORY][TRANSFER_KINDS] = {EACH_TRANSFER(LIST_MEMORIES)};
+static Handler *const trusting_transfers[FAST_ANY_MEMORY][TRANSFER_KINDS] = {EACH_LOAD(LIST_TRUSTING_LOAD)};
 static Handler *const trusting_blocks[FAST_LONGEST_LIST] = {FAST_EACH_LENGTH(LIST_TRUSTING_BLOCK, 0)};
 
 static Handler *const conditionals[FAST_BY_STEPPER][CPU_NEVER] = {
@@ -316,8 +367,7 @@ CPU_INLINE Handler *choose_handler(const Gba *gba, const CodeOp *op, FastRoute r
         return by_route[route];
     if (route != FAST_BY_KIND || op->decoded.condition != CPU_ALWAYS)
         return conditionals[route][op->decoded.condition];
-    Handler *quicker = gba->tracks_undefined ? NULL : trusting_by_kind[op->decoded.kind];
-    return quicker ? quicker : by_kind[op->decoded.kind];
+    return by_kind[op->decoded.kind];
 }
 
 // An operation that begins one of the stopwatch's stretches has no room for its own handler as well. So it
@@ -345,7 +395,10 @@ HANDLER(decode) {
     CpuPort *port = PORT;
     FastRoute route = fast_decode(gba, op, code_at(port, op->address));
     bool is_timed = stopwatch_begins_stretch(&gba->stopwatch, op->address);
-    op->handler = (CodeHandler)(is_timed ? timed[route] : choose_handler(gba, op, route));
+    Handler *handler = is_timed ? timed[route] : choose_handler(gba, op, route);
+    if (cpu_op_is_transfer(&op->decoded) && handler == by_kind[op->decoded.kind])
+        handler = transfer_handler(gba, op->decoded.kind, FAST_IWRAM);
+    op->handler = (CodeHandler)handler;
     run(port);
 }
 

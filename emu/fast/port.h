@@ -82,7 +82,20 @@ CPU_INLINE bool load_other(CpuPort *port, uint32_t address, unsigned size, uint3
     return true;
 }
 
+CPU_INLINE bool load_vram(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
+    Gba *gba = port->gba;
+    uint64_t end = bus_video_access_end(&gba->ppu, port->now, address, size);
+    if (end >= gba->deadline)
+        return false;
+    gba->totals.stalled += end - port->now - (size == 4 ? 2 : 1);
+    gba->spin.valid_until = 0;
+    *value = ppu_read(&gba->ppu, address, size);
+    end_data(port, end + 1, 2);
+    return true;
+}
+
 CPU_INLINE bool port_load(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
+    port->tried = address;
     switch (port->memory) {
     case FAST_IWRAM:
         return is_aligned_in(address, GBA_IWRAM, size) && load_iwram(port, address, size, value);
@@ -91,6 +104,10 @@ CPU_INLINE bool port_load(CpuPort *port, uint32_t address, unsigned size, uint32
                load_plain_rom(port, address, size, value);
     case FAST_EWRAM:
         return is_aligned_in(address, GBA_EWRAM, size) && load_ewram(port, address, size, value);
+    case FAST_VRAM:
+        return is_aligned_in(address, GBA_VRAM, size) && load_vram(port, address, size, value);
+    case FAST_IO:
+        return is_aligned_in(address, GBA_IO, size) && load_other(port, address, size, value);
     default:
         break;
     }
@@ -152,7 +169,7 @@ CPU_INLINE bool store_other(CpuPort *port, uint32_t address, unsigned size, uint
 }
 
 CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint32_t value) {
-    port->stored_to = address;
+    port->tried = address;
     switch (port->memory) {
     case FAST_IWRAM:
         return is_aligned_in(address, GBA_IWRAM, size) &&
@@ -162,6 +179,8 @@ CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint3
                store_ram(port, BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE, size, value, false);
     case FAST_ROM:
         return false;
+    case FAST_IO:
+        return is_aligned_in(address, GBA_IO, size) && store_other(port, address, size, value);
     default:
         break;
     }

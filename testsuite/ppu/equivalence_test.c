@@ -248,6 +248,28 @@ LOOP_TEST(a_moving_picture_stays_right, 0, test_seeds(SEEDS)) {
     stop_twins();
 }
 
+// Lines that were drawn before drawing went off are reused only if nothing has changed under them since.
+LOOP_TEST(writes_with_drawing_off_outdate_the_picture, 0, test_seeds(SEEDS)) {
+    start_twins(_i);
+    simplify_vram();
+    write_all(IO + PPU_DISPCNT, 2, (random_bits() | BG0 | BG1) & 0x1F60);
+    unsigned kinds = random_bits();
+    for (unsigned round = 0; round < 3; round++) {
+        uint64_t end = now + (1 + below(4)) * FRAME;
+        advance_to(now + below(FRAME / 2));
+        play(kinds);
+        ppu_set_drawing(twins[LAZY], now, false);
+        for (unsigned count = below(3); count; count--)
+            play(kinds);
+        advance_to(end);
+        ppu_set_drawing(twins[LAZY], now, true);
+        advance_to(now + FRAME);
+        compare_states();
+        compare_pictures(round);
+    }
+    stop_twins();
+}
+
 static void copy_state(Ppu *target, const Ppu *source) {
 #define COPY(member) memcpy(&target->member, &source->member, sizeof target->member);
     PPU_FIELDS(COPY)

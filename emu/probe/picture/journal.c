@@ -75,15 +75,28 @@ void journal_leave_layout(Journal *journal, uint32_t time) {
     }
 }
 
-void journal_copy_memory(const Journal *journal, Ppu *to) {
-    memcpy(to->palette, journal->ppu->palette, PPU_PALETTE_SIZE);
+// Gives whether they differed.
+static bool update_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+    bool differs = memcmp(to, from, size) != 0;
+    if (differs)
+        memcpy(to, from, size);
+    return differs;
+}
+
+uint64_t journal_copy_memory(const Journal *journal, Ppu *to) {
+    uint64_t changed = 0;
     memcpy(to->oam, journal->ppu->oam, PPU_OAM_SIZE);
+    for (uint32_t at = 0; at < PPU_PALETTE_SIZE; at += PPU_OBJ_PALETTE)
+        if (update_bytes(to->palette + at, journal->ppu->palette + at, PPU_OBJ_PALETTE))
+            changed |= 1ULL << ppu_palette_block(at);
     for (unsigned block = 0; block < PPU_BLOCK_BG_PALETTE; block++) {
         const uint8_t *from =
             journal->set_aside >> block & 1 ? journal->aside[block] : journal->ppu->vram + block * BLOCK_SIZE;
-        if (journal->shown_blocks >> block & 1 || journal->has_missing)
-            memcpy(to->vram + block * BLOCK_SIZE, from, BLOCK_SIZE);
+        if ((journal->shown_blocks >> block & 1 || journal->has_missing) &&
+            update_bytes(to->vram + block * BLOCK_SIZE, from, BLOCK_SIZE))
+            changed |= 1ULL << block;
     }
+    return changed;
 }
 
 static void add_memory(Journal *journal, Change like, uint32_t address, uint16_t value) {

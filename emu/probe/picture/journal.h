@@ -195,7 +195,8 @@ void journal_add_missing(Journal *journal, uint64_t hblank, const GbaAccess *acc
 // The running function's index in `writers`.
 unsigned journal_writer(Journal *journal, uint32_t address);
 // Gives another PPU the console's video memory, with the blocks that were set aside as they then were.
-void journal_copy_memory(const Journal *journal, Ppu *to);
+// Returns the blocks that this changed.
+uint64_t journal_copy_memory(const Journal *journal, Ppu *to);
 // OAM as the picture began.
 void journal_first_oam(const Journal *journal, uint8_t oam[PPU_OAM_SIZE]);
 

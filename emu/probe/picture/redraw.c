@@ -21,19 +21,26 @@ static void easel_load(Easel *easel, const Journal *journal) {
         easel->ppu = (Ppu *)((char *)easel->memory + -(uintptr_t)easel->memory % _Alignof(Ppu));
         ppu_init(easel->ppu, 0);
     }
-    journal_copy_memory(journal, easel->ppu);
+    easel->loaded_blocks |= journal_copy_memory(journal, easel->ppu);
 }
 
-static void undo_memory(Ppu *ppu, const Journal *journal) {
+// Returns the blocks that it wrote.
+static uint64_t undo_memory(Ppu *ppu, const Journal *journal) {
+    uint64_t blocks = 0;
     for (uint32_t index = journal->count; index--;) {
         const Change *change = &journal->changes[index];
-        unsigned region = change->address >> 24;
+        if (change_is_to_register(change))
+            continue;
+        uint32_t region = change->address >> 24, offset = change->address & 0xFFFFFF;
         uint8_t *memory = region == PPU_VRAM_REGION  ? ppu->vram
                           : region == PPU_OAM_REGION ? ppu->oam
                                                      : ppu->palette;
-        if (!change_is_to_register(change))
-            memcpy(memory + (change->address & 0xFFFFFF), &change->before, sizeof change->before);
+        memcpy(memory + offset, &change->before, sizeof change->before);
+        blocks |= 1ULL << (region == PPU_VRAM_REGION  ? offset >> PPU_BLOCK_SHIFT
+                           : region == PPU_OAM_REGION ? PPU_BLOCK_OAM
+                                                      : ppu_palette_block(offset));
     }
+    return blocks;
 }
 
 static uint32_t time_in(Version version, const Journal *journal, uint32_t index) {
@@ -81,18 +88,22 @@ static void plan_steps(Easel *easel, const Journal *journal) {
     easel->next_step = 0;
 }
 
-// Goes back to the beginning of the frame, with drawing off.
+// Goes back to the beginning of the frame, with drawing off. The PPU keeps the lines that it drew for earlier
+// frames, and reuses those that have not changed.
 static void easel_rewind(Easel *easel, const Journal *journal, Version version) {
     Ppu *ppu = easel->ppu;
     easel->version = version;
     plan_steps(easel, journal);
-    undo_memory(ppu, journal);
+    uint64_t blocks = undo_memory(ppu, journal) | easel->loaded_blocks;
+    easel->loaded_blocks = 0;
+    if (ppu->unlimited_sprites != (version.remedy == REMEDY_SPRITES))
+        blocks |= 1ULL << PPU_BLOCK_OBJ_PALETTE;
     memcpy(ppu->registers, journal->registers, sizeof ppu->registers);
     ppu->raster = journal->raster;
     ppu->pass = (PpuPass){0};
     ppu->drawing = false;
     ppu->unlimited_sprites = version.remedy == REMEDY_SPRITES;
-    ppu_restored(ppu, easel_time(journal->begun));
+    ppu_restored_blocks(ppu, easel_time(journal->begun), blocks);
 }
 
 // Puts a change to DISPCNT straight through the latch, so that it acts from the next line.
