@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     FIFO_RING_BYTES = 32,
@@ -31,10 +32,14 @@ static inline uint32_t fifo_written_word(const Fifo *fifo, unsigned age) {
     return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+static inline bool fifo_has_room(const Fifo *fifo, unsigned words) {
+    return fifo->level / 4U + words <= FIFO_QUEUE_WORDS;
+}
+
 // A write of any width queues a whole word, with the other bytes left from the queue's last time round
 // (Gericom's hardware tests). An eighth word empties the queue instead (alyosha's fifo_5), and gives true.
 static inline bool fifo_push(Fifo *fifo, uint32_t value, uint32_t mask) {
-    if (fifo->level / 4 >= FIFO_QUEUE_WORDS) {
+    if (!fifo_has_room(fifo, 1)) {
         fifo->level %= 4;
         return true;
     }
@@ -44,6 +49,14 @@ static inline bool fifo_push(Fifo *fifo, uint32_t value, uint32_t mask) {
         tail[byte] = word >> 8 * byte;
     fifo->level += 4;
     return false;
+}
+
+// The same as pushing whole words one by one, if there is room for all.
+static inline void fifo_push_words(Fifo *fifo, const uint32_t *words, unsigned count) {
+    unsigned slot = fifo_slot(fifo, 0);
+    fifo->level += 4 * count;
+    for (unsigned i = 0; i < count; i++)
+        memcpy(&fifo->ring[(slot + 4 * i) % FIFO_RING_BYTES], &words[i], 4);
 }
 
 static inline uint8_t fifo_byte(const Fifo *fifo, unsigned index) {

@@ -13,7 +13,7 @@ enum { CPU_BOOTH_MAX_CYCLES = 4 };
 CPU_INLINE unsigned cpu_booth_cycles(uint32_t multiplier, bool is_signed) {
     if (is_signed)
         multiplier ^= (int32_t)multiplier >> 31;
-    return 1 + (multiplier > 0xFF) + (multiplier > 0xFFFF) + (multiplier > 0xFFFFFF);
+    return 4 - (multiplier < 1 << 8) - (multiplier < 1 << 16) - (multiplier < 1 << 24);
 }
 
 typedef struct CpuFactors {

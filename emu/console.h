@@ -66,7 +66,6 @@ struct Gba {
     FastState fast;
     CodeCache code;
     SpinMemo spin_memos[SPIN_MEMOS];
-    DecodedOpcode decoded[STEPPER_DECODED];
 
     // The host's.
     GbaConfig config;
@@ -95,6 +94,7 @@ struct Gba {
     Apu apu;
     Cartridge cartridge;
     DebugPorts debug_ports;
+    DecodedOpcode decoded[STEPPER_DECODED], peeked[STEPPER_DECODED]; // the stepper's, and gba_decode()'s
     uint8_t undefined[BUS_RAM_SIZE]; // for each byte of `ram`, its undefined bits
 };
 

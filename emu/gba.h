@@ -2,6 +2,7 @@
 // There are no globals, so several consoles can run in one process.
 #pragma once
 
+#include "cpu/op.h"
 #include "emu/clock.h"
 #include "emu/observer.h"
 #include "emu/stopwatch.h"
@@ -114,6 +115,8 @@ void gba_set_spsr(Gba *gba, unsigned mode, uint32_t value);
 // Reads 1, 2 or 4 aligned bytes with no side effect. The BIOS is readable, write-only registers give what
 // was last written, and unmapped addresses give 0.
 uint32_t gba_peek(Gba *gba, uint32_t address, unsigned size);
+// The instruction at an address.
+CpuOp gba_decode(Gba *gba, uint32_t address, bool thumb);
 // The bytes from `address` to the end of its BIOS, RAM or ROM region; null anywhere else.
 const uint8_t *gba_memory(const Gba *gba, uint32_t address, size_t *available);
 // For a debugger's user: writes RAM, I/O or video memory as the CPU would. False anywhere else.

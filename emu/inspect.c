@@ -71,6 +71,11 @@ const uint8_t *gba_memory(const Gba *gba, uint32_t address, size_t *available) {
     return present ? gba->config.rom + offset : NULL;
 }
 
+CpuOp gba_decode(Gba *gba, uint32_t address, bool thumb) {
+    uint32_t opcode = thumb ? gba_peek(gba, address, 2) : gba_peek(gba, address, 4);
+    return *stepper_decode(gba->peeked, opcode, address, thumb);
+}
+
 uint32_t gba_peek(Gba *gba, uint32_t address, unsigned size) {
     address &= -size;
     size_t available;

@@ -91,6 +91,16 @@ typedef struct GbaDmaBurst {
     bool resumed; // it was pre-empted by a higher channel and now goes on
 } GbaDmaBurst;
 
+enum { GBA_FIFO_BURST_WORDS = 4 };
+
+// The writes of one burst of sound DMA.
+typedef struct GbaFifoBurst {
+    uint64_t time;     // of the first write
+    uint32_t interval; // from one to the next
+    uint32_t words[GBA_FIFO_BURST_WORDS];
+    uint8_t fifo, channel;
+} GbaFifoBurst;
+
 // I/O addresses in blocks of 16 bytes, the last of which takes in all the rest.
 enum { GBA_IO_BLOCKS = 64 };
 
@@ -150,6 +160,8 @@ typedef struct GbaObserver {
 
     // Any write to 0x04000000-0x04FFFFFF, before it takes effect, so that the old value can be peeked.
     void (*io_write)(void *context, const GbaAccess *access);
+    // An observer that has this may get it in place of the `io_write` calls for a whole burst of sound DMA.
+    void (*fifo_burst)(void *context, const GbaFifoBurst *burst);
     // A write to palette, VRAM or OAM, before it takes effect. Reported only while gba_watch_video() is on.
     void (*video_write)(void *context, const GbaAccess *access);
     // A write to a word of RAM marked by gba_watch_ram(), before it takes effect.

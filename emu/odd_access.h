@@ -1,5 +1,5 @@
-// Telling observers of the CPU's accesses that do not do what the instruction says. The fast loop leaves all
-// of these to the stepper while anybody listens.
+// Telling observers of the CPU's accesses that do not do what the instruction says. While anybody listens,
+// the fast loop leaves these to the stepper, except for byte stores to video memory.
 #pragma once
 
 #include "emu/console.h"

@@ -81,8 +81,14 @@ static void idle(Gba *gba, bool may_yield) {
 // The wait is made of internal cycles, so that DMA can take the bus meanwhile.
 static inline void wait_for_flash(Gba *gba, uint32_t address) {
     while (unlikely(address >= GBA_SAVE) && bus_is_cartridge(address) &&
-           cartridge_holds_access(&gba->cartridge, gba->now))
+           cartridge_holds_access(&gba->cartridge, gba->now)) {
         idle(gba, true);
+        uint64_t quiet_until = earlier(gba->deadline, gba->cartridge.busy_until);
+        if (quiet_until > gba->now && !gba->cpu.bank_conflict && !gba->pipeline.irq_sampled) {
+            gba->totals.executed += quiet_until - gba->now;
+            gba->now = quiet_until;
+        }
+    }
 }
 
 // A cycle that is lost in taking the cartridge from the prefetch buffer belongs to the fetches.
@@ -392,15 +398,6 @@ static bool sit_out_halt(Gba *gba, bool beginning) {
     return true;
 }
 
-static const CpuOp *decode(Gba *gba) {
-    uint32_t pc = gba->cpu.pc, opcode = gba->pipeline.opcodes[0];
-    bool thumb = cpu_is_thumb(&gba->cpu);
-    DecodedOpcode *known = &gba->decoded[pc / 2 % STEPPER_DECODED];
-    if (known->address != ~(pc | thumb) || known->opcode != opcode)
-        *known = (DecodedOpcode){~(pc | thumb), opcode, cpu_decode(opcode, pc, thumb)};
-    return &known->op;
-}
-
 void stepper_step(Gba *gba) {
     Cpu *cpu = &gba->cpu;
     Pipeline *pipeline = &gba->pipeline;
@@ -425,5 +422,5 @@ void stepper_step(Gba *gba) {
     pipeline->fetched = pipeline->halt && !sit_out_halt(gba, beginning);
     if (pipeline->fetched)
         return;
-    stepper_execute(gba, decode(gba));
+    stepper_execute(gba, stepper_decode(gba->decoded, pipeline->opcodes[0], cpu->pc, cpu_is_thumb(cpu)));
 }

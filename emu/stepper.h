@@ -19,12 +19,20 @@ typedef struct Pipeline {
 } Pipeline;
 
 // The stepper keeps what it has decoded, as it often takes over at the same few places.
-enum { STEPPER_DECODED = 256 };
+enum { STEPPER_DECODED = 1024 };
 typedef struct DecodedOpcode {
     uint32_t address; // inverted, so that zero is none, and with the Thumb bit
     uint32_t opcode;
     CpuOp op;
 } DecodedOpcode;
+
+static inline const CpuOp *stepper_decode(DecodedOpcode *cache, uint32_t opcode, uint32_t address,
+                                          bool thumb) {
+    DecodedOpcode *known = &cache[address / 2 % STEPPER_DECODED];
+    if (known->address != ~(address | thumb) || known->opcode != opcode)
+        *known = (DecodedOpcode){~(address | thumb), opcode, cpu_decode(opcode, address, thumb)};
+    return &known->op;
+}
 
 // Fills the pipeline at the PC, taking no time.
 void stepper_fill_pipeline(Gba *gba);

@@ -1,6 +1,7 @@
 // The fast loop's accesses to I/O, video memory, watched RAM and the BIOS, made without leaving it.
 #include "emu/bus_store.h"
 #include "emu/fast/run.h"
+#include "emu/odd_access.h"
 
 __attribute__((noinline)) static uint64_t load_io_after_events(Gba *gba, uint32_t address, unsigned size) {
     events_run(gba);
@@ -33,6 +34,8 @@ uint64_t fast_load_other(Gba *gba, uint32_t address, unsigned size) {
 }
 
 BUS_INLINE void store_video(Gba *gba, uint32_t address, uint32_t value, unsigned size) {
+    if (size == 1)
+        odd_access_check(gba, address, 1, value & UINT8_MAX, true);
     uint64_t end = bus_video_access_end(&gba->ppu, gba->now, address, size);
     gba->totals.stalled += end - gba->now - (size == 4 && address >> 24 != REGION_OAM ? 2 : 1);
     gba->now = end;
@@ -138,9 +141,11 @@ void fast_store_block(Gba *gba, const FastBlock *block) {
                       bus_get(block->words + 4 * i, 4));
         return;
     }
-    FastStore *store = bus_is_ram(block->address) ? fast_store_ram_4 : fast_store_video_4;
     for (unsigned i = 0; i < block->count; i++) {
         gba->totals.executed++;
-        store(gba, block->address + 4 * i, bus_get(block->words + 4 * i, 4));
+        if (bus_is_ram(block->address))
+            store_ram(gba, block->address + 4 * i, bus_get(block->words + 4 * i, 4), 4);
+        else
+            fast_store_video_4(gba, block->address + 4 * i, bus_get(block->words + 4 * i, 4));
     }
 }

@@ -16,6 +16,9 @@ typedef enum FastMemory {
     FAST_IO,
     FAST_OUTSIDE, // whatever takes a call out of the loop
     FAST_ANY_MEMORY,
+    FAST_WATCHED_IWRAM, // these two are for stores that observers hear of
+    FAST_WATCHED_EWRAM,
+    FAST_LITERAL, // in plain ROM
 } FastMemory;
 
 // It lives in a handler's locals, and only inlined functions see it.
@@ -24,9 +27,9 @@ struct CpuPort {
     CodeOp *op; // the running operation
     uint64_t now;
     uint64_t ready;
-    FastMemory memory;  // a constant wherever it is read
-    bool trusts_ram;    // a constant too: undefined RAM is not being tracked, so loads need not look for it
-    uint32_t tried; // the address of the latest load or store
+    FastMemory memory; // a constant wherever it is read
+    bool trusts_ram;   // a constant too: undefined RAM is not being tracked, so loads need not look for it
+    uint32_t tried;    // the address of the latest load or store
 
     uint8_t *block; // the next word of an LDM or STM
     bool block_is_planned;
@@ -205,7 +208,8 @@ CPU_INLINE uint64_t reading_before_fetch(const CpuPort *port) {
 
 // For IWRAM `waits` is the constant 0, and this compiles to nothing.
 CPU_INLINE void count_data_waits(CpuPort *port, uint64_t waits) {
-    if (TIMING != FAST_ZERO_WAIT && waits && port->op->decoded.rn != CPU_ZERO)
+    if (TIMING != FAST_ZERO_WAIT && port->memory != FAST_LITERAL &&
+        !(__builtin_constant_p(waits) && !waits) && port->op->decoded.rn != CPU_ZERO)
         port->gba->data_waits += waits;
 }
 

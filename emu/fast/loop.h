@@ -13,6 +13,7 @@ enum { TRANSFER_KINDS = CPU_ADDRESSINGS * CPU_TRANSFERS };
 static Handler *const by_kind[CPU_KINDS];
 static Handler *const transfers[FAST_ANY_MEMORY][TRANSFER_KINDS];
 static Handler *const trusting_transfers[FAST_ANY_MEMORY][TRANSFER_KINDS];
+static Handler *const watched_stores[2][CPU_ADDRESSINGS][CPU_TRANSFERS - CPU_STR]; // to IWRAM, and to EWRAM
 
 CPU_INLINE void process(CpuPort *port, CpuAlu alu, bool sets_flags, CpuOperand operand, bool jumps) {
     if (lacked_carry(port, (alu >= CPU_ADC && alu <= CPU_RSC) || (jumps && sets_flags)))
@@ -36,13 +37,16 @@ CPU_INLINE FastMemory memory_at(uint32_t address) {
 }
 
 CPU_INLINE bool is_in_memory(uint32_t address, FastMemory memory) {
-    static const uint8_t regions[] = {
-        [FAST_IWRAM] = REGION_IWRAM, [FAST_EWRAM] = REGION_EWRAM, [FAST_VRAM] = REGION_VRAM, [FAST_IO] = REGION_IO};
+    static const uint8_t regions[] = {[FAST_IWRAM] = REGION_IWRAM,
+                                      [FAST_EWRAM] = REGION_EWRAM,
+                                      [FAST_VRAM] = REGION_VRAM,
+                                      [FAST_IO] = REGION_IO};
     return memory == FAST_ROM ? address >= GBA_ROM : address >> 24 == regions[memory];
 }
 
 CPU_INLINE Handler *transfer_handler(const Gba *gba, unsigned kind, FastMemory memory) {
-    Handler *trusting = gba->tracks_undefined ? NULL : trusting_transfers[memory][kind - CPU_KIND_FIRST_TRANSFER];
+    Handler *trusting =
+        gba->tracks_undefined ? NULL : trusting_transfers[memory][kind - CPU_KIND_FIRST_TRANSFER];
     return trusting ? trusting : transfers[memory][kind - CPU_KIND_FIRST_TRANSFER];
 }
 
@@ -57,7 +61,9 @@ CPU_INLINE void transfer_as_before(CpuPort *port, FastMemory memory, CpuTransfer
     if (likely(transfer_in(port, memory, transfer, addressing, false) == CPU_NEXT)) {
         dispatch_next(port);
     } else if (is_in_memory(port->tried, memory)) {
-        go(port, outside);
+        bool may_be_watched = transfer >= CPU_STR && (memory == FAST_IWRAM || memory == FAST_EWRAM);
+        go(port,
+           may_be_watched ? watched_stores[memory == FAST_EWRAM][addressing][transfer - CPU_STR] : outside);
     } else {
         state(port)->missed = port->tried;
         go(port, move_to_other_memory);
@@ -75,7 +81,8 @@ CPU_INLINE void transfer_anywhere(CpuPort *port, CpuTransfer transfer, CpuAddres
     if (likely(transfer_in(port, FAST_IWRAM, transfer, addressing, false) == CPU_NEXT))
         dispatch_next(port);
     else
-        go(port, transfers[memory_at(port->tried)][CPU_TRANSFER_KIND(transfer, addressing) - CPU_KIND_FIRST_TRANSFER]);
+        go(port, transfers[memory_at(port->tried)]
+                          [CPU_TRANSFER_KIND(transfer, addressing) - CPU_KIND_FIRST_TRANSFER]);
 }
 
 // The commonest loads have a second handler, which saves looking for undefined RAM while none is tracked.
@@ -184,7 +191,8 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
     EACH_ADDRESSING(X, LDRSB)
 #define EACH_RAM(X, ...) X(IWRAM, __VA_ARGS__) X(EWRAM, __VA_ARGS__)
 #define EACH_MEMORY(X, ...) EACH_RAM(X, __VA_ARGS__) X(ROM, __VA_ARGS__) X(VRAM, __VA_ARGS__) X(IO, __VA_ARGS__)
-#define EACH_TRANSFER(X) EACH_LOAD(X) EACH_ADDRESSING(X, STR) EACH_ADDRESSING(X, STRH) EACH_ADDRESSING(X, STRB)
+#define EACH_STORE(X) EACH_ADDRESSING(X, STR) EACH_ADDRESSING(X, STRH) EACH_ADDRESSING(X, STRB)
+#define EACH_TRANSFER(X) EACH_LOAD(X) EACH_STORE(X)
 
 // The other kinds: how each is run, and what it may have done when it jumps.
 #define EACH_OTHER(X) \
@@ -221,6 +229,11 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
         transfer_elsewhere(PORT, CPU_ADDRESS_##addressing, run_##transfer##_##addressing##_outside); } \
     EACH_MEMORY(DEFINE_TRANSFER_IN, run, PORT, transfer, addressing) \
     HANDLER(run_##transfer##_##addressing) { transfer_anywhere(PORT, CPU_##transfer, CPU_ADDRESS_##addressing); }
+#define DEFINE_WATCHED_IN(memory, transfer, addressing) \
+    HANDLER(watch_##transfer##_##addressing##_##memory) { \
+        transfer_only(PORT, FAST_WATCHED_##memory, CPU_##transfer, CPU_ADDRESS_##addressing, \
+                      run_##transfer##_##addressing##_outside); }
+#define DEFINE_WATCHED_STORE(transfer, addressing) EACH_RAM(DEFINE_WATCHED_IN, transfer, addressing)
 #define DEFINE_TRUSTING_LOAD(transfer, addressing) \
     EACH_RAM(DEFINE_TRANSFER_IN, trust, trusting(PORT), transfer, addressing)
 #define DEFINE_TRUSTING_BLOCK(length, unused) \
@@ -254,6 +267,7 @@ FAST_EACH_JUMP(DEFINE_LOAD_JUMP, DEFINE_ALU_JUMP)
 FAST_EACH_LENGTH(DEFINE_SHORT_BLOCK, LDM)
 FAST_EACH_LENGTH(DEFINE_SHORT_BLOCK, STM)
 EACH_LOAD(DEFINE_TRUSTING_LOAD)
+EACH_STORE(DEFINE_WATCHED_STORE)
 FAST_EACH_LENGTH(DEFINE_TRUSTING_BLOCK, 0)
 EACH_CONDITION(DEFINE_CONDITIONAL, 0)
 FAST_EACH_TEST(DEFINE_TEST)
@@ -265,7 +279,7 @@ HANDLER(branch) {
 
 HANDLER(rom_literal) {
     CpuPort *port = PORT;
-    port->memory = FAST_ROM;
+    port->memory = FAST_LITERAL;
     uint32_t value;
     if (unlikely(!load_plain_rom(port, running(port)->value, 4, &value))) {
         go(port, general);
@@ -322,6 +336,9 @@ HANDLER(latching) {
 #define LIST_MEMORIES(transfer, addressing) \
     EACH_MEMORY(LIST_TRANSFER_IN, run, transfer, addressing) LIST_TRANSFER_IN(OUTSIDE, run, transfer, addressing)
 #define LIST_TRUSTING_LOAD(transfer, addressing) EACH_RAM(LIST_TRANSFER_IN, trust, transfer, addressing)
+#define LIST_WATCHED_STORE(transfer, addressing) \
+    [0][CPU_ADDRESS_##addressing][CPU_##transfer - CPU_STR] = watch_##transfer##_##addressing##_IWRAM, \
+    [1][CPU_ADDRESS_##addressing][CPU_##transfer - CPU_STR] = watch_##transfer##_##addressing##_EWRAM,
 #define LIST_TRUSTING_BLOCK(length, unused) trust_LDM_##length,
 #define LIST_OTHER(kind, call, after) [CPU_KIND_##kind] = run_##kind,
 #define LIST_ALU_JUMP(alu, flags, operand) jump_##alu##_##flags##_##operand,
@@ -335,6 +352,7 @@ static Handler *const by_kind[CPU_KINDS] = {
 
 static Handler *const transfers[FAST_ANY_MEMORY][TRANSFER_KINDS] = {EACH_TRANSFER(LIST_MEMORIES)};
 static Handler *const trusting_transfers[FAST_ANY_MEMORY][TRANSFER_KINDS] = {EACH_LOAD(LIST_TRUSTING_LOAD)};
+static Handler *const watched_stores[2][CPU_ADDRESSINGS][CPU_TRANSFERS - CPU_STR] = {EACH_STORE(LIST_WATCHED_STORE)};
 static Handler *const trusting_blocks[FAST_LONGEST_LIST] = {FAST_EACH_LENGTH(LIST_TRUSTING_BLOCK, 0)};
 
 static Handler *const conditionals[FAST_BY_STEPPER][CPU_NEVER] = {

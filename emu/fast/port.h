@@ -1,6 +1,7 @@
 // The fast loop's memory port. It refuses whatever would not be over before the deadline.
 #pragma once
 
+#include "emu/bus_store.h"
 #include "emu/fast/clock.h"
 
 CPU_INLINE Cpu *port_cpu(CpuPort *port) {
@@ -135,6 +136,30 @@ CPU_INLINE bool store_ram(CpuPort *port, uint32_t offset, unsigned size, uint32_
     return true;
 }
 
+// Mixers make one of these for every sample, so it has a straight path of its own.
+CPU_INLINE bool store_watched_ram(CpuPort *port, uint32_t address, unsigned size, uint32_t value,
+                                  uint32_t region) {
+    Gba *gba = port->gba;
+    if (!is_aligned_in(address, region, size))
+        return false;
+    address = region | address % (region == GBA_IWRAM ? GBA_IWRAM_SIZE : GBA_EWRAM_SIZE);
+    uint32_t offset = address - region + (region == GBA_IWRAM ? 0 : BUS_EWRAM_OFFSET);
+    uint64_t end = port->now + (region == GBA_IWRAM ? 1 : ewram_cost(gba, size));
+    uint8_t marks = gba->marks[offset / 4];
+    if (!marks || marks & ~MARK_OWNERS || !is_in_time(port, port->now) || end >= gba->next_due)
+        return false;
+    publish(port, true, true);
+    gba->now = end;
+    BusWrite write = bus_cpu_write(address, size, value);
+    const GbaAccess *access = bus_describe_write(gba, &write, address);
+    NOTIFY(gba, ram_write, access);
+    bus_put(gba->ram + offset, size, value);
+    if (region == GBA_IWRAM)
+        bus_put(gba->bus.iwram_latch + (offset & (4 - size)), size, value);
+    end_outside_data(port, 0, 1);
+    return true;
+}
+
 // Nothing that the PPU does concerns the rest of the console.
 CPU_INLINE bool store_unwatched_vram(CpuPort *port, uint32_t address, unsigned size, uint32_t value) {
     Gba *gba = port->gba;
@@ -177,6 +202,10 @@ CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint3
     case FAST_EWRAM:
         return is_aligned_in(address, GBA_EWRAM, size) &&
                store_ram(port, BUS_EWRAM_OFFSET + address % GBA_EWRAM_SIZE, size, value, false);
+    case FAST_WATCHED_IWRAM:
+        return store_watched_ram(port, address, size, value, GBA_IWRAM);
+    case FAST_WATCHED_EWRAM:
+        return store_watched_ram(port, address, size, value, GBA_EWRAM);
     case FAST_ROM:
         return false;
     case FAST_IO:
@@ -184,7 +213,7 @@ CPU_INLINE bool port_store(CpuPort *port, uint32_t address, unsigned size, uint3
     default:
         break;
     }
-    if (is_reported_as_odd(port, size == 1 ? bus_is_video(address) : address & (size - 1)))
+    if (is_reported_as_odd(port, size == 1 ? port->memory == FAST_VRAM : address & (size - 1)))
         return false;
     return port->memory == FAST_VRAM ? store_unwatched_vram(port, address, size, value)
                                      : store_other(port, address, size, value);

@@ -24,7 +24,7 @@ typedef struct FastState {
     const CodeOp *jump; // with its outcome, on the way from one handler to the next
     CpuOutcome outcome;
     uint32_t missed; // the address of a transfer, on the way to the handler for its memory
-    CodeOp *target; // these two are kept here while observers hear of a jump
+    CodeOp *target;  // these two are kept here while observers hear of a jump
     uint64_t ready;
     uint64_t executed; // totals.executed in the units of progress(), less that
 

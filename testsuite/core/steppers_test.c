@@ -28,12 +28,24 @@ static void on_jump(void *context, const GbaJump *jump) {
          (uint64_t)jump->lr << 32 | jump->sp);
 }
 
+enum { FIFO_A = GBA_IO + 0xA0 };
+
 static void on_write(void *context, const GbaAccess *access) {
     Witness *witness = context;
     note(witness, access->time << 8 | access->size << 4 | (access->master & 7),
          (uint64_t)access->address << 32 | access->value);
-    note(witness, access->master == GBA_MASTER_CPU ? gba_pc(witness->gba) : access->source,
+    uint32_t source = (access->address - FIFO_A) / 4 < 2 ? 0 : access->source; // a GbaFifoBurst lacks it
+    note(witness, access->master == GBA_MASTER_CPU ? gba_pc(witness->gba) : source,
          gba_cycles(witness->gba).executed);
+}
+
+static void on_fifo_burst(void *context, const GbaFifoBurst *burst) {
+    for (unsigned i = 0; i < GBA_FIFO_BURST_WORDS; i++)
+        on_write(context, &(GbaAccess){.time = burst->time + (uint64_t)i * burst->interval,
+                                       .address = FIFO_A + 4 * burst->fifo,
+                                       .value = burst->words[i],
+                                       .size = 4,
+                                       .master = (int8_t)burst->channel});
 }
 
 static void on_odd(void *context, const GbaAccess *access, GbaOddity oddity) {
@@ -86,6 +98,7 @@ static void attach(Witness *witness, bool odd) {
                                             .dma_begin = on_dma,
                                             .dma_release = on_moment,
                                             .io_write = on_write,
+                                            .fifo_burst = on_fifo_burst,
                                             .video_write = on_write,
                                             .ram_write = on_write,
                                             .odd_access = odd ? on_odd : NULL,

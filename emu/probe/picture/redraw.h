@@ -27,7 +27,7 @@ typedef struct LineDamage {
 
 typedef struct Easel {
     void *memory;
-    Ppu *ppu; // within `memory`, aligned
+    Ppu *ppu;               // within `memory`, aligned
     uint64_t loaded_blocks; // those that loading has changed since the last rewind
     Version version;
     uint64_t *steps; // the changes to make, in order: each a time in the high word and an index in the low

@@ -35,7 +35,7 @@ PlaceName place_name(const Reporter *reporter, uint32_t address) {
 }
 
 CpuOp decode_at(Gba *gba, uint32_t address, bool thumb) {
-    return cpu_decode(gba_peek(gba, address, thumb ? 2 : 4), address, thumb);
+    return gba_decode(gba, address, thumb);
 }
 
 FunctionId path_culprit(const Reporter *reporter, const CallPath *path) {

@@ -147,15 +147,11 @@ static uint32_t samples_of(const GbaAccess *access) {
     return access_value(access) * (access->size == 1 ? 0x01010101 : access->size == 2 ? 0x00010001 : 1);
 }
 
-// Out of line, so that it reaches the Watch through one pointer and not by the FIFO's number each time.
-__attribute__((noinline)) static void feed(Watch *watch, const GbaAccess *access) {
+// `feeder` is the channel of sound DMA, or the CPU for anything else.
+static inline __attribute__((always_inline)) void feed(Watch *watch, uint32_t samples, uint64_t time,
+                                                       int8_t feeder) {
     Stream *stream = &watch->stream;
-    uint64_t time = access->time;
-    bool requested = access->master != GBA_MASTER_CPU &&
-                     stream->reporter->bus.holds[access->master].timing == GBA_DMA_SPECIAL;
-    bool followed = requested && watch->followed;
-    if (!requested)
-        begin_feed_by_hand(watch, time);
+    bool followed = feeder != GBA_MASTER_CPU && watch->followed;
     RamWord *word = followed && !stream->pass.runaway ? ledger_word(stream->ledger, stream->pass.end) : NULL;
     const RamWord *fresh = word && word->fresh >> stream->fifo & 1 ? word : NULL;
     if (stream_trusts(stream, fresh))
@@ -164,7 +160,7 @@ __attribute__((noinline)) static void feed(Watch *watch, const GbaAccess *access
         stale_fetch(&watch->stale, stream, word, time);
     if (!watch->supply.fed_at)
         watch->supply.fed_from = stream->tape.count;
-    bool loud = tape_add(&stream->tape, samples_of(access), watch->plays_at) && stream->routed;
+    bool loud = tape_add(&stream->tape, samples, watch->plays_at) && stream->routed;
     watch->plays_at += (uint64_t)FIFO_WORD * stream->period;
     stream->pass.end += followed ? FIFO_WORD : 0;
     if (loud) {
@@ -175,7 +171,26 @@ __attribute__((noinline)) static void feed(Watch *watch, const GbaAccess *access
         dropout_fetch(&watch->dropout, stream, fresh, loud, time);
     watch->margins.stream->samples += FIFO_WORD;
     watch->supply.fed_at = time;
-    watch->supply.feeder = requested ? access->master : (int8_t)GBA_MASTER_CPU;
+    watch->supply.feeder = feeder;
+}
+
+// These two are out of line, so that they reach the Watch through one pointer and not by the FIFO's number.
+__attribute__((noinline)) static void feed_word(Watch *watch, const GbaAccess *access) {
+    bool requested = access->master != GBA_MASTER_CPU &&
+                     watch->stream.reporter->bus.holds[access->master].timing == GBA_DMA_SPECIAL;
+    if (!requested)
+        begin_feed_by_hand(watch, access->time);
+    feed(watch, samples_of(access), access->time, requested ? access->master : (int8_t)GBA_MASTER_CPU);
+}
+
+__attribute__((noinline)) static void feed_burst(Watch *watch, const GbaFifoBurst *burst) {
+    uint64_t time = burst->time;
+    for (unsigned i = 0; i < GBA_FIFO_BURST_WORDS; i++, time += burst->interval)
+        feed(watch, burst->words[i], time, (int8_t)(burst->channel % DMA_CHANNEL_COUNT));
+}
+
+static void on_fifo_burst(void *context, const GbaFifoBurst *burst) {
+    feed_burst(&((Audio *)context)->watches[burst->fifo], burst);
 }
 
 static void on_fifo_empty(void *context, unsigned fifo, uint64_t time, uint32_t count) {
@@ -247,7 +262,7 @@ static void on_io_write(void *context, const GbaAccess *access) {
     Audio *audio = context;
     uint32_t fifo = (access->address - IO_FIFO_A) / FIFO_WORD;
     if (fifo < SOUND_FIFOS)
-        feed(&audio->watches[fifo], access);
+        feed_word(&audio->watches[fifo], access);
     else
         write_register(audio, access);
 }
@@ -343,6 +358,7 @@ Audio *audio_create(Reporter *reporter) {
                                              .irq_raise = on_irq_raise,
                                              .dma_begin = on_dma_begin,
                                              .io_write = on_io_write,
+                                             .fifo_burst = on_fifo_burst,
                                              .ram_write = on_ram_write,
                                              .fifo_empty = on_fifo_empty,
                                              .fifo_overflow = on_fifo_overflow,
