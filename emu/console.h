@@ -18,6 +18,7 @@
 #include "emu/irq.h"
 #include "emu/keypad.h"
 #include "emu/prefetch.h"
+#include "emu/repeat.h"
 #include "emu/serial.h"
 #include "emu/spin.h"
 #include "emu/stepper.h"
@@ -66,6 +67,7 @@ struct Gba {
     FastState fast;
     CodeCache code;
     SpinMemo spin_memos[SPIN_MEMOS];
+    Repeat repeat;
 
     // The host's.
     GbaConfig config;
@@ -78,6 +80,7 @@ struct Gba {
     uint8_t video_watchers, tracers; // a bit for each GbaOwner
     bool tracks_undefined;
     uint64_t data_waits, data_waits_at_spin; // see GbaCycles; and as it was at `spin.time`
+    uint64_t key_reads;                      // of KEYINPUT, apart from those of skipped turns
     Stopwatch stopwatch;
     GbaJump reported_jump;
     GbaAccess reported_write;

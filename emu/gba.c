@@ -134,6 +134,8 @@ GbaStop gba_run_until(Gba *gba, uint64_t time) {
     while (gba->now < gba->horizon) {
         if (unlikely(gba->code.breakpoint_count) && stops_at_breakpoint(gba))
             break;
+        if (unlikely((int64_t)gba->totals.executed >= gba->repeat.due) && repeat_look(gba))
+            continue;
         if (!fast_run(gba))
             stepper_step(gba);
     }

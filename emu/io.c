@@ -174,9 +174,10 @@ BUS_INLINE uint64_t read_register(Gba *gba, Register name, uint32_t offset) {
     if (!is_readable(gba, name, offset))
         return IO_UNANSWERED | bus_lanes(gba->bus.latch, offset, 2);
     gba->spin.valid_until = earlier(gba->spin.valid_until, steady_until(gba, name, offset));
-    if (name == KEYINPUT)
-        for (const GbaObserver *const *observer = LISTENERS(gba, keys_read); *observer; observer++)
-            (*observer)->keys_read((*observer)->context);
+    if (name == KEYINPUT) {
+        gba->key_reads++;
+        NOTIFY(gba, keys_read, 1);
+    }
     if (name == STATUS || name == VCOUNT)
         note_beam_read(gba, name);
     if (name == SOUND)

@@ -140,8 +140,8 @@ typedef struct GbaObserver {
     // The CPU has reached the head of such a loop, but not by one unbroken turn of it: the loop has just been
     // entered, or was interrupted. A turn adds `turn` to GbaCycles.executed.
     void (*spin_begin)(void *context, unsigned turn);
-    // KEYINPUT has been read. A `spin` may stand for further reads in the same frame.
-    void (*keys_read)(void *context);
+    // KEYINPUT has been read `count` times. A `spin` may stand for further reads in the same frame.
+    void (*keys_read)(void *context, uint64_t count);
 
     // A source (its bit number in IF) asked for an interrupt. `merged`: its IF bit was still set.
     void (*irq_raise)(void *context, uint64_t time, unsigned source, bool merged);

@@ -131,6 +131,7 @@ bool gba_restore(Gba *gba, const void *buffer, size_t size) {
     make_safe(gba);
     gba->edited = true;
     gba->break_time = GBA_NEVER;
+    gba->repeat = (Repeat){.paid_at = (int64_t)gba->totals.executed};
     code_cache_forget_ram(gba);
     undefined_clear(gba, 0, BUS_RAM_SIZE);
     bus_update_costs(gba);

@@ -120,6 +120,8 @@ static void write_data(Gba *gba, uint32_t address, unsigned size, uint32_t value
     gba->pipeline.sequential = false;
     BusWrite write = bus_cpu_write(address, size, value);
     odd_access_check(gba, address, size, write.value, true);
+    if (unlikely(gba->repeat.turn))
+        repeat_note_store(gba, address);
     uint64_t began = gba->now;
     bus_write(gba, &write, sequential);
     count_data_waits(gba, address, size, sequential, began);

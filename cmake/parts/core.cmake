@@ -5,6 +5,7 @@ set_source_files_properties(${FAST_LOOPS} PROPERTIES COMPILE_OPTIONS
 
 if(GBASCOPE_TESTS)
   test_rom(core_cases SOURCES testsuite/core/cases/main.S)
+  test_rom(polls SOURCES testsuite/core/polls.c)
   test_rom(busy SOURCES testsuite/core/busy.c)
   target_sources(core_steppers_test PRIVATE testsuite/core/generator.c)
 endif()

@@ -13,7 +13,8 @@ enum {
     SPIKE_NEIGHBOURS = 2,      // rounds of play on each side of a spike
 };
 
-static void on_keys_read(void *context) {
+static void on_keys_read(void *context, uint64_t count) {
+    (void)count;
     Pulse *pulse = context;
     pulse->reading |= pulse->stack && pulse->stack->level ? READ_IN_INTERRUPT : READ_IN_MAIN;
 }

@@ -25,7 +25,8 @@ static void on_line(void *context, const LogLine *line) {
     }
 }
 
-static void on_keys_read(void *context) {
+static void on_keys_read(void *context, uint64_t count) {
+    (void)count;
     ((Rehearsal *)context)->read_keys = true;
 }
 

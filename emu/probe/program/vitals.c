@@ -118,11 +118,11 @@ static void on_spin_begin(void *context, unsigned turn) {
 }
 
 // Once the main program has had a frame loop, keys that only its interrupts read no longer vouch for it.
-static void on_keys_read(void *context) {
+static void on_keys_read(void *context, uint64_t count) {
     Vitals *vitals = context;
     if (is_resident(vitals)) {
         vitals->alive_at = vitals->keys_read_at = now(vitals);
-        vitals->key_reads++;
+        vitals->key_reads += count;
         return;
     }
     count_frame(vitals, &vitals->handler_key_frames, &vitals->last_handler_key_frame);

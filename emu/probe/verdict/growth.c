@@ -19,11 +19,13 @@ enum { CALLBACK_DEPTH = 3 };
 
 typedef struct Tally {
     uint32_t samples[USUAL_FRAMES]; // its own work in each usual frame
+    uint32_t median;                // of those
     uint32_t usual_runs;            // the usual frames in which it ran
     uint32_t runs;                  // the compared frames in which it ran
     uint32_t cycles, usual, grown;  // its own, and then with its callees'
     uint32_t own_growth;
     uint32_t heir; // the callee that grew most
+    uint32_t node;
 } Tally;
 
 // The frames since some time beside the usual ones before it.
@@ -33,9 +35,30 @@ typedef struct Comparison {
     const FrameCosts *frames[RECENT_FRAMES + 1], *usual[USUAL_FRAMES];
     size_t frame_count, usual_count;
     bool raster_effect; // it holds a third of all growth, and so is blamed before the program that it slowed
-    Tally *nodes;       // by node
+    // A tree may have far more nodes than run in a few frames, so only those have a tally, parents first. The
+    // first tally stays empty, and stands for the rest.
+    Tally *tallies;
+    uint32_t tally_count;
+    uint32_t *places; // by node, in `tallies`
     Tally channels[DMA_CHANNEL_COUNT];
 } Comparison;
+
+static Tally *tally_of(const Comparison *comparison, uint32_t node) {
+    return &comparison->tallies[comparison->places[node]];
+}
+
+static Tally *open_tally(Comparison *comparison, uint32_t node) {
+    if (!comparison->places[node]) {
+        comparison->places[node] = comparison->tally_count;
+        comparison->tallies[comparison->tally_count++] = (Tally){.node = node};
+    }
+    return tally_of(comparison, node);
+}
+
+static void free_comparison(Comparison *comparison) {
+    free(comparison->tallies);
+    free(comparison->places);
+}
 
 static uint32_t usual_work(const Comparison *comparison, const Tally *tally) {
     size_t count = comparison->usual_count;
@@ -57,8 +80,9 @@ static void add_sample(Tally *tally, size_t index, uint32_t work) {
 }
 
 static void add_work(const Comparison *comparison, Tally *tally, uint32_t work) {
-    uint32_t usual = usual_work(comparison, tally);
-    tally->runs++;
+    if (!tally->runs++)
+        tally->median = usual_work(comparison, tally);
+    uint32_t usual = tally->median;
     tally->cycles += work;
     tally->usual += usual;
     tally->own_growth = tally->grown += work > usual ? work - usual : 0;
@@ -68,7 +92,7 @@ static void add_usual_frames(Comparison *comparison) {
     for (size_t i = 0; i < comparison->usual_count; i++) {
         const FrameCosts *frame = comparison->usual[i];
         for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
-            add_sample(&comparison->nodes[call->node], i, call->work);
+            add_sample(open_tally(comparison, call->node), i, call->work);
         for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
             add_sample(&comparison->channels[channel], i, frame->triggered_dma[channel]);
     }
@@ -79,40 +103,50 @@ static void add_frames(Comparison *comparison) {
         const FrameCosts *frame = comparison->frames[i];
         comparison->raster_effect |= frame->interrupts >= RASTER_INTERRUPTS;
         for (const CallCost *call = frame->calls; call < frame->calls + frame->count; call++)
-            add_work(comparison, &comparison->nodes[call->node], call->work);
+            add_work(comparison, open_tally(comparison, call->node), call->work);
         for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++)
             add_work(comparison, &comparison->channels[channel], frame->triggered_dma[channel]);
     }
 }
 
-// A node's parent has a lower index.
+// Of callees that grew alike, the one that was first seen in the run is the heir.
 static void add_up_callees(Comparison *comparison) {
-    Tally *nodes = comparison->nodes;
-    for (uint32_t index = comparison->tree->count; --index;) {
-        if (!nodes[index].runs)
+    Tally *root = tally_of(comparison, TREE_ROOT);
+    for (const Tally *tally = comparison->tallies + comparison->tally_count; --tally > root;) {
+        if (!tally->runs)
             continue;
-        Tally *parent = &nodes[comparison->tree->nodes[index].parent];
-        parent->cycles += nodes[index].cycles;
-        parent->usual += nodes[index].usual;
-        parent->grown += nodes[index].grown;
-        if (parent->heir == TREE_ROOT || nodes[index].grown >= nodes[parent->heir].grown)
-            parent->heir = index;
+        Tally *parent = tally_of(comparison, comparison->tree->nodes[tally->node].parent);
+        parent->cycles += tally->cycles;
+        parent->usual += tally->usual;
+        parent->grown += tally->grown;
+        uint32_t most = tally_of(comparison, parent->heir)->grown;
+        if (parent->heir == TREE_ROOT || tally->grown > most ||
+            (tally->grown == most && tally->node < parent->heir))
+            parent->heir = tally->node;
     }
     uint32_t interrupts = tree_child(comparison->tree, TREE_ROOT, FUNCTION_IRQ);
-    comparison->raster_effect &= 3 * (uint64_t)nodes[interrupts].grown > nodes[TREE_ROOT].grown;
+    comparison->raster_effect &= 3 * (uint64_t)tally_of(comparison, interrupts)->grown > root->grown;
     if (comparison->raster_effect)
-        nodes[TREE_ROOT].heir = interrupts;
+        root->heir = interrupts;
 }
 
 static Comparison compare(const Reporter *reporter, uint64_t from, bool with_usual) {
     RecentFrames *recent = reporter->config.recent;
     Comparison comparison = {.reporter = reporter, .tree = recent->tree};
     comparison.frames[comparison.frame_count++] = recent_present(recent);
-    comparison.nodes = memory_allocate(recent->tree->count, sizeof(Tally));
     for (size_t i = 0; i < RECENT_FRAMES && recent->frames[i].end > from; i++)
         comparison.frames[comparison.frame_count++] = &recent->frames[i];
     uint64_t before = comparison.frames[comparison.frame_count - 1]->end - 1;
     comparison.usual_count = with_usual ? recent_usual_frames(recent, before, comparison.usual) : 0;
+    size_t room = 2;
+    for (size_t i = 0; i < comparison.frame_count; i++)
+        room += comparison.frames[i]->count;
+    for (size_t i = 0; i < comparison.usual_count; i++)
+        room += comparison.usual[i]->count;
+    comparison.places = memory_allocate(recent->tree->count, sizeof *comparison.places);
+    comparison.tallies = memory_resize(NULL, room, sizeof(Tally));
+    comparison.tallies[comparison.tally_count++] = (Tally){0};
+    open_tally(&comparison, TREE_ROOT);
     add_usual_frames(&comparison);
     add_frames(&comparison);
     add_up_callees(&comparison);
@@ -144,25 +178,25 @@ static bool is_callback(const Comparison *comparison, uint32_t index) {
 
 // `main` and the way into an interrupt are passed through, unless they grew more than any of their callees.
 static uint32_t find_culprit(const Comparison *comparison) {
-    const Tally *nodes = comparison->nodes;
     uint32_t index = TREE_ROOT, whole = 0;
-    for (uint32_t heir; (heir = nodes[index].heir) != TREE_ROOT; index = heir) {
+    for (uint32_t heir; (heir = tally_of(comparison, index)->heir) != TREE_ROOT; index = heir) {
         if (comparison->raster_effect && is_callback(comparison, index))
             break;
+        uint32_t grown = tally_of(comparison, heir)->grown;
         bool passed_through =
             index == TREE_ROOT ||
             (roles_get(comparison->reporter->roles, comparison->tree->nodes[index].function) == ROLE_TOP &&
-             nodes[heir].grown > nodes[index].own_growth);
+             grown > tally_of(comparison, index)->own_growth);
         if (passed_through)
-            whole = nodes[heir].grown;
-        else if (nodes[heir].grown <= whole / 2)
+            whole = grown;
+        else if (grown <= whole / 2)
             break;
     }
     return index;
 }
 
 static Growth blame_compared(Comparison *comparison, Blame *blame) {
-    const Tally *root = &comparison->nodes[TREE_ROOT], *culprit = &comparison->nodes[root->heir];
+    const Tally *root = tally_of(comparison, TREE_ROOT), *culprit = tally_of(comparison, root->heir);
     uint32_t grown = root->grown;
     for (unsigned channel = 0; channel < DMA_CHANNEL_COUNT; channel++) {
         grown += comparison->channels[channel].grown;
@@ -171,15 +205,15 @@ static Growth blame_compared(Comparison *comparison, Blame *blame) {
     }
     if (culprit == root) {
         blame_running(comparison->reporter, blame);
-    } else if (culprit != &comparison->nodes[root->heir]) {
+    } else if (culprit != tally_of(comparison, root->heir)) {
         blame_channel(comparison->reporter, blame, culprit - comparison->channels);
     } else {
         uint32_t index = find_culprit(comparison);
-        culprit =
-            &comparison->nodes[blame_node(comparison, blame, index, comparison->tree->nodes[index].address)];
+        culprit = tally_of(comparison,
+                           blame_node(comparison, blame, index, comparison->tree->nodes[index].address));
     }
     Growth growth = {culprit->cycles, culprit->usual, grown};
-    free(comparison->nodes);
+    free_comparison(comparison);
     return growth;
 }
 
@@ -227,13 +261,13 @@ bool blame_skipped_call(const Reporter *reporter, Blame *blame, FunctionId funct
     const Tree *tree = comparison.tree;
     uint32_t missing = TREE_ROOT;
     for (uint32_t index = 1; index < tree->count && missing == TREE_ROOT; index++) {
-        bool usually_runs = 2 * comparison.nodes[index].usual_runs > comparison.usual_count;
+        bool usually_runs = 2 * tally_of(&comparison, index)->usual_runs > comparison.usual_count;
         if (tree->nodes[index].function == function && usually_runs)
             for (size_t i = comparison.frame_count; i-- && missing == TREE_ROOT;)
                 missing = find_missing_call(tree, comparison.frames[i], index);
     }
     if (missing != TREE_ROOT)
         blame_node(&comparison, blame, tree->nodes[missing].parent, tree->nodes[missing].call_site);
-    free(comparison.nodes);
+    free_comparison(&comparison);
     return missing != TREE_ROOT;
 }
