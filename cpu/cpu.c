@@ -5,19 +5,6 @@ void cpu_set_cpsr(Cpu *cpu, uint32_t cpsr) {
     cpu_set_control(cpu, cpsr);
 }
 
-uint32_t cpu_spsr(const Cpu *cpu, unsigned mode) {
-    unsigned bank = cpu_bank_of(mode);
-    if (bank != CPU_BANK_USER)
-        return cpu->spsr[bank] | CPU_MODE_TOP_BIT;
-    return cpu_mode_exists(mode) ? cpu_cpsr(cpu) : CPU_MODE_TOP_BIT;
-}
-
-void cpu_set_spsr(Cpu *cpu, unsigned mode, uint32_t value) {
-    unsigned bank = cpu_bank_of(mode);
-    if (bank != CPU_BANK_USER)
-        cpu->spsr[bank] = value & (CPU_PSR_FLAGS | CPU_PSR_CONTROL);
-}
-
 uint32_t *cpu_banked_register(Cpu *cpu, unsigned mode, unsigned index) {
     unsigned bank = cpu_bank_of(mode), current = cpu_bank_of(cpu->control);
     if (index >= CPU_SP && bank != current)

@@ -162,8 +162,18 @@ CPU_INLINE void cpu_set_control(Cpu *cpu, uint8_t control) {
 void cpu_set_cpsr(Cpu *cpu, uint32_t cpsr);
 
 // In a mode without an SPSR, reads give CPSR and writes are lost (alyosha-tas psr).
-uint32_t cpu_spsr(const Cpu *cpu, unsigned mode);
-void cpu_set_spsr(Cpu *cpu, unsigned mode, uint32_t value);
+CPU_INLINE uint32_t cpu_spsr(const Cpu *cpu, unsigned mode) {
+    unsigned bank = cpu_bank_of(mode);
+    if (bank != CPU_BANK_USER)
+        return cpu->spsr[bank] | CPU_MODE_TOP_BIT;
+    return cpu_mode_exists(mode) ? cpu_cpsr(cpu) : CPU_MODE_TOP_BIT;
+}
+
+CPU_INLINE void cpu_set_spsr(Cpu *cpu, unsigned mode, uint32_t value) {
+    unsigned bank = cpu_bank_of(mode);
+    if (bank != CPU_BANK_USER)
+        cpu->spsr[bank] = value & (CPU_PSR_FLAGS | CPU_PSR_CONTROL);
+}
 
 // Where r0-r14 of `mode` are kept at present.
 uint32_t *cpu_banked_register(Cpu *cpu, unsigned mode, unsigned index);

@@ -129,12 +129,20 @@ PPU_INLINE void ppu_write(Ppu *ppu, uint64_t time, uint32_t address, unsigned si
     }
 }
 
+// Whether a range is in one block of VRAM that nothing reads or watches until after `time`, so that it does
+// not matter when before then it is written.
+static inline bool ppu_is_unread_until(const Ppu *ppu, uint64_t time, uint32_t address, uint32_t size) {
+    uint32_t offset = address - (PPU_VRAM_REGION << 24), block = offset >> PPU_BLOCK_SHIFT;
+    return offset < PPU_VRAM_SIZE && (offset + size - 1) >> PPU_BLOCK_SHIFT == block &&
+           time < ppu->due[block];
+}
+
 // Equal to halfword writes at `time`. The range is halfword-aligned and crosses no mirror's edge.
 static inline void ppu_write_block(Ppu *ppu, uint64_t time, uint32_t address, const uint8_t *bytes,
                                    uint32_t size) {
-    uint32_t offset = address - (PPU_VRAM_REGION << 24), block = offset >> PPU_BLOCK_SHIFT;
-    if (offset < PPU_VRAM_SIZE && (offset + size - 1) >> PPU_BLOCK_SHIFT == block && time < ppu->due[block]) {
-        ppu_clock_write(ppu, time, block);
+    uint32_t offset = address - (PPU_VRAM_REGION << 24);
+    if (ppu_is_unread_until(ppu, time, address, size)) {
+        ppu_clock_write(ppu, time, offset >> PPU_BLOCK_SHIFT);
         memmove(ppu->vram + offset, bytes, size);
     } else {
         ppu_write_any_block(ppu, time, address, bytes, size);
@@ -156,6 +164,21 @@ static inline unsigned ppu_stall(Ppu *ppu, uint64_t time, uint32_t address) {
     if (__builtin_expect(elapsed < contention->length, 1))
         return __builtin_ctzll(~(contention->busy >> elapsed % 32));
     return ppu_find_stall(ppu, time, port);
+}
+
+// When each of `count` words in a row ends, if the first starts at `time`. They all use one 16-bit port.
+static inline void ppu_time_words(Ppu *ppu, uint64_t time, PpuPort port, unsigned count, uint64_t *ends) {
+    PpuContention contention = ppu->contention[port];
+    for (unsigned half = 0; half < 2 * count; half++) {
+        uint64_t elapsed = time - contention.start;
+        if (__builtin_expect(elapsed < contention.length, 1)) {
+            time += __builtin_ctzll(~(contention.busy >> elapsed % 32)) + 1;
+        } else {
+            time += ppu_find_stall(ppu, time, port) + 1;
+            contention = ppu->contention[port];
+        }
+        ends[half / 2] = time;
+    }
 }
 
 // No access to this address's port waits from `time` until the time returned, if no register or OAM entry

@@ -78,17 +78,28 @@ DEFINE_STORES(2)
 DEFINE_STORES(4)
 // clang-format on
 
+static void time_words(Gba *gba, FastBlock *block, uint64_t start) {
+    PpuPort port = ppu_port(&gba->ppu, block->address);
+    if (port != PPU_PORT_OAM && port == ppu_port(&gba->ppu, block->address + 4 * (block->count - 1)))
+        ppu_time_words(&gba->ppu, start, port, block->count, block->ends);
+    else
+        for (unsigned i = 0; i < block->count; i++)
+            start = block->ends[i] = bus_video_access_end(&gba->ppu, start, block->address + 4 * i, 4);
+    block->end = block->ends[block->count - 1];
+}
+
 bool fast_load_block(Gba *gba, FastBlock *block, uint64_t start) {
     uint32_t address = block->address;
     if (!bus_is_video(address) || address >> 24 != (address + 4 * (block->count - 1)) >> 24)
         return false;
-    block->end = start;
-    for (unsigned i = 0; i < block->count && block->end < gba->deadline; i++) {
-        block->end = bus_video_access_end(&gba->ppu, block->end, address + 4 * i, 4);
-        bus_put(block->words + 4 * i, 4, ppu_read(&gba->ppu, address + 4 * i, 4));
-    }
+    time_words(gba, block, start);
     if (block->end >= gba->deadline)
         return false;
+    bool in_plain_vram = address - GBA_VRAM <= PPU_VRAM_SIZE - sizeof block->words;
+    if (in_plain_vram)
+        memcpy(block->words, gba->ppu.vram + (address - GBA_VRAM), sizeof block->words);
+    for (unsigned i = 0; i < block->count && !in_plain_vram; i++)
+        bus_put(block->words + 4 * i, 4, ppu_read(&gba->ppu, address + 4 * i, 4));
     gba->totals.stalled += block->end - start - block->count * bus_cost(&gba->costs, address, 4, false);
     gba->spin.valid_until = 0;
     return true;
@@ -104,9 +115,7 @@ static bool plan_video_block(Gba *gba, FastBlock *block, uint64_t start) {
         block->end = end;
         return true;
     }
-    for (unsigned i = 0; i < block->count; i++)
-        start = block->ends[i] = bus_video_access_end(&gba->ppu, start, address + 4 * i, 4);
-    block->end = start;
+    time_words(gba, block, start);
     return address >> 24 != REGION_OAM;
 }
 
@@ -136,6 +145,10 @@ void fast_store_block(Gba *gba, const FastBlock *block) {
     if (block->address >> 24 == REGION_VRAM && !gba->video_watchers) {
         gba->totals.stalled += block->end - gba->now - 2 * block->count;
         gba->now = block->end;
+        if (ppu_is_unread_until(&gba->ppu, block->end, block->address, 4 * block->count)) {
+            ppu_write_block(&gba->ppu, block->end, block->address, block->words, 4 * block->count);
+            return;
+        }
         for (unsigned i = 0; i < block->count; i++)
             ppu_write(&gba->ppu, block->ends[i], GBA_VRAM | (block->address + 4 * i) % PPU_VRAM_MIRROR, 4,
                       bus_get(block->words + 4 * i, 4));

@@ -110,6 +110,22 @@ CPU_INLINE void transfer_block(CpuPort *port, FastMemory memory, unsigned count,
         conclude(port, outcome, AFTER_DATA, otherwise);
 }
 
+// Compilers write `*pointer++` as an LDMIA or STMIA of one register. In VRAM that is quicker as an LDR or
+// STR.
+CPU_INLINE void transfer_block_anywhere(CpuPort *port, unsigned count, bool store) {
+    const CpuOp *op = running(port);
+    if (count == 1 && !op->rm && !(op->flags & CPU_OP_WRITES_PC)) {
+        CpuOp single = {.value = (int8_t)op->rs, .rd = __builtin_ctz(op->value), .rn = op->rn};
+        port->memory = FAST_VRAM;
+        if (cpu_transfer(port, &single, store ? CPU_STR : CPU_LDR, CPU_ADDRESS_POST_INDEXED, false) ==
+            CPU_NEXT) {
+            dispatch_next(port);
+            return;
+        }
+    }
+    transfer_block(port, FAST_ANY_MEMORY, count, store, by_stepper);
+}
+
 CPU_INLINE void run_if(CpuPort *port, CpuCondition condition) {
     if (cpu_condition_holds(&port->gba->cpu, condition))
         go(port, by_kind[running(port)->kind]);
@@ -237,7 +253,7 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 #define DEFINE_TRUSTING_LOAD(transfer, addressing) \
     EACH_RAM(DEFINE_TRANSFER_IN, trust, trusting(PORT), transfer, addressing)
 #define DEFINE_TRUSTING_BLOCK(length, unused) \
-    HANDLER(trust_LDM_##length) { transfer_block(trusting(PORT), FAST_IWRAM, length, false, run_LDM); }
+    HANDLER(trust_LDM_##length) { transfer_block(trusting(PORT), FAST_IWRAM, length, false, run_LDM_##length##_anywhere); }
 #define DEFINE_OTHER(kind, call, after) \
     HANDLER(run_##kind) { \
         CpuPort *port = PORT; \
@@ -249,7 +265,10 @@ CPU_INLINE void load_pc(CpuPort *port, CpuTransfer transfer, CpuAddressing addre
 #define DEFINE_LOAD_JUMP(transfer, addressing) \
     HANDLER(jump_##transfer##_##addressing) { load_pc(PORT, CPU_##transfer, CPU_ADDRESS_##addressing); }
 #define DEFINE_SHORT_BLOCK(length, kind) \
-    HANDLER(run_##kind##_##length) { transfer_block(PORT, FAST_IWRAM, length, CPU_KIND_##kind == CPU_KIND_STM, run_##kind); }
+    HANDLER(run_##kind##_##length##_anywhere) { \
+        transfer_block_anywhere(PORT, length, CPU_KIND_##kind == CPU_KIND_STM); } \
+    HANDLER(run_##kind##_##length) { \
+        transfer_block(PORT, FAST_IWRAM, length, CPU_KIND_##kind == CPU_KIND_STM, run_##kind##_##length##_anywhere); }
 #define ONCE_CARRY_IS_KNOWN(act, condition) \
     if (!lacked_carry(PORT, condition_reads_carry(condition))) act(PORT, condition)
 #define DEFINE_CONDITIONAL(condition, unused) \
