@@ -11,12 +11,15 @@
 enum {
     FULL_SCALE = 128,
     FILTER_REACH = 32, // output frames: more than the filter looks to either side
-    SEAM_FRAMES = 64,  // the frames on each side of a seam that show how rough the sound is there
+    LANES = 4,
+    SEAM_FRAMES = 64, // the frames on each side of a seam that show how rough the sound is there
 };
 
 // A rate this near to the mixer's, which is one cent, is played at the mixer's. That is much the cleaner,
 // since the mixer then repeats no frame.
 static const double UNHEARD_DETUNING = 0.00058;
+
+static const double UNHEARD_SHIFT = 0.001; // of a frame
 
 static const float NEGLIGIBLE_LEVEL = 0.01f;
 
@@ -62,16 +65,44 @@ static float *add_margin(const Recording *recording, size_t margin) {
     return padded;
 }
 
-static float *filter_down(const Recording *recording, double ratio, uint32_t length) {
-    size_t margin = (size_t)(2 * FILTER_REACH / ratio), wanted = (size_t)length + FILTER_REACH;
-    float *padded = add_margin(recording, margin), *filtered = memory_allocate(wanted, sizeof *filtered);
-    SRC_DATA job = {.data_in = padded,
-                    .data_out = filtered,
-                    .input_frames = (long)(recording->length + margin),
-                    .output_frames = (long)wanted,
-                    .src_ratio = ratio};
-    src_simple(&job, SRC_SINC_FASTEST, 1);
+// At least a lane's share of the output, and such that the next lane begins on a whole frame of the input.
+static size_t lane_length(uint32_t length, double ratio) {
+    size_t frames = length / LANES + 1;
+    while (fabs(remainder((double)frames / ratio, 1)) > UNHEARD_SHIFT)
+        frames++;
+    return frames;
+}
+
+// libsamplerate spends most of its time working out the filter's weights, which channels share. So the
+// recording is cut into lanes, which go through it side by side, three times as fast. Each runs on into the
+// next until that one's filter has filled.
+static float *filter_lanes(const Recording *recording, double ratio, uint32_t length) {
+    size_t out_step = lane_length(length, ratio), in_step = (size_t)round((double)out_step / ratio);
+    size_t out_count = out_step + FILTER_REACH, in_count = in_step + (size_t)(3 * FILTER_REACH / ratio);
+    size_t reach = (LANES - 1) * in_step + in_count;
+    float *padded = add_margin(recording, reach - MIN(reach, recording->length));
+    float *in = memory_allocate(in_count * LANES, sizeof *in),
+          *out = memory_allocate(out_count * LANES, sizeof *out);
+    for (size_t i = 0; i < in_count * LANES; i++)
+        in[i] = padded[i % LANES * in_step + i / LANES];
     free(padded);
+    SRC_DATA job = {.data_in = in,
+                    .data_out = out,
+                    .input_frames = (long)in_count,
+                    .output_frames = (long)out_count,
+                    .src_ratio = ratio};
+    src_simple(&job, SRC_SINC_FASTEST, LANES);
+    free(in);
+    float *joined = memory_allocate(LANES * out_step + FILTER_REACH, sizeof *joined);
+    for (size_t lane = 0; lane < LANES; lane++)
+        for (size_t i = lane ? FILTER_REACH : 0; i < out_count; i++)
+            joined[lane * out_step + i] = out[i * LANES + lane];
+    free(out);
+    return joined;
+}
+
+static float *filter_down(const Recording *recording, double ratio, uint32_t length) {
+    float *filtered = filter_lanes(recording, ratio, length);
     // The filter took silence to come before the first frames. If the whole recording goes round, a later
     // pass has them right.
     if (cycle_of(recording) == recording->length)
