@@ -4,6 +4,7 @@ enum {
     UNITY_GAIN = 256,
     NARROW_GAIN = 128,
     TURNS = 2,
+    MOST_HEADROOM = 4, // is enough for all voices at unity
     // When the list of runs fills, the headroom must be chosen before the frame's gains are all known.
     LEAST_GUESSED_HEADROOM = 2,
 };
@@ -18,8 +19,11 @@ _Static_assert(sizeof(SndRun) == SND_RUN_SIZE && offsetof(SndRun, gains) == SND_
 
 #define OUT_OF_LINE __attribute__((noinline)) static // or Thumb code runs out of registers
 
+// With any headroom, each voice's gain may be rounded up by a half.
 static inline unsigned headroom_for(uint32_t peak, unsigned headroom) {
-    while (peak > (unsigned)UNITY_GAIN << headroom)
+    if (!headroom && peak <= UNITY_GAIN)
+        return 0;
+    while (peak > (unsigned)(UNITY_GAIN - SND_MIXER_VOICES / 2) << headroom && headroom < MOST_HEADROOM)
         headroom++;
     return headroom;
 }

@@ -90,7 +90,8 @@ SND_FAR uint32_t snd_mix_play(SndMix *mix, struct SndVoice *voices, uint32_t cho
 SND_FAR void snd_mix_narrow(SndMix *mix, unsigned side, unsigned voices);
 
 // The wide path mixes anything: clear, add as many lists of runs as need be, and finish. Sums have 16 bits,
-// the top `headroom` of which are for clipping; a side's gains must add up to at most 256 << headroom.
+// the top `headroom` of which are for clipping. Gains are rounded to that many fewer bits, and a side's must
+// then add up to at most 256.
 SND_FAR void snd_mix_clear(SndMix *mix);
 SND_FAR void snd_mix_wide(SndMix *mix, unsigned headroom);
 // Returns how many groups of SND_CLIP_GROUP samples clip.

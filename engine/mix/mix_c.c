@@ -73,7 +73,7 @@ void snd_mix_clear(SndMix *mix) {
 
 void snd_mix_wide(SndMix *mix, unsigned headroom) {
     for (const SndRun *run = mix->runs; run < mix->end; run++) {
-        uint32_t gains = run->gains >> headroom & 0x1FF * BOTH_HALVES;
+        uint32_t gains = (run->gains + (1u << headroom >> 1) * BOTH_HALVES) >> headroom & 0x1FF * BOTH_HALVES;
         uint32_t index = 0;
         for (unsigned time = run->from; time < run->to; time++)
             mix->work[time] += gains * (sample_at(run, time, &index) - SILENCE);

@@ -102,7 +102,12 @@ function snd_mix_wide
     cmp r11, r8
     bhs .Ldone
     ldmia r11, {source, time, stride, gains}
+    mov sum, #1
+    orr sum, sum, #1 << 16
+    mov sum, sum, lsl r9
+    add gains, sum, gains, lsl #1
     mov gains, gains, lsr r9
+    mov gains, gains, lsr #1
     bic gains, gains, #0xFE00
     ldrh index, [r11, #SND_RUN_FROM]
     ldrb last, [source]

@@ -101,6 +101,17 @@ LOOP_TEST(any_number_of_voices_adds_up_and_clips, 0, 5) {
     }
 }
 
+// So many loud voices leave the gains only their top four bits.
+TEST(a_quiet_voice_among_loud_ones_gets_the_nearest_gain) {
+    Snd *snd = rig_create();
+    SndEffect silent = rig_effect(rig_steady(0, 0)), quiet = rig_effect(rig_steady(96, 0));
+    for (unsigned i = 1; i < SND_VOICES; i++)
+        snd_play(snd, &silent);
+    quiet.volume = 15;
+    snd_play(snd, &quiet);
+    ck_assert_int_eq(rig_level(snd, 1), 6);
+}
+
 // The sides share a word, in which the left then borrows from the right.
 TEST(the_lowest_sum_on_both_sides_clips_low) {
     Snd *snd = rig_create();
