@@ -30,8 +30,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { WRITER_WAIT_MILLISECONDS = 2000 };
@@ -304,6 +306,26 @@ void signals_catch_endings(void) {
 
 bool signals_want_ending(void) {
     return is_signalled;
+}
+
+bool signals_would_crash(void (*job)(void *context), void *context) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    pid_t child = fork();
+    if (!child) {
+        for (size_t i = 0; i < COUNT_OF(crashes); i++)
+            handle(crashes[i], SIG_DFL, false);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        close(STDERR_FILENO);
+        job(context);
+        _exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        if (WIFSIGNALED(status) && WTERMSIG(status) == crashes[i])
+            return true;
+    return false;
 }
 
 void signals_survive_closed_pipes(void) {

@@ -485,6 +485,12 @@ bool signals_want_ending(void) {
     return is_signalled;
 }
 
+bool signals_would_crash(void (*job)(void *context), void *context) {
+    (void)job;
+    (void)context;
+    return false;
+}
+
 // On Windows such a write always just fails.
 void signals_survive_closed_pipes(void) {
 }

@@ -13,7 +13,7 @@ add_library(fuzz_support STATIC EXCLUDE_FROM_ALL testsuite/fuzz/fuzz.c testsuite
 target_link_libraries(fuzz_support PUBLIC gbascope_frontend)
 target_compile_definitions(fuzz_support PUBLIC GUEST_DIR="${GUEST_DIR}" FUZZ_DIR="${FUZZ_DIR}")
 add_executable(fuzz_seeder EXCLUDE_FROM_ALL testsuite/fuzz/seeder.c)
-target_link_libraries(fuzz_seeder PRIVATE fuzz_support test_support)
+target_link_libraries(fuzz_seeder PRIVATE fuzz_support test_support engine_rig)
 
 file(GLOB_RECURSE WRITTEN_SEEDS CONFIGURE_DEPENDS testsuite/fuzz/seeds/*)
 add_custom_command(OUTPUT ${FUZZ_DIR}/seeds.stamp

@@ -76,7 +76,7 @@ size_t builder_weigh(Builder *builder, Resource *resource) {
 
 static int compare_names(const void *left, const void *right) {
     const Name *a = left, *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->text, b->text);
+    return a->kind != b->kind ? COMPARE(a->kind, b->kind) : strcmp(a->text, b->text);
 }
 
 Name *builder_find(const Builder *builder, BankKind kind, const char *text) {

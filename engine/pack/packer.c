@@ -42,8 +42,8 @@ static int variety_of(const Source *source) {
 int source_compare(const void *left, const void *right) {
     const Source *a = left, *b = right;
     if (a->sheet != b->sheet)
-        return (int)a->sheet - (int)b->sheet;
-    return variety_of(a) != variety_of(b) ? variety_of(a) - variety_of(b) : strcmp(a->path, b->path);
+        return COMPARE(a->sheet, b->sheet);
+    return variety_of(a) != variety_of(b) ? COMPARE(variety_of(a), variety_of(b)) : strcmp(a->path, b->path);
 }
 
 void source_free(Source *source) {

@@ -4,6 +4,7 @@
 #include "engine/pack/take.h"
 
 #include "base/memory.h"
+#include "base/system/signals.h"
 #include "engine/pack/tracker.h"
 
 #include <math.h>
@@ -21,11 +22,6 @@ enum {
     OFFSET_UNIT = 256,
     NO_NOTE = -1,
     MOST_VISITS = 16 * 16, // to a row, by pattern loops within one another
-    // Effects, as libxmp numbers them.
-    PORTAMENTO = 0x3,
-    PORTAMENTO_AND_VOLUME = 0x5,
-    EXTENDED = 0xE,
-    SIGNAL = 0x8,
 };
 
 static const double TEMPO_TIMES_MICROSECONDS = 2.5e6;
@@ -34,10 +30,10 @@ static const double TEMPO_TIMES_MICROSECONDS = 2.5e6;
 typedef struct Slot {
     int note;          // or NO_NOTE
     uint32_t silences; // ticks since the note was last heard
-    unsigned age;      // ticks since its instrument was last named
     double expected;   // the position of the next tick, if its loop is ignored
     double slack;      // how far out that may be
     bool struck;       // the row's note has been started
+    TrackerChannel state;
 } Slot;
 
 typedef struct Listener {
@@ -103,8 +99,11 @@ static void read_samples(Listener *listener) {
 
 // Patterns.
 
-static bool is_signal(unsigned effect, unsigned parameter) {
-    return effect == EXTENDED && parameter >> 4 == SIGNAL;
+// A bit for an E8x in either column.
+static unsigned signal_of(const struct xmp_event *event) {
+    struct xmp_event second = {.fxt = event->f2t, .fxp = event->f2p};
+    event = tracker_has_extended(event, TRACKER_COARSE_PAN) ? event : &second;
+    return tracker_has_extended(event, TRACKER_COARSE_PAN) << event->fxp % 16;
 }
 
 static void read_order(const struct xmp_module *module, unsigned order, Take *take) {
@@ -113,11 +112,8 @@ static void read_order(const struct xmp_module *module, unsigned order, Take *ta
     take->rows[order] = pattern ? MIN(pattern->rows, SND_BAKED_ROWS) : 0;
     for (int channel = 0; pattern && channel < module->chn; channel++) {
         const struct xmp_track *track = module->xxt[*(pattern->index + channel)];
-        for (int row = 0; row < take->rows[order] && row < track->rows; row++) {
-            const struct xmp_event *event = track->event + row;
-            if (is_signal(event->fxt, event->fxp))
-                take->signals[order * SND_BAKED_ROWS + row] |= 1 << event->fxp % 16;
-        }
+        for (int row = 0; row < take->rows[order] && row < track->rows; row++)
+            take->signals[order * SND_BAKED_ROWS + row] |= signal_of(track->event + row);
     }
 }
 
@@ -145,7 +141,8 @@ static double surprise(const Listener *listener, const Slot *slot, double positi
 }
 
 static bool strikes_note(const struct xmp_event *event) {
-    bool glides = event->fxt == PORTAMENTO || event->fxt == PORTAMENTO_AND_VOLUME || event->f2t == PORTAMENTO;
+    bool glides = event->fxt == TRACKER_PORTAMENTO || event->fxt == TRACKER_PORTAMENTO_AND_VOLUME ||
+                  event->f2t == TRACKER_PORTAMENTO;
     return event->note && event->note < XMP_KEY_OFF && !glides;
 }
 
@@ -179,25 +176,26 @@ static void follow_release(Listener *listener, Slot *slot, const struct xmp_chan
         begin_note(listener, slot, note->channel, channel->sample, channel->position);
 }
 
-static void follow_note(Listener *listener, Slot *slot, const struct xmp_channel_info *channel) {
+static void follow_note(Listener *listener, Slot *slot, const struct xmp_channel_info *channel,
+                        bool started) {
     follow_release(listener, slot, channel);
     TakeNote *note = note_of(listener, slot);
-    TakeMoment moment = {(float)tracker_hertz(&listener->tracker, channel, ++slot->age), 0, channel->pan};
+    TrackerSound sound =
+        tracker_follow(&listener->tracker, &slot->state, channel, listener->tick.frame, started);
+    TakeMoment moment = {(float)sound.hertz, (uint8_t)lround(fmin(sound.volume, TAKE_FULL_LEVEL)), sound.pan};
     double step = tracker_libxmp_hertz(channel) / LISTENING_HERTZ,
            distance = step * listener->tick.buffer_size / sizeof(int16_t[2]);
     slot->expected = channel->position + distance;
     slot->slack = 2 + 2 * step;
-    if (!channel->volume || listener->module->xxc[note->channel].flg & XMP_CHANNEL_MUTE) {
+    if (!moment.level || listener->module->xxc[note->channel].flg & XMP_CHANNEL_MUTE) {
         // Silence is kept only if sound follows it, but then the note must have run on at the right pitch.
         slot->silences++;
         return;
     }
-    double volume = MIN(channel->volume, TAKE_FULL_LEVEL) * tracker_pan(&listener->tracker, &moment.pan);
     for (; slot->silences; slot->silences--)
         add_moment(listener, note,
                    note->length ? (TakeMoment){note->moments[note->length - 1].hertz, 0, moment.pan}
                                 : moment);
-    moment.level = (uint8_t)lround(volume);
     add_moment(listener, note, moment);
 }
 
@@ -205,13 +203,12 @@ static void hear_channel(Listener *listener, unsigned number) {
     const struct xmp_channel_info *channel = &listener->tick.channel_info[number];
     Slot *slot = &listener->slots[number];
     slot->struck &= listener->tick.frame != 0;
-    bool named = channel->event.ins && channel->event.note != XMP_KEY_OFF;
-    slot->age = named && !listener->tick.frame ? 0 : slot->age;
     if (channel->sample >= listener->module->smp || !channel->period) {
         slot->note = NO_NOTE;
         return;
     }
-    if (starts_note(listener, slot, channel)) {
+    bool starts = starts_note(listener, slot, channel);
+    if (starts) {
         Take *take = listener->take;
         unsigned held = listener->module->smp + channel->sample;
         bool unheard = slot->note != NO_NOTE && !note_of(listener, slot)->length;
@@ -223,9 +220,8 @@ static void hear_channel(Listener *listener, unsigned number) {
         begin_note(listener, slot, number,
                    channel->position < listener->loops[held].end ? held : channel->sample, channel->position);
         slot->struck = true;
-        slot->age = named ? 0 : slot->age;
     }
-    follow_note(listener, slot, channel);
+    follow_note(listener, slot, channel, starts);
 }
 
 // It has the note that it had, or else one that a new note has just displaced.
@@ -247,7 +243,7 @@ static void hear_background(Listener *listener, unsigned number) {
         best->note = NO_NOTE;
     }
     if (best)
-        follow_note(listener, slot, channel);
+        follow_note(listener, slot, channel, false);
     else
         slot->note = NO_NOTE;
 }
@@ -351,7 +347,7 @@ static void drop_unheard_notes(Take *take) {
     take->note_count = kept;
 }
 
-static bool listen_to(Listener *listener, const char *path, Bytes file, Error *error) {
+static bool listen_to(Listener *listener, const char *path, Error *error) {
     struct xmp_module_info info;
     xmp_get_module_info(listener->player, &info);
     struct xmp_module *module = listener->module = info.mod;
@@ -359,7 +355,6 @@ static bool listen_to(Listener *listener, const char *path, Bytes file, Error *e
     if (module->smp > MAX_SAMPLES || module->len > UINT8_MAX)
         return error_set(error, "%s: has %d samples and %d orders, and the limits are %d and %d", path,
                          module->smp, module->len, MAX_SAMPLES, UINT8_MAX);
-    listener->tracker = tracker_identify(file, module);
     read_samples(listener);
     take->order_count = module->len;
     take->signals = memory_allocate((size_t)module->len * SND_BAKED_ROWS + 1, sizeof *take->signals);
@@ -378,14 +373,14 @@ static bool listen_to(Listener *listener, const char *path, Bytes file, Error *e
     return take->tick_count || error_set(error, "%s: has no pattern to play", path);
 }
 
-bool take_record(const char *path, Bytes module, Take *take, Error *error) {
+static bool record(const char *path, Bytes module, Take *take, Error *error) {
     *take = (Take){0};
     Listener *listener = memory_allocate(1, sizeof *listener);
     listener->take = take;
     listener->player = memory_check(xmp_create_context());
-    bool done = xmp_load_module_from_memory(listener->player, module.data, (long)module.size) == 0;
+    bool done = tracker_load(&listener->tracker, module, listener->player);
     if (done) {
-        done = listen_to(listener, path, module, error);
+        done = listen_to(listener, path, error);
         xmp_release_module(listener->player);
     } else {
         error_format(error, "%s: is truncated or damaged: libxmp cannot load it", path);
@@ -393,6 +388,20 @@ bool take_record(const char *path, Bytes module, Take *take, Error *error) {
     xmp_free_context(listener->player);
     free(listener);
     return done;
+}
+
+static void try_recording(void *module) {
+    Take take;
+    record("", *(Bytes *)module, &take, &(Error){""});
+    take_free(&take);
+}
+
+// libxmp 4.5 trusts much of what a module says. A crash must not take the editor's unsaved work with it.
+bool take_record(const char *path, Bytes module, Take *take, Error *error) {
+    *take = (Take){0};
+    if (signals_would_crash(try_recording, &module))
+        return error_set(error, "%s: is damaged: libxmp crashes on it", path);
+    return record(path, module, take, error);
 }
 
 void take_free(Take *take) {

@@ -1,5 +1,6 @@
 // XM and IT modules: against libopenmpt, under the game's control, and sharing voices.
 #include "base/memory.h"
+#include "base/system/signals.h"
 #include "base/text.h"
 #include "engine/pack/pack.h"
 #include "engine/parts.h"
@@ -13,6 +14,7 @@
 #include "testsuite/support/test.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 
 enum { ROW_SAMPLES = 3784 }; // at the usual speed and tempo
@@ -56,15 +58,94 @@ static const struct {
     {module_it, "0.0: 68 4 FF 0, 4.0: 0 0 0 1402, 5.0: 0 0 0 1412, 8.0: 0 0 0 504"},
 };
 
-LOOP_TEST(a_module_sounds_as_libopenmpt_plays_it, 0, COUNT_OF(songs)) {
+static void expect_likeness(Bytes module) {
     Comparison comparison;
     Error error;
-    ck_assert_msg(comparison_run("song", songs[_i].make(2, 16, songs[_i].cells), &comparison, &error), "%s",
-                  error.message);
+    ck_assert_msg(comparison_run("song", module, &comparison, &error), "%s", error.message);
     ck_assert_uint_gt(comparison.peer.windows, 15);
     ck_assert_msg(comparison_passes(&comparison), "rows %d, time %f, %.1f cents, %.2f alike",
                   comparison.same_rows, comparison.time_error, comparison.peer.cents,
                   comparison.peer.agreeing);
+}
+
+LOOP_TEST(a_module_sounds_as_libopenmpt_plays_it, 0, COUNT_OF(songs)) {
+    expect_likeness(songs[_i].make(2, 16, songs[_i].cells));
+}
+
+// Where a made module is changed.
+enum { XM_TRACKER = 38, XM_FLAGS = 74, XM_PLUCK_FADE = 336 + 9 + 2 * 16 * 5 + 2 * 367 + 239, IT_FLAGS = 44 };
+
+static const struct {
+    Bytes (*make)(unsigned channels, unsigned rows, const char *cells);
+    size_t offset;
+    const char *bytes, *ending, *cells;
+} dialects[] = {
+    // A fade begins on the very tick on which the key is let go.
+    {module_xm, XM_PLUCK_FADE, "\xFF\x7F", "",
+     "0.1: 0 0 0 F02, 1.1: 0 0 0 F20, 0.0: 61 3 0 0, 3.0: 97 0 0 0, 5.0: 61 3 0 0, 8.0: 97 0 0 0, 10.0: 61 3 "
+     "0 0,"
+     "13.0: 97 0 0 0"},
+    // E8F is at the far right.
+    {module_xm, 0, "E", "", "0.0: 61 2 0 E8F, 8.0: 61 2 0 E80"},
+    // Without linear slides, a high note's period is a whole number.
+    {module_xm, XM_FLAGS, "\2", "", "0.0: 93 2 0 0"},
+    // MadTracker plays an arpeggio upwards, and pans as the others do.
+    {module_xm, XM_TRACKER, "MadTracker 2.0\1", "",
+     "0.1: 0 0 0 F20, 0.0: 61 2 C0 047, 1.0: 0 0 0 047, 2.0: 0 0 C8 0"},
+    // In an early OpenMPT, the start of a pattern loop does not carry over into the next pattern.
+    {module_xm, 0, "E", "STPM", "0.0: 61 2 0 0, 4.1: 0 0 0 E60, 5.1: 0 0 0 E61, 16.0: 65 2 0 0"},
+    // Slides up and down again go flat in Impulse Tracker.
+    {module_it, IT_FLAGS, "\5", "",
+     "0.1: 0 0 0 1FF, 1.1: 0 0 0 140, 0.0: 49 2 FF 501, 1.0: 0 0 0 601, 2.0: 0 0 0 601, 3.0: 0 0 0 601, 4.0: "
+     "0 0 0 601"},
+};
+
+LOOP_TEST(each_trackers_ways_are_followed, 0, COUNT_OF(dialects)) {
+    Bytes made = dialects[_i].make(2, 16, dialects[_i].cells);
+    size_t extra = strlen(dialects[_i].ending);
+    Bytes module = {kept(memory_allocate(made.size + extra, 1)), made.size + extra};
+    memcpy(module.data, made.data, made.size);
+    memcpy(module.data + made.size, dialects[_i].ending, extra);
+    for (size_t i = 0; dialects[_i].bytes[i]; i++) // a 1 stands for a zero
+        module.data[dialects[_i].offset + i] = dialects[_i].bytes[i] == 1 ? 0 : dialects[_i].bytes[i];
+    expect_likeness(module);
+}
+
+// The last of the samples becomes ModPlug's kind: a table of steps, and then a digit for each frame.
+TEST(a_sample_that_modplug_compressed_is_expanded) {
+    enum { HEADER_SIZE = 80, FLAGS = 0x12, FORMAT = 0x2E, FRAMES = 4000 };
+    Bytes module = module_it(2, 16, "0.0: 49 5 FF 0, 8.0: 54 5 FF 0");
+    size_t header = module.size;
+    while (!bytes_hold(module, header, "IMPS"))
+        header--;
+    uint8_t *steps = module.data + header + HEADER_SIZE;
+    module.data[header + FLAGS] = 1;
+    module.data[header + FORMAT] = 0xFF;
+    steps[3] = 10;
+    steps[12] = (uint8_t)-10;
+    for (int i = 0; i < FRAMES / 2; i++)
+        steps[16 + i] = (i + 2) % 8 < 4 ? 0x33 : 0xCC;
+    expect_likeness(module);
+}
+
+static void crash_if(void *wanted) {
+    if (*(bool *)wanted)
+        raise(SIGSEGV);
+    *(bool *)wanted = true;
+}
+
+// The packer tries libxmp on each module in this way.
+TEST(a_trial_tells_of_a_crash_and_changes_nothing) {
+    bool crashes = false;
+    ck_assert(!signals_would_crash(crash_if, &crashes) && !crashes);
+#ifndef _WIN32
+    ck_assert(signals_would_crash(crash_if, &(bool){true}));
+#endif
+}
+
+TEST(an_s3m_sounds_as_libopenmpt_plays_it) {
+    expect_likeness(
+        module_s3m(2, "0.0: 80 2 0 0, 4.0: 0 0 0 604, 5.1: 49 5 0 F04, 8.0: 68 2 0 708, 15.0: 0 0 0 300"));
 }
 
 // So many notes that tracks call one another, at every depth.

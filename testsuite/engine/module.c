@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { MAX_ROWS = 1024, MAX_CHANNELS = 32, INSTRUMENTS = MODULE_DRUM, DRUM_LENGTH = 4000, WAVE = 32 };
+enum { S3M_ROWS = 64 };
 
 typedef struct Cell {
     uint8_t note, instrument, volume, effect, parameter;
@@ -158,6 +159,63 @@ Bytes module_it(unsigned channels, unsigned rows, const char *cells) {
             put(&file, 0xC0 + pattern, pattern, 1);
             add_it_pattern(&file, score->cells + pattern * rows, channels, rows);
         }
+    }
+    return (Bytes){kept(file.data), file.size};
+}
+
+// Each part begins a paragraph of 16 bytes, whose number is put at `pointer`.
+static size_t begin_s3m_part(Buffer *file, size_t pointer, size_t size) {
+    buffer_extend(file, -file->size % 16);
+    put(file, pointer, file->size / 16, 2);
+    return begin(file, size, "");
+}
+
+static void add_s3m_sample(Buffer *file, size_t pointer, unsigned instrument) {
+    size_t head = begin_s3m_part(file, pointer, 80);
+    const uint32_t fields[] = {length_of(instrument), 0, WAVE, 64 | (4u | (instrument != MODULE_DRUM)) << 24,
+                               8363};
+    put(file, head, 1, 1);
+    memcpy(file->data + head + 0x10, fields, sizeof fields);
+    memcpy(file->data + head + 0x4C, "SCRS", 4);
+    begin_s3m_part(file, head + 0x0E, 0);
+    for (unsigned i = 0; i < length_of(instrument); i++)
+        buffer_append(file, &(uint16_t){frame_of(instrument, i) + 0x8000}, 2);
+}
+
+static void add_s3m_pattern(Buffer *file, size_t pointer, const Cell (*cells)[MAX_CHANNELS],
+                            unsigned channels) {
+    size_t head = begin_s3m_part(file, pointer, 2);
+    for (unsigned row = 0; row < S3M_ROWS; row++) {
+        for (unsigned channel = 0; channel < channels; channel++) {
+            Cell cell = cells[row][channel];
+            uint8_t note =
+                cell.note == MODULE_KEY_OFF ? 254 : (cell.note - 1) / 12 << 4 | (cell.note - 1) % 12;
+            if (cell.note)
+                buffer_append(
+                    file, (uint8_t[]){0xA0 + channel, note, cell.instrument, cell.effect, cell.parameter}, 5);
+            else if (cell.effect)
+                buffer_append(file, (uint8_t[]){0x80 + channel, cell.effect, cell.parameter}, 3);
+        }
+        buffer_extend(file, 1);
+    }
+    put(file, head, file->size - head, 2);
+}
+
+Bytes module_s3m(unsigned channels, const char *cells) {
+    const Score *score = read_score(S3M_ROWS, cells);
+    Buffer file = {0};
+    size_t table = 0x60 + score->patterns;
+    begin(&file, table + (size_t)2 * (INSTRUMENTS + score->patterns), "test                        \032\020");
+    const uint16_t fields[] = {score->patterns, INSTRUMENTS, score->patterns, 0, 0x1320, 2};
+    memcpy(file.data + 0x20, fields, sizeof fields);
+    memcpy(file.data + 0x2C, "SCRM\x40\x06\x7D\x30\x10", 9);
+    for (unsigned channel = 0; channel < MAX_CHANNELS; channel++)
+        put(&file, 0x40 + channel, channel < channels ? channel : 255, 1);
+    for (size_t i = 0; i < INSTRUMENTS; i++)
+        add_s3m_sample(&file, table + 2 * i, i + 1);
+    for (size_t i = 0; i < score->patterns; i++) {
+        put(&file, 0x60 + i, i, 1);
+        add_s3m_pattern(&file, table + 2 * (INSTRUMENTS + i), score->cells + i * S3M_ROWS, channels);
     }
     return (Bytes){kept(file.data), file.size};
 }

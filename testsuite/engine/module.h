@@ -1,4 +1,4 @@
-// XM and IT modules made in memory, for tests of baked songs.
+// XM, IT and S3M modules made in memory, for tests of baked songs.
 #pragma once
 
 #include "base/file.h"
@@ -20,3 +20,6 @@ Bytes module_xm(unsigned channels, unsigned rows, const char *cells);
 // The same, with IT's volume column and effect numbers, and 255 for none in the former. A note on
 // MODULE_PLUCK lets the channel's last one ring on, and MODULE_DRUM has a sustain loop.
 Bytes module_it(unsigned channels, unsigned rows, const char *cells);
+// The same, in mono, with IT's effect numbers and patterns of 64 rows. The volume column is ignored, and no
+// instrument has an envelope or a ping-pong loop.
+Bytes module_s3m(unsigned channels, const char *cells);

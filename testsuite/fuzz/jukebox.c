@@ -44,6 +44,9 @@ bool jukebox_play(const uint8_t *bank, size_t size) {
         render(&jukebox, FRAMES_EACH);
     }
     render(&jukebox, FRAMES_AFTER);
+    snd_song_set_position(&jukebox.snd, 0, size % 2, size % 7);
+    snd_song_set_pitch(&jukebox.snd, 0, 3 * SND_NORMAL_PITCH);
+    render(&jukebox, FRAMES_EACH);
     cue_unload(bank);
     render(&jukebox, 1);
     return true;

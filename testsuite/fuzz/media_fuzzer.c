@@ -1,4 +1,4 @@
-// MOD, MIDI and WAV files, which the packer tells apart by their contents: packed, and then played.
+// Modules, MIDI and WAV files, which the packer tells apart by their contents: packed, and then played.
 #include "testsuite/fuzz/fuzz.h"
 #include "testsuite/fuzz/jukebox.h"
 

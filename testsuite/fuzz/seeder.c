@@ -1,5 +1,6 @@
 // Writes the fuzzers' binary seeds during the build, from our test ROMs and the tests' makers of media.
 // Those need Check, so this is a Check program.
+#include "testsuite/engine/module.h"
 #include "testsuite/fuzz/fuzz.h"
 #include "testsuite/fuzz/script.h"
 #include "testsuite/support/media.h"
@@ -112,6 +113,31 @@ TEST(media_and_banks) {
         write_seed("media", names[i], media_get(names[i]));
     write_seed("bank", "presets", media_pack(folder_read_text(SEEDS "text/presets.yml"))->bank);
     write_seed("bank", "steps", media_pack(folder_read_text(SEEDS "text/steps.yml"))->bank);
+}
+
+// The songs are short and fast, so that the fuzzers reach their ends.
+TEST(baked_songs) {
+    const struct {
+        const char *name;
+        Bytes module;
+    } songs[] = {
+        {"a.xm",
+         module_xm(3, 8,
+                   "0.0: 61 3 0 F01, 1.0: 97 0 0 0, 2.1: 85 5 0 904, 3.2: 68 4 30 488, 4.0: 49 2 0 E83,"
+                   "8.0: 61 3 0 0, 9.0: 97 0 0 0, 10.1: 85 5 0 904, 11.2: 68 4 30 488, 12.0: 0 0 0 F90")},
+        {"a.it",
+         module_it(2, 8,
+                   "0.0: 61 3 FF 102, 1.0: 65 3 20 0, 2.0: 68 3 FF 602, 3.1: 49 5 FF 1412, 6.1: 97 0 FF 0")},
+        {"a.s3m",
+         module_s3m(2, "0.0: 49 2 0 102, 1.1: 61 5 0 F04, 2.0: 56 2 0 708, 3.1: 97 0 0 0, 5.0: 0 0 0 300")},
+    };
+    for (size_t i = 0; i < COUNT_OF(songs); i++) {
+        char *sheet = text_format("cues: {Song: {music: true, media: %s}}", songs[i].name);
+        media_put(songs[i].name, songs[i].module.data, songs[i].module.size);
+        write_seed("media", songs[i].name, songs[i].module);
+        write_seed("bank", songs[i].name, media_pack(sheet)->bank);
+        free(sheet);
+    }
 }
 
 TEST(baselines) {
