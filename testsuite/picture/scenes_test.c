@@ -11,7 +11,7 @@
 
 #define IMAGE GUEST_DIR "/planted_tear"
 
-enum { FRAMES = 26, SKIPPED = 8 }; // some scenes take a few frames to load a bitmap
+enum { FRAMES = 26, FRAMES_OF_WIPES = 40, SKIPPED = 8 }; // some scenes take a few frames to load a bitmap
 
 typedef struct Showing {
     const Result *result;
@@ -26,8 +26,10 @@ static Showing show_on(SceneSettings settings, bool plain) {
     Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .plain = plain});
     gba_set_output(gba, plain, false);
     Session *session = session_create(gba, symbols, &(SessionOptions){.profile.skip = SKIPPED});
-    Showing showing = {.pictures = kept(calloc(FRAMES, sizeof *showing.pictures))};
-    for (unsigned frame = 0; frame < FRAMES; frame++) {
+    unsigned frames =
+        settings.scene == SLOW_WIPE || settings.scene == ALWAYS_REPAINTING ? FRAMES_OF_WIPES : FRAMES;
+    Showing showing = {.pictures = kept(calloc(frames, sizeof *showing.pictures))};
+    for (unsigned frame = 0; frame < frames; frame++) {
         ck_assert_int_eq(gba_run_frame(gba), GBA_STOP_DONE);
         memcpy(showing.pictures[frame], gba_picture(gba), sizeof *showing.pictures);
     }
@@ -69,6 +71,10 @@ static const Case CASES[FIRST_HARMLESS] = {
                     .fix = "not on the screen"},
     [ERASE_AND_REDRAW] = {FINDING_TEAR, "run_logic", "fill_map_row", "first thing in V-blank",
                           .as_fixed = true},
+    [ALWAYS_LATE_BACKDROP] = {FINDING_TEAR, "blink_backdrop", "palette entry 0", "first thing in V-blank",
+                              .always = true, .as_fixed = true},
+    [ALWAYS_LATE_BAR] = {FINDING_TEAR, "move_bar", "VRAM", "hidden page", .always = true},
+    [ALWAYS_REPAINTING] = {FINDING_TEAR, NULL, "paint_columns changed VRAM", "hidden page", .always = true},
     [SPLIT_IN_LINE] = {FINDING_TEAR, "make_split", "split at line 80", "wait for the H-blank flag",
                        .always = true, .as_fixed = true},
     [SPLIT_MASKED] = {FINDING_TEAR, "with_irqs_masked", "split at line 80", "masked for only",
@@ -139,6 +145,8 @@ LOOP_TEST(a_write_that_spoils_nothing_is_no_error, FIRST_HARMLESS, SCENE_COUNT) 
                                                          ANY, ANY, "change_backdrop_late", NULL})
                               ->damage.pixels,
                           0);
+    else if (_i == CPU_METER || _i == SLOW_WIPE)
+        expect_kinds(result, 1 << FINDING_LAG_FRAME);
     else
         expect_nothing(result);
 }

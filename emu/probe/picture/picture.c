@@ -132,7 +132,7 @@ static bool is_starting_up(StartUp *start_up, const Journal *journal) {
 
 static void judge_whole_picture(Picture *picture) {
     LastUpdate update = last_update_in_vblank(picture);
-    const Change *racing = tears_judge(&picture->tears, &picture->redraw);
+    const Change *racing = tears_judge(&picture->tears, &picture->journal, &picture->redraw);
     if (racing && racing->time > update.time)
         update = (LastUpdate){racing->time, racing->address};
     PictureFrame frame = {.vblank_slack =
@@ -154,6 +154,7 @@ static void begin_frame(Picture *picture, uint64_t time) {
     Journal *journal = &picture->journal;
     journal_begin(journal, time);
     journal->ppu->watch.split_at = journal->base + JOURNAL_OPENS;
+    unsynced_begin_frame(&picture->tears.unsynced, journal);
     raster_clock_writes(&picture->raster);
     picture->redraw.loaded = false;
     picture->last_update = 0;

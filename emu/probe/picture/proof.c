@@ -24,7 +24,8 @@ void proof_hold(const Proof *proof, Redraw *redraw, HeldProof *held) {
         held->blame = *proof->occurrence.blame;
         held->occurrence.blame = &held->blame;
         proof->describe(proof->subject, redraw->journal->reporter, held->message, sizeof held->message);
-        const PicturePair *pictures = draw_evidence(proof, redraw);
+        bool is_worst = reporter_is_worst(redraw->journal->reporter, &proof->occurrence);
+        const PicturePair *pictures = is_worst ? draw_evidence(proof, redraw) : NULL;
         if (pictures) {
             held->occurrence.pictures = held->pictures = memory_resize(held->pictures, 1, sizeof *pictures);
             *held->pictures = *pictures;

@@ -241,6 +241,8 @@ static void report(Tears *tears, Redraw *redraw, Tear *tear) {
                    .lines = lines,
                    .describe = describe,
                    .subject = tear};
+    if (wipe_follow(&tears->wipe, redraw, true, &proof))
+        return;
     if (tear->first->may_be_effect) {
         proof_hold(&proof, redraw, &tears->held);
         tears->held_address = tear->first->address;
@@ -257,27 +259,35 @@ static void settle_held(Tears *tears, const Journal *journal) {
     proof_release(&tears->held, journal->reporter);
 }
 
-const Change *tears_judge(Tears *tears, Redraw *redraw) {
-    const Journal *journal = redraw->journal;
-    settle_held(tears, journal);
-    find_updates(tears, journal);
-    if (!tears->update_count)
-        return NULL;
+static void measure(Tears *tears, Redraw *redraw, Tear *tear) {
+    tear->cut = tear->lines.total = 0;
+    find_updates(tears, redraw->journal);
     if (tears->update_count > 1)
-        join_updates(tears, journal);
-    Tear tear = {0};
-    find_nearest_picture(tears, redraw, &tear);
+        join_updates(tears, redraw->journal);
+    if (tears->update_count)
+        find_nearest_picture(tears, redraw, tear);
+}
+
+const Change *tears_judge(Tears *tears, Journal *journal, Redraw *redraw) {
+    Tear tear;
+    measure(tears, redraw, &tear);
+    if (tear.lines.total && unsynced_resolve(&tears->unsynced, journal))
+        measure(tears, redraw, &tear);
+    settle_held(tears, journal);
     const Change *racing = NULL;
     for (const Update *update = tears->updates; update < tears->updates + tear.cut; update++)
         racing = lines_count(&update->seen) ? &journal->changes[update->last] : racing;
-    if (!tear.lines.total)
+    if (!tear.lines.total) {
+        wipe_follow(&tears->wipe, redraw, tears->update_count, NULL);
         return racing;
+    }
     report(tears, redraw, &tear);
     return racing && racing > tear.last ? racing : tear.last;
 }
 
 void tears_finish(Tears *tears, Reporter *reporter) {
     proof_release(&tears->held, reporter);
+    wipe_finish(&tears->wipe, reporter);
     free(tears->held.pictures);
     free(tears->first_values);
 }

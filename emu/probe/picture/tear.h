@@ -5,8 +5,9 @@
 // good as either. Of all these, the frame as meant is the one nearest to the frame as shown.
 #pragma once
 
-#include "emu/probe/picture/proof.h"
 #include "emu/probe/picture/reach.h"
+#include "emu/probe/picture/unsynced.h"
+#include "emu/probe/picture/wipe.h"
 
 // Writes that lie this far apart belong to different updates.
 enum { UPDATE_PAUSE = 4 * GBA_LINE_CYCLES, MAX_UPDATES = GBA_FRAME_CYCLES / UPDATE_PAUSE + 1 };
@@ -32,8 +33,10 @@ typedef struct Tears {
     // A tear that will turn out to be the start of a split screen, if the next frame has one on this address.
     HeldProof held;
     uint32_t held_address;
+    Unsynced unsynced;
+    Wipe wipe;
 } Tears;
 
 // Judges the journal's frame. It gives the last change of an update that raced the beam, or null.
-const Change *tears_judge(Tears *tears, Redraw *redraw);
+const Change *tears_judge(Tears *tears, Journal *journal, Redraw *redraw);
 void tears_finish(Tears *tears, Reporter *reporter);

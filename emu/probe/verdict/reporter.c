@@ -135,16 +135,20 @@ static bool is_in_sleep(const Reporter *reporter, const Occurrence *occurrence) 
            finding_kind_family(occurrence->kind) != FAMILY_PROGRAM;
 }
 
-bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence) {
-    if (last_time(occurrence) < reporter->start || is_in_sleep(reporter, occurrence))
-        return true;
+bool reporter_is_worst(Reporter *reporter, const Occurrence *occurrence) {
     LastCause *last = &reporter->last_causes[occurrence->kind][occurrence->severity];
     const char *culprit = blame_name(reporter, occurrence->blame);
     if (!last->finding || last->culprit != culprit)
         *last = (LastCause){find_cause(reporter->findings, occurrence, culprit), culprit};
-    if (!last->finding || weight_of(occurrence) > last->finding->weight)
+    return !last->finding || weight_of(occurrence) > last->finding->weight;
+}
+
+bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence) {
+    if (last_time(occurrence) < reporter->start || is_in_sleep(reporter, occurrence))
+        return true;
+    if (reporter_is_worst(reporter, occurrence))
         return false;
-    count(reporter, last->finding, occurrence);
+    count(reporter, reporter->last_causes[occurrence->kind][occurrence->severity].finding, occurrence);
     return true;
 }
 

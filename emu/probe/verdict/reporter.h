@@ -66,6 +66,8 @@ __attribute__((format(printf, 3, 4))) void reporter_add(Reporter *reporter, Occu
 // The same, unless the occurrence is the first or worst of its finding: then it gives false, and does
 // nothing. It spares a caller its message and pictures.
 bool reporter_add_repeat(Reporter *reporter, const Occurrence *occurrence);
+// Whether an occurrence would be the first or the worst of its finding.
+bool reporter_is_worst(Reporter *reporter, const Occurrence *occurrence);
 
 // A console in Stop mode shows and plays nothing, whereas ours runs its picture, sound and timers on. So
 // whatever they seem to suffer from then until a few frames after waking is no finding.

@@ -64,6 +64,14 @@ FAST static void split_by_polling(void) {
     split_in_hblank();
 }
 
+// It first appears in SCENE_FRAME.
+FAST static void split_by_counting(void) {
+    while (VCOUNT != LINES - 3) {
+    }
+    BURN((SCENE_LINE + 3) * LINE_CYCLES - 150);
+    BG0HOFS = frame >= SCENE_FRAME ? frame : 0;
+}
+
 void play_split_scene(bool first) {
     if (scene.scene == SPLIT_BY_TIMER)
         TIMER0_CONTROL = TIMER_BY_64 | (0x10000 - ((VBLANK_LINES + SCENE_LINE) * LINE_CYCLES - 560) / 64);
@@ -81,6 +89,8 @@ void play_split_scene(bool first) {
     } else if (scene.scene == SPLIT_BY_CALLS) {
         poll_by_calls();
         make_split();
+    } else if (scene.scene == SPLIT_BY_COUNTING) {
+        split_by_counting();
     } else if (scene.scene == POLLED_GRADIENT) {
         draw_gradient();
     }

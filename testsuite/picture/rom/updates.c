@@ -8,6 +8,7 @@ enum {
     ROW_WORDS = 240 / 4,
     SECOND_TILES = 1 << 2, // for BG0CNT
     SECOND_TILES_WORD = 0x4000 / 4,
+    FIRST_PAINTED_FRAME = 9,
     USUAL_LOGIC = 3000,
     PAST_VBLANK = (VBLANK_LINES + 40) * LINE_CYCLES,
 };
@@ -18,6 +19,10 @@ NAMED static void write_scroll(void) {
 
 NAMED static void write_fade(void) {
     PALETTE[1] = frame % 2 ? WHITE : 0x4210;
+}
+
+NAMED static void blink_backdrop(void) {
+    PALETTE[0] = frame % 2 ? WHITE : BLUE;
 }
 
 // The fix is to write first.
@@ -58,6 +63,40 @@ static void render_slowly(void) {
         run_logic(LINE_CYCLES);
     }
     pictures++;
+}
+
+// This takes about 12 frames.
+NAMED static void paint_columns(unsigned colour) {
+    for (unsigned column = 0; column < ROW_WORDS; column++) {
+        for (unsigned row = 0; row < VISIBLE_LINES; row++) {
+            VRAM[scene.fixed * PAGE_WORDS + row * ROW_WORDS + column] = colour * 0x01010101;
+            run_logic(220);
+        }
+    }
+}
+
+static void paint_passes(unsigned passes) {
+    DISPCNT = SHOW_BITMAP;
+    if (frame != FIRST_PAINTED_FRAME)
+        return;
+    for (unsigned pass = 0; pass < passes; pass++)
+        paint_columns(1 + pass % 2);
+}
+
+NAMED static void move_bar(void) {
+    for (unsigned row = 30; row < 50; row++) {
+        VRAM[row * ROW_WORDS + frame - 1] = 0;
+        VRAM[row * ROW_WORDS + frame] = 0x01010101;
+    }
+}
+
+static void meter_logic(void) {
+    DISPCNT = 0;
+    PALETTE[0] = WHITE;
+    run_logic(PAST_VBLANK);
+    PALETTE[0] = BLUE;
+    run_logic(is_fault_frame() ? LINES * LINE_CYCLES : frame * LINE_CYCLES);
+    PALETTE[0] = 0;
 }
 
 NAMED static void load_tiles(unsigned first_word) {
@@ -102,6 +141,18 @@ void play_update_scene(bool first) {
         return logic_and_write(is_fault_frame() ? PAST_VBLANK : USUAL_LOGIC, write_scroll);
     case ALWAYS_LATE_FADE:
         return logic_and_write(PAST_VBLANK, write_fade);
+    case ALWAYS_LATE_BACKDROP:
+        DISPCNT = 0;
+        return logic_and_write(PAST_VBLANK, blink_backdrop);
+    case ALWAYS_LATE_BAR:
+        DISPCNT = SHOW_BITMAP;
+        return logic_and_write(PAST_VBLANK, move_bar);
+    case ALWAYS_REPAINTING:
+        return paint_passes(UINT32_MAX);
+    case SLOW_WIPE:
+        return paint_passes(2);
+    case CPU_METER:
+        return meter_logic();
     case BUSY_VBLANK:
         return logic_and_write(is_fault_frame() ? scene.amount : USUAL_LOGIC, write_fade);
     case POLLED_FLIP:
