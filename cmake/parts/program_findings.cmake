@@ -6,7 +6,8 @@ endif()
 
 set(rom testsuite/findings/program_rom)
 planted_family(program SETTINGS ${rom}/choice.c MACROS SCENE=SCENE_ FAULTY= TWIN 0 SOURCES
-  ${rom}/main.c ${rom}/accesses.c ${rom}/hangs.c ${rom}/junk.c ${rom}/panics.c ${rom}/transfers.c ${rom}/stacks.c)
+  ${rom}/main.c ${rom}/accesses.c ${rom}/hangs.c ${rom}/junk.c ${rom}/panics.c ${rom}/ruts.c
+  ${rom}/transfers.c ${rom}/stacks.c)
 planted_pair(program hang wait_for_flag 1)
 planted_pair(program panic fail_assertion 1)
 planted_pair(program stack_overflow recurse 1)

@@ -44,6 +44,19 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
     [SCENE_freeze_with_sound] = {HANG, "no way out", NULL, 11},
     [SCENE_spin_after_work] = {HANG, "no way out", NULL, 5},
     [SCENE_spin_after_polling] = {HANG, "spins"},
+    [SCENE_step_over_end] = {HANG, "works for over a minute"},
+    [SCENE_spin_beside_keys] = {HANG, "no way out"},
+    [SCENE_end_demo] = {HANG, "no way out"},
+    [SCENE_idle_for_ever] = {HANG, "never answers the keys again"},
+    [SCENE_idle_with_chores] = {HANG, "never answers the keys again", NULL, 10},
+    [SCENE_idle_beside_handler] = {HANG, "never answers the keys again", NULL, 10},
+    [SCENE_idle_for_flag] = {HANG, "waits frame after frame for loaded (0x0300"},
+    [SCENE_idle_for_timer] = {HANG, "waits frame after frame for TM3"},
+    [SCENE_idle_in_dead_state] = {HANG, "never answers the keys again", NULL, 10},
+    [SCENE_work_without_keys] = {HANG, "never answers the keys again", NULL, 10},
+    [SCENE_idle_with_library_keys] = {HANG, "never answers the keys again", NULL, 11},
+    [SCENE_idle_after_intro] = {HANG, "never answers the keys again", NULL, 21},
+    [SCENE_poll_keys_for_flag] = {HANG, "for loaded (0x0300"},
 
     [SCENE_fail_assertion] = {PANIC, "__assert_func at game.c:42: \"count < 8\" is false"},
     [SCENE_call_abort] = {PANIC, "called abort"},
@@ -52,6 +65,7 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
     [SCENE_fail_agb_assertion] = {PANIC, "at malloc.c:174"},
     [SCENE_panic_in_rust] = {PANIC, "at src/main.rs:9: attempt to divide by zero"},
     [SCENE_fail_own_assertion] = {PANIC, "called check_failed at level.c:77"},
+    [SCENE_fail_assertion_with_keys] = {PANIC, "called show_failure at level.c:79"},
 
     [SCENE_recurse] = {OVERFLOW, "overwrote it from level+0x", "flood_fill"},
     [SCENE_make_big_frame] = {OVERFLOW, "the user stack grew", "unpack_too_much"},
@@ -79,6 +93,7 @@ static const SceneFault FAULTS[SCENE_COUNT] = {
     [SCENE_read_write_only] = {BAD_LOAD, "BG0HOFS, which cannot be read"},
     [SCENE_store_word_to_sram] = {BAD_STORE, "8-bit bus"},
     [SCENE_copy_from_rom_by_dma0] = {BAD_LOAD, "had DMA0 copy from"},
+    [SCENE_save_by_dma] = {BAD_STORE, "had DMA3 copy to 0x0E000000, but save memory has an 8-bit bus"},
 
     [SCENE_branch_on_junk] = {JUNK,
                               "0x02030000 has never been written, and scene_branch_on_junk decided a branch"},
@@ -141,7 +156,8 @@ LOOP_TEST(each_fault_is_found_and_blamed, 0, SCENE_COUNT) {
 }
 
 LOOP_TEST(each_twin_is_innocent, 0, SCENE_COUNT) {
-    for (int bare = 0; bare <= (FAULTS[_i].kind != FINDING_HANG); bare++) { // symbols play no part in a hang
+    for (int bare = 0; bare <= (FAULTS[_i].kind != FINDING_HANG);
+         bare++) { // symbols matter to no hang but end_demo
         const Result *result = play((Take){.scene = _i, .bare = bare});
         expect_kinds(result, 1 << FINDING_LAG_FRAME);
         ck_assert(!result->crash.happened);
@@ -173,6 +189,11 @@ LOOP_TEST(a_freeze_counts_in_the_last_frames_and_in_skipped_ones, 0, 2) {
     expect_only(play((Take){.scene = scene, .faulty = true, .frames = SCENE_FRAME + 4}), expected);
     expected.frame = SCENE_FRAME + 20;
     expect_only(play((Take){.scene = scene, .faulty = true, .skip = expected.frame}), expected);
+}
+
+LOOP_TEST(a_rut_is_found_wherever_the_run_ends, SCENE_FRAME + 4, SCENE_FRAME + 16) {
+    ProgramScene scene = _i % 2 ? SCENE_idle_for_ever : SCENE_idle_for_flag;
+    expect_only(play((Take){.scene = scene, .faulty = true, .frames = _i}), expected_of(scene));
 }
 
 TEST(sound_faults_are_blamed_on_the_freeze) {

@@ -19,6 +19,8 @@ static const char FIX_VIDEO_BYTE[] =
     "Write video memory 16 or 32 bits at a time. To change one byte, read its halfword, modify that and "
     "write it "
     "back. memcpy and memset may store bytes, so use DMA, CpuSet or a 16-bit copy.";
+static const char FIX_SAVE[] =
+    "Copy save data a byte at a time, through a volatile pointer and not with memcpy or DMA.";
 static const char FIX_ALIGNMENT[] =
     "Align the data, as with __attribute__((aligned(4))), or access it a byte at a time.";
 
@@ -185,10 +187,9 @@ void bad_access_odd(BadAccess *bad, const GbaAccess *access, GbaOddity oddity) {
         store_video_byte(bad, access);
         break;
     case GBA_ODD_SAVE_WIDTH:
-        report_here(
-            bad, access,
-            (Complaint){error_if_store(access), "; save memory has an 8-bit bus, so only one byte was moved",
-                        "Copy save data a byte at a time, through a volatile pointer and not with memcpy."});
+        report_here(bad, access,
+                    (Complaint){error_if_store(access),
+                                "; save memory has an 8-bit bus, so only one byte was moved", FIX_SAVE});
         break;
     case GBA_ODD_MISALIGNED:
         access_misaligned(bad, access);
@@ -218,28 +219,36 @@ static bool writes_rom(Gba *gba, const GbaDmaBurst *burst) {
     return burst->destination - GBA_ROM < GBA_ROM_MAX && gba_memory(gba, burst->destination, &available);
 }
 
+// Save memory has an 8-bit bus, and DMA moves no less than a halfword.
+static bool is_open_to_dma(uint32_t address) {
+    return address >= GBA_EWRAM && address < GBA_SAVE;
+}
+
 bool bad_access_suspects_dma(Gba *gba, const GbaDmaBurst *burst) {
-    return burst->source < GBA_EWRAM || burst->destination < GBA_EWRAM || writes_rom(gba, burst) ||
+    return !is_open_to_dma(burst->source) || !is_open_to_dma(burst->destination) || writes_rom(gba, burst) ||
            is_misaligned(gba, burst, 0) || is_misaligned(gba, burst, 1);
 }
 
 void bad_access_dma(BadAccess *bad, const GbaDmaBurst *burst, const Blame *starter) {
     Reporter *reporter = bad->reporter;
     Gba *gba = reporter->gba;
-    bool lost = burst->destination < GBA_EWRAM || writes_rom(gba, burst),
+    bool lost = !is_open_to_dma(burst->destination) || writes_rom(gba, burst),
          writes = lost || is_misaligned(gba, burst, 1);
-    bool unreadable = !writes && burst->source < GBA_EWRAM;
+    bool unreadable = !writes && !is_open_to_dma(burst->source);
+    bool in_save = (writes ? burst->destination : burst->source) >= GBA_SAVE;
     if (!sites_take_blamed(&bad->sites, starter, gba_frame(gba)))
         return;
     Occurrence occurrence = occurrence_at(reporter, FINDING_BAD_ACCESS, burst->time, starter);
     occurrence.severity = writes ? FINDING_ERROR : FINDING_WARNING;
-    occurrence.fix = lost || unreadable
+    occurrence.fix = in_save ? FIX_SAVE
+                     : lost || unreadable
                          ? "Check the pointer. DMA0 cannot read the cartridge, and only DMA3 can write to it."
                          : FIX_ALIGNMENT;
     reporter_add(reporter, occurrence, "%s had DMA%u copy %s %s, %s", blame_name(reporter, starter),
                  burst->channel, writes ? "to" : "from",
                  place_name(reporter, dma_register(gba, burst, writes)).text,
-                 lost         ? "which it cannot write, so the copy was lost"
+                 in_save      ? "but save memory has an 8-bit bus, so only one byte of each unit was moved"
+                 : lost       ? "which it cannot write, so the copy was lost"
                  : unreadable ? "which it cannot read, so it repeated its last value"
                               : "which is misaligned, so it began at the aligned address below");
 }

@@ -11,7 +11,7 @@
 enum { ENDLESS_DECISIONS = 1 << 14 };
 
 typedef struct Endless {
-    uint32_t compared; // a hash of the latest instruction that set the flags, and of its operands
+    uint32_t compared; // a hash of the latest instruction that set the flags, and of its operands; or 0
     uint32_t count;
     uint32_t decisions[ENDLESS_DECISIONS]; // `compared` at each conditional instruction
 } Endless;

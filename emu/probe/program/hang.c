@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "emu/probe/program/culprit.h"
 #include "emu/probe/program/freeze.h"
-#include "emu/probe/program/stall.h"
+#include "emu/probe/program/rut.h"
 
 #include <stdio.h>
 
-// The frames of silence after which a program is examined. Busy code is most often loading, and is costly to
-// examine, so it gets longer unless a debugger is waiting for the verdict.
-enum { IDLE_PATIENCE = 8, BUSY_PATIENCE = 120, LAST_PATIENCE = 3 };
+// The frames for which a program must look dead before it is examined. A dead game stays dead, and looking is
+// costly, so it is mostly left to the end of the run. Only a debugger or a player wants to know sooner.
+enum { PATIENCE = 300, DEBUGGER_PATIENCE = 8, LAST_PATIENCE = 3 };
 // A run of fewer frames is all start-up, and looking ahead would cost hundreds of times what it did.
 enum { SHORTEST_RUN = 5 };
 enum { DISPSTAT_FIRST_IRQ_BIT = 3, TMCNT_IRQ = 1 << 6 };
@@ -106,9 +106,20 @@ static void report_loop(Hang *hang, Occurrence occurrence, const Stall *stall) {
         occurrence.fix =
             "Find out why the program came here. If the loop is meant to wait for a variable that an "
             "interrupt "
-            "changes, declare the variable volatile. To end on purpose, call VBlankIntrWait in the loop.";
+            "changes, declare the variable volatile. To end on purpose, call VBlankIntrWait and read the "
+            "keys in the loop.";
         reporter_add(reporter, occurrence, "%s spins in a loop that has no way out%s", culprit,
                      hang->vitals.resident ? ", so its interrupt never returns" : "");
+        return;
+    }
+    if (stall->kind == STALL_RUNAWAY) {
+        occurrence.fix =
+            "Check that the loop's counter or pointer cannot step over its end. If the work really "
+            "takes this long, show its progress.";
+        reporter_add(reporter, occurrence,
+                     "%s works for over a minute without waiting for a frame, reading the keys or changing "
+                     "the picture",
+                     culprit);
         return;
     }
     occurrence.fix =
@@ -122,11 +133,36 @@ static void report_loop(Hang *hang, Occurrence occurrence, const Stall *stall) {
         reporter_add(reporter, occurrence, "%s spins in a loop that tests the same values for ever", culprit);
 }
 
-static void report(Hang *hang, Stall *stall) {
+static void report_rut(Reporter *reporter, Occurrence occurrence, const Stall *stall) {
+    const char *culprit = blame_name(reporter, &stall->blame);
+    if (stall->kind == STALL_DEAF) {
+        occurrence.fix =
+            "Find out why the program came here. If the game is meant to end here, go on reading the "
+            "keys, so that the player can start again.";
+        reporter_add(
+            reporter, occurrence,
+            "%s goes on waiting for each frame, but nothing more happens, and the game never answers "
+            "the keys again",
+            culprit);
+        return;
+    }
+    occurrence.fix =
+        "Make sure that what the loop waits for can happen. If an interrupt should set the variable, "
+        "check that the interrupt is enabled.";
+    reporter_add(reporter, occurrence, "%s waits frame after frame for %s to change, which it never does",
+                 culprit, stall->polled ? place_name(reporter, stall->polled).text : "its loop's condition");
+}
+
+static void report(Hang *hang, Stall found) {
+    Stall *stall = &found;
+    if (stall->kind == STALL_NONE)
+        return;
     Reporter *reporter = hang->reporter;
     Occurrence occurrence = lasting_occurrence(reporter, FINDING_HANG, stall->since, &stall->blame);
     if (stall->kind == STALL_STARVED) {
         report_starvation(reporter, occurrence, stall);
+    } else if (stall->kind == STALL_WAIT || stall->kind == STALL_DEAF) {
+        report_rut(reporter, occurrence, stall);
     } else if (stall->kind == STALL_FLAG) {
         report_flag_wait(hang, occurrence, stall);
     } else if (stall->kind == STALL_HALT) {
@@ -146,30 +182,52 @@ static uint64_t silent_since(const Vitals *vitals) {
     return vitals_starved(vitals) ? vitals->ran_at : vitals->alive_at;
 }
 
-static void examine(Hang *hang) {
+static void examine_silence(Hang *hang) {
     hang->examined_at = gba_time(hang->reporter->gba);
-    if (freeze_find(hang->reporter->findings))
-        return;
-    Stall stall = stall_examine(hang->reporter, &hang->vitals);
-    if (stall.kind != STALL_NONE)
-        report(hang, &stall);
+    if (!freeze_find(hang->reporter->findings))
+        report(hang, stall_examine(hang->reporter, &hang->vitals));
 }
 
-// A silence that is found innocent is examined again each time that it has grown four times as long.
+static void examine_rut(Hang *hang) {
+    hang->rut_examined_at = gba_time(hang->reporter->gba);
+    if (!freeze_find(hang->reporter->findings))
+        report(hang, rut_examine(hang->reporter, &hang->vitals, &hang->play));
+}
+
+// What is found innocent is examined again each time that it has lasted four times as long.
+static bool is_due(const Hang *hang, uint64_t since, uint64_t examined_at) {
+    uint64_t patience = hang->reporter->config.for_debugger ? DEBUGGER_PATIENCE : PATIENCE;
+    return gba_time(hang->reporter->gba) - since >
+           MAX(patience * GBA_FRAME_CYCLES, 4 * (MAX(examined_at, since) - since));
+}
+
+static bool may_be_in_rut(const Hang *hang) {
+    const Vitals *vitals = &hang->vitals;
+    return vitals_listens(vitals) ? hang->play.is_still
+                                  : vitals_paced(vitals) && (hang->play.is_still || vitals_went_deaf(vitals));
+}
+
 void hang_frame_end(Hang *hang) {
     const Vitals *vitals = &hang->vitals;
-    uint64_t since = silent_since(vitals), silence = gba_time(hang->reporter->gba) - since;
-    bool prompt = vitals_idle(vitals) || vitals_starved(vitals) || hang->reporter->config.for_debugger;
-    uint64_t patience = (uint64_t)(prompt ? IDLE_PATIENCE : BUSY_PATIENCE) * GBA_FRAME_CYCLES;
-    if (silence > MAX(patience, 4 * (MAX(hang->examined_at, since) - since)))
-        examine(hang);
+    bool for_debugger = hang->reporter->config.for_debugger, deaf = vitals_went_deaf(vitals);
+    play_frame_end(&hang->play, vitals);
+    if (is_due(hang, silent_since(vitals), hang->examined_at))
+        examine_silence(hang);
+    if ((deaf || for_debugger) && may_be_in_rut(hang) &&
+        is_due(hang, MAX(vitals->loop_since, deaf ? vitals->keys_read_at : 0), hang->rut_examined_at))
+        examine_rut(hang);
 }
 
 void hang_finish(Hang *hang) {
     Gba *gba = hang->reporter->gba;
-    bool is_long_enough = gba_time(gba) > hang->began + SHORTEST_RUN * GBA_FRAME_CYCLES;
-    if (is_long_enough && !gba_crash(gba) &&
-        gba_time(gba) > silent_since(&hang->vitals) + LAST_PATIENCE * GBA_FRAME_CYCLES)
-        examine(hang);
+    bool may_look = gba_time(gba) > hang->began + SHORTEST_RUN * GBA_FRAME_CYCLES && !gba_crash(gba);
+    bool is_silent = gba_time(gba) > silent_since(&hang->vitals) + LAST_PATIENCE * GBA_FRAME_CYCLES;
+    if (may_look && (is_silent || may_be_in_rut(hang))) {
+        replayer_checkpoint(hang->reporter->config.replayer);
+        if (is_silent)
+            examine_silence(hang);
+        if (may_be_in_rut(hang))
+            examine_rut(hang);
+    }
     gba_detach(gba, &hang->vitals);
 }

@@ -236,8 +236,7 @@ void panic_settle(Panic *panic, uint64_t time) {
     PanicCall *call = &panic->suspect;
     if (!has_suspect(panic) || call->time >= time)
         return;
-    if (panic->vitals->keys_read_at < call->time &&
-        outlook_stays_in_call(panic->reporter, panic->vitals, call->frame, call->time))
+    if (outlook_stays_in_call(panic->reporter, panic->vitals, call->frame, call->time))
         report(panic->reporter, call);
     call->frame = 0;
 }

@@ -7,21 +7,15 @@
 #include "emu/probe/program/outlook.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     IDLE_INSTRUCTIONS = 256, // enough for several turns of a polling loop
     BUSY_INSTRUCTIONS = 1 << 17,
     TRACE_CYCLES = 4 * GBA_FRAME_CYCLES,
-    // How far to look ahead, in frames. Waiting costs the host little, and a wait may be for a song to end.
-    IDLE_OUTLOOK = 120 * 60,
-    BUSY_OUTLOOK = 20 * 60,
-    STARVED_OUTLOOK = 5 * 60,
-    SHUT_OFF_OUTLOOK = 60,
-    SERIAL_FIRST = GBA_IO + 0x120,
-    SERIAL_END = GBA_IO + 0x15C,
-    GPIO_DATA = GBA_ROM + 0xC4,
     SWI_CYCLES = 64, // at most, from the start of the instruction to the BIOS
-    SEVERAL = 1,     // in place of an address
+    BARE_LOOP_BYTES = 4,
+    SEVERAL = 1, // in place of an address
 };
 
 typedef struct SourceTally {
@@ -37,13 +31,13 @@ typedef struct Examination {
     uint32_t instructions_left;
     uint32_t least_depth; // of the call stack in the trace
     bool is_literal;      // the running instruction loads a constant
-    bool reads_outside;   // the link port or a sensor, where something could happen that a replay lacks
+    bool reads_outside;
     SourceTally sources[IRQ_SOURCES];
     Endless endless;
 } Examination;
 
 static bool is_loop(const Stall *stall) {
-    return stall->kind == STALL_LOOP || stall->kind == STALL_POLL;
+    return stall->kind == STALL_LOOP || stall->kind == STALL_POLL || stall->kind == STALL_RUNAWAY;
 }
 
 static bool is_resident(const Examination *exam) {
@@ -83,8 +77,7 @@ static void on_access(void *context, const GbaAccess *access) {
     uint32_t address = access->address, *polled = &exam->stall.polled;
     if (!is_resident(exam) || access->write || access->master != GBA_MASTER_CPU || exam->is_literal)
         return;
-    exam->reads_outside |=
-        (address >= SERIAL_FIRST && address < SERIAL_END) || address == GPIO_DATA || address >= GBA_SAVE;
+    exam->reads_outside |= is_outside_console(address);
     exam->stall.reads_hardware |= address >= GBA_IO && address < GBA_ROM;
     *polled = *polled && *polled != address ? SEVERAL : address;
 }
@@ -137,10 +130,11 @@ static void examine_loop(Examination *exam, bool idle) {
     gba_trace(gba, OWNER_PROGRAM, true);
     gba_run_until(gba, gba_time(gba) + TRACE_CYCLES);
     gba_trace(gba, OWNER_PROGRAM, false);
-    if (allowed - exam->instructions_left < IDLE_INSTRUCTIONS || exam->reads_outside ||
-        (!idle && !endless_repeats(&exam->endless)))
+    if (allowed - exam->instructions_left < IDLE_INSTRUCTIONS || exam->reads_outside)
         return;
-    stall->kind = exam->endless.count ? STALL_POLL : STALL_LOOP;
+    stall->kind = !idle && !endless_repeats(&exam->endless) ? STALL_RUNAWAY
+                  : exam->endless.count                     ? STALL_POLL
+                                                            : STALL_LOOP;
     stall->polled = stall->polled == SEVERAL ? 0 : stall->polled;
     const Vitals *vitals = &exam->vitals;
     uint64_t entered = exam->view.stack->frames[exam->least_depth - 1].entered;
@@ -177,16 +171,39 @@ static Stall first_look(Reporter *reporter, const Vitals *vitals) {
     return stall;
 }
 
+// Whether the loop is all the code that main() has for its last line.
+static bool is_end_of_main(const Reporter *reporter, const Stall *stall) {
+    const Functions *functions = reporter->stack->functions;
+    const Function *function = &functions->list[stall->blame.path.functions[0]];
+    if (!function->symbol || strcmp(function->name, "main") != 0)
+        return false;
+    uint32_t loop = stall->blame.path.addresses[0] - function->address;
+    SourceLine end = symbols_line_in(functions->symbols, function->symbol, loop);
+    for (uint32_t offset = 0; end.file && offset < function->symbol->size; offset += 2) {
+        SourceLine line = symbols_line_in(functions->symbols, function->symbol, offset);
+        if (line.file && !strcmp(line.file, end.file) && line.line >= end.line &&
+            (line.line > end.line || offset + BARE_LOOP_BYTES < loop))
+            return false;
+    }
+    return end.file && !strcmp(end.file, symbols_definition(functions->symbols, function->symbol).file ?: "");
+}
+
+// A demo has no player to let down, and may end once its picture is up.
+static bool is_end_of_demo(Reporter *reporter, const Vitals *vitals, const Stall *stall) {
+    return stall->kind == STALL_LOOP && !vitals_had_player(vitals) && is_end_of_main(reporter, stall) &&
+           !outlook_is_blank(reporter);
+}
+
 // A program without a frame loop may well end in a loop or a halt, with its one picture on the screen. It is
 // stuck only if it had more to do.
 static bool was_meant_to_go_on(Reporter *reporter, const Vitals *vitals, const Stall *stall) {
     if (stall->kind == STALL_STARVED)
         return stall->unacknowledged || outlook_has_work(reporter, vitals);
     if (vitals_had_frame_loop(vitals) || vitals->resident)
-        return true;
+        return !is_end_of_demo(reporter, vitals, stall);
     if (stall->kind == STALL_POLL)
         return outlook_is_blank(reporter);
-    return stall->kind != STALL_LOOP && outlook_has_work(reporter, vitals);
+    return !is_loop(stall) && outlook_has_work(reporter, vitals);
 }
 
 static bool waits_for_link(const Reporter *reporter, const Vitals *vitals, const Stall *stall) {
@@ -202,10 +219,10 @@ static bool lives_in_interrupts(Reporter *reporter, const Vitals *vitals, const 
                                 const Outlook *outlook) {
     if (!outlook->picture_changes)
         return false;
-    if (is_loop(stall))
-        return outlook->reads_keys || !vitals_had_frame_loop(vitals) ||
-               outlook_has_new_painter(reporter, outlook, stall->since);
-    return !outlook_has_work(reporter, vitals);
+    if (!is_loop(stall))
+        return !outlook_has_work(reporter, vitals);
+    return stall->kind == STALL_RUNAWAY || !vitals_had_frame_loop(vitals) ||
+           outlook_has_new_painter(reporter, outlook, stall->since);
 }
 
 // Moves the stall's beginning on to the first time that the stuck code itself runs. False for a loop that the
@@ -230,18 +247,31 @@ static uint32_t outlook_frames(const Reporter *reporter, const Vitals *vitals, c
     bool shut_off = !irq.enabled || (is_loop(stall) && !irq.master_enabled);
     if (stall->kind == STALL_STARVED)
         return STARVED_OUTLOOK;
+    if (stall->kind == STALL_RUNAWAY)
+        return WORKING_OUTLOOK;
     if (shut_off && !stall->served && !stall->reads_hardware && reporter->stack->level == vitals->resident)
         return SHUT_OFF_OUTLOOK;
     return vitals_idle(vitals) && stall->kind != STALL_LOOP ? IDLE_OUTLOOK : BUSY_OUTLOOK;
 }
 
+static bool shows_life(const Vitals *vitals, const Vitals *before) {
+    return vitals_starved(before) ? vitals->ran_at != before->ran_at : vitals->alive_at != before->alive_at;
+}
+
 Stall stall_examine(Reporter *reporter, const Vitals *vitals) {
     Stall stall = first_look(reporter, vitals);
+    if (stall.kind == STALL_RUNAWAY && (!vitals_had_player(vitals) || vitals_paced(vitals)))
+        return (Stall){0};
     if (stall.kind == STALL_NONE || waits_for_link(reporter, vitals, &stall) ||
         !was_meant_to_go_on(reporter, vitals, &stall))
         return (Stall){0};
+    if (is_loop(&stall) && vitals_handler_listens(vitals) && outlook_answers_keys(reporter))
+        return (Stall){0};
     Outlook outlook;
-    outlook_run(&outlook, reporter, vitals, outlook_frames(reporter, vitals, &stall));
+    outlook_run(&outlook, reporter, vitals,
+                (Vigil){.frames = outlook_frames(reporter, vitals, &stall),
+                        .shows_life = shows_life,
+                        .ends_with_motion = stall.kind == STALL_RUNAWAY});
     if (outlook.goes_on || lives_in_interrupts(reporter, vitals, &stall, &outlook))
         return (Stall){0};
     return find_beginning(reporter, &stall) ? stall : (Stall){0};

@@ -9,10 +9,9 @@ enum {
     SWI_VBLANK_INTR_WAIT = 0x05,
     SWI_CUSTOM_HALT = 0x27,
 
-    // A one-screen demo waits for V-blank once or twice as it sets its picture up.
-    FRAMES_OF_A_LOOP = 4,
     KEY_READS_OF_A_FRAME = 32,
     RESIDENT_CYCLES = 2 * GBA_FRAME_CYCLES,
+    DEAF_CYCLES = 3 * GBA_FRAME_CYCLES,
     // A halt that ends sooner found its interrupt waiting, and the code between two interrupts that gets no
     // more than this has run one instruction at most.
     INSTANT_CYCLES = 40,
@@ -46,8 +45,24 @@ static void count_frame(const Vitals *vitals, uint32_t *count, uint32_t *last) {
 }
 
 static void finish_wait(Vitals *vitals) {
-    vitals->alive_at = now(vitals);
+    vitals->alive_at = vitals->waited_at = now(vitals);
     count_frame(vitals, &vitals->waiting_frames, &vitals->last_waiting_frame);
+}
+
+static void begin_wait(Vitals *vitals) {
+    const CallStack *stack = vitals->stack;
+    uint32_t calls = gba_pc(stack->gba);
+    for (uint32_t index = 1; index < stack->depth; index++)
+        calls = calls * 31 + stack->frames[index].call_site;
+    WaitPlace *place = vitals->places;
+    for (WaitPlace *next = place; next < vitals->places + WAITS_OF_A_LOOP && place->calls != calls; next++)
+        place = next->calls == calls || next->reached < place->reached ? next : place;
+    if (place->calls != calls || place->reached + LONGEST_TURN * GBA_FRAME_CYCLES < now(vitals)) {
+        vitals->loop_since = now(vitals);
+        vitals->frames_before_loop = vitals->waiting_frames;
+    }
+    *place = (WaitPlace){calls, now(vitals)};
+    vitals->last_place = calls;
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
@@ -70,6 +85,8 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
     Vitals *vitals = context;
     if (bios_wait_of((int)number) == BIOS_WAIT_NONE)
         return;
+    if (is_resident(vitals))
+        begin_wait(vitals);
     vitals->wait_is_new = true;
     vitals->awaited = number == SWI_INTR_WAIT ? gba_registers(vitals->stack->gba)[1] : 1 << IRQ_VBLANK;
 }
@@ -111,6 +128,7 @@ static void on_spin_begin(void *context, unsigned turn) {
     if (head != vitals->loop || !one_turn) {
         if (vitals->loop && vitals->idle_at > vitals->loop_entered)
             finish_wait(vitals);
+        begin_wait(vitals);
         vitals->loop = head;
         vitals->loop_entered = now(vitals);
     }
@@ -122,6 +140,8 @@ static void on_keys_read(void *context, uint64_t count) {
     Vitals *vitals = context;
     if (is_resident(vitals)) {
         vitals->alive_at = vitals->keys_read_at = now(vitals);
+        if (!vitals->key_reads)
+            count_frame(vitals, &vitals->key_frames, &vitals->last_key_frame);
         vitals->key_reads += count;
         return;
     }
@@ -172,6 +192,33 @@ void vitals_attach(Vitals *vitals, CallStack *stack) {
 
 bool vitals_had_frame_loop(const Vitals *vitals) {
     return vitals->waiting_frames >= FRAMES_OF_A_LOOP || vitals->handler_key_frames >= FRAMES_OF_A_LOOP;
+}
+
+bool vitals_had_earlier_loop(const Vitals *vitals) {
+    return (vitals_paced(vitals) ? vitals->frames_before_loop : vitals->waiting_frames) >= FRAMES_OF_A_LOOP;
+}
+
+// The console does not report a loop that polls the beam through a function.
+bool vitals_paced(const Vitals *vitals) {
+    return vitals->waited_at + LONGEST_TURN * GBA_FRAME_CYCLES > now(vitals) ||
+           gba_beam_reads(vitals->stack->gba)->latest + GBA_FRAME_CYCLES > now(vitals);
+}
+
+bool vitals_had_player(const Vitals *vitals) {
+    return vitals->key_frames >= FRAMES_OF_A_LOOP || vitals->handler_key_frames >= FRAMES_OF_A_LOOP;
+}
+
+bool vitals_listens(const Vitals *vitals) {
+    return vitals->key_frames && vitals->keys_read_at + DEAF_CYCLES > now(vitals);
+}
+
+bool vitals_went_deaf(const Vitals *vitals) {
+    return vitals->key_frames >= FRAMES_OF_A_LOOP && !vitals_listens(vitals);
+}
+
+bool vitals_handler_listens(const Vitals *vitals) {
+    return vitals->handler_key_frames &&
+           vitals->last_handler_key_frame + LONGEST_TURN >= gba_frame(vitals->stack->gba);
 }
 
 bool vitals_starved(const Vitals *vitals) {

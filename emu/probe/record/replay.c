@@ -122,6 +122,11 @@ static void on_resume(void *context, bool edited) {
         take_checkpoint(replayer);
 }
 
+void replayer_checkpoint(Replayer *replayer) {
+    if (gba_time(replayer->stack->gba) > replayer->checkpoints[replayer->count - 1]->time)
+        take_checkpoint(replayer);
+}
+
 Replayer *replayer_create(const CallStack *stack) {
     Replayer *replayer = memory_allocate(1, sizeof *replayer);
     replayer->stack = stack;

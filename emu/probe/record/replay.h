@@ -20,6 +20,8 @@ typedef enum ReplayDetail { REPLAY_PLAIN, REPLAY_CALLS } ReplayDetail;
 // Records the console that `stack` follows, from now on.
 Replayer *replayer_create(const CallStack *stack);
 void replayer_destroy(Replayer *replayer);
+// Between runs: makes replays that begin at the present cheap.
+void replayer_checkpoint(Replayer *replayer);
 
 // The second console, at the first instruction boundary at or after `time`. It may run on to the end of the
 // frame that the first console has reached; after that the keys are unknown, and stay as they were.

@@ -91,3 +91,7 @@ void scene_copy_from_rom_by_dma0(bool faulty) {
     start_dma(faulty ? 0 : 3, HIGH_SCORES, (uint32_t)packet, 4, DMA_WORDS);
     sink = packet[0];
 }
+
+void scene_save_by_dma(bool faulty) {
+    start_dma(3, HIGH_SCORES, faulty ? SRAM : (uint32_t)packet, 4, 0);
+}

@@ -73,6 +73,7 @@ void scene_count_while_waiting(bool faulty) {
         while (!ticks) {
         }
         ticks = 0;
+        sink = KEYINPUT;
     }
 }
 
@@ -82,7 +83,7 @@ void scene_walk_list(bool faulty) {
     IME = !faulty;
     for (unsigned node = faulty; node; node = next[node])
         sink = node;
-    for (uint32_t i = 0; i < 1U << 30; i++)
+    for (uint32_t i = 0; i < 1U << 22; i++)
         sink = i;
 }
 
@@ -149,7 +150,7 @@ void scene_freeze_with_sound(bool faulty) {
                       DMA_FOR_SOUND | DMA_REPEAT | DMA_WORDS | DMA_DESTINATION_FIXED);
         for (unsigned i = 0; i < SAMPLES; i++)
             buffers[~count % 2][i] = (int8_t)(i % 16 < 8 ? i % 16 : 16 - i % 16);
-        wait_for_vblank();
+        next_frame();
     }
     for (;;) {
     }
@@ -172,6 +173,41 @@ void scene_spin_after_work(bool faulty) {
 // main() has waited for each frame in a loop that calls a function.
 void scene_spin_after_polling(bool faulty) {
     IME = 0;
+    if (!faulty)
+        return;
+    for (;;) {
+    }
+}
+
+void scene_step_over_end(bool faulty) {
+    IME = 0;
+    for (uint32_t i = OPAQUE(faulty); i != 1U << 22; i += 2)
+        sink = i;
+}
+
+NAMED static void read_keys(void) {
+    sink = KEYINPUT;
+}
+
+NAMED static void beep_on_key(void) {
+    REG16(0x084) = 0x80;
+    REG32(0x080) = 0x0002FF77;
+    REG16(0x062) = 0xF180;
+    if (KEYINPUT != ALL_KEYS)
+        REG16(0x064) = 0x8600;
+}
+
+// To read the keys is no sign of life unless something comes of it.
+void scene_spin_beside_keys(bool faulty) {
+    handling.callback = faulty ? read_keys : beep_on_key;
+    for (;;) {
+    }
+}
+
+// main() has never read the keys. The twin returns, to the loop on its last line.
+void scene_end_demo(bool faulty) {
+    ((volatile uint16_t *)0x06000000)[0] = 0x7FFF;
+    DISPCNT = 0x403;
     if (!faulty)
         return;
     for (;;) {

@@ -22,6 +22,11 @@ NAMED void wait_for_vblank(void) {
     SWI(5);
 }
 
+NAMED void next_frame(void) {
+    wait_for_vblank();
+    (void)KEYINPUT;
+}
+
 NAMED static unsigned current_line(void) {
     return VCOUNT;
 }
@@ -45,8 +50,14 @@ int main(void) {
             poll_for_vblank();
         else
             wait_for_vblank();
-        sink = KEYINPUT;
-        if (frames == SCENE_FRAME)
-            PLAYS[choice.scene](choice.faulty);
+        if (choice.scene != SCENE_end_demo && choice.scene != SCENE_idle_with_library_keys)
+            sink = KEYINPUT;
+        if (frames != SCENE_FRAME)
+            continue;
+        PLAYS[choice.scene](choice.faulty);
+        if (choice.scene == SCENE_end_demo)
+            break;
+    }
+    for (;;) {
     }
 }

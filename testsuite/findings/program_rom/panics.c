@@ -102,3 +102,18 @@ void scene_fail_own_assertion(bool faulty) {
     (faulty ? check_failed : trace_slowly)("level.c", 77);
     sink++;
 }
+
+// The twin's routine lets the player go on.
+NAMED static void show_failure(const char *file, int line) {
+    sink = (uint32_t)file;
+    while (line % 2 || KEYINPUT & 1) {
+        wait_for_vblank();
+        sink = KEYINPUT;
+    }
+    BACKDROP = line;
+}
+
+void scene_fail_assertion_with_keys(bool faulty) {
+    show_failure(OPAQUE(&"level.c"[0]), 78 + faulty);
+    sink++;
+}

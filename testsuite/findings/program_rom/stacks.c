@@ -65,7 +65,7 @@ NAMED static void format_digit(void) {
 void scene_overflow_irq_stack(bool faulty) {
     handling.callback = faulty ? format_score : format_digit;
     for (;;)
-        wait_for_vblank();
+        next_frame();
 }
 
 // Each interrupt halts with interrupts enabled, so that the next comes inside its BIOS call.
@@ -90,7 +90,7 @@ void scene_nest_bios_calls(bool faulty) {
     sink = faulty ? 2 : 1;
     handling.callback = halt_in_system_mode;
     for (;;)
-        wait_for_vblank();
+        next_frame();
 }
 
 FAST static void call_on_stack(void (*function)(void), const volatile void *top) {

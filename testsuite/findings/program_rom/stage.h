@@ -23,6 +23,9 @@ typedef struct Handling {
 extern volatile Handling handling;
 extern volatile uint32_t sink;
 
+// Waits for V-blank and reads the keys.
+void next_frame(void);
+
 // Hides a value from the optimiser.
 #define OPAQUE(value)                        \
     ({                                       \
