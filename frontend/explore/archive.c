@@ -7,10 +7,7 @@
 
 // The percentage of outings that are chosen for each appeal.
 static const unsigned SHARES[APPEAL_COUNT] = {
-    [APPEAL_CODE] = 25, [APPEAL_SCREEN] = 10, [APPEAL_VALUES] = 25, [APPEAL_COST] = 10, [APPEAL_RARITY] = 30};
-
-// A route of this many frames halves a place's appeal, since its scripts take longer to shorten and to run.
-enum { LONG_ROUTE = 6000 };
+    [APPEAL_CODE] = 30, [APPEAL_SCREEN] = 15, [APPEAL_VALUES] = 20, [APPEAL_COST] = 15, [APPEAL_RARITY] = 20};
 
 void archive_free(Archive *archive) {
     for (size_t i = 0; i < archive->count; i++) {
@@ -26,8 +23,7 @@ static uint64_t weight_of(const Archive *archive, const Place *place, Appeal app
     if (appeal == APPEAL_RARITY)
         age = (uint64_t)novelty_runs(archive->novelty, place->landmark) *
               novelty_runs(archive->novelty, place->landmark);
-    uint64_t weight = ((uint64_t)place->appeal[appeal] << 20) / (tries * tries) / (age + 4);
-    return weight * LONG_ROUTE / (LONG_ROUTE + place->route.frames);
+    return ((uint64_t)place->appeal[appeal] << 20) / (tries * tries) / (age + 4);
 }
 
 static void add_up_weights(const Archive *archive, uint64_t totals[APPEAL_COUNT]) {

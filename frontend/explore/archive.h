@@ -14,6 +14,7 @@ typedef struct Place {
     uint8_t *snapshot;
     Route route; // it includes the frame that has just begun, whose keys the snapshot has
     Manner manner;
+    bool still, advancing; // see Stop
     uint32_t appeal[APPEAL_COUNT];
     uint32_t landmark; // see novelty_landmark()
     uint32_t visits;

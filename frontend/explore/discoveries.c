@@ -10,11 +10,13 @@
 // A crash, freeze or failed assertion is what people will replay by hand, so it gets more of the effort.
 enum { FATAL_SHARE = 3 };
 enum { LASTING_RUNS = 2 }; // that lasting_study() makes
+// Of a whole route: shortening gets nowhere with fewer, and seldom needs more.
+enum { LEAST_TRIALS = 3, MOST_TRIALS = 100 };
 
 typedef struct Work {
     const DiscoveryPlan *plan;
     Discoveries *discoveries;
-    uint64_t frames_to_share, shares;
+    Discovery *queue[LEADS_MAX_FAULTS + PEAK_KIND_COUNT];
     _Atomic size_t next;
     _Atomic uint64_t frames;
 } Work;
@@ -25,7 +27,7 @@ static Trials trials_for(const Work *work, Player *player) {
 
 static Discovery *take_next(Work *work) {
     size_t index = work->next++;
-    return index < work->discoveries->count ? &work->discoveries->list[index] : NULL;
+    return index < work->discoveries->count ? work->queue[index] : NULL;
 }
 
 static void finish_trials(Work *work, Trials *trials) {
@@ -43,8 +45,9 @@ static void confirm(void *context, Player *player) {
         if (lead->kind != LEAD_FINDING)
             continue;
         Trials trials = trials_for(context, player);
-        *outcome = trial_in_full(&trials, lead);
+        *outcome = trial_for_proof(&trials, lead, discovery->picture);
         if (outcome->shown) {
+            discovery->proved = outcome->frame == lead->frame && outcome->frames == lead->route.frames;
             lead_follow(lead, &lead->route, outcome->frame, outcome->frames);
             lead->cause = lead_cause_of(discovery_finding(discovery));
             lead->confirmed = true;
@@ -89,9 +92,11 @@ static void drop_unshown(Discoveries *discoveries) {
 
 // Gives whether the route shows the lead, and if so makes it the discovery's.
 static bool prove(Discovery *discovery, Trials *trials, const Lead *lead) {
-    Outcome outcome = trial_for_proof(trials, lead, discovery->picture);
+    uint16_t picture[GBA_PIXELS];
+    Outcome outcome = trial_for_proof(trials, lead, picture);
     result_destroy(outcome.shown ? discovery->outcome.result : outcome.result);
     if (outcome.shown) {
+        memcpy(discovery->picture, picture, sizeof picture);
         discovery->outcome = outcome;
         lead_follow(&discovery->lead, &lead->route, outcome.frame, lead->route.frames);
     }
@@ -118,30 +123,69 @@ static void make_lasting(Discovery *discovery, Trials *trials) {
     }
     lasting_free(&lasting);
     keys_free(&game.keys);
-    trials->frames += LASTING_RUNS * (uint64_t)route->frames;
+    trials->frames += route->frames <= LASTING_MAX_FRAMES ? LASTING_RUNS * (uint64_t)route->frames : 0;
 }
 
 unsigned discoveries_last_runs(const Symbols *symbols) {
     return 1 + (symbols_program_count(symbols) ? LASTING_RUNS : 0);
 }
 
-// A longer route needs more frames for each trial.
-static uint64_t shares_of(const Lead *lead) {
-    return (uint64_t)(lead_is_fatal(lead) ? FATAL_SHARE : 1) * (lead->route.frames + 1);
+// The longest jobs come first, so that the threads finish together.
+static int compare_jobs(const void *left, const void *right) {
+    const Discovery *a = *(Discovery *const *)left, *b = *(Discovery *const *)right;
+    uint64_t a_frames = a->allowance + a->lead.route.frames, b_frames = b->allowance + b->lead.route.frames;
+    return a_frames != b_frames ? COMPARE(b_frames, a_frames) : COMPARE(a, b);
+}
+
+static unsigned shares_of(const Discovery *discovery) {
+    return lead_is_fatal(&discovery->lead) ? FATAL_SHARE : 1;
+}
+
+// Fatal faults come first, and then the routes that are cheapest to shorten.
+static int compare_claims(const void *left, const void *right) {
+    const Discovery *a = *(Discovery *const *)left, *b = *(Discovery *const *)right;
+    return shares_of(a) != shares_of(b) ? COMPARE(shares_of(b), shares_of(a)) : compare_jobs(right, left);
+}
+
+static void queue_up(Work *work, int (*compare)(const void *left, const void *right)) {
+    for (size_t i = 0; i < work->discoveries->count; i++)
+        work->queue[i] = &work->discoveries->list[i];
+    array_sort(work->queue, work->discoveries->count, sizeof(Discovery *), compare);
+    work->next = 0;
+}
+
+// Shares out what the proofs leave of the effort. If that is too little for all, some get enough and the rest
+// none.
+static void allow_shortening(Work *work) {
+    const DiscoveryPlan *plan = work->plan;
+    uint64_t needed = work->frames, shares = 0;
+    queue_up(work, compare_claims);
+    for (Discovery *discovery; (discovery = take_next(work));) {
+        ProofCost cost = {plan->cost.runs - discovery->proved, plan->cost.given};
+        needed += lead_proof_frames(&discovery->lead, &cost);
+        shares += shares_of(discovery);
+    }
+    uint64_t spare = plan->frames - MIN(plan->frames, needed);
+    for (Discovery **claim = work->queue; shares; shares -= shares_of(*claim++)) {
+        uint64_t frames = (*claim)->lead.route.frames, share = spare * shares_of(*claim) / shares;
+        (*claim)->allowance = MIN(MIN(MAX(share, LEAST_TRIALS * frames), MOST_TRIALS * frames), spare);
+        spare -= (*claim)->allowance;
+    }
 }
 
 // The quick trials can be wrong where a probe needs the whole run. Then the long route stands.
 static void shorten_and_prove(void *context, Player *player) {
     const Work *work = context;
+    unsigned runs = work->plan->cost.runs;
     for (Discovery *discovery; (discovery = take_next(context));) {
         Trials trials = trials_for(work, player);
         Lead shorter = discovery->lead;
         shorter.route = route_copy(&shorter.route, shorter.route.frames);
-        uint64_t frames = work->frames_to_share * shares_of(&shorter) / work->shares;
-        shorten(&shorter, &trials, work->plan->novelty, frames, discoveries_last_runs(player->plan.symbols));
-        shorter.score = discovery->lead.score =
-            0; // the whole run may show a little more or less than the outing did
-        if (!prove(discovery, &trials, &shorter))
+        uint64_t proof = (uint64_t)(runs - discovery->proved) * shorter.route.frames;
+        bool changed = shorten(&shorter, &trials, work->plan->novelty, discovery->allowance + proof, runs);
+        // The whole run may show a little more or less than the outing did.
+        shorter.score = discovery->lead.score = 0;
+        if (!(changed && prove(discovery, &trials, &shorter)) && !discovery->proved)
             discovery->outcome.shown = prove(discovery, &trials, &discovery->lead);
         route_free(&shorter.route);
         make_lasting(discovery, &trials);
@@ -172,12 +216,11 @@ Discoveries discoveries_make(const Leads *leads, const DiscoveryPlan *plan, Play
                              size_t player_count) {
     Discoveries discoveries = list_leads(leads);
     Work work = {.plan = plan, .discoveries = &discoveries};
+    queue_up(&work, compare_jobs);
     players_work(players, player_count, confirm, &work);
     drop_unshown(&discoveries);
-    for (size_t i = 0; i < discoveries.count; i++)
-        work.shares += shares_of(&discoveries.list[i].lead);
-    work.frames_to_share = plan->frames - MIN(plan->frames, work.frames);
-    work.next = 0;
+    allow_shortening(&work);
+    queue_up(&work, compare_jobs);
     players_work(players, player_count, shorten_and_prove, &work);
     drop_unshown(&discoveries);
     discoveries.frames = work.frames;

@@ -11,7 +11,9 @@ typedef struct Discovery {
     KeyScript script;             // its route, in the lasting form if the ROM has symbols
     char *scene;                  // for a peak, the function that runs the scene that it is in; may be null
     uint32_t scene_began;
-    char *input; // the script's path, once it has been saved
+    uint64_t allowance; // the frames that shortening it may take
+    bool proved;        // the outcome and the picture are those of its route as it stands
+    char *input;        // the script's path, once it has been saved
 } Discovery;
 
 // Crashes come first, then findings, then the peaks with play before loading.
@@ -25,7 +27,8 @@ typedef struct DiscoveryPlan {
     const uint8_t *power_on; // a snapshot
     const Novelty *novelty;
     uint32_t from;   // routes stay as they are up to this frame, and nothing before it counts
-    uint64_t frames; // to spend; each lead is played in full twice even if that takes more
+    uint64_t frames; // to spend; each lead is proved even if that takes more
+    ProofCost cost;
     Progress *progress;
 } DiscoveryPlan;
 

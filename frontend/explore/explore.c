@@ -18,7 +18,7 @@ static bool add_players(Exploration *exploration, size_t count, Error *error) {
 bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *exploration, Error *error) {
     *exploration = (Exploration){.plan = *plan};
     memory_keep_freed(); // each outing makes and frees a set of probes
-    size_t jobs = MIN(options->jobs ? options->jobs : thread_count_processors(), (size_t)SEARCH_WINDOW);
+    size_t jobs = MIN(options->jobs ? options->jobs : thread_count_processors(), (size_t)SEARCH_MOST_GAMES);
     if (!add_players(exploration, jobs, error))
         return false;
     Player *players = exploration->players;
@@ -26,17 +26,24 @@ bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *ex
     gba_snapshot(players->gba, power_on);
     Progress progress;
     progress_begin(&progress, options->effort);
+    ProofCost cost = {discoveries_last_runs(plan->symbols), options->opening};
+    for (size_t i = 0; i < options->known_count; i++)
+        cost.given = MAX(cost.given, options->known[i].frames);
     SearchPlan search = {.power_on = power_on,
                          .opening = route_of_script(&plan->game->keys, options->opening),
                          .known = options->known,
                          .known_count = options->known_count,
                          .frames = options->effort,
-                         .last_runs = discoveries_last_runs(plan->symbols),
+                         .proof = cost,
                          .seed = options->seed,
                          .progress = &progress};
     exploration->search = search_run(&search, players, jobs);
-    DiscoveryPlan proof = {power_on, exploration->search->novelty, options->opening,
-                           options->effort - exploration->search->effort, &progress};
+    DiscoveryPlan proof = {power_on,
+                           exploration->search->novelty,
+                           options->opening,
+                           options->effort - exploration->search->effort,
+                           cost,
+                           &progress};
     exploration->discoveries = discoveries_make(&exploration->search->leads, &proof, players, jobs);
     progress_end(&progress);
     route_free(&search.opening);

@@ -2,14 +2,33 @@
 
 #include "base/memory.h"
 
-enum { DIRECTIONS = KEYS_RIGHT | KEYS_LEFT | KEYS_UP | KEYS_DOWN };
+enum {
+    DIRECTIONS = KEYS_RIGHT | KEYS_LEFT | KEYS_UP | KEYS_DOWN,
+    SHORTEST_PRESS = 2, // frames, so that a game at 30 frames a second sees it
+    WAITING_GAP = 240,
+    // Percentages.
+    CHORDS = 25,
+    HELD_BUTTON = 20,
+    UNPAUSING = 70,
+    WALKING = 22,
+    ROAMING = 38,
+    WAITING = 5,
+};
 
-// How often each key is chosen, against the others. A and START lead on in most games, and B leads back.
+// A and START lead on in most games and B leads back, but START and SELECT also pause.
 static const struct {
     uint16_t key;
-    uint8_t weight;
-} HABITS[] = {{KEYS_A, 12},   {KEYS_START, 5}, {KEYS_B, 4},      {KEYS_RIGHT, 4}, {KEYS_DOWN, 3},
-              {KEYS_LEFT, 2}, {KEYS_UP, 2},    {KEYS_SELECT, 2}, {KEYS_L, 2},     {KEYS_R, 2}};
+    uint8_t percent; // of manners that use it
+    uint8_t weight;  // against the thumb's other keys
+} HABITS[] = {{KEYS_A, 85, 10},    {KEYS_B, 50, 5},      {KEYS_L, 35, 3},     {KEYS_R, 35, 3},
+              {KEYS_START, 25, 3}, {KEYS_SELECT, 25, 2}, {KEYS_RIGHT, 80, 4}, {KEYS_DOWN, 70, 3},
+              {KEYS_LEFT, 65, 3},  {KEYS_UP, 70, 3}};
+
+// Most paces are quick, since a menu, a dialogue or a puzzle moves on only as fast as it is tapped.
+static const uint8_t STRIDES[] = {16, 40, 90}, PAD_PRESSES[] = {3, 3, 10}, PAD_GAPS[] = {3, 8, 30},
+                     BUTTON_PRESSES[] = {3, 3, 10, 36}, BUTTON_GAPS[] = {3, 3, 3, 10, 10, 10, 30, 120};
+
+#define ONE_OF(dice, list) (list)[dice_between(dice, 0, COUNT_OF(list) - 1)]
 
 // Zero if there is none to choose from.
 static uint16_t choose_key(Dice *dice, uint16_t among) {
@@ -24,72 +43,57 @@ static uint16_t choose_key(Dice *dice, uint16_t among) {
     return chosen;
 }
 
-// A pad cannot give two opposite directions.
-static uint16_t choose_direction(Dice *dice) {
-    uint16_t direction = choose_key(dice, DIRECTIONS), across = KEYS_UP | KEYS_DOWN;
-    return direction |
-           (dice_chance(dice, 20) ? choose_key(dice, direction & across ? DIRECTIONS & ~across : across) : 0);
+static uint16_t choose_chord(Dice *dice, uint16_t among) {
+    uint16_t key = choose_key(dice, among), across = KEYS_UP | KEYS_DOWN;
+    if (!dice_chance(dice, CHORDS))
+        return key;
+    return key | choose_key(dice, among & (key & across ? ~across : key & DIRECTIONS ? across : ALL_KEYS));
 }
 
-static uint16_t maybe(Dice *dice, unsigned percent, uint16_t keys) {
-    return dice_chance(dice, percent) ? keys : 0;
-}
-
-// START and SELECT pause most games, so play mostly does without them.
-static uint16_t choose_buttons(Dice *dice) {
-    uint16_t buttons = maybe(dice, 75, KEYS_A);
-    buttons |= maybe(dice, 50, KEYS_B);
-    buttons |= maybe(dice, 35, KEYS_L | KEYS_R);
-    return buttons | maybe(dice, 10, KEYS_START | KEYS_SELECT);
-}
-
-Manner manner_choose(Dice *dice) {
+static Thumb choose_pad(Dice *dice, uint16_t directions) {
     unsigned roll = dice_between(dice, 0, 99);
-    if (dice_chance(dice, 30))
-        return (Manner){MANNER_MASH, 0, ALL_KEYS & ~maybe(dice, 50, KEYS_START | KEYS_SELECT)};
-    if (roll < 30) {
-        uint16_t keys = KEYS_A | maybe(dice, 60, KEYS_START);
-        keys |= maybe(dice, 65, DIRECTIONS);
-        return (Manner){MANNER_MENU, 0, keys | maybe(dice, 30, KEYS_B | KEYS_SELECT | KEYS_L | KEYS_R)};
+    if (roll < WALKING)
+        return (Thumb){.held = choose_chord(dice, DIRECTIONS)};
+    if (roll < WALKING + ROAMING)
+        return (Thumb){.tapped = directions, .press = ONE_OF(dice, STRIDES)};
+    Thumb thumb = {.tapped = directions, .press = ONE_OF(dice, PAD_PRESSES)};
+    thumb.gap = ONE_OF(dice, PAD_GAPS);
+    return thumb;
+}
+
+static Thumb choose_buttons(Dice *dice, uint16_t buttons) {
+    Thumb thumb = {0};
+    thumb.held = dice_chance(dice, HELD_BUTTON) ? choose_key(dice, KEYS_A | KEYS_B | KEYS_L | KEYS_R) : 0;
+    thumb.tapped = buttons & ~thumb.held;
+    thumb.press = ONE_OF(dice, BUTTON_PRESSES);
+    thumb.gap = ONE_OF(dice, BUTTON_GAPS);
+    return thumb;
+}
+
+Manner manner_choose(Dice *dice, bool still) {
+    uint16_t keys = still && dice_chance(dice, UNPAUSING) ? KEYS_START : 0;
+    for (size_t i = 0; i < COUNT_OF(HABITS); i++)
+        keys |= dice_chance(dice, HABITS[i].percent) ? HABITS[i].key : 0;
+    if (dice_chance(dice, WAITING)) // which shows what the game does by itself
+        return (Manner){.buttons = {0, keys & ~DIRECTIONS, SHORTEST_PRESS, WAITING_GAP}};
+    Thumb pad = choose_pad(dice, keys & DIRECTIONS);
+    return (Manner){pad, choose_buttons(dice, keys & ~DIRECTIONS)};
+}
+
+static void thumb_play(Thumb thumb, Dice *dice, uint16_t *keys, uint32_t frames) {
+    for (uint32_t frame = 0; frame < frames; frame++)
+        keys[frame] |= thumb.held;
+    for (uint32_t frame = 0; thumb.tapped && frame < frames;) {
+        frame += thumb.gap ? dice_between(dice, SHORTEST_PRESS, thumb.gap) : 0;
+        uint16_t chord = choose_chord(dice, thumb.tapped);
+        uint32_t end = frame + dice_between(dice, SHORTEST_PRESS, thumb.press);
+        for (; frame < MIN(end, frames); frame++)
+            keys[frame] |= chord;
     }
-    if (roll >= 95)
-        return (Manner){MANNER_WAIT, 0, KEYS_A | KEYS_START};
-    uint16_t buttons = choose_buttons(dice);
-    uint16_t held = maybe(dice, 30, choose_key(dice, KEYS_A | KEYS_B | KEYS_L | KEYS_R));
-    if (roll < 62)
-        return (Manner){MANNER_WALK, held | choose_direction(dice), buttons & ~held};
-    return (Manner){MANNER_ROAM, held, buttons & ~held};
-}
-
-static void tap(Manner manner, Dice *dice, Route *route, uint16_t direction) {
-    bool playing = manner.kind == MANNER_WALK || manner.kind == MANNER_ROAM;
-    uint16_t keys = choose_key(dice, manner.tapped);
-    keys |= playing ? maybe(dice, 12, choose_key(dice, manner.tapped & ~(KEYS_START | KEYS_SELECT))) : 0;
-    uint32_t longest = playing && dice_chance(dice, 40) ? 30 : 6;
-    route_hold(route, manner.held | direction | keys, dice_between(dice, 4, longest));
-    longest = dice_chance(dice, 12) ? 60 : 14;
-    route_hold(route, manner.held | direction,
-               manner.kind == MANNER_WAIT ? dice_between(dice, 60, 200) : dice_between(dice, 4, longest));
-}
-
-// Each key is down a quarter of the time.
-static void mash(Manner manner, Dice *dice, Route *route) {
-    uint64_t bits = dice_next(dice);
-    uint16_t keys = bits & bits >> KEYS_COUNT & manner.tapped & ~DIRECTIONS;
-    keys |= maybe(dice, 65, choose_direction(dice));
-    route_hold(route, keys, dice_between(dice, 2, 24));
 }
 
 void manner_play(Manner manner, Dice *dice, Route *route, uint32_t frames) {
-    uint32_t end = route->frames + frames;
-    uint16_t direction = 0;
-    while (route->frames < end) {
-        if (manner.kind == MANNER_ROAM && (!direction || dice_chance(dice, 50)))
-            direction = maybe(dice, 88, choose_direction(dice));
-        if (manner.kind == MANNER_MASH)
-            mash(manner, dice, route);
-        else
-            tap(manner, dice, route, direction);
-    }
-    route->frames = end;
+    route_hold(route, 0, frames);
+    thumb_play(manner.pad, dice, route->keys + route->frames - frames, frames);
+    thumb_play(manner.buttons, dice, route->keys + route->frames - frames, frames);
 }

@@ -1,24 +1,26 @@
 // Pressing keys as players do. Keys drawn afresh for each frame get nowhere, because games ask for taps with
-// gaps between them and for directions held for seconds. So each stretch of play has one manner.
+// gaps between them and for directions held for seconds. So each stretch of play has one manner, which gives
+// each thumb a few keys and a pace. Leaving keys out matters as much as pressing them: a stretch without
+// START is never paused, and one without LEFT never turns back.
+//
+// No manner presses opposite directions, which a pad cannot do, or more than three buttons at once, since
+// A+B+START+SELECT restarts most games.
 #pragma once
 
 #include "frontend/explore/dice.h"
 #include "frontend/explore/route.h"
 
-typedef enum MannerKind {
-    MANNER_MENU, // single taps
-    MANNER_WALK, // one direction all the way, with buttons held or tapped
-    MANNER_ROAM, // changing directions, with buttons and chords
-    MANNER_MASH, // any keys together, which finds what no tidy player would
-    MANNER_WAIT, // mostly nothing, which shows what the game does by itself
-} MannerKind;
+typedef struct Thumb {
+    uint16_t held;      // throughout
+    uint16_t tapped;    // the keys that it presses, one or two at a time
+    uint8_t press, gap; // the most frames of each; with no gap, one press leads straight to the next
+} Thumb;
 
 typedef struct Manner {
-    MannerKind kind;
-    uint16_t held;   // throughout
-    uint16_t tapped; // the keys that it may tap
+    Thumb pad, buttons;
 } Manner;
 
-Manner manner_choose(Dice *dice);
+// `still`: the picture has stopped moving, so the game is likely to be paused.
+Manner manner_choose(Dice *dice, bool still);
 // Adds exactly `frames` frames to the route.
 void manner_play(Manner manner, Dice *dice, Route *route, uint32_t frames);

@@ -82,10 +82,13 @@ static bool take_faults(Leads *leads, const Outing *outing, uint32_t from) {
     return dead;
 }
 
-// A record must be worth any extra length of its route: a thousandth more cycles, at least.
+// A longer route takes more of the effort to prove, and of the user's time to run. So it must pay with a
+// millionth more cycles for each frame that it adds.
 static bool beats(const Peak *peak, const Lead *record) {
-    return peak->score > record->score + record->score / 1000 ||
-           (peak->score && peak->score >= record->score && peak->until < record->route.frames);
+    if (peak->until < record->route.frames)
+        return peak->score && peak->score >= record->score;
+    return peak->score >
+           record->score + (uint64_t)record->score * (peak->until - record->route.frames) / 1000000;
 }
 
 bool leads_take(Leads *leads, const Outing *outing, uint32_t from) {
@@ -105,6 +108,19 @@ bool leads_take(Leads *leads, const Outing *outing, uint32_t from) {
                  outing, peak->until);
     }
     return dead;
+}
+
+uint64_t lead_proof_frames(const Lead *lead, const ProofCost *cost) {
+    return (uint64_t)cost->runs * (lead->route.frames - MIN(lead->route.frames, cost->given));
+}
+
+uint64_t leads_proof_frames(const Leads *leads, const ProofCost *cost) {
+    uint64_t frames = 0;
+    for (size_t i = 0; i < leads->fault_count; i++)
+        frames += lead_proof_frames(&leads->faults[i], cost);
+    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
+        frames += lead_proof_frames(&leads->peaks[kind], cost);
+    return frames;
 }
 
 void leads_free(Leads *leads) {

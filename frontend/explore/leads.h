@@ -35,6 +35,15 @@ typedef struct Leads {
     Lead peaks[PEAK_KIND_COUNT]; // those without a score have not been seen
 } Leads;
 
+// What it takes of the effort to prove a lead as it stands.
+typedef struct ProofCost {
+    unsigned runs;  // from power-on
+    uint32_t given; // the frames of the longest route that the search was given, which cost none
+} ProofCost;
+
+uint64_t lead_proof_frames(const Lead *lead, const ProofCost *cost);
+uint64_t leads_proof_frames(const Leads *leads, const ProofCost *cost);
+
 // A crash, a freeze or a failed assertion.
 bool lead_is_fatal(const Lead *lead);
 uint64_t lead_cause_of(const Finding *finding);

@@ -1,6 +1,8 @@
-// Without symbols, any halfword of RAM may be one of the game's variables. Those that matter are the ones
-// that the keys move, such as a position, a cursor or the scene's number. Clocks, random numbers, buffers and
-// stacks change by themselves, and are known by changing while no key is held.
+// Without symbols, any halfword of RAM may be one of the game's variables. Those that tell of progress, such
+// as a score, a position or the level's number, often take a new value when they change at all. Random
+// numbers, buffers and stacks change all the time, and soon have few new values left. So a new value counts
+// by the share of that halfword's changes that have been new. It counts for more if the keys move the
+// halfword, or else the end of a long walk would be worth no more than the next tick of a clock.
 #include "frontend/explore/novelty.h"
 
 #include "base/memory.h"
@@ -11,7 +13,9 @@
 enum {
     CODE_SLOTS = RAM_HALFWORDS + GBA_ROM_MAX / 2,
     SCREEN_SLOTS = 1 << 16,
-    SMALL_VALUES = 32, // each of which is a state of its own
+    SMALL_VALUES = 32,  // each of which is a state of its own
+    MOST_SURPRISE = 16, // many variables that are new together, as in a buffer, count as this many
+    ADVANCING_STOPS = 3,
     MOST_KEY_VARIABLES = 8192,
 };
 
@@ -20,6 +24,8 @@ typedef struct Variable {
     int16_t least, most;
     uint16_t changes, free_changes; // in all, and with no key held
     uint16_t surprises;             // the times that its value was new
+    uint16_t streak;                // of stops in a row at which it was
+    uint32_t last_surprise;         // the number of the last of those
 } Variable;
 
 struct Novelty {
@@ -82,46 +88,53 @@ static uint32_t add_screen(Novelty *novelty, const Stop *stop) {
     return appeal;
 }
 
-// It changes at most a quarter as readily with no key held as it does at other times.
+// It changes at most a quarter as readily with no key held as it does at other times, which leaves out clocks
+// and random numbers.
 static bool follows_keys(const Novelty *novelty, const Variable *variable) {
     return 4 * (uint64_t)variable->free_changes * novelty->stops <=
            (uint64_t)variable->changes * novelty->free_stops;
 }
 
-static uint32_t add_value(Novelty *novelty, Change change, bool hands_off) {
+// Gives the surprise, from 0 to 1.
+static double add_value(Novelty *novelty, Change change, Stop *stop) {
     Variable *variable = &novelty->variables[change.halfword];
     uint32_t small = (uint16_t)change.value < SMALL_VALUES ? 1U << change.value : 0;
     bool first = !variable->changes;
-    bool is_new =
-        small & ~variable->small_values || change.value < variable->least || change.value > variable->most;
+    bool is_new = first || small & ~variable->small_values || change.value < variable->least ||
+                  change.value > variable->most;
     variable->small_values |= small;
     variable->least = first ? change.value : MIN(variable->least, change.value);
     variable->most = first ? change.value : MAX(variable->most, change.value);
     if (variable->changes < UINT16_MAX) {
         variable->changes++;
-        variable->free_changes += hands_off;
+        variable->free_changes += stop->hands_off;
+        variable->surprises += is_new;
     }
-    if (first || !is_new || !follows_keys(novelty, variable))
+    if (!is_new)
         return 0;
-    variable->surprises += variable->surprises < UINT16_MAX;
-    return (uint32_t)(FULL_APPEAL / 4.0 / sqrt(sqrt(variable->surprises)));
+    double share = (double)variable->surprises / variable->changes;
+    variable->streak = variable->last_surprise + 1 == novelty->stops ? variable->streak + 1 : 1;
+    variable->last_surprise = novelty->stops;
+    if (!follows_keys(novelty, variable))
+        return share / 2;
+    stop->advancing |= novelty->free_stops && variable->streak >= ADVANCING_STOPS;
+    return sqrt(sqrt(share));
 }
 
-// Many variables that are new together, as in a buffer, count for little more than one.
-static uint32_t add_values(Novelty *novelty, const Outing *outing, size_t from, const Stop *stop) {
-    uint32_t best = 0, count = 0;
+static uint32_t add_values(Novelty *novelty, const Outing *outing, size_t from, Stop *stop) {
+    uint64_t squares = 0; // whole numbers, which add up alike on every processor
     novelty->stops++;
     novelty->free_stops += stop->hands_off;
     for (size_t i = from; i < stop->change_end; i++) {
-        uint32_t appeal = add_value(novelty, outing->changes[i], stop->hands_off);
-        best = MAX(best, appeal);
-        count += appeal != 0;
+        uint64_t appeal = (uint64_t)(FULL_APPEAL * add_value(novelty, outing->changes[i], stop));
+        squares += appeal * appeal;
     }
-    return (uint32_t)(best * sqrt(MIN(count, 16U)));
+    return (uint32_t)MIN(sqrt((double)squares / MOST_SURPRISE), (double)FULL_APPEAL);
 }
 
-void novelty_judge(Novelty *novelty, const Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]) {
-    const Stop *stop = &outing->stops[index];
+void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]) {
+    Stop *stop = &outing->stops[index];
+    stop->advancing = false;
     uint32_t added = add_code(novelty, outing, index ? stop[-1].code_end : 0, stop->code_end);
     appeal[APPEAL_CODE] = (uint32_t)(20 * sqrt(added));
     appeal[APPEAL_SCREEN] = add_screen(novelty, stop);
@@ -143,7 +156,7 @@ uint32_t *novelty_key_variables(const Novelty *novelty, size_t *count) {
     uint32_t *halfwords = NULL;
     *count = 0;
     for (uint32_t i = 0; i < RAM_HALFWORDS && *count < MOST_KEY_VARIABLES; i++)
-        if (novelty->variables[i].surprises && follows_keys(novelty, &novelty->variables[i]))
+        if (novelty->variables[i].surprises > 1 && follows_keys(novelty, &novelty->variables[i]))
             *ARRAY_APPEND(halfwords, *count) = i;
     return halfwords;
 }

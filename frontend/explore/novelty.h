@@ -21,8 +21,8 @@ Novelty *novelty_create(void);
 void novelty_destroy(Novelty *novelty);
 
 // Takes in stop `index` of an outing, and says how new it was, from 0 to about FULL_APPEAL, for the first
-// three appeals.
-void novelty_judge(Novelty *novelty, const Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]);
+// three appeals. It also sets the stop's `advancing`.
+void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]);
 // Takes in the code that ran after the outing's last stop, and the functions that it called.
 void novelty_finish_outing(Novelty *novelty, const Outing *outing);
 

@@ -117,6 +117,7 @@ static bool play_to_stop(Outing *outing, Player *player, const Session *session,
     gba_snapshot(gba, stop->snapshot);
     memcpy(stop->picture, gba_picture(gba), sizeof stop->picture);
     stop->screen = screen_of(stop->picture);
+    stop->still = stop > outing->stops && !memcmp(stop->picture, stop[-1].picture, sizeof stop->picture);
     note_changes(outing, player);
     stop->code_end = outing->code_count;
     stop->change_end = outing->change_count;

@@ -23,6 +23,8 @@ typedef struct Stop {
     uint64_t screen;             // equal for pictures that look alike from a distance
     size_t code_end, change_end; // its parts of the outing's lists end here
     bool hands_off;              // no key has been held since some time before the last stop
+    bool still;                  // the picture is that of the stop before
+    bool advancing;              // the keys are steadily taking a variable further than ever
     uint32_t scene_cycles;       // of the heaviest play lately
 } Stop;
 

@@ -98,10 +98,20 @@ static void offer_scene(Peak *best, const Peak *rounds) {
     offer(best, sorted[SCENE_ROUNDS / 2], rounds, rounds + SCENE_ROUNDS - 1);
 }
 
-// A round of play takes at most one frame more than those around it.
-static bool is_spike(const Peak *round) {
-    for (int i = -SPIKE_NEIGHBOURS; i <= SPIKE_NEIGHBOURS; i++)
-        if (length_of(round + i) > LONGEST_ROUND_OF_PLAY || length_of(round) > length_of(round + i) + 1)
+// Only a round that fills a frame counts by its length. Any other is a fade or a wait, and counts by its
+// busiest frame, so that a long, light one cannot hide the heaviest frame of all.
+static void offer_load(Peak *best, const Peak *round) {
+    Peak peak = *round;
+    peak.score = peak.value < GBA_FRAME_CYCLES ? peak.value : peak.score;
+    offer(best, peak, round, round);
+}
+
+// A round of play takes at most one frame more than those around it, as far as they are known.
+static bool is_play(const Peak *rounds, size_t count, size_t index) {
+    for (size_t i = index - MIN(index, (size_t)SPIKE_NEIGHBOURS);
+         i < MIN(index + SPIKE_NEIGHBOURS + 1, count); i++)
+        if (length_of(rounds + i) > LONGEST_ROUND_OF_PLAY ||
+            length_of(rounds + index) > length_of(rounds + i) + 1)
             return false;
     return true;
 }
@@ -117,11 +127,12 @@ void peaks_find(const Pulse *pulse, const Profile *profile, uint32_t from, uint3
     for (size_t i = 0; i < count; i++) {
         if (i + SCENE_ROUNDS <= count)
             offer_scene(&peaks[PEAK_SCENE], rounds + i);
-        if (i >= SPIKE_NEIGHBOURS && i + SPIKE_NEIGHBOURS < count && is_spike(rounds + i))
+        // A round that is alone, or among the first from power-on, has nothing to show that it is play.
+        if (count == 1 || (i < SPIKE_NEIGHBOURS && !rounds->from) || !is_play(rounds, count, i))
+            offer_load(&peaks[PEAK_LOADING], rounds + i);
+        else if (i >= SPIKE_NEIGHBOURS && i + SPIKE_NEIGHBOURS < count)
             offer(&peaks[PEAK_SPIKE], rounds[i], rounds + i - SPIKE_NEIGHBOURS,
                   rounds + i + SPIKE_NEIGHBOURS);
-        else
-            offer(&peaks[PEAK_LOADING], rounds[i], rounds + i, rounds + i);
     }
     free(rounds);
     for (uint32_t index = first; index < end; index++) {

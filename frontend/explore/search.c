@@ -8,22 +8,26 @@
 #include <string.h>
 
 enum {
-    SEARCH_PERCENT = 80, // of the effort
-    LEAST_SEARCH_PERCENT = 55,
-    EFFORT_PER_ROUTE_FRAME = 30,
-    LEAST_REACH = 3600, // frames
-    SAME_MANNER_PERCENT = 25,
-    ADVANCING_PERCENT = 80,
-    GO_ON_PERCENT = 85, // after an outing that found no new code
+    // Of the effort, besides what the proofs need. The larger share is for when little more is to be found.
+    SHORTENING_PERCENT = 15,
+    MOST_SHORTENING_PERCENT = 40,
+    // Few long games reach more than many short ones, so more are played only when each can still be long.
+    LEAST_GAMES = 4,
+    EFFORT_PER_GAME = 75000,
+    PROOFS_PER_EFFORT = 8, // of the longest route
+    LEAST_REACH = 3600,    // frames
+    SAME_MANNER_PERCENT = 15,
+    ADVANCING_PERCENT = 90, // the same, for a walk that is getting somewhere
+    GO_ON_PERCENT = 60,     // after an outing that found nothing
+    HALFWAY_APPEAL = 80,    // of new values, which takes that halfway to certainty
 };
 
 static const uint32_t NO_PLACE = UINT32_MAX;
 
 typedef struct Slot {
     Outing outing;
-    uint32_t origin;      // the number of the place that it starts from
-    Route onward;         // if the slot's next outing goes on from this one's end, the route to that
-    uint32_t last_values; // the APPEAL_VALUES of that end
+    uint32_t origin; // the number of the place that it starts from
+    Place onward;    // if it has a route, the outing's end, from which the slot's next outing goes on
     bool played;
 } Slot;
 
@@ -36,7 +40,8 @@ typedef struct Searcher {
     uint64_t last_news;  // the effort that had been spent when new code last ran
     Lock *lock;          // guards all of this but the outings that are being played
     size_t planned, begun, taken;
-    Slot slots[SEARCH_WINDOW];
+    Slot slots[SEARCH_MOST_GAMES];
+    size_t games;
 } Searcher;
 
 // The opening is the first of the routes that are played from power-on.
@@ -53,52 +58,40 @@ static void plan_given(Searcher *searcher, Slot *slot) {
     slot->origin = NO_PLACE;
 }
 
-// A walk that is taking some variable further than ever is most likely to go on doing so.
-static bool is_advancing(const Place *place) {
-    return place->manner.kind == MANNER_WALK && place->appeal[APPEAL_VALUES];
-}
-
 // Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
 // mostly goes on with its own game, and only now and then starts again from a place in the archive.
 static void plan_new(Searcher *searcher, Slot *slot) {
     Outing *outing = &slot->outing;
-    Place end = {.number = NO_PLACE,
-                 .snapshot = outing->stops[OUTING_STOPS - 1].snapshot,
-                 .route = slot->onward,
-                 .manner = outing->manner};
-    end.appeal[APPEAL_VALUES] = slot->last_values;
-    const Place *place = slot->onward.frames ? &end : archive_choose(&searcher->archive, &searcher->dice);
+    const Place *place =
+        slot->onward.route.frames ? &slot->onward : archive_choose(&searcher->archive, &searcher->dice);
     memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
-    bool same = place->manner.tapped | place->manner.held &&
-                dice_chance(&searcher->dice, is_advancing(place) ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
-    outing->manner = same ? place->manner : manner_choose(&searcher->dice);
+    bool same = place->manner.buttons.press &&
+                dice_chance(&searcher->dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
+    outing->manner = same ? place->manner : manner_choose(&searcher->dice, place->still);
     manner_play(outing->manner, &searcher->dice, &outing->route, OUTING_FRAMES);
     outing->end = outing->route.frames - 1; // a snapshot has the keys of the frame that is to come
     slot->origin = place->number;
-    route_free(&slot->onward);
+    route_free(&slot->onward.route);
     searcher->search->effort += OUTING_FRAMES;
 }
 
-// The search stops sooner, and so leaves more for shortening, once it has a fatal fault, has run dry, or
-// needs the rest to prove what it has.
+// The search leaves enough to prove all that it has, and some for shortening: more once it has a fatal fault
+// or has run dry.
 static bool has_effort_left(const Searcher *searcher) {
     const Search *search = searcher->search;
+    const SearchPlan *plan = searcher->plan;
     bool has_enough = search->effort > 2 * searcher->last_news;
     for (size_t i = 0; i < search->leads.fault_count; i++)
         has_enough |= lead_is_fatal(&search->leads.faults[i]) && !search->leads.faults[i].suspected;
-    uint64_t proofs = 0;
-    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
-        proofs += search->leads.peaks[kind].route.frames;
-    has_enough |= search->effort + searcher->plan->last_runs * proofs > searcher->plan->frames;
-    return 100 * (search->effort + OUTING_FRAMES) <=
-           searcher->plan->frames * (has_enough ? LEAST_SEARCH_PERCENT : SEARCH_PERCENT);
+    return 100 * (search->effort + OUTING_FRAMES + leads_proof_frames(&search->leads, &plan->proof)) <=
+           plan->frames * (100 - (has_enough ? MOST_SHORTENING_PERCENT : SHORTENING_PERCENT));
 }
 
 // New outings wait for the given routes, which lead to the places that they start from.
 static void plan_outings(Searcher *searcher) {
-    for (; searcher->planned < searcher->taken + SEARCH_WINDOW; searcher->planned++) {
-        Slot *slot = &searcher->slots[searcher->planned % SEARCH_WINDOW];
+    for (; searcher->planned < searcher->taken + searcher->games; searcher->planned++) {
+        Slot *slot = &searcher->slots[searcher->planned % searcher->games];
         if (searcher->planned < given_routes(searcher))
             plan_given(searcher, slot);
         else if (searcher->taken >= given_routes(searcher) && searcher->archive.count &&
@@ -120,13 +113,21 @@ static bool is_in_range(const Searcher *searcher, uint32_t frame) {
     return frame >= searcher->plan->opening.frames && frame <= searcher->last_frame;
 }
 
+// The place borrows the stop's snapshot.
+static Place place_at(const Outing *outing, const Stop *stop) {
+    return (Place){.number = NO_PLACE,
+                   .snapshot = stop->snapshot,
+                   .route = route_copy(&outing->route, stop->frame + 1),
+                   .manner = outing->manner,
+                   .still = stop->still,
+                   .advancing = stop->advancing && outing->manner.pad.held};
+}
+
 static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
                  const uint32_t appeal[APPEAL_COUNT]) {
     if (!is_in_range(searcher, stop->frame))
         return;
-    Place place = {.snapshot = stop->snapshot,
-                   .route = route_copy(&outing->route, stop->frame + 1),
-                   .manner = outing->manner};
+    Place place = place_at(outing, stop);
     place.landmark =
         outing->stop_count ? novelty_landmark(searcher->search->novelty, outing, stop - outing->stops) : 0;
     memcpy(place.appeal, appeal, sizeof place.appeal);
@@ -157,7 +158,7 @@ static void keep_places(Searcher *searcher, const Outing *outing,
             keep(searcher, outing, &outing->stops[i], kept[i]);
 }
 
-static void judge_stops(Search *search, const Outing *outing, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT]) {
+static void judge_stops(Search *search, Outing *outing, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT]) {
     uint32_t unshown = 0;
     for (size_t i = 0; i < outing->stop_count; i++) {
         novelty_judge(search->novelty, outing, i, appeals[i]);
@@ -170,11 +171,25 @@ static void judge_stops(Search *search, const Outing *outing, uint32_t appeals[O
     novelty_finish_outing(search->novelty, outing);
 }
 
+// A game goes on for as long as it finds code or heavier play, and otherwise by how new its variables still
+// are.
+static void choose_to_go_on(Searcher *searcher, Slot *slot, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT],
+                            bool found) {
+    uint32_t values = 0;
+    for (size_t i = OUTING_STOPS / 2; i < OUTING_STOPS; i++)
+        values = MAX(values, appeals[i][APPEAL_VALUES]);
+    unsigned percent = GO_ON_PERCENT + (100 - GO_ON_PERCENT) * values / (values + HALFWAY_APPEAL);
+    const Stop *end = &slot->outing.stops[OUTING_STOPS - 1];
+    if (found || end->advancing || dice_chance(&searcher->dice, percent))
+        slot->onward = place_at(&slot->outing, end);
+}
+
 static void take_in(Searcher *searcher, Slot *slot) {
     Search *search = searcher->search;
     const SearchPlan *plan = searcher->plan;
-    const Outing *outing = &slot->outing;
+    Outing *outing = &slot->outing;
     uint32_t appeals[OUTING_STOPS][APPEAL_COUNT] = {{0}}, known = novelty_instructions(search->novelty);
+    uint32_t record = search->leads.peaks[PEAK_SCENE].score;
     bool dead = leads_take(&search->leads, outing, plan->opening.frames),
          given = searcher->taken < given_routes(searcher);
     judge_stops(search, outing, appeals);
@@ -187,11 +202,9 @@ static void take_in(Searcher *searcher, Slot *slot) {
     if (!outing->route.frames) // with no opening, play starts at power-on
         keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
              (uint32_t[APPEAL_COUNT]){FULL_APPEAL});
-    bool may_go_on =
-        !given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(searcher, outing->last_frame);
-    if (may_go_on && (found_code || dice_chance(&searcher->dice, GO_ON_PERCENT)))
-        slot->onward = route_copy(&outing->route, outing->last_frame + 1);
-    slot->last_values = appeals[OUTING_STOPS - 1][APPEAL_VALUES];
+    if (!given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(searcher, outing->last_frame))
+        choose_to_go_on(searcher, slot, appeals,
+                        found_code || search->leads.peaks[PEAK_SCENE].score > record);
     search->frames += outing->last_frame - outing->first_frame;
     progress_advance(plan->progress, given ? 0 : OUTING_FRAMES);
     outing_clear(&slot->outing);
@@ -201,7 +214,7 @@ static void take_in(Searcher *searcher, Slot *slot) {
 // Null if the search is over. The caller has the lock.
 static Slot *next_outing(Searcher *searcher) {
     for (;;) {
-        for (Slot *slot; (slot = &searcher->slots[searcher->taken % SEARCH_WINDOW])->played;
+        for (Slot *slot; (slot = &searcher->slots[searcher->taken % searcher->games])->played;
              plan_outings(searcher)) {
             take_in(searcher, slot);
             searcher->taken++;
@@ -210,7 +223,7 @@ static Slot *next_outing(Searcher *searcher) {
         if (searcher->search->interrupted || searcher->taken == searcher->planned)
             return NULL;
         if (searcher->begun < searcher->planned)
-            return &searcher->slots[searcher->begun++ % SEARCH_WINDOW];
+            return &searcher->slots[searcher->begun++ % searcher->games];
         lock_release(searcher->lock); // the oldest outing is still being played
         host_sleep_until(host_time() + 0.001);
         lock_take(searcher->lock);
@@ -228,13 +241,10 @@ static void play_outings(void *context, Player *player) {
     lock_release(searcher->lock);
 }
 
-// Every discovery is played in full several times, so the length of a route must suit the effort.
+// Every discovery is played again in full, so the length of a route must suit the effort.
 static uint64_t last_frame_of(const SearchPlan *plan) {
-    uint64_t start = plan->opening.frames;
-    for (size_t i = 0; i < plan->known_count; i++)
-        start = MAX(start, plan->known[i].frames);
-    return MIN(start + MAX(plan->frames / EFFORT_PER_ROUTE_FRAME, (uint64_t)LEAST_REACH),
-               plan->opening.frames + SEARCH_LONGEST_ROUTE);
+    uint64_t reach = MAX(plan->frames / PROOFS_PER_EFFORT / plan->proof.runs, (uint64_t)LEAST_REACH);
+    return MIN(plan->proof.given + reach, (uint64_t)plan->opening.frames + SEARCH_LONGEST_ROUTE);
 }
 
 Search *search_run(const SearchPlan *plan, Player *players, size_t player_count) {
@@ -245,18 +255,20 @@ Search *search_run(const SearchPlan *plan, Player *players, size_t player_count)
     searcher->archive.novelty = search->novelty;
     searcher->search = search;
     searcher->last_frame = last_frame_of(plan);
+    searcher->games =
+        MIN(MAX(plan->frames / EFFORT_PER_GAME, (uint64_t)LEAST_GAMES), (uint64_t)SEARCH_MOST_GAMES);
     searcher->dice.state = plan->seed;
     for (size_t i = 0; i < plan->known_count; i++) // or a later run would play the same outings again
         searcher->dice.state = dice_mix(searcher->dice.state, route_hash(&plan->known[i]));
     size_t size = searcher->archive.snapshot_size = gba_snapshot_size(players->gba);
     searcher->lock = lock_create();
-    for (size_t i = 0; i < SEARCH_WINDOW; i++)
+    for (size_t i = 0; i < searcher->games; i++)
         outing_init(&searcher->slots[i].outing, size);
     plan_outings(searcher);
-    players_work(players, player_count, play_outings, searcher);
-    for (size_t i = 0; i < SEARCH_WINDOW; i++) {
+    players_work(players, MIN(player_count, searcher->games), play_outings, searcher);
+    for (size_t i = 0; i < searcher->games; i++) {
         outing_free(&searcher->slots[i].outing);
-        route_free(&searcher->slots[i].onward);
+        route_free(&searcher->slots[i].onward.route);
     }
     archive_free(&searcher->archive);
     lock_destroy(searcher->lock);

@@ -22,12 +22,16 @@ typedef struct Shortener {
     uint64_t limit;
     unsigned last_runs;
     uint32_t first; // frame that may change
+    bool changed;
 } Shortener;
 
+static bool can_afford(const Shortener *shortener, uint64_t frames) {
+    uint64_t proof = (uint64_t)shortener->last_runs * shortener->lead->route.frames;
+    return shortener->trials->frames + frames + proof <= shortener->limit && !signals_want_ending();
+}
+
 static bool may_go_on(const Shortener *shortener) {
-    return shortener->trials->frames + (uint64_t)shortener->last_runs * shortener->lead->route.frames <
-               shortener->limit &&
-           !signals_want_ending();
+    return can_afford(shortener, 1);
 }
 
 // Takes over the route.
@@ -37,11 +41,13 @@ static bool try_route(Shortener *shortener, Route route) {
     while (changed < route.frames && route.keys[changed] == lead->route.keys[changed])
         changed++;
     Outcome outcome = {0};
-    if (changed < lead->route.frames && may_go_on(shortener))
+    if (changed < lead->route.frames &&
+        can_afford(shortener, trial_frames(shortener->trials, lead, &route, changed)))
         outcome = trial_of_change(shortener->trials, lead, &route, changed);
     if (outcome.shown) {
         lead_follow(lead, &route, outcome.frame, outcome.frames);
         lead->first = outcome.first;
+        shortener->changed = true;
         trials_accept(shortener->trials, changed);
     }
     result_destroy(outcome.result);
@@ -111,16 +117,14 @@ static void drop_keys(Shortener *shortener) {
         try_release(shortener, KEYS_L | KEYS_R | KEYS_SELECT, shortener->first, UINT32_MAX);
 }
 
-// Loops may use the frames of the last runs too, since cutting them makes those runs that much shorter.
-void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames, unsigned last_runs) {
-    Shortener shortener = {lead, trials, frames, 0, MAX(trials->from, 1U)};
+bool shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames, unsigned last_runs) {
+    Shortener shortener = {lead, trials, frames, last_runs, .first = MAX(trials->from, 1U)};
     trials->spacing = lead->route.frames / TRIAL_CHECKPOINTS + 1;
-    if (frames > lead->route.frames && may_go_on(&shortener)) {
+    if (can_afford(&shortener, 2 * (uint64_t)lead->route.frames)) { // to find them, and for a trial
         Loops loops = loops_find(trials, novelty, &lead->route, shortener.first, lead->frame);
         cut_loops(&shortener, loops.list, loops.count, LOOP_TRIALS);
         free(loops.list);
     }
-    shortener.last_runs = last_runs;
     drop_keys(&shortener);
     for (uint32_t size = lead->route.frames / 2; size >= SHORTEST_PIECE; size /= 2) {
         release_pieces(&shortener, size);
@@ -131,4 +135,5 @@ void shorten(Lead *lead, Trials *trials, const Novelty *novelty, uint64_t frames
         cut_pieces(&shortener, size);
     for (unsigned key = 0; key < KEYS_COUNT; key++)
         try_release(&shortener, 1 << key, shortener.first, UINT32_MAX);
+    return shortener.changed;
 }

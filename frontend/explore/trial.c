@@ -93,10 +93,6 @@ Outcome trial_for_proof(Trials *trials, const Lead *lead, uint16_t picture[GBA_P
     return outcome;
 }
 
-Outcome trial_in_full(Trials *trials, const Lead *lead) {
-    return trial_for_proof(trials, lead, NULL);
-}
-
 // Takes the checkpoints that lie before the change on the way.
 static void play_unprobed(Trials *trials, uint32_t frames, uint32_t changed) {
     Gba *gba = trials->player->gba;
@@ -113,13 +109,27 @@ static void play_unprobed(Trials *trials, uint32_t frames, uint32_t changed) {
     play_frames(gba, NULL, frames, &(Watcher){0});
 }
 
-Outcome trial_of_change(Trials *trials, const Lead *lead, const Route *route, uint32_t changed) {
+static uint32_t unprobed_frames(const Lead *lead, const Route *route) {
     uint32_t probed = MAX((uint32_t)PROBED_FRAMES,
                           lead->route.frames - MIN(lead->route.frames, lead->frame) + PROBED_BEFORE_FAULT);
-    uint32_t unprobed = route->frames - MIN(route->frames, probed);
+    return route->frames - MIN(route->frames, probed);
+}
+
+static size_t usable_checkpoints(const Trials *trials, uint32_t unprobed, uint32_t changed) {
     size_t usable = trials->count;
     while (usable && trials->checkpoint_frames[usable - 1] >= MIN(changed, unprobed + 1))
         usable--;
+    return usable;
+}
+
+uint32_t trial_frames(const Trials *trials, const Lead *lead, const Route *route, uint32_t changed) {
+    size_t usable = usable_checkpoints(trials, unprobed_frames(lead, route), changed);
+    return route->frames - (usable ? trials->checkpoint_frames[usable - 1] : 0);
+}
+
+Outcome trial_of_change(Trials *trials, const Lead *lead, const Route *route, uint32_t changed) {
+    uint32_t unprobed = unprobed_frames(lead, route);
+    size_t usable = usable_checkpoints(trials, unprobed, changed);
     player_restore(trials->player, usable ? trials->checkpoints[usable - 1] : trials->power_on, route);
     uint32_t first = gba_frame(trials->player->gba);
     play_unprobed(trials, unprobed, changed);

@@ -27,12 +27,12 @@ typedef struct Trials {
 } Trials;
 
 void trials_free(Trials *trials);
-// With all probes on from power-on, as `profile` would run it.
-Outcome trial_in_full(Trials *trials, const Lead *lead);
-// The same with its evidence: clips, and the picture of the lead's frame. A peak's figures are of its frames
-// alone.
+// With all probes on from power-on, as `profile` would run it, and with its evidence: clips, and the picture
+// of the lead's frame. A peak's figures are of its frames alone.
 Outcome trial_for_proof(Trials *trials, const Lead *lead, uint16_t picture[GBA_PIXELS]);
 // With the probes on only near the end. The route is the accepted one up to frame `changed`.
 Outcome trial_of_change(Trials *trials, const Lead *lead, const Route *route, uint32_t changed);
+// The frames that such a trial would play.
+uint32_t trial_frames(const Trials *trials, const Lead *lead, const Route *route, uint32_t changed);
 // The accepted route now differs from frame `changed` on.
 void trials_accept(Trials *trials, uint32_t changed);

@@ -43,6 +43,7 @@ LOOP_TEST(it_finds_the_crowd_and_the_crash_from_power_on, 0, 2) {
     folder_copy(_i ? QUEST : GUEST_DIR "/quest.gba", rom);
     json_t *report = explored(rom, "-o", "found", "--effort", "150000");
     json_t *crash = expect_found(report, "crash", "crash"), *scene = expect_found(report, "load", "scene");
+    ck_assert_int_le(integer_at(report, "frames"), 150000);
     ck_assert_int_eq(integer_at(replay(rom, crash, 3), "crash.address"), integer_at(crash, "value"));
     ck_assert_int_lt(integer_at(crash, "frames"), SHORTEST_WAY_TO_THE_CRASH * 3 / 2);
 
@@ -91,8 +92,9 @@ TEST(it_starts_after_the_keys_that_it_is_given) {
 
 TEST(a_later_run_carries_on_with_a_rebuilt_rom) {
     json_t *first = explored(QUEST, "-o", "found", "--effort", "12000", "--keys", TO_THE_CROWD);
+    const char *scenario = find(first, "crash") ? "2 scene" : "1 scene";
     expect_status(gbascope("check", "found/budget.yml", "--rom", (GUEST_DIR "/quest_slow_start.elf"),
-                           "--only", "1 scene"),
+                           "--only", scenario),
                   0);
     json_t *later = explored((GUEST_DIR "/quest_slow_start.elf"), "-o", "found", "--effort", "0");
     ck_assert_double_eq_tol(integer_at(expect_found(later, "load", "scene"), "value"),

@@ -1,0 +1,40 @@
+// Telling play from loading, in runs that are written out frame by frame.
+#include "frontend/explore/peaks.h"
+#include "testsuite/support/test.h"
+
+#include <string.h>
+
+enum { TENTH = GBA_FRAME_CYCLES / 10, MOST_FRAMES = 64 };
+
+// A frame's load is a digit, in tenths, or F for full. It reads the keys unless a dash comes before it.
+static void find(const char *run, uint32_t first_frame, Peak peaks[PEAK_KIND_COUNT]) {
+    uint8_t reads[MOST_FRAMES];
+    uint32_t loads[MOST_FRAMES], zeros[MOST_FRAMES] = {0}, frames = 0;
+    for (; *run; run++, frames++) {
+        reads[frames] = *run != '-';
+        run += *run == '-';
+        loads[frames] = *run == 'F' ? GBA_FRAME_CYCLES : (*run - '0') * TENTH;
+    }
+    Profile profile = {.frames = frames,
+                       .per_frame = {[FIGURE_LOAD] = loads, [FIGURE_IDLE] = zeros, [FIGURE_MIXER] = zeros}};
+    peaks_find(&(Pulse){.first_frame = first_frame, .reads = reads, .frames = frames}, &profile, 0,
+               UINT32_MAX, peaks);
+}
+
+TEST(play_at_the_edge_of_an_outing_is_not_a_load) {
+    Peak peaks[PEAK_KIND_COUNT];
+    find("922232229", 100, peaks);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].score, 0);
+    ck_assert_uint_eq(peaks[PEAK_SPIKE].frame, 104);
+    find("922232229", 0, peaks);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].value, 9 * (uint32_t)TENTH);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].frame, 0);
+}
+
+TEST(a_long_fade_does_not_hide_a_heavier_frame) {
+    Peak peaks[PEAK_KIND_COUNT];
+    find("1113-3-3-3-3-3-3-3-3-31111-9-1111", 100, peaks);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].value, 9 * (uint32_t)TENTH);
+    find("111F-F-1111F-F-F-1111", 100, peaks);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].score, 3 * GBA_FRAME_CYCLES + TENTH);
+}
