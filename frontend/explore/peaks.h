@@ -11,7 +11,7 @@
 #define PEAK_KINDS(X)                                                   \
     X(PEAK_SCENE, "load", "scene", "The heaviest stretch of play")      \
     X(PEAK_SPIKE, "load", "spike", "The heaviest single frame of play") \
-    X(PEAK_LOADING, "load", "loading", "The longest load")              \
+    X(PEAK_LOADING, "load", "loading", "The heaviest load")             \
     X(PEAK_MIXER, "mixer", "mixer", "The most expensive mix")
 
 #define PEAK_CONSTANT(constant, ...) constant,
