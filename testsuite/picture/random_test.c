@@ -128,6 +128,7 @@ LOOP_TEST(sprite_overflow_finds_all_that_the_limit_hides, 0, BATCHES / 2) {
         Result *result = session_finish(session);
         gba_set_output(gba, false, false);
         gba_ppu(gba)->unlimited_sprites = true;
+        gba_ppu(gba)->missed = UINT64_MAX; // no line may be kept from the picture before
         gba_set_output(gba, true, false);
         draw_frame(gba, unlimited);
         gba_ppu(gba)->unlimited_sprites = false;
