@@ -295,7 +295,7 @@ browserTests(({once, bothWays}) => {
             drafts.push(session.read("demo.yml"));
             assert.equal(drafts.at(-1), drafts.at(-2).replaceAll("Pipe", '"<b>Flute</b>"'));
             assertHolds(await reader.text(".entry[aria-current]"), "<b>Flute</b>");
-            for (const draft of drafts.toReversed().slice(1)) {
+            for (const draft of drafts.slice(0, -1).reverse()) {
                 await reader.keys("Control+z");
                 assert.equal(session.read("demo.yml"), draft);
             }

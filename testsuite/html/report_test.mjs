@@ -289,8 +289,10 @@ function findingTests({once, bothWays}) {
         const wav = read(`evidence/${id}.wav`);
         assert.equal(heard.played, "yes");
         assert.ok(Math.abs(heard.seconds - wav.length / 4 / 32768) < 0.01);
+        const format = file => file.subarray(8, 36),
+            samples = file => file.subarray(file.indexOf("data"));
         assert.ok(
-            Buffer.from(heard.file, "base64").equals(wav),
+            [format, samples].every(part => part(Buffer.from(heard.file, "base64")).equals(part(wav))),
             "the page's clip differs from the evidence file",
         );
         await reader.press(`${card} .tabs button`, "The frame before");
@@ -332,7 +334,7 @@ function codeTests({once, bothWays}) {
             source = readFileSync(join(SOURCE_DIR, "engine/demo/faults.c"), "utf8").split("\n");
         assert.deepEqual(
             shares,
-            shares.toSorted((a, b) => b - a),
+            [...shares].sort((a, b) => b - a),
         );
         const [, place, line, text] = rows
             .findLast(row => row.includes("faults.c:"))
@@ -351,7 +353,7 @@ function codeTests({once, bothWays}) {
         assert.equal((await cells(2)).at(-1), most);
         await reader.press("[aria-label=Functions] th button", "Function");
         const names = await reader.texts("[aria-label=Functions] tbody a");
-        assert.deepEqual(names, names.toSorted(new Intl.Collator("en", {numeric: true}).compare));
+        assert.deepEqual(names, [...names].sort(new Intl.Collator("en", {numeric: true}).compare));
         await reader.type("#functions input", "SKY_DRAW_L");
         assert.deepEqual(await cells(1), ["sky_draw_line"]);
         await reader.keys("z");

@@ -63,7 +63,9 @@ class Reader {
     /** `place` is a file in the folder, perhaps with a "#" part, or a whole URL. */
     async open(place, {width = 1280, height = 900} = {}) {
         await this.page.goto("about:blank");
-        await this.page.setViewport({width, height});
+        // The page's own setViewport() also sets the screen's orientation, which Firefox 140 cannot do.
+        if (isFirefox) await this.page.mainFrame().browsingContext.setViewport({viewport: {width, height}});
+        else await this.page.setViewport({width, height});
         await this.page.goto(new URL(place, pathToFileURL(`${folder}/`)).href);
         await this.settle();
     }
