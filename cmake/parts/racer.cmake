@@ -1,7 +1,6 @@
 # The builds of one small game that the tests of conditions, budgets and `compare` run.
 function(racer name)
-  guest_rom(${name} SOURCES testsuite/check/roms/racer.c FLAGS ${ARGN})
-  add_dependencies(test_roms rom_${name})
+  test_rom(${name} SOURCES testsuite/check/roms/racer.c FLAGS ${ARGN})
 endfunction()
 
 if(GBASCOPE_TESTS)
@@ -18,6 +17,5 @@ if(GBASCOPE_TESTS)
   foreach(place START_UP TRACK_LOADING RACE_START)
     racer(racer_bar_${place} -DLOADING_BAR -DFAULT_AT=${place})
   endforeach()
-  guest_rom(side_door SOURCES testsuite/check/roms/side_door.c)
-  add_dependencies(test_roms rom_side_door)
+  test_rom(side_door SOURCES testsuite/check/roms/side_door.c)
 endif()
