@@ -1,5 +1,6 @@
 #include "emu/probe/disassembly.h"
 #include "emu/probe/profile/choice.h"
+#include "emu/probe/symbols/elf_file.h"
 #include "testsuite/probe/fixture.h"
 #include "testsuite/support/random.h"
 
@@ -101,6 +102,33 @@ TEST(a_damaged_file_is_refused_or_read_safely) {
         Symbols *symbols = symbols_create(damaged.data, elf.size - (round % 50 ? 0 : round), false, &error);
         if (symbols)
             ask_everything(symbols);
+        symbols_destroy(symbols);
+        bytes_free(&damaged);
+    }
+}
+
+LOOP_TEST(a_damaged_tree_of_debug_information_is_read_safely, 0, 2) {
+    Bytes elf = guest_file("inlined", "elf");
+    ElfFile file;
+    ck_assert_int_eq(elf_open(&file, elf.data, elf.size), ELF_READABLE);
+    ElfSection section = {0};
+    for (size_t i = 0; i < file.header.section_count; i++) {
+        ElfSection next = elf_section(&file, i);
+        if (!strcmp(elf_section_name(&file, &next), _i ? ".debug_abbrev" : ".debug_info"))
+            section = next;
+    }
+    ck_assert_uint_gt(section.size, 0);
+    uint64_t seed = 1;
+    for (unsigned round = 0; round < 300; round++) {
+        Bytes damaged = bytes_copy(elf.data, elf.size);
+        for (unsigned i = 0; i < 3; i++)
+            damaged.data[section.offset + random_below(&seed, section.size)] = random_next(&seed);
+        Symbols *symbols = symbols_create(damaged.data, damaged.size, false, NULL);
+        ck_assert_ptr_nonnull(symbols);
+        CodeEntry *entries;
+        ck_assert_uint_gt(symbols_find_entries(symbols, "draw", &entries), 0);
+        free(entries);
+        ask_everything(symbols);
         symbols_destroy(symbols);
         bytes_free(&damaged);
     }

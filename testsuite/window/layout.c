@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 #include "emu/console.h"
-#include "emu/probe/symbols/dwarf_file.h"
 
 #include <check.h>
+#include <dwarf.h>
 #include <fcntl.h>
+#include <libdwarf.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,10 +23,41 @@ static Dwarf_Die next_of(Dwarf_Die entry) {
     return dwarf_siblingof_b(debug, entry, true, &next, NULL) == DW_DLV_OK ? next : NULL;
 }
 
+static Dwarf_Die die_child(Dwarf_Die entry) {
+    Dwarf_Die child;
+    return dwarf_child(entry, &child, NULL) == DW_DLV_OK ? child : NULL;
+}
+
+static Dwarf_Half die_tag(Dwarf_Die entry) {
+    Dwarf_Half tag;
+    return dwarf_tag(entry, &tag, NULL) == DW_DLV_OK ? tag : 0;
+}
+
+static const char *name_of(Dwarf_Die entry) {
+    char *name;
+    return dwarf_diename(entry, &name, NULL) == DW_DLV_OK ? name : NULL;
+}
+
+// GCC puts a number that many DIEs share into their abbreviation, with a sign.
+static uint64_t die_number(Dwarf_Die entry, Dwarf_Half name, uint64_t otherwise) {
+    Dwarf_Attribute attribute;
+    Dwarf_Half form;
+    Dwarf_Unsigned number;
+    Dwarf_Signed shared;
+    if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK ||
+        dwarf_whatform(attribute, &form, NULL) != DW_DLV_OK)
+        return otherwise;
+    if (form == DW_FORM_implicit_const)
+        return dwarf_formsdata(attribute, &shared, NULL) == DW_DLV_OK ? (uint64_t)shared : otherwise;
+    return dwarf_formudata(attribute, &number, NULL) == DW_DLV_OK ? number : otherwise;
+}
+
 // Without typedefs and qualifiers.
 static Dwarf_Die type_of(Dwarf_Die entry) {
     Dwarf_Die type;
-    ck_assert_int_eq(dwarf_offdie_b(debug, die_reference(entry, DW_AT_type), true, &type, NULL), DW_DLV_OK);
+    Dwarf_Off offset;
+    ck_assert_int_eq(dwarf_dietype_offset(entry, &offset, NULL), DW_DLV_OK);
+    ck_assert_int_eq(dwarf_offdie_b(debug, offset, true, &type, NULL), DW_DLV_OK);
     Dwarf_Half tag = die_tag(type);
     return tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ? type_of(type)
                                                                                             : type;
@@ -53,7 +85,7 @@ static void list_members(FILE *out, Dwarf_Die structure, const char *prefix, siz
         while (die_tag(element) == DW_TAG_array_type)
             element = type_of(element);
         char name[NAME_SIZE];
-        const char *own_name = die_text(member, DW_AT_name);
+        const char *own_name = name_of(member);
         int length =
             snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "." : "", own_name ? own_name : "");
         if (die_tag(type) == DW_TAG_array_type)
@@ -71,7 +103,7 @@ static Dwarf_Die find_console(void) {
     while (dwarf_next_cu_header_d(debug, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
                                   &(Dwarf_Unsigned){0}, NULL, NULL) == DW_DLV_OK)
         for (Dwarf_Die entry = die_child(next_of(NULL)); entry; entry = next_of(entry)) {
-            const char *name = die_tag(entry) == DW_TAG_structure_type ? die_text(entry, DW_AT_name) : NULL;
+            const char *name = die_tag(entry) == DW_TAG_structure_type ? name_of(entry) : NULL;
             if (name && !strcmp(name, "Gba") && die_child(entry))
                 return entry;
         }

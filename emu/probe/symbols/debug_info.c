@@ -25,16 +25,18 @@ static void unit_free(Unit *unit) {
     branch_free(&unit->root);
 }
 
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
 void debug_info_destroy(DebugInfo *info) {
     if (!info)
         return;
     for (size_t i = 0; i < info->unit_count; i++)
         unit_free(&info->units[i]);
-    htab_delete(info->paths);
-    if (info->origins) {
-        htab_delete(info->origins);
-        htab_delete(info->inlined_by_name);
-    }
+    inlines_forget_functions(info);
+    set_free(&info->paths, compare_paths, free);
+    die_tree_destroy(info->dies);
     dwarf_file_close(info->file);
     free(info->units);
     free(info->ranges);
@@ -42,11 +44,11 @@ void debug_info_destroy(DebugInfo *info) {
     free(info);
 }
 
-static void index_unit(DebugInfo *info, Dwarf_Die die) {
-    Unit unit = {.root.offset = die_offset(die),
+static void index_unit(DebugInfo *info, Die die) {
+    Unit unit = {.root.offset = die.offset,
                  .folder = die_text(die, DW_AT_comp_dir),
                  .base = die_address(die, DW_AT_low_pc, 0)};
-    AddressRanges ranges = die_ranges(info->file, die, unit.base);
+    AddressRanges ranges = die_ranges(die, unit.base);
     for (size_t i = 0; i < ranges.count && info->range_count < UNIT_RANGES_MAX; i++)
         if (ranges.list[i].first >= info->lowest)
             *ARRAY_APPEND(info->ranges, info->range_count) =
@@ -61,8 +63,12 @@ static int compare_ranges(const void *left, const void *right) {
 }
 
 static void index_units(DebugInfo *info) {
-    for (Dwarf_Die die; (die = dwarf_file_next_unit(info->file)); die_free(die))
-        index_unit(info, die);
+    info->dies = die_tree_create(info->file);
+    for (size_t i = 0; i < die_tree_unit_count(info->dies); i++) {
+        Die root = die_of_unit(info->dies, i);
+        if (root.offset)
+            index_unit(info, root);
+    }
     array_sort(info->ranges, info->range_count, sizeof(UnitRange), compare_ranges);
     uint32_t reach = 0;
     for (size_t i = 0; i < info->range_count; i++) {
@@ -79,20 +85,18 @@ static Unit *main_unit(Symbols *symbols, DebugInfo *info) {
         symbols_find(symbols, "main", &main_function, 1) ? definition_find(info, main_function, &unit) : 0;
     if (!die)
         return info->units;
-    Dwarf_Die body = die_at(info->file, die);
+    Die body = die_at(info->dies, die);
     Unit *origin = debug_info_unit_of(info, die_reference(body, DW_AT_abstract_origin));
-    die_free(body);
     return origin ? origin : unit;
 }
 
 static void find_root(DebugInfo *info, const Unit *unit) {
-    Dwarf_Die die = die_at(info->file, unit->root.offset);
+    Die die = die_at(info->dies, unit->root.offset);
     const char *name = die_text(die, DW_AT_name), *folder = unit->folder;
     char *build_folder = source_path_join(folder, "."), *file = source_path_join(folder, name ? name : "");
     info->root = source_path_root(build_folder, file);
     free(build_folder);
     free(file);
-    die_free(die);
 }
 
 DebugInfo *debug_info_of(Symbols *symbols, ImageKind kind) {
@@ -100,7 +104,6 @@ DebugInfo *debug_info_of(Symbols *symbols, ImageKind kind) {
     if (image->debug_info)
         return image->debug_info;
     DebugInfo *info = image->debug_info = memory_allocate(1, sizeof *info);
-    info->paths = htab_create(0, htab_hash_string, htab_eq_string, free);
     info->lowest = kind == IMAGE_BIOS ? 0 : GBA_EWRAM;
     info->file = dwarf_file_open(&image->file);
     if (info->file)
@@ -139,20 +142,16 @@ static const char *show_path(DebugInfo *info, const Unit *unit, const char *path
     char *joined = source_path_join(NULL, source_path_unmapped(unit->folder, path));
     char *shown = source_path_shown(info->root, joined);
     free(joined);
-    void **slot = htab_find_slot(info->paths, shown, INSERT);
-    if (*slot)
+    char *known = set_add(&info->paths, shown, compare_paths);
+    if (known != shown)
         free(shown);
-    else
-        *slot = shown;
-    return *slot;
+    return known;
 }
 
 SourceLine unit_source(DebugInfo *info, Unit *unit, uint64_t file, uint64_t line) {
     if (!unit->shown) {
-        Dwarf_Die die = die_at(info->file, unit->root.offset);
-        unit->files = dwarf_file_sources(info->file, die, &unit->file_count);
+        unit->files = dwarf_file_sources(info->file, unit->root.offset, &unit->file_count);
         unit->shown = memory_allocate(unit->file_count + 1, sizeof *unit->shown);
-        die_free(die);
     }
     if (!line || line > INT32_MAX || file >= unit->file_count || !unit->files[file])
         return (SourceLine){0};
@@ -161,7 +160,14 @@ SourceLine unit_source(DebugInfo *info, Unit *unit, uint64_t file, uint64_t line
     return (SourceLine){unit->shown[file], line};
 }
 
-static void add_row(const DebugInfo *info, Unit *unit, Dwarf_Line line) {
+typedef struct RowReader {
+    const DebugInfo *info;
+    Unit *unit;
+} RowReader;
+
+static void add_row(void *context, Dwarf_Line line) {
+    const DebugInfo *info = ((RowReader *)context)->info;
+    Unit *unit = ((RowReader *)context)->unit;
     Dwarf_Addr address = 0;
     Dwarf_Unsigned file = 0, number = 0;
     Dwarf_Bool ends = true, statement = false;
@@ -185,16 +191,6 @@ void unit_read_rows(DebugInfo *info, Unit *unit) {
     if (unit->has_read_rows)
         return;
     unit->has_read_rows = true;
-    Dwarf_Die die = die_at(info->file, unit->root.offset);
-    Dwarf_Line_Context table;
-    if (die && dwarf_srclines_b(die, &(Dwarf_Unsigned){0}, &(Dwarf_Small){0}, &table, NULL) == DW_DLV_OK) {
-        Dwarf_Line *lines;
-        Dwarf_Signed count = 0;
-        dwarf_srclines_from_linecontext(table, &lines, &count, NULL);
-        for (Dwarf_Signed i = 0; i < count; i++)
-            add_row(info, unit, lines[i]);
-        dwarf_srclines_dealloc_b(table);
-    }
-    die_free(die);
+    dwarf_file_read_lines(info->file, unit->root.offset, add_row, &(RowReader){info, unit});
     array_sort(unit->rows, unit->row_count, sizeof(Row), compare_rows);
 }

@@ -3,10 +3,9 @@
 // first asked for, since a run touches a small part of a large program.
 #pragma once
 
-#include "emu/probe/symbols/dwarf_file.h"
+#include "base/set.h"
+#include "emu/probe/symbols/die.h"
 #include "emu/probe/symbols/table.h"
-
-#include <libiberty/hashtab.h>
 
 enum { OVERLAPPING_UNITS = 256, DIE_DEPTH_MAX = 256 };
 
@@ -58,14 +57,16 @@ typedef struct UnitRange {
 
 typedef struct DebugInfo {
     DwarfFile *file; // null if there is none, and then there are no units
+    DieTree *dies;
     uint32_t lowest; // code that the linker discarded is still described, at addresses below this
     Unit *units;     // by offset
     size_t unit_count;
     UnitRange *ranges; // by address
     size_t range_count;
     char *root;
-    htab_t paths;                    // each that has been shown, so that one file has one pointer
-    htab_t origins, inlined_by_name; // inlines.c's
+    Set paths;                    // each that has been shown, so that one file has one pointer
+    Set origins, inlined_by_name; // inlines.c's
+    uint32_t inlined_count;
 } DebugInfo;
 
 // What the chain of DIEs behind a function says of it. Its names are null if it has none.
@@ -84,6 +85,9 @@ Unit *debug_info_unit_of(DebugInfo *info, Dwarf_Off die);
 // Its file is null if the unit has no such file, or `line` is 0.
 SourceLine unit_source(DebugInfo *info, Unit *unit, uint64_t file, uint64_t line);
 void unit_read_rows(DebugInfo *info, Unit *unit);
+
+// inlines.c
+void inlines_forget_functions(DebugInfo *info);
 
 // definitions.c
 Definition definition_of(DebugInfo *info, Dwarf_Off offset);

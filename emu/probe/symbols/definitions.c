@@ -14,7 +14,7 @@ Definition definition_of(DebugInfo *info, Dwarf_Off offset) {
     Definition found = {0};
     uint64_t line = 0;
     for (unsigned step = 0; offset && step < CHAIN_MAX; step++) {
-        Dwarf_Die die = die_at(info->file, offset);
+        Die die = die_at(info->dies, offset);
         Unit *unit = debug_info_unit_of(info, offset);
         found.declaration = offset;
         found.name = found.name ? found.name : die_text(die, DW_AT_name);
@@ -25,7 +25,6 @@ Definition definition_of(DebugInfo *info, Dwarf_Off offset) {
             found.source = unit_source(info, unit, die_number(die, DW_AT_decl_file, UINT64_MAX), line);
         offset = die_reference(die, DW_AT_abstract_origin);
         offset = offset ? offset : die_reference(die, DW_AT_specification);
-        die_free(die);
     }
     return found;
 }
@@ -34,11 +33,9 @@ static void list_children(DebugInfo *info, Branch *branch) {
     if (branch->listed)
         return;
     branch->listed = true;
-    Dwarf_Die parent = die_at(info->file, branch->offset);
-    for (Dwarf_Die die = die_child(parent); die; die = die_next(info->file, die))
-        *ARRAY_APPEND(branch->children, branch->count) =
-            (Branch){.offset = die_offset(die), .tag = die_tag(die)};
-    die_free(parent);
+    Die parent = die_at(info->dies, branch->offset);
+    for (Die die = die_child(parent); die.offset; die = die_next(die))
+        *ARRAY_APPEND(branch->children, branch->count) = (Branch){.offset = die.offset, .tag = die.tag};
 }
 
 // Appends a scope's name. A function's linkage name has its own scopes in it, so it replaces those.
@@ -85,12 +82,11 @@ char *definition_name(DebugInfo *info, const Definition *definition) {
 }
 
 static void add_bodies(DebugInfo *info, Unit *unit, Dwarf_Off offset) {
-    Dwarf_Die die = die_at(info->file, offset);
-    AddressRanges ranges = die_ranges(info->file, die, unit->base);
+    Die die = die_at(info->dies, offset);
+    AddressRanges ranges = die_ranges(die, unit->base);
     for (size_t i = 0; i < ranges.count; i++)
         if (ranges.list[i].first >= info->lowest)
             *ARRAY_APPEND(unit->bodies, unit->body_count) = (Body){ranges.list[i], offset};
-    die_free(die);
 }
 
 static bool may_hold_functions(unsigned tag) {

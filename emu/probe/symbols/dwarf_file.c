@@ -27,28 +27,28 @@ typedef Dwarf_Endianness ByteOrder;
 #define SECTION(name) name
 #define LOW_BYTE_FIRST DW_OBJECT_LSB
 #define dwarf_object_finish(debug) dwarf_object_finish(debug, NULL)
-#define dwarf_dealloc_ranges dwarf_ranges_dealloc
 #endif
 
 // The sections that libdwarf is shown. Its section 0 must be empty, as in an ELF file.
-enum { NO_NAME, INFO, STRINGS, LINES, RANGE_LISTS, SECTION_COUNT = 10 };
+enum { LINES = DEBUG_ABBREVIATIONS + 1, RANGE_LISTS, OLD_RANGES, SECTION_COUNT = 10 };
 static const char *const SECTION_NAMES[SECTION_COUNT] = {
     "",
     ".debug_info",
     ".debug_str",
+    ".debug_abbrev",
     ".debug_line",
     ".debug_rnglists",
-    ".debug_abbrev",
+    ".debug_ranges",
     ".debug_addr",
     ".debug_line_str",
-    ".debug_ranges",
     ".debug_str_offsets",
 };
 
 struct DwarfFile {
     Dwarf_Debug debug;
     Access access;
-    Bytes sections[SECTION_COUNT]; // copies, since libdwarf may read a few bytes past a damaged one
+    Bytes sections[SECTION_COUNT];
+    bool owned[SECTION_COUNT];
     AddressRanges ranges;
 };
 
@@ -106,16 +106,29 @@ static void ignore_error(Dwarf_Error error, Dwarf_Ptr context) {
     (void)error, (void)context;
 }
 
+// libdwarf may read on past a damaged section, up to some zeros. A file usually ends with those, and
+// otherwise a copy has them.
+static bool is_followed_by_zeros(const ElfFile *elf, const ElfSection *section) {
+    static const uint8_t zeros[BYTES_PADDING];
+    return (uint64_t)section->offset + section->size + sizeof zeros <= elf->size &&
+           !memcmp(elf->data + elf->size - sizeof zeros, zeros, sizeof zeros);
+}
+
 // Older linkers mark a compressed section by naming it .zdebug_*.
 static void take_section(DwarfFile *file, const ElfFile *elf, const ElfSection *section) {
     const char *name = elf_section_name(elf, section);
     const uint8_t *bytes = elf_section_bytes(elf, section);
     if (!bytes || name[0] != '.')
         return;
-    for (size_t i = INFO; i < SECTION_COUNT; i++)
-        if (!file->sections[i].data && !strcmp(name + 1 + (name[1] == 'z'), SECTION_NAMES[i] + 1))
-            file->sections[i] =
-                elf_expanded_size(elf, section) ? elf_expand(elf, section) : bytes_copy(bytes, section->size);
+    for (size_t i = DEBUG_INFO; i < SECTION_COUNT; i++) {
+        if (file->sections[i].data || strcmp(name + 1 + (name[1] == 'z'), SECTION_NAMES[i] + 1) != 0)
+            continue;
+        bool compressed = elf_expanded_size(elf, section);
+        file->owned[i] = compressed || !is_followed_by_zeros(elf, section);
+        file->sections[i] = compressed       ? elf_expand(elf, section)
+                            : file->owned[i] ? bytes_copy(bytes, section->size)
+                                             : (Bytes){(uint8_t *)bytes, section->size};
+    }
 }
 
 // Debian 12's libdwarf frees memory twice when it meets a damaged header among the range lists, so it is
@@ -149,8 +162,9 @@ DwarfFile *dwarf_file_open(const ElfFile *elf) {
     file->access = (Access){file, &METHODS};
     Dwarf_Debug debug;
     Dwarf_Error error = NULL; // this call does not use the handler
-    if (file->sections[INFO].size && dwarf_object_init_b(&file->access, ignore_error, NULL,
-                                                         DW_GROUPNUMBER_BASE, &debug, &error) == DW_DLV_OK) {
+    if (file->sections[DEBUG_INFO].size &&
+        dwarf_object_init_b(&file->access, ignore_error, NULL, DW_GROUPNUMBER_BASE, &debug, &error) ==
+            DW_DLV_OK) {
         file->debug = debug;
         return file;
     }
@@ -166,19 +180,38 @@ void dwarf_file_close(DwarfFile *file) {
     if (file->debug)
         dwarf_object_finish(file->debug);
     for (size_t i = 0; i < SECTION_COUNT; i++)
-        bytes_free(&file->sections[i]);
+        if (file->owned[i])
+            bytes_free(&file->sections[i]);
     free(file->ranges.list);
     free(file);
 }
 
-Dwarf_Die dwarf_file_next_unit(DwarfFile *file) {
-    Dwarf_Unsigned next;
-    Dwarf_Die unit;
-    while (dwarf_next_cu_header_d(file->debug, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, &next,
-                                  NULL, NULL) == DW_DLV_OK)
-        if (dwarf_siblingof_b(file->debug, NULL, true, &unit, NULL) == DW_DLV_OK)
-            return unit;
-    return NULL;
+Bytes dwarf_file_section(const DwarfFile *file, DebugSection section) {
+    return file->sections[section];
+}
+
+static void release(Dwarf_Die die) {
+    if (die)
+        dwarf_dealloc_die(die);
+}
+
+bool dwarf_file_next_unit(DwarfFile *file, UnitHeader *header) {
+    Dwarf_Unsigned end;
+    Dwarf_Die root;
+    Dwarf_Off offset = 0;
+    if (dwarf_next_cu_header_d(file->debug, true, NULL, &header->version, &header->abbreviations,
+                               &header->address_size, &header->offset_size, NULL, NULL, NULL, &end, NULL,
+                               NULL) != DW_DLV_OK ||
+        end <= header->end || end > file->sections[DEBUG_INFO].size)
+        return false;
+    if (dwarf_siblingof_b(file->debug, NULL, true, &root, NULL) == DW_DLV_OK) {
+        dwarf_dieoffset(root, &offset, NULL);
+        release(root);
+    }
+    header->start = header->end;
+    header->end = end;
+    header->root = offset > header->start && offset < end ? offset : end;
+    return true;
 }
 
 static bool section_mentions(Bytes section, const char *text) {
@@ -190,7 +223,14 @@ static bool section_mentions(Bytes section, const char *text) {
 
 // A short name stands in its DIE, and a longer one among the strings.
 bool dwarf_file_mentions(DwarfFile *file, const char *text) {
-    return section_mentions(file->sections[STRINGS], text) || section_mentions(file->sections[INFO], text);
+    return section_mentions(file->sections[DEBUG_STRINGS], text) ||
+           section_mentions(file->sections[DEBUG_INFO], text);
+}
+
+static Dwarf_Die fetch(DwarfFile *file, Dwarf_Off offset) {
+    Dwarf_Die die;
+    bool inside = offset && offset < file->sections[DEBUG_INFO].size;
+    return inside && dwarf_offdie_b(file->debug, offset, true, &die, NULL) == DW_DLV_OK ? die : NULL;
 }
 
 static Dwarf_Attribute attribute_of(Dwarf_Die die, Dwarf_Half name) {
@@ -198,9 +238,18 @@ static Dwarf_Attribute attribute_of(Dwarf_Die die, Dwarf_Half name) {
     return die && dwarf_attr(die, name, &attribute, NULL) == DW_DLV_OK ? attribute : NULL;
 }
 
+static Dwarf_Off reference_of(Dwarf_Attribute attribute) {
+    Dwarf_Off offset;
+    return dwarf_global_formref(attribute, &offset, NULL) == DW_DLV_OK ? offset : 0;
+}
+
 // A line table has a version of its own, after its length, and before version 5 it counts files from 1.
 static size_t first_source_number(const DwarfFile *file, Dwarf_Die unit) {
-    uint64_t version_at = die_reference(unit, DW_AT_stmt_list) + sizeof(uint32_t);
+    Dwarf_Attribute table = attribute_of(unit, DW_AT_stmt_list);
+    if (!table)
+        return 0;
+    uint64_t version_at = reference_of(table) + sizeof(uint32_t);
+    dwarf_dealloc_attribute(table);
     return version_at >= file->sections[LINES].size || file->sections[LINES].data[version_at] < 5;
 }
 
@@ -215,7 +264,7 @@ static bool list_sources(Dwarf_Die unit, char ***names, Dwarf_Signed *count) {
     return listed;
 }
 
-char **dwarf_file_sources(DwarfFile *file, Dwarf_Die unit, size_t *count) {
+static char **copy_sources(DwarfFile *file, Dwarf_Die unit, size_t *count) {
     char **names;
     Dwarf_Signed listed;
     *count = 0;
@@ -231,131 +280,42 @@ char **dwarf_file_sources(DwarfFile *file, Dwarf_Die unit, size_t *count) {
     return paths;
 }
 
-Dwarf_Die die_at(DwarfFile *file, Dwarf_Off offset) {
-    Dwarf_Die die;
-    bool inside = offset && offset < file->sections[INFO].size;
-    return inside && dwarf_offdie_b(file->debug, offset, true, &die, NULL) == DW_DLV_OK ? die : NULL;
+char **dwarf_file_sources(DwarfFile *file, Dwarf_Off unit, size_t *count) {
+    Dwarf_Die die = fetch(file, unit);
+    char **paths = copy_sources(file, die, count);
+    release(die);
+    return paths;
 }
 
-Dwarf_Die die_child(Dwarf_Die die) {
-    Dwarf_Die child;
-    return die && dwarf_child(die, &child, NULL) == DW_DLV_OK ? child : NULL;
-}
-
-// A damaged DIE can name itself, or an earlier one, as the next.
-Dwarf_Die die_next(DwarfFile *file, Dwarf_Die die) {
-    Dwarf_Die next;
-    if (dwarf_siblingof_b(file->debug, die, true, &next, NULL) != DW_DLV_OK)
-        next = NULL;
-    bool onward = die_offset(next) > die_offset(die);
-    die_free(die);
-    if (onward)
-        return next;
-    die_free(next);
-    return NULL;
-}
-
-void die_free(Dwarf_Die die) {
-    if (die)
-        dwarf_dealloc_die(die);
-}
-
-Dwarf_Off die_offset(Dwarf_Die die) {
-    Dwarf_Off offset;
-    return die && dwarf_dieoffset(die, &offset, NULL) == DW_DLV_OK ? offset : 0;
-}
-
-Dwarf_Half die_tag(Dwarf_Die die) {
-    Dwarf_Half tag;
-    return die && dwarf_tag(die, &tag, NULL) == DW_DLV_OK ? tag : 0;
-}
-
-const char *die_text(Dwarf_Die die, Dwarf_Half name) {
-    char *text;
-    return die && dwarf_die_text(die, name, &text, NULL) == DW_DLV_OK ? text : NULL;
-}
-
-static Dwarf_Half form_of(Dwarf_Attribute attribute) {
-    Dwarf_Half form;
-    return dwarf_whatform(attribute, &form, NULL) == DW_DLV_OK ? form : 0;
-}
-
-static uint64_t number_of(Dwarf_Attribute attribute, uint64_t otherwise) {
-    Dwarf_Unsigned number;
-    Dwarf_Signed constant;
-    if (form_of(attribute) == DW_FORM_implicit_const)
-        return dwarf_formsdata(attribute, &constant, NULL) == DW_DLV_OK ? (uint64_t)constant : otherwise;
-    return dwarf_formudata(attribute, &number, NULL) == DW_DLV_OK ? number : otherwise;
-}
-
-static Dwarf_Off reference_of(Dwarf_Attribute attribute) {
-    Dwarf_Off offset;
-    return dwarf_global_formref(attribute, &offset, NULL) == DW_DLV_OK ? offset : 0;
-}
-
-uint64_t die_number(Dwarf_Die die, Dwarf_Half name, uint64_t otherwise) {
-    Dwarf_Attribute attribute = attribute_of(die, name);
-    if (!attribute)
-        return otherwise;
-    uint64_t number = number_of(attribute, otherwise);
-    dwarf_dealloc_attribute(attribute);
-    return number;
-}
-
-Dwarf_Off die_reference(Dwarf_Die die, Dwarf_Half name) {
-    Dwarf_Attribute attribute = attribute_of(die, name);
-    if (!attribute)
-        return 0;
-    Dwarf_Off offset = reference_of(attribute);
-    dwarf_dealloc_attribute(attribute);
-    return offset;
-}
-
-uint32_t die_address(Dwarf_Die die, Dwarf_Half name, uint32_t base) {
-    Dwarf_Attribute attribute = attribute_of(die, name);
-    if (!attribute)
-        return 0;
-    Dwarf_Half form = form_of(attribute);
-    Dwarf_Addr address;
-    if (form != DW_FORM_addr && !dwarf_addr_form_is_indexed(form))
-        address = base + number_of(attribute, 0);
-    else if (dwarf_formaddr(attribute, &address, NULL) != DW_DLV_OK)
-        address = 0;
-    dwarf_dealloc_attribute(attribute);
-    return address;
-}
-
-static uint32_t address_in(Dwarf_Die die, uint8_t *location, size_t size) {
-    uint32_t address = 0;
-    Dwarf_Unsigned length, index;
-    Dwarf_Addr indexed;
-    if (size == 1 + sizeof address && *location == DW_OP_addr)
-        memcpy(&address, location + 1, sizeof address);
-    else if (size > 1 && *location == DW_OP_addrx &&
-             dwarf_decode_leb128((char *)location + 1, &length, &index, (char *)location + size) ==
-                 DW_DLV_OK &&
-             1 + length == size && dwarf_debug_addr_index_to_addr(die, index, &indexed, NULL) == DW_DLV_OK)
-        address = indexed;
-    return address;
-}
-
-// Before DWARF 4, a location is a plain block.
-uint32_t die_static_address(DwarfFile *file, Dwarf_Die die) {
-    Dwarf_Attribute attribute = attribute_of(die, DW_AT_location);
-    if (!attribute)
-        return 0;
-    uint32_t address = 0;
-    Dwarf_Block whole, *block;
-    if (form_of(attribute) == DW_FORM_exprloc &&
-        dwarf_formexprloc(attribute, &whole.bl_len, &whole.bl_data, NULL) == DW_DLV_OK) {
-        address = address_in(die, whole.bl_data, whole.bl_len);
-    } else if (form_of(attribute) == DW_FORM_block1 &&
-               dwarf_formblock(attribute, &block, NULL) == DW_DLV_OK) {
-        address = address_in(die, block->bl_data, block->bl_len);
-        dwarf_dealloc(file->debug, block, DW_DLA_BLOCK);
+void dwarf_file_read_lines(DwarfFile *file, Dwarf_Off unit, void (*take)(void *context, Dwarf_Line line),
+                           void *context) {
+    Dwarf_Die die = fetch(file, unit);
+    Dwarf_Line_Context table;
+    if (die && dwarf_srclines_b(die, &(Dwarf_Unsigned){0}, &(Dwarf_Small){0}, &table, NULL) == DW_DLV_OK) {
+        Dwarf_Line *lines;
+        Dwarf_Signed count = 0;
+        dwarf_srclines_from_linecontext(table, &lines, &count, NULL);
+        for (Dwarf_Signed i = 0; i < count; i++)
+            take(context, lines[i]);
+        dwarf_srclines_dealloc_b(table);
     }
-    dwarf_dealloc_attribute(attribute);
-    return address;
+    release(die);
+}
+
+const char *dwarf_file_text(DwarfFile *file, Dwarf_Off offset, Dwarf_Half name) {
+    Dwarf_Die die = fetch(file, offset);
+    char *text;
+    bool found = die && dwarf_die_text(die, name, &text, NULL) == DW_DLV_OK;
+    release(die);
+    return found ? text : NULL;
+}
+
+uint32_t dwarf_file_address(DwarfFile *file, Dwarf_Off offset, uint64_t index) {
+    Dwarf_Die die = fetch(file, offset);
+    Dwarf_Addr address;
+    bool found = die && dwarf_debug_addr_index_to_addr(die, index, &address, NULL) == DW_DLV_OK;
+    release(die);
+    return found ? address : 0;
 }
 
 static void add_range(DwarfFile *file, uint64_t first, uint64_t end) {
@@ -363,24 +323,31 @@ static void add_range(DwarfFile *file, uint64_t first, uint64_t end) {
         *ARRAY_APPEND(file->ranges.list, file->ranges.count) = (AddressRange){first, end};
 }
 
-static void read_old_ranges(DwarfFile *file, Dwarf_Die die, Dwarf_Attribute attribute, uint64_t base) {
-    Dwarf_Ranges *ranges;
-    Dwarf_Signed count;
-    if (dwarf_get_ranges_b(file->debug, reference_of(attribute), die, &(Dwarf_Off){0}, &ranges, &count,
-                           &(Dwarf_Unsigned){0}, NULL) != DW_DLV_OK)
-        return;
-    for (const Dwarf_Ranges *range = ranges; range < ranges + count; range++)
-        if (range->dwr_type == DW_RANGES_ADDRESS_SELECTION)
-            base = range->dwr_addr2;
-        else if (range->dwr_type == DW_RANGES_ENTRY)
-            add_range(file, base + range->dwr_addr1, base + range->dwr_addr2);
-    dwarf_dealloc_ranges(file->debug, ranges, count);
+// Before DWARF 5, ranges are pairs of words. A pair of zeros ends them, and one that starts with all ones
+// gives a new base.
+AddressRanges dwarf_file_old_ranges(DwarfFile *file, uint64_t at, uint64_t base) {
+    Bytes section = file->sections[OLD_RANGES];
+    file->ranges.count = 0;
+    for (AddressRange pair; at < section.size && section.size - at >= sizeof pair; at += sizeof pair) {
+        memcpy(&pair, section.data + at, sizeof pair);
+        if (!pair.first && !pair.end)
+            break;
+        if (pair.first == UINT32_MAX)
+            base = pair.end;
+        else
+            add_range(file, base + pair.first, base + pair.end);
+    }
+    return file->ranges;
 }
 
 static void read_range_list(DwarfFile *file, Dwarf_Attribute attribute, uint64_t base) {
-    Dwarf_Half form = form_of(attribute);
-    Dwarf_Unsigned place = form == DW_FORM_rnglistx ? number_of(attribute, 0) : reference_of(attribute),
-                   count;
+    Dwarf_Half form = 0;
+    Dwarf_Unsigned place = 0, count;
+    dwarf_whatform(attribute, &form, NULL);
+    if (form == DW_FORM_rnglistx)
+        dwarf_formudata(attribute, &place, NULL);
+    else
+        place = reference_of(attribute);
     Dwarf_Rnglists_Head list;
     if (dwarf_rnglists_get_rle_head(attribute, form, place, &list, &count, &(Dwarf_Unsigned){0}, NULL) !=
         DW_DLV_OK)
@@ -402,20 +369,14 @@ static void read_range_list(DwarfFile *file, Dwarf_Attribute attribute, uint64_t
     dwarf_dealloc_rnglists_head(list);
 }
 
-AddressRanges die_ranges(DwarfFile *file, Dwarf_Die die, uint32_t base) {
+AddressRanges dwarf_file_ranges(DwarfFile *file, Dwarf_Off offset, uint32_t base) {
     file->ranges.count = 0;
+    Dwarf_Die die = fetch(file, offset);
     Dwarf_Attribute attribute = attribute_of(die, DW_AT_ranges);
-    if (!attribute) {
-        uint32_t first = die_address(die, DW_AT_low_pc, 0);
-        add_range(file, first, die_address(die, DW_AT_high_pc, first));
-        return file->ranges;
-    }
-    Dwarf_Half version = 0;
-    dwarf_get_version_of_die(die, &version, &(Dwarf_Half){0});
-    if (version >= 5)
+    if (attribute) {
         read_range_list(file, attribute, base);
-    else
-        read_old_ranges(file, die, attribute, base);
-    dwarf_dealloc_attribute(attribute);
+        dwarf_dealloc_attribute(attribute);
+    }
+    release(die);
     return file->ranges;
 }

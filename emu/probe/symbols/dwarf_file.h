@@ -1,5 +1,5 @@
-// libdwarf, reading an ELF file's debug sections from memory. A DIE is DWARF's name for one entry of the tree
-// that describes a program. Whatever is missing or damaged comes back as null or zero.
+// libdwarf, reading an ELF file's debug sections from memory. Whatever is missing or damaged comes back as
+// null or zero.
 //
 // libdwarf renamed its types and some calls in 2021, and Debian 12 has the older ones. Only dwarf_file.c
 // knows the difference.
@@ -21,32 +21,36 @@ typedef struct AddressRanges {
     size_t count;
 } AddressRanges;
 
+typedef enum DebugSection { DEBUG_INFO = 1, DEBUG_STRINGS, DEBUG_ABBREVIATIONS } DebugSection;
+
+// A compilation unit. The first three are offsets into DEBUG_INFO.
+typedef struct UnitHeader {
+    uint32_t start, root, end;
+    Dwarf_Off abbreviations;
+    Dwarf_Half version, address_size, offset_size;
+} UnitHeader;
+
 // Null if the file has no debug information. `elf` is borrowed.
 DwarfFile *dwarf_file_open(const ElfFile *elf);
 void dwarf_file_close(DwarfFile *file);
-// The DIE of each compilation unit in turn, and then null.
-Dwarf_Die dwarf_file_next_unit(DwarfFile *file);
+Bytes dwarf_file_section(const DwarfFile *file, DebugSection section);
+// Replaces a header, which is all zero at first, with that of the next unit. False after the last.
+bool dwarf_file_next_unit(DwarfFile *file, UnitHeader *header);
+// The ranges at an offset into .debug_ranges, which are valid until the next are read.
+AddressRanges dwarf_file_old_ranges(DwarfFile *file, uint64_t at, uint64_t base);
 // Whether the names in the debug information have this text anywhere in them.
 bool dwarf_file_mentions(DwarfFile *file, const char *text);
+
+// The rest take a DIE (see die.h) by its offset.
+
 // The source files that a unit refers to, by their numbers. Entry 0 is null before DWARF 5. The caller frees
 // the array and each path.
-char **dwarf_file_sources(DwarfFile *file, Dwarf_Die unit, size_t *count);
-
-// The caller frees each DIE that it is given, or passes it to die_next().
-Dwarf_Die die_at(DwarfFile *file, Dwarf_Off offset);
-Dwarf_Die die_child(Dwarf_Die die);
-Dwarf_Die die_next(DwarfFile *file, Dwarf_Die die);
-void die_free(Dwarf_Die die);
-
-Dwarf_Off die_offset(Dwarf_Die die);
-Dwarf_Half die_tag(Dwarf_Die die);
-const char *die_text(Dwarf_Die die, Dwarf_Half name);
-uint64_t die_number(Dwarf_Die die, Dwarf_Half name, uint64_t otherwise);
-// The offset of the DIE that an attribute refers to.
-Dwarf_Off die_reference(Dwarf_Die die, Dwarf_Half name);
-// An attribute that is an address, or a distance from `base`.
-uint32_t die_address(Dwarf_Die die, Dwarf_Half name, uint32_t base);
-// Where a variable is, if it always has one address; otherwise 0.
-uint32_t die_static_address(DwarfFile *file, Dwarf_Die die);
-// The addresses of its code; `base` is its unit's DW_AT_low_pc. They are valid until the next call.
-AddressRanges die_ranges(DwarfFile *file, Dwarf_Die die, uint32_t base);
+char **dwarf_file_sources(DwarfFile *file, Dwarf_Off unit, size_t *count);
+// Calls `take` with each row of a unit's line table.
+void dwarf_file_read_lines(DwarfFile *file, Dwarf_Off unit, void (*take)(void *context, Dwarf_Line line),
+                           void *context);
+const char *dwarf_file_text(DwarfFile *file, Dwarf_Off offset, Dwarf_Half name);
+// An entry of the table of addresses that the DIE's unit has.
+uint32_t dwarf_file_address(DwarfFile *file, Dwarf_Off offset, uint64_t index);
+// Its DW_AT_ranges in DWARF 5, which are valid until the next call.
+AddressRanges dwarf_file_ranges(DwarfFile *file, Dwarf_Off offset, uint32_t base);

@@ -20,21 +20,16 @@ typedef struct Reader {
     Inlines *inlines;
 } Reader;
 
-static hashval_t hash_origin(const void *origin) {
-    return ((const Origin *)origin)->die;
+static int compare_origins(const void *left, const void *right) {
+    return COMPARE(((const Origin *)left)->die, ((const Origin *)right)->die);
 }
 
-static int same_origin(const void *left, const void *right) {
-    return ((const Origin *)left)->die == ((const Origin *)right)->die;
-}
-
-static hashval_t hash_function(const void *function) {
-    return htab_hash_string(((const InlinedFunction *)function)->name);
-}
-
-static int same_function(const void *left, const void *right) {
+static int compare_functions(const void *left, const void *right) {
     const InlinedFunction *a = left, *b = right;
-    return a->source.file == b->source.file && a->source.line == b->source.line && !strcmp(a->name, b->name);
+    if (a->source.line != b->source.line)
+        return COMPARE(a->source.line, b->source.line);
+    return a->source.file != b->source.file ? COMPARE((uintptr_t)a->source.file, (uintptr_t)b->source.file)
+                                            : strcmp(a->name, b->name);
 }
 
 static void free_function(void *function) {
@@ -48,26 +43,28 @@ static const InlinedFunction *define_function(DebugInfo *info, Dwarf_Off die) {
     function->name = definition_name(info, &definition);
     function->raw_name = definition.linkage_name ? definition.linkage_name : function->name;
     function->source = definition.source;
-    function->number = htab_elements(info->inlined_by_name);
-    void **slot = htab_find_slot(info->inlined_by_name, function, INSERT);
-    if (*slot)
-        free_function(function);
+    function->number = info->inlined_count;
+    const InlinedFunction *known = set_add(&info->inlined_by_name, function, compare_functions);
+    if (known == function)
+        info->inlined_count++;
     else
-        *slot = function;
-    return *slot;
+        free_function(function);
+    return known;
 }
 
 static const InlinedFunction *function_of(DebugInfo *info, Dwarf_Off die) {
-    if (!info->origins) {
-        info->origins = htab_create(0, hash_origin, same_origin, free);
-        info->inlined_by_name = htab_create(0, hash_function, same_function, free_function);
+    Origin *origin = set_find(&info->origins, &(Origin){.die = die}, compare_origins);
+    if (!origin) {
+        origin = memory_allocate(1, sizeof *origin);
+        *origin = (Origin){die, define_function(info, die)};
+        set_add(&info->origins, origin, compare_origins);
     }
-    Origin **slot = (Origin **)htab_find_slot(info->origins, &(Origin){.die = die}, INSERT);
-    if (!*slot) {
-        *slot = memory_allocate(1, sizeof **slot);
-        **slot = (Origin){die, define_function(info, die)};
-    }
-    return (*slot)->function;
+    return origin->function;
+}
+
+void inlines_forget_functions(DebugInfo *info) {
+    set_free(&info->origins, compare_origins, free);
+    set_free(&info->inlined_by_name, compare_functions, free_function);
 }
 
 // Gives a call the instructions in its ranges, and says how many bytes those are. Its callees take theirs
@@ -88,9 +85,9 @@ static bool is_rejoined_part(const Reader *reader, const InlinedCall *call) {
 }
 
 // Returns the call that this one's callees are to stand under.
-static uint16_t read_call(const Reader *reader, Dwarf_Die die, uint16_t parent) {
+static uint16_t read_call(const Reader *reader, Die die, uint16_t parent) {
     Inlines *inlines = reader->inlines;
-    AddressRanges ranges = die_ranges(reader->info->file, die, reader->unit->base);
+    AddressRanges ranges = die_ranges(die, reader->unit->base);
     if (!ranges.count || inlines->count == INLINED_CALLS_MAX)
         return parent;
     InlinedCall call = {.function = function_of(reader->info, die_reference(die, DW_AT_abstract_origin)),
@@ -106,9 +103,9 @@ static uint16_t read_call(const Reader *reader, Dwarf_Die die, uint16_t parent) 
     return inlines->count - 1;
 }
 
-static void read_calls(const Reader *reader, Dwarf_Die scope, uint16_t parent, unsigned depth) {
-    for (Dwarf_Die die = die_child(scope); die; die = die_next(reader->info->file, die)) {
-        Dwarf_Half tag = die_tag(die);
+static void read_calls(const Reader *reader, Die scope, uint16_t parent, unsigned depth) {
+    for (Die die = die_child(scope); die.offset; die = die_next(die)) {
+        unsigned tag = die.tag;
         if (depth < DIE_DEPTH_MAX && (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block))
             read_calls(reader, die, tag == DW_TAG_lexical_block ? parent : read_call(reader, die, parent),
                        depth + 1);
@@ -127,9 +124,8 @@ static Inlines *read_inlines(Symbols *symbols, const Symbol *function) {
     inlines->size = function->size & ~1U;
     inlines->owners = memory_allocate(inlines->size / 2 + 1, sizeof *inlines->owners);
     (void)ARRAY_APPEND(inlines->calls, inlines->count);
-    Dwarf_Die die = die_at(reader.info->file, body);
+    Die die = die_at(reader.info->dies, body);
     read_calls(&reader, die, 0, 0);
-    die_free(die);
     return inlines;
 }
 
