@@ -36,6 +36,7 @@ void profiler_free_inlined(Profiler *profiler) {
     for (TreeNode *node = profiler->tree.nodes; node < profiler->tree.nodes + profiler->tree.count; node++)
         if (node->inlined) {
             free(node->inlined->nodes);
+            free(node->inlined->used);
             free(node->inlined);
         }
     for (size_t i = 0; i < profiler->tally_count; i++)
@@ -93,17 +94,52 @@ static void share_tally(Profiler *profiler, InlinedCosts *costs, uint32_t index)
     tally->runs = tally->spun = 0;
 }
 
+static void list_used_tallies(InlinedCosts *costs) {
+    uint16_t *old = costs->used;
+    uint32_t old_count = costs->used_count;
+    costs->used = NULL;
+    costs->used_count = 0;
+    for (uint32_t index = 0, passed = 0; index < costs->stretches->tally_count; index++) {
+        bool was_used = passed < old_count && old[passed] == index;
+        passed += was_used;
+        if (was_used || costs->tallies[index].reading)
+            *ARRAY_APPEND(costs->used, costs->used_count) = index;
+    }
+    free(old);
+}
+
+// Most of a large function's inlined calls never run. The tallies of the rest account for all its time until
+// another does, so only then are they all looked through.
+static void share_costs(Profiler *profiler, InlinedCosts *costs) {
+    uint64_t accounted = 0;
+    for (uint32_t i = 0; i < costs->used_count; i++)
+        accounted += costs->tallies[costs->used[i]].reading;
+    if (accounted != costs->unshared)
+        list_used_tallies(costs);
+    costs->unshared = 0;
+    for (uint32_t i = 0; i < costs->used_count; i++) {
+        const StopwatchTally *tally = &costs->tallies[costs->used[i]];
+        if (tally->reading)
+            share_tally(profiler, costs, costs->used[i]);
+        costs->unshared += tally->reading;
+    }
+}
+
 void profiler_share_inlined(void *context) {
     Profiler *profiler = context;
     const Tree *tree = &profiler->tree;
-    if (profiler->stopwatch->size)
-        stopwatch_advance(profiler->stopwatch, gba_stopwatch_reading(profiler->stack->gba));
+    Stopwatch *stopwatch = profiler->stopwatch;
+    if (stopwatch->size) {
+        stopwatch_advance(stopwatch, gba_stopwatch_reading(profiler->stack->gba));
+        profiler->timed->unshared += stopwatch->reading;
+    }
     for (uint32_t i = 0, count = tree->active_count; i < count; i++) {
         InlinedCosts *costs = tree->nodes[tree->active[i]].inlined;
-        for (uint32_t index = 1, end = costs ? costs->stretches->tally_count : 0; index < end; index++)
-            if (costs->tallies[index].reading)
-                share_tally(profiler, costs, index);
+        if (costs && costs->unshared)
+            share_costs(profiler, costs);
     }
+    if (stopwatch->size)
+        profiler->timed->unshared -= stopwatch->reading;
 }
 
 uint32_t profiler_running_call(const Profiler *profiler) {

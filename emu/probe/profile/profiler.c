@@ -240,13 +240,17 @@ static void on_jump(void *context, const GbaJump *jump) {
 OUT_OF_LINE static void aim_stopwatch(Profiler *profiler, uint32_t address) {
     Stopwatch *stopwatch = profiler->stopwatch;
     uint64_t reading = gba_stopwatch_reading(profiler->stack->gba);
-    if (stopwatch->size)
+    if (stopwatch->size) {
         stopwatch_advance(stopwatch, reading);
+        profiler->timed->unshared += reading;
+    }
     InlinedCosts *costs = profiler->running->inlined;
     if (!costs) {
         stopwatch->size = 0;
         return;
     }
+    profiler->timed = costs;
+    costs->unshared -= reading;
     *stopwatch =
         (Stopwatch){costs->start, costs->size, costs->marks, costs->tallies, costs->tallies, reading};
     if (stopwatch_covers(stopwatch, address))

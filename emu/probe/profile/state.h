@@ -34,6 +34,9 @@ typedef struct InlinedCosts {
     const uint16_t *marks;
     const Stretches *stretches;
     uint32_t *nodes; // of each inlined call; TREE_ROOT until it has one
+    uint16_t *used;  // the tallies that have ever had a reading, in order
+    uint32_t used_count;
+    uint64_t unshared; // the sum of the tallies' readings; less the stopwatch's, while it is aimed here
     StopwatchTally tallies[];
 } InlinedCosts;
 
@@ -51,7 +54,8 @@ struct Profiler {
     TreeNode *running;
     CallStack *stack;
     Stopwatch *stopwatch;
-    bool unsettled; // DMA or a halt has come since the last jump
+    InlinedCosts *timed; // what it is aimed at, while it is on
+    bool unsettled;      // DMA or a halt has come since the last jump
     Tree tree;
     uint32_t irq_node; // TREE_ROOT until there is one
 
