@@ -24,8 +24,9 @@ typedef struct FunctionProfile {
     const char *name;
     const char *raw_name; // its symbol's, or the same as `name`
     uint32_t address;
-    uint32_t size;     // 0 if unknown
-    SourceLine source; // where it is defined
+    uint32_t size;          // 0 if unknown
+    const Functions *known; // these two are for function_source()
+    FunctionId id;
     uint64_t calls;
     uint64_t self;  // executed + waited + stalled + dma
     uint64_t total; // with its callees, without the interrupts that cut in
@@ -195,6 +196,8 @@ bool profile_knows_function(Symbols *symbols, const char *name);
 
 // The line at which the caller makes the call. Reading lines takes time, so it is found only when asked for.
 SourceLine call_edge_source(Symbols *symbols, const CallEdge *edge);
+// Where it is defined. That can take reading a line table, so it is left until a report asks.
+SourceLine function_source(const FunctionProfile *profiled);
 
 // One frame's own call tree. It is empty for a skipped frame, and in a run so long that the history filled
 // up, for later frames other than the worst for the mixer, `busy` and each tracked function, and the kept

@@ -47,8 +47,9 @@ static void write_own_costs(Writer *writer, uint32_t index) {
         write_cost(writer, cost->address, cost->source, cycles);
         left -= cycles;
     }
-    move_to_file(writer, function->source);
-    write_cost(writer, function->address, function->source, left);
+    SourceLine source = function_source(function);
+    move_to_file(writer, source);
+    write_cost(writer, function->address, source, left);
 }
 
 // A call made in a skipped frame counts as one, since readers take the cost of no calls for the caller's own.
@@ -58,13 +59,13 @@ static void write_calls(Writer *writer, uint32_t index) {
          writer->edge++) {
         const CallEdge *edge = &profile->edges[writer->edge];
         const FunctionProfile *callee = &profile->functions[edge->callee];
-        SourceLine site = call_edge_source(writer->symbols, edge);
+        SourceLine site = call_edge_source(writer->symbols, edge), target = function_source(callee);
         move_to_file(writer, site);
-        if (callee->source.file != writer->file)
-            write_name(writer->out, "cfl", callee->source.file);
+        if (target.file != writer->file)
+            write_name(writer->out, "cfl", target.file);
         write_name(writer->out, "cfn", callee->name);
         fprintf(writer->out, "calls=%" PRIu64 " 0x%x %u\n", edge->calls ? edge->calls : 1, callee->address,
-                callee->source.line);
+                target.line);
         write_cost(writer, edge->call_site, site, edge->total);
     }
 }
@@ -74,9 +75,9 @@ static void write_profile(FILE *out, const Profile *profile, Symbols *symbols) {
     for (uint32_t index = 0; index < profile->function_count; index++) {
         const FunctionProfile *function = &profile->functions[index];
         fputc('\n', out);
-        write_name(out, "fl", function->source.file);
+        writer.file = function_source(function).file;
+        write_name(out, "fl", writer.file);
         write_name(out, "fn", function->name);
-        writer.file = function->source.file;
         write_own_costs(&writer, index);
         write_calls(&writer, index);
     }

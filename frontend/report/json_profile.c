@@ -53,7 +53,7 @@ json_t *json_of_function(const FunctionProfile *function) {
                      WHOLE(function->stalled), "dma", WHOLE(function->dma), "spun", WHOLE(function->spun),
                      "max", WHOLE(function->max), "worst_frame", WHOLE(function->worst_frame), "frames",
                      WHOLE(function->frames), "symbol", json_of_text(function->raw_name), "size",
-                     WHOLE(function->size), "source", json_of_source(function->source), "mixer",
+                     WHOLE(function->size), "source", json_of_source(function_source(function)), "mixer",
                      function->mixer, "approximate", function->approximate, "inlined", function->inlined,
                      "own", WHOLE(function->own));
 }

@@ -39,8 +39,8 @@ LOOP_TEST(each_inlined_function_has_its_calls_and_its_place, 0, 3) {
     ck_assert_uint_eq(scale->calls, (64 + 32) * FRAMES);
     ck_assert_uint_eq(sum->total, sum->self + scale->total + function_named(profile, "stir")->total);
     ck_assert_uint_eq(sum->own, sum->self + scale->self);
-    ck_assert_uint_eq(scale->source.line, line_with("inlined.c", "// scale is defined"));
-    ck_assert_uint_eq(draw->source.line, line_with("inlined.c", "// draw is defined"));
+    ck_assert_uint_eq(function_source(scale).line, line_with("inlined.c", "// scale is defined"));
+    ck_assert_uint_eq(function_source(draw).line, line_with("inlined.c", "// draw is defined"));
     ck_assert(wait->spun > wait->self * 9 / 10 && !function_named(profile, "main")->spun);
     for (size_t i = 0; i < profile->tree.count; i++)
         ck_assert_uint_le(profile->tree.nodes[i].depth, 4);

@@ -36,6 +36,15 @@ SourceLine call_edge_source(Symbols *symbols, const CallEdge *edge) {
     return symbols_line_in(symbols, edge->holder, edge->offset);
 }
 
+SourceLine function_source(const FunctionProfile *profiled) {
+    const Function *function = &profiled->known->list[profiled->id];
+    if (function->inlined)
+        return function->inlined->source;
+    if (function->symbol && function->symbol->kind == SYMBOL_FUNCTION && !function->offset)
+        return symbols_definition(profiled->known->symbols, function->symbol);
+    return functions_locate(profiled->known, profiled->id, function->address).source;
+}
+
 CallTree profile_frame_tree(const Profile *profile, uint32_t frame) {
     if (frame < profile->skip || frame >= profile->frames)
         return (CallTree){0};

@@ -25,15 +25,6 @@ static void split_cycles(FunctionProfile *function) {
     function->waited = cpu - function->stalled;
 }
 
-static SourceLine defined_at(const Functions *functions, FunctionId id) {
-    const Function *function = &functions->list[id];
-    if (function->inlined)
-        return function->inlined->source;
-    if (function->symbol && function->symbol->kind == SYMBOL_FUNCTION && !function->offset)
-        return symbols_definition(functions->symbols, function->symbol);
-    return functions_locate(functions, id, function->address).source;
-}
-
 static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
     const Functions *functions = profiler->stack->functions;
     const Function *function = &functions->list[id];
@@ -46,7 +37,8 @@ static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
     described.inlined = function->inlined;
     described.address = function->address;
     described.size = function->size;
-    described.source = defined_at(functions, id);
+    described.known = functions;
+    described.id = id;
     described.mixer = group_has_function(&profiler->mixer, id);
     described.approximate = function->bios_call >= 0 && symbols_has_builtin_bios(functions->symbols) &&
                             !bios_call(function->bios_call)->exact_timing;
