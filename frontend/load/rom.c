@@ -131,14 +131,18 @@ static bool load_symbols(const char *path, Rom *rom, Error *error) {
 static void load_symbols_beside(const char *path, Rom *rom) {
     static const char *const extensions[] = {".elf", ".ELF", ""};
     char *unpacked = text_ends_with(path, ".gz") ? path_with_extension(path, "") : text_copy(path);
+    char *first =
+        path_with_extension(unpacked, extensions[0]); // where case is ignored, the second is the same
     for (size_t i = 0; i < COUNT_OF(extensions) && !rom->elf.size; i++) {
         char *candidate = path_with_extension(unpacked, extensions[i]);
         Error cause;
-        bool present = file_is_regular(candidate) && !file_same(candidate, path);
+        bool present =
+            file_is_regular(candidate) && !file_same(candidate, path) && !(i && file_same(candidate, first));
         if (present && !load_symbols(candidate, rom, &cause) && *extensions[i])
             warn_of_unused_symbols(rom, &cause);
         free(candidate);
     }
+    free(first);
     free(unpacked);
 }
 
