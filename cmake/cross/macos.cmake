@@ -6,5 +6,5 @@ get_filename_component(tools ${CMAKE_CURRENT_LIST_DIR}/../../build/macos/tools A
 set(CMAKE_C_COMPILER ${tools}/cc)
 set(CMAKE_AR ${tools}/ar CACHE FILEPATH "")
 set(CMAKE_RANLIB ${tools}/ranlib CACHE FILEPATH "")
-set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "") # CMake insists on one, but nothing here is renamed
+set(CMAKE_INSTALL_NAME_TOOL true CACHE FILEPATH "") # CMake insists on one, but nothing here is renamed
 set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_CURRENT_LIST_DIR}/../../build/macos/prefix/lib/pkgconfig)

@@ -14,6 +14,9 @@ set(BUILD_SHARED_LIBS OFF)
 set(BUILD_TESTING OFF)
 add_compile_options(-w -ffunction-sections -fdata-sections)
 add_compile_definitions(NDEBUG)
+if(APPLE) # zlib and libpng take TARGET_OS_MAC for the Mac OS of the 1990s
+  add_compile_options(-fno-define-target-os-macros)
+endif()
 
 # describe(TARGET PACKAGE VERSION [FLAGS flag...] [LINKS flag...] [HEADERS path...] [INTO folder])
 # Installs a library with its headers and a pkg-config file.

@@ -3,7 +3,7 @@
 compile(z zlib FILES *.c EXCEPT gz INCLUDES .)
 describe(z zlib 1.2 HEADERS ${SOURCES}/zlib/zlib.h ${SOURCES}/zlib/zconf.h)
 
-compile(zstd libzstd FILES lib/common/*.c lib/compress/*.c lib/decompress/*.c DEFINES ZSTD_DISABLE_ASM)
+compile(zstd libzstd FILES lib/common/*.c lib/decompress/*.c DEFINES ZSTD_DISABLE_ASM)
 describe(zstd libzstd 1.5 HEADERS ${SOURCES}/libzstd/lib/zstd*.h)
 
 configure_file(${SOURCES}/libpng1.6/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
