@@ -3,8 +3,8 @@
 # These need a program or library that the port lacks, or spend their time in other programs.
 set(LEFT_OUT "browser_.*|package_install|window_absent")
 if(WIN32) # scripts/test-port runs their Linux build instead, and gives it gbascope.exe
-  string(APPEND LEFT_OUT "|debug_protocol|edit_requests|engine_(baked|song)|html_data|load_limits"
-         "|window_(files|format|play|saves|speaker|watch)")
+  string(APPEND LEFT_OUT "|debug_protocol|edit_requests|engine_(baked|reload|song)|html_data"
+         "|load_limits|window_(files|format|play|saves|speaker|watch)")
 endif()
 
 add_custom_target(port_tests)
@@ -17,6 +17,7 @@ foreach(test ${tests})
   elseif(TARGET ${test}_test)
     add_dependencies(port_tests ${test}_test)
     set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77)
+    target_compile_options(${test}_test PRIVATE -O1) # these two are for the time that it takes to build them
     target_link_options(${test}_test PRIVATE -s)
   endif()
 endforeach()

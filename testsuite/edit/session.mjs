@@ -40,7 +40,7 @@ export class Session {
             if (this.page) await this.reader.open(this.address);
             await body();
         } finally {
-            this.program.kill();
+            this.program.kill("SIGINT");
         }
         const [status, signal] = await ended;
         assert.ok(status === 0 || signal === "SIGKILL", errors);

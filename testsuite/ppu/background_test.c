@@ -179,4 +179,4 @@ LOOP_TEST(a_scaled_row_takes_the_pixel_that_each_step_reaches, 0, 16) {
     }
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

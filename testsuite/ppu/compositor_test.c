@@ -136,4 +136,4 @@ TEST(green_swap_trades_within_pairs) {
     EXPECT_PIXEL(1, 0, RGB(4, 2, 6));
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

@@ -103,4 +103,4 @@ TEST(vblank_is_free_until_the_first_fetch) {
     ck_assert_uint_eq(ppu_free_until(ppu, now, OAM), FRAME - PPU_LINE_CYCLES + PPU_PASS_CYCLE);
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

@@ -152,19 +152,15 @@ static void run_frame(void) {
 
 static void start_twins(unsigned seed) {
     random_state = seed;
+    static Ppu storage[TWINS];
     now = VBLANK;
     for (unsigned twin = 0; twin < TWINS; twin++) {
-        twins[twin] = allocate_ppu();
+        twins[twin] = memset(&storage[twin], 0, sizeof *storage);
         ppu_init(twins[twin], now);
     }
     twins[LAZY_PORTABLE]->painter = twins[STEPPED]->painter = &ppu_portable_painter;
     ppu_set_drawing(twins[BLIND], now, false);
     set_scene();
-}
-
-static void stop_twins(void) {
-    for (unsigned twin = 0; twin < TWINS; twin++)
-        free(twins[twin]);
 }
 
 LOOP_TEST(laziness_changes_nothing, 0, test_seeds(SEEDS)) {
@@ -174,7 +170,6 @@ LOOP_TEST(laziness_changes_nothing, 0, test_seeds(SEEDS)) {
         compare_states();
         compare_pictures(frame);
     }
-    stop_twins();
 }
 
 // Long enough for the lazy twins to stop looking at a still picture.
@@ -192,7 +187,6 @@ LOOP_TEST(a_still_picture_wakes_up, 0, test_seeds(SEEDS) / 2) {
         compare_states();
         compare_pictures(frame);
     }
-    stop_twins();
 }
 
 // Stretches of VRAM that are all opaque, all clear or one map entry, so that layers hide or leave each other.
@@ -245,7 +239,6 @@ LOOP_TEST(a_moving_picture_stays_right, 0, test_seeds(SEEDS)) {
         compare_states();
         compare_pictures(frame);
     }
-    stop_twins();
 }
 
 // Lines that were drawn before drawing went off are reused only if nothing has changed under them since.
@@ -267,7 +260,6 @@ LOOP_TEST(writes_with_drawing_off_outdate_the_picture, 0, test_seeds(SEEDS)) {
         compare_states();
         compare_pictures(round);
     }
-    stop_twins();
 }
 
 static void copy_state(Ppu *target, const Ppu *source) {
@@ -292,7 +284,6 @@ LOOP_TEST(drawing_resumes_anywhere, 0, test_seeds(SEEDS) / 2) {
     advance_to(now + (VBLANK + FRAME - now % FRAME) % FRAME);
     compare_states();
     compare_pictures(0);
-    stop_twins();
 }
 
 LOOP_TEST(any_bytes_restore_safely, 0, test_seeds(SEEDS)) {
@@ -308,7 +299,6 @@ LOOP_TEST(any_bytes_restore_safely, 0, test_seeds(SEEDS)) {
     ppu_restored(twins[BLIND], now);
     run_frame();
     compare_states();
-    stop_twins();
 }
 
 LOOP_TEST(a_free_stretch_has_no_stall, 0, test_seeds(SEEDS) / 2) {
@@ -320,5 +310,4 @@ LOOP_TEST(a_free_stretch_has_no_stall, 0, test_seeds(SEEDS) / 2) {
             if (ppu_find_stall(twins[BLIND], now, ppu_port(twins[BLIND], address)))
                 ck_abort_msg("%08X is busy at %llu", address, (unsigned long long)now);
     }
-    stop_twins();
 }

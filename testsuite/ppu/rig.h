@@ -61,23 +61,16 @@ static inline void place_sprite(unsigned index, uint16_t attribute0, uint16_t at
     poke(OAM + index * 8 + 4, attribute2);
 }
 
-static inline Ppu *allocate_ppu(void) {
-    return memset(aligned_alloc(_Alignof(Ppu), sizeof(Ppu)), 0, sizeof(Ppu));
-}
-
 // Starts in V-blank, with every sprite hidden and each palette entry's colour equal to its number.
 static inline void start_rig(void) {
-    ppu = allocate_ppu();
+    static Ppu storage;
+    ppu = memset(&storage, 0, sizeof storage);
     now = VBLANK;
     ppu_init(ppu, now);
     for (unsigned entry = 0; entry < 512; entry++)
         poke(PALETTE + 2 * entry, entry);
     for (unsigned index = 0; index < PPU_SPRITES; index++)
         place_sprite(index, PPU_ATTR0_DOUBLE, 0, 0);
-}
-
-static inline void stop_rig(void) {
-    free(ppu);
 }
 
 // Moves the clock on to the next time that the beam is there.

@@ -178,4 +178,4 @@ LOOP_TEST(an_entry_is_read_in_its_own_slot, 0, 2) {
     EXPECT_PIXEL(0, 22, SPRITE + 1);
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

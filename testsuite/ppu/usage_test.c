@@ -79,4 +79,4 @@ TEST(forced_blank_uses_nothing) {
     CHECK_CASES({PALETTE, 2, 9, UNUSED}, {IO + PPU_BG0HOFS, 2, 1, UNUSED});
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

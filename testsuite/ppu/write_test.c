@@ -149,4 +149,4 @@ TEST(the_picture_stands_still_with_drawing_off) {
     EXPECT_PIXEL(0, 0, 7);
 }
 
-TEST_FIXTURE(start_rig, stop_rig)
+TEST_FIXTURE(start_rig, NULL)

@@ -91,7 +91,8 @@ LOOP_TEST(the_facts_of_each_pixel_give_its_colour, 0, SEEDS) {
     start_rig();
     set_scene();
     finish_frame();
-    Beam *beam = memset(aligned_alloc(_Alignof(Beam), sizeof *beam), 0, sizeof *beam);
+    static Beam storage;
+    Beam *beam = &storage;
     VideoWrites *writes = calloc(1, sizeof *writes);
     beam->writes = writes;
     beam_begin(beam, ppu, now);
@@ -103,7 +104,5 @@ LOOP_TEST(the_facts_of_each_pixel_give_its_colour, 0, SEEDS) {
     for (size_t at = 0; at < GBA_PIXELS; at++)
         check_pixel(&beam->frame, at);
     free(beam->frame.writes);
-    free(beam);
     free(writes);
-    stop_rig();
 }

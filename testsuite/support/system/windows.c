@@ -1,12 +1,13 @@
 // Starting a suite that is built for Windows, for scripts/test-port. Windows has no fork(), so the suite
 // starts itself again for each test.
 #include "testsuite/support/program.h"
+#include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
+#include "base/system/host.h"
 #include "base/text.h"
 
 #include <direct.h>
-#include <io.h>
 #include <process.h>
 #include <stdlib.h>
 
@@ -32,9 +33,19 @@ char *strsep(char **rest, const char *separators) {
     return word;
 }
 
+int rand_r(unsigned *seed) {
+    uint64_t state = *seed;
+    *seed = random_next(&state);
+    return *seed >> 1;
+}
+
 char *mkdtemp(char *pattern) {
-    int descriptor = mkstemp(pattern);
-    return descriptor < 0 || _close(descriptor) || (remove(pattern), _mkdir(pattern)) ? NULL : pattern;
+    enum { LETTERS = 6 };
+    uint8_t bytes[LETTERS];
+    host_random(bytes, sizeof bytes);
+    for (size_t i = 0; i < LETTERS; i++)
+        pattern[strlen(pattern) - LETTERS + i] = 'a' + bytes[i] % 26;
+    return _mkdir(pattern) ? NULL : pattern;
 }
 
 int setenv(const char *name, const char *value, int replace) {
