@@ -288,8 +288,8 @@ BUS_INLINE bool move_to_registers(Gba *gba, Burst *burst, unsigned size) {
     return true;
 }
 
-// Moves units to video memory while the PPU is using it too, so that each waits for its turn. It stops after
-// the first that reaches `until`.
+// Moves units to video memory one by one, while the PPU is using it too or observers are watching it. It
+// stops after the first that reaches `until`.
 BUS_INLINE void move_between_fetches(Gba *gba, Burst *burst, Source source, uint64_t until, unsigned size) {
     DmaChannel *channel = burst->channel;
     uint32_t from = channel->source, destination = channel->destination, moved = 0, value;
@@ -302,7 +302,7 @@ BUS_INLINE void move_between_fetches(Gba *gba, Burst *burst, Source source, uint
         gba->now = now = bus_video_access_end(&gba->ppu, now + cost, destination, size);
         if (++moved == source.units || now >= until)
             break;
-        ppu_write(&gba->ppu, now, destination, size, value);
+        bus_store_video(gba, &(BusWrite){destination, value, from, size, burst->index});
     }
     burst->rom_next += bus_is_rom(from) ? moved * size : 0;
     advance(burst, moved);
@@ -345,7 +345,7 @@ static void move_several(Gba *gba, Burst *burst) {
     source.units = earlier(source.units, channel->count);
     uint32_t units = bulk_destination(gba, burst, earlier(source.units, (until - gba->now) / cost), cost);
     uint32_t contended = earlier(source.units - 1, LONGEST_CONTENDED);
-    if (units < LEAST_BULK && !gba->video_watchers && bus_is_video(channel->destination) &&
+    if (units < LEAST_BULK && bus_is_video(channel->destination) &&
         bus_is_video(channel->destination + contended * burst->size)) {
         source.units = contended;
         if (burst->size == 4)

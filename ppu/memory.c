@@ -111,15 +111,15 @@ static uint64_t settle(Ppu *ppu, uint64_t time, unsigned block, PpuExtent writte
     return next_read;
 }
 
-static uint64_t tell_watcher(const Ppu *ppu, PpuWrite write, uint32_t offset) {
-    unsigned region = write.block < PPU_BLOCK_BG_PALETTE ? PPU_VRAM_REGION
-                      : write.block == PPU_BLOCK_OAM     ? PPU_OAM_REGION
-                                                         : PPU_PALETTE_REGION;
-    write.address = region << 24 | offset;
-    write.before = (region == PPU_VRAM_REGION  ? ppu->vram
-                    : region == PPU_OAM_REGION ? ppu->oam
-                                               : ppu->palette) +
-                   offset;
+static uint64_t tell_watcher(const Ppu *ppu, uint64_t time, unsigned block, uint32_t offset, uint32_t size,
+                             const uint8_t *after) {
+    unsigned region = block < PPU_BLOCK_BG_PALETTE ? PPU_VRAM_REGION
+                      : block == PPU_BLOCK_OAM     ? PPU_OAM_REGION
+                                                   : PPU_PALETTE_REGION;
+    const uint8_t *memory = region == PPU_VRAM_REGION  ? ppu->vram
+                            : region == PPU_OAM_REGION ? ppu->oam
+                                                       : ppu->palette;
+    PpuWrite write = {time, region << 24 | offset, size, block, memory + offset, after};
     return ppu->watch.write(ppu->watch.context, &write);
 }
 
@@ -132,8 +132,7 @@ PPU_INLINE void prepare_write(Ppu *ppu, uint64_t time, unsigned block, uint32_t 
     }
     uint64_t due = next_read ? next_read + 1 : 0;
     if (ppu->watch.write) {
-        uint64_t wanted =
-            tell_watcher(ppu, (PpuWrite){.time = time, .size = size, .block = block, .after = bytes}, offset);
+        uint64_t wanted = tell_watcher(ppu, time, block, offset, size, bytes);
         due = wanted < due ? wanted : due;
     }
     ppu->due[block] = due;
