@@ -24,6 +24,26 @@ function functionId(run, entry) {
     return place ? `${entry.name}~${place + 1}` : entry.name;
 }
 
+const LONG_NAME = 60;
+
+/**
+ * A name that breaks between its scopes or words. A long one leaves out its template arguments,
+ * which its tooltip and its listing have.
+ * @param {string} name
+ */
+function functionName(name) {
+    let depth = 0,
+        brief = "";
+    for (const [part] of name.matchAll(/operator(?:<=>|<<?|>>?|->)|[^]/g)) {
+        if (part === ">" && depth) depth--;
+        if (!depth) brief += part;
+        if (part === "<" && brief !== "<" && !depth++) brief += "…";
+    }
+    const shown = name.length > LONG_NAME ? brief : name;
+    const parts = shown.split(/(?<=::|[a-z]_)/).map((part, index) => [index > 0 && el("wbr"), part]);
+    return el("span", shown === name ? {} : {title: name}, parts);
+}
+
 /**
  * A link to a function's listing, or just its name if the page has nothing on it.
  * @param {Run} run
@@ -35,7 +55,7 @@ function functionLink(run, wanted, source) {
     if (!entry) return String(wanted);
     return routeLink(
         {function: functionId(run, entry), line: sourceText(source) || null, at: "listing"},
-        entry.name,
+        functionName(entry.name),
     );
 }
 
@@ -116,8 +136,8 @@ function functionColumns(run) {
         },
         {
             title: "Source",
-            style: ".tight.faint.spare",
-            cell: entry => sourceText(entry.source),
+            style: ".tight.faint.spare.file",
+            cell: entry => el("span", {title: sourceText(entry.source)}, sourceText(entry.source)),
             by: entry => sourceText(entry.source),
         },
     ];
