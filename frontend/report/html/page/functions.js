@@ -27,11 +27,13 @@ function functionId(run, entry) {
 const LONG_NAME = 60;
 
 /**
- * A name that breaks between its scopes or words. A long one leaves out its template arguments,
- * which its tooltip and its listing have.
+ * Lets a name break between its scopes or words.
  * @param {string} name
  */
-function functionName(name) {
+const breakable = name => name.split(/(?<=::|[a-z]_)/).map((part, index) => [index > 0 && el("wbr"), part]);
+
+/** @param {string} name */
+function withoutTemplateArguments(name) {
     let depth = 0,
         brief = "";
     for (const [part] of name.matchAll(/operator(?:<=>|<<?|>>?|->)|[^]/g)) {
@@ -39,9 +41,7 @@ function functionName(name) {
         if (!depth) brief += part;
         if (part === "<" && brief !== "<" && !depth++) brief += "…";
     }
-    const shown = name.length > LONG_NAME ? brief : name;
-    const parts = shown.split(/(?<=::|[a-z]_)/).map((part, index) => [index > 0 && el("wbr"), part]);
-    return el("span", shown === name ? {} : {title: name}, parts);
+    return brief;
 }
 
 /**
@@ -53,10 +53,13 @@ function functionName(name) {
 function functionLink(run, wanted, source) {
     const entry = typeof wanted === "string" ? run.functions.find(each => each.name === wanted) : wanted;
     if (!entry) return String(wanted);
-    return routeLink(
+    const shown = entry.name.length > LONG_NAME ? withoutTemplateArguments(entry.name) : entry.name;
+    const link = routeLink(
         {function: functionId(run, entry), line: sourceText(source) || null, at: "listing"},
-        functionName(entry.name),
+        breakable(shown),
     );
+    if (shown !== entry.name) link.title = entry.name;
+    return link;
 }
 
 /**
@@ -136,8 +139,8 @@ function functionColumns(run) {
         },
         {
             title: "Source",
-            style: ".tight.faint.spare.file",
-            cell: entry => el("span", {title: sourceText(entry.source)}, sourceText(entry.source)),
+            style: ".faint.spare.file",
+            cell: entry => breakable(sourceText(entry.source)),
             by: entry => sourceText(entry.source),
         },
     ];
