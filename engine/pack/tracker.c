@@ -73,12 +73,19 @@ static void identify_xm(Tracker *tracker) {
     tracker->whole_periods = !tracker->linear;
 }
 
-// OpenMPT before 1.30 played IT files with Scream Tracker's periods, unless they had linear slides.
+// ModPlug played IT files with Scream Tracker's periods. So did OpenMPT before 1.24 with linear slides, and
+// before 1.30 without.
 static void identify_it(Tracker *tracker) {
-    enum { FIRST_OPENMPT = 0x5000, OPENMPT_1_30 = 0x5130 };
-    uint32_t version = number_at(tracker->file, IT_TRACKER, 2);
+    enum { FIRST_OPENMPT = 0x5000, OPENMPT_1_24 = 0x5124, OPENMPT_1_30 = 0x5130 };
+    enum {
+        MODPLUG_1_09 = 0x02020214,
+        MODPLUG_1_16 = 0x02000217
+    }; // with the oldest version that reads the file
+    uint32_t versions = number_at(tracker->file, IT_TRACKER, 4), version = versions & 0xFFFF;
     tracker->linear = number_at(tracker->file, IT_FLAGS, 2) & IT_LINEAR_SLIDES;
-    tracker->whole_periods = version >= FIRST_OPENMPT && version < OPENMPT_1_30 && !tracker->linear;
+    tracker->whole_periods =
+        versions == MODPLUG_1_09 || versions == MODPLUG_1_16 ||
+        (version >= FIRST_OPENMPT && version < (tracker->linear ? OPENMPT_1_24 : OPENMPT_1_30));
 }
 
 // Adjusting the module.
@@ -181,14 +188,19 @@ double tracker_libxmp_hertz(const struct xmp_channel_info *channel) {
     return MIDDLE_C_HERTZ * 428.0 * 4096 / MAX(channel->period, 1);
 }
 
-// libxmp cuts a sample's rate to whole 128ths of a semitone, which is enough to change how two notes beat.
-static double lost_tuning(const Tracker *tracker, unsigned sample) {
-    const double steps_per_octave = 12 * 128;
+// An IT or S3M sample's rate at middle C, over the usual one.
+static double tuning_of(const Tracker *tracker, unsigned sample) {
     if (!tracker->impulse && !tracker->scream)
         return 1;
     size_t field = sample_header(tracker, sample) + (tracker->scream ? S3M_SAMPLE_RATE : IT_SAMPLE_RATE);
-    double rate = number_at(tracker->file, field, 4),
-           steps = rate > 0 ? steps_per_octave * log2(rate / MIDDLE_C_HERTZ) : 0;
+    uint32_t rate = number_at(tracker->file, field, 4);
+    return rate ? (double)rate / MIDDLE_C_HERTZ : 1;
+}
+
+// libxmp cuts that to whole 128ths of a semitone, which is enough to change how two notes beat.
+static double lost_tuning(double tuning) {
+    const double steps_per_octave = 12 * 128;
+    double steps = steps_per_octave * log2(tuning);
     return exp2((steps - trunc(steps)) / steps_per_octave);
 }
 
@@ -220,6 +232,13 @@ static double whole_period_hertz(double period) {
 static double scream_hertz(double hertz, unsigned key) {
     return whole_period_hertz(RATE_TIMES_PERIOD / hertz * note_periods[key] / note_periods[0] *
                               exp2(key / 12.0));
+}
+
+// How sharp that makes the nearest note. A linear slide or a vibrato keeps to that.
+static double scream_sharpness(double hertz) {
+    long semitones = lround(12 * log2(hertz / MIDDLE_C_HERTZ));
+    double note = MIDDLE_C_HERTZ * exp2((double)semitones / 12);
+    return scream_hertz(note, (semitones % 12 + 12) % 12) / note;
 }
 
 // FastTracker's table has even numbers, for each eighth of a semitone from middle C.
@@ -254,8 +273,11 @@ static double slide_in_hertz(TrackerChannel *state, const struct xmp_event *even
 
 static double hertz_of(const Tracker *tracker, TrackerChannel *state, const struct xmp_channel_info *channel,
                        bool started) {
-    double hertz = tracker_libxmp_hertz(channel) * lost_tuning(tracker, channel->sample);
-    if (tracker->whole_periods)
+    double tuning = tuning_of(tracker, channel->sample),
+           hertz = tracker_libxmp_hertz(channel) * lost_tuning(tuning);
+    if (tracker->whole_periods && tracker->linear) // the sample's own rate is then applied after the rounding
+        hertz *= scream_sharpness(hertz / tuning);
+    else if (tracker->whole_periods)
         hertz = tracker->extended ? fast_hertz(hertz) : scream_hertz(hertz, channel->note % 12);
     else if (tracker->impulse && !tracker->linear)
         hertz = slide_in_hertz(state, &channel->event, hertz, started);

@@ -73,7 +73,12 @@ LOOP_TEST(a_module_sounds_as_libopenmpt_plays_it, 0, COUNT_OF(songs)) {
 }
 
 // Where a made module is changed.
-enum { XM_TRACKER = 38, XM_FLAGS = 74, XM_PLUCK_FADE = 336 + 9 + 2 * 16 * 5 + 2 * 367 + 239, IT_FLAGS = 44 };
+enum {
+    XM_TRACKER = 38,
+    XM_FLAGS = 74,
+    XM_PLUCK_FADE = 336 + 9 + 2 * 16 * 5 + 2 * 367 + 239,
+};
+enum { IT_TRACKER = 40, IT_FLAGS = 44 };
 
 static const struct {
     Bytes (*make)(unsigned channels, unsigned rows, const char *cells);
@@ -94,6 +99,8 @@ static const struct {
      "0.1: 0 0 0 F20, 0.0: 61 2 C0 047, 1.0: 0 0 0 047, 2.0: 0 0 C8 0"},
     // In an early OpenMPT, the start of a pattern loop does not carry over into the next pattern.
     {module_xm, 0, "E", "STPM", "0.0: 61 2 0 0, 4.1: 0 0 0 E60, 5.1: 0 0 0 E61, 16.0: 65 2 0 0"},
+    // ModPlug gives a high note of an IT file a whole period too.
+    {module_it, IT_TRACKER, "\x17\2\1\2", "", "0.0: 94 2 FF 0"},
     // Slides up and down again go flat in Impulse Tracker.
     {module_it, IT_FLAGS, "\5", "",
      "0.1: 0 0 0 1FF, 1.1: 0 0 0 140, 0.0: 49 2 FF 501, 1.0: 0 0 0 601, 2.0: 0 0 0 601, 3.0: 0 0 0 601, 4.0: "
