@@ -136,20 +136,15 @@ async function hearSoundtrack(session) {
         new MutationObserver(() => (window.shownRuns += runs.textContent)).observe(runs, {childList: true});
     });
     await session.press("0/cues/Level:play");
-    await session.page.waitForFunction(
-        () => {
-            const isEarlyInBar = /Level\s*bar \d+, beat [12]/.test(
-                document.querySelector(".runs").textContent,
-            );
-            for (const name of isEarlyInBar ? ["Boss", "Footstep", "Footstep", "Engine"] : [])
-                document.querySelector(`[data-id="0/cues/${name}:play"]`).click();
-            return isEarlyInBar;
-        },
-        {timeout: 60000},
-    );
-    await session.page.waitForFunction(() => /Boss\s*waiting for the bar/.test(window.shownRuns), {
-        timeout: 60000,
+    await session.waitFor(() => {
+        const isEarlyInBar = /Level\s*bar \d+, beat [12]/.test(
+            document.querySelector(".runs").textContent,
+        );
+        for (const name of isEarlyInBar ? ["Boss", "Footstep", "Footstep", "Engine"] : [])
+            document.querySelector(`[data-id="0/cues/${name}:play"]`).click();
+        return isEarlyInBar;
     });
+    await session.waitFor(() => /Boss\s*waiting for the bar/.test(window.shownRuns));
     await session.sees(".log", /Footstep dropped: .*cooldown/);
     await session.sees(".cost", /[1-9]\d* of 16 voices · CPU \d/);
     await session.look("playing");

@@ -132,21 +132,27 @@ export class Session {
         await this.settle();
     }
 
+    /** Calls a function in the page until it gives true. Puppeteer's waitForFunction() fails there in Firefox 140. */
+    async waitFor(holds, ...values) {
+        const deadline = Date.now() + 60000;
+        while (!(await this.page.evaluate(holds, ...values))) {
+            assert.ok(Date.now() < deadline, `this never holds: ${holds}`);
+            await new Promise(done => setTimeout(done, 10));
+        }
+    }
+
     /** Waits until some part of the page shows a text. */
     async sees(selector, pattern) {
-        await this.page
-            .waitForFunction(
-                (selector, source) =>
-                    [...document.querySelectorAll(selector)].some(node =>
-                        new RegExp(source).test(node.textContent),
-                    ),
-                {timeout: 60000, polling: 10},
-                selector,
-                pattern.source,
-            )
-            .catch(async () =>
-                assert.fail(`${selector} never shows ${pattern}, but: ${await this.reader.text(selector)}`),
-            );
+        await this.waitFor(
+            (selector, source) =>
+                [...document.querySelectorAll(selector)].some(node =>
+                    new RegExp(source).test(node.textContent),
+                ),
+            selector,
+            pattern.source,
+        ).catch(async () =>
+            assert.fail(`${selector} never shows ${pattern}, but: ${await this.reader.text(selector)}`),
+        );
     }
 
     /** With GBASCOPE_PICTURES, a folder, it leaves a picture there to look at. */
