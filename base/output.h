@@ -30,8 +30,6 @@ typedef enum OutputKind {
     OUTPUT_BANK_HEADER,
     OUTPUT_PACKED_ROM,
     OUTPUT_EXPLORED_BUDGET,
-    OUTPUT_GOLDEN_PNG, // any program may have made a golden, and --update asks for it to be replaced
-    OUTPUT_GOLDEN_WAV,
     OUTPUT_KIND_COUNT,
 } OutputKind;
 

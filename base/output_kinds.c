@@ -21,12 +21,8 @@ typedef struct KindRow {
 #define LINES_ROW(kind, name_, ...) [kind] = {.name = name_, .patterns = {__VA_ARGS__}, .by_line = true}
 
 static const KindRow rows[OUTPUT_KIND_COUNT] = {
-    ROW(OUTPUT_PNG, "a PNG picture that gbascope wrote",
-        "\x89PNG\r\n??????IHDR?????????????????????tEXtSoftware?gbascope*"),
-    ROW(OUTPUT_WAV, "a WAV file that gbascope wrote",
-        "RIFF????WAVEfmt?????????????????????LIST????INFOICMT????Recorded by gbascope*"),
-    ROW(OUTPUT_GOLDEN_PNG, "a PNG picture", "\x89PNG\r\n*"),
-    ROW(OUTPUT_GOLDEN_WAV, "a WAV file", "RIFF????WAVE*"),
+    ROW(OUTPUT_PNG, "a PNG picture", "\x89PNG\r\n*"),
+    ROW(OUTPUT_WAV, "a WAV file", "RIFF????WAVE*"),
     ROW(OUTPUT_JSON, "one of gbascope's JSON reports", "{ \"format\" : # , \"rom\" :*\"frames\" :*",
         "{ \"format\" : # , \"passed\" :*"),
     ROW(OUTPUT_COMPARISON, "a comparison that gbascope wrote as JSON",

@@ -142,8 +142,7 @@ static void open_sound(Goldens *goldens) {
     Error cause;
     if (goldens->recorder)
         goldens->broken = !path_make_folders(golden->path, &goldens->error) ||
-                          !(goldens->recording = wav_create(golden->path, OUTPUT_GOLDEN_WAV, GBA_SAMPLE_RATE,
-                                                            &goldens->error));
+                          !(goldens->recording = wav_create(golden->path, GBA_SAMPLE_RATE, &goldens->error));
     else if (!(goldens->recorded = wav_open(golden->path, GBA_SAMPLE_RATE, &cause)))
         fail_unreadable(goldens->sound, golden->path, &cause);
 }

@@ -49,7 +49,7 @@ bool recorder_save_picture(Recorder *recorder, size_t place, const char *path, c
                            Error *error) {
     Bytes png = picture_encode(pixels);
     bool is_due = begin_turn(recorder, place, path);
-    bool written = is_due && output_write(path, OUTPUT_GOLDEN_PNG, png.data, png.size, error);
+    bool written = is_due && output_write(path, OUTPUT_PNG, png.data, png.size, error);
     end_turn(recorder, place, path, written);
     bytes_free(&png);
     return written || !is_due;

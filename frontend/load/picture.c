@@ -5,23 +5,9 @@
 
 #include <png.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 enum { CHANNELS = 3, CHANNEL_BITS = 5, CHANNEL_MASK = 31, UNUSED_BITS = 8 - CHANNEL_BITS };
 enum { TRANSPARENT = 1 << CHANNELS * CHANNEL_BITS };
-
-// By this text chunk, straight after the header, base/output_kinds.c knows a picture for one of ours.
-static const char SIGNATURE[] = "\0\0\0\21tEXtSoftware\0gbascope";
-enum { HEADER_END = 33, NUMBER_SIZE = 4, SIGNATURE_SIZE = sizeof SIGNATURE - 1 };
-
-static Bytes sign(Bytes png) {
-    Bytes whole = bytes_allocate(png.size + SIGNATURE_SIZE + NUMBER_SIZE);
-    uint8_t *end = memory_put(memory_put(whole.data, png.data, HEADER_END), SIGNATURE, SIGNATURE_SIZE);
-    png_save_uint_32(end, crc32(0, (const uint8_t *)SIGNATURE + NUMBER_SIZE, SIGNATURE_SIZE - NUMBER_SIZE));
-    memory_put(end + NUMBER_SIZE, png.data + HEADER_END, png.size - HEADER_END);
-    bytes_free(&png);
-    return whole;
-}
 
 Bytes image_encode(Image image) {
     size_t count = (size_t)image.width * image.height;
@@ -43,7 +29,7 @@ Bytes image_encode(Image image) {
     memory_check(png_image_write_to_memory(&header, png.data, &png.size, 0, bytes, 0, NULL) ? png.data
                                                                                             : NULL);
     free(bytes);
-    return sign(png);
+    return png;
 }
 
 bool image_save(const char *path, Image image, Error *error) {

@@ -19,24 +19,21 @@ enum { CHANNELS = 2, MAX_PAIRS = (UINT32_MAX - 4096) / (CHANNELS * sizeof(int16_
 // interrupted run leaves nothing behind.
 struct WavWriter {
     char *path;
-    OutputKind kind;
     FILE *spool;
     SNDFILE *sound;
     uint64_t pairs;
     bool failed;
 };
 
-WavWriter *wav_create(const char *path, OutputKind kind, unsigned rate, Error *error) {
-    if (!output_possible(path, kind, error))
+WavWriter *wav_create(const char *path, unsigned rate, Error *error) {
+    if (!output_possible(path, OUTPUT_WAV, error))
         return NULL;
     WavWriter *writer = memory_allocate(1, sizeof *writer);
-    *writer = (WavWriter){.path = text_copy(path), .kind = kind, .spool = file_create_nameless()};
+    *writer = (WavWriter){.path = text_copy(path), .spool = file_create_nameless()};
     SF_INFO info = {
         .samplerate = (int)rate, .channels = CHANNELS, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
-    if (writer->spool && (writer->sound = sf_open_fd(fileno(writer->spool), SFM_WRITE, &info, SF_FALSE))) {
-        sf_set_string(writer->sound, SF_STR_COMMENT, "Recorded by gbascope"); // see base/output_kinds.c
+    if (writer->spool && (writer->sound = sf_open_fd(fileno(writer->spool), SFM_WRITE, &info, SF_FALSE)))
         return writer;
-    }
     error_format(error, "%s: cannot write a temporary file for it: %s", path, strerror(errno));
     wav_discard(writer);
     return NULL;
@@ -64,7 +61,7 @@ static bool finish(WavWriter *writer, Error *error) {
     sf_close(writer->sound);
     writer->sound = NULL;
     OutputFile output;
-    if (!output_open(&output, writer->path, writer->kind, error))
+    if (!output_open(&output, writer->path, OUTPUT_WAV, error))
         return false;
     copy_stream(writer->spool, output.stream);
     return output_commit(&output, error);

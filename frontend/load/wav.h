@@ -1,7 +1,7 @@
 // Streams of 16-bit stereo sound, as left and right pairs, to and from WAV files.
 #pragma once
 
-#include "base/output.h"
+#include "base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -9,7 +9,7 @@
 typedef struct WavWriter WavWriter;
 
 // Null on failure. The file appears, whole, when it is committed.
-WavWriter *wav_create(const char *path, OutputKind kind, unsigned rate, Error *error);
+WavWriter *wav_create(const char *path, unsigned rate, Error *error);
 void wav_write(WavWriter *writer, const int16_t *samples, size_t pairs);
 // Reports any earlier failure to write, and frees the writer whatever the outcome.
 bool wav_commit(WavWriter *writer, Error *error);

@@ -26,7 +26,7 @@ static bool save_pictures(const char *stem, const PicturePair *pictures, Error *
 
 static bool save_clip(const char *stem, const SoundClip *clip, Error *error) {
     char *path = text_format("%s.wav", stem);
-    WavWriter *writer = wav_create(path, OUTPUT_WAV, GBA_SAMPLE_RATE, error);
+    WavWriter *writer = wav_create(path, GBA_SAMPLE_RATE, error);
     if (writer)
         wav_write(writer, clip->samples, clip->pairs);
     bool saved = writer && wav_commit(writer, error);

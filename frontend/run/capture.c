@@ -9,7 +9,7 @@ uint32_t capture_frames(const CaptureOptions *options) {
 bool capture_begin(Capture *capture, const CaptureOptions *options, Error *error) {
     *capture = (Capture){.screenshot = options->screenshot};
     if (options->wav)
-        capture->wav = wav_create(options->wav, OUTPUT_WAV, GBA_SAMPLE_RATE, error);
+        capture->wav = wav_create(options->wav, GBA_SAMPLE_RATE, error);
     return capture->wav || !options->wav;
 }
 

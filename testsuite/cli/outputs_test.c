@@ -54,22 +54,6 @@ TEST(force_lifts_the_rule_but_spares_inputs) {
     program_json(folder_read_text("game.gba"));
 }
 
-TEST(a_picture_or_a_sound_from_another_program_is_kept) {
-    folder_copy(SOURCE_DIR "/testsuite/release/0.1.0/golden/main.png", "title.png");
-    media_wav("wav", (MediaWav){"9x40 -9x40", .rate = 32768});
-    folder_write("jump.wav", media_get("wav").data, media_get("wav").size);
-    Bytes picture = folder_read("title.png");
-    expect_refusal(profile_to("--screenshot", "title.png"), "is not a PNG picture that gbascope wrote");
-    expect_refusal(profile_to("--wav", "jump.wav"), "is not a WAV file that gbascope wrote");
-    expect_kept("title.png", picture);
-    expect_kept("jump.wav", media_get("wav"));
-
-    folder_write_text("budget.yml", "scenarios: [{name: a, frames: 2, expect: {screenshots: {2: title.png}, "
-                                    "audio: jump.wav}}]\n");
-    expect_status(gbascope("check", "budget.yml", "--rom", subject, "--update"), 0);
-    expect_status(gbascope("check", "budget.yml", "--rom", subject), 0);
-}
-
 TEST(pack_replaces_only_what_it_made) {
     media_mod("mod", (MediaMod){"M.K.", 4, 2, {{0}}});
     folder_write("a.mod", media_get("mod").data, media_get("mod").size);

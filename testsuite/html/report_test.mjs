@@ -289,10 +289,8 @@ function findingTests({once, bothWays}) {
         const wav = read(`evidence/${id}.wav`);
         assert.equal(heard.played, "yes");
         assert.ok(Math.abs(heard.seconds - wav.length / 4 / 32768) < 0.01);
-        const format = file => file.subarray(8, 36),
-            samples = file => file.subarray(file.indexOf("data"));
         assert.ok(
-            [format, samples].every(part => part(Buffer.from(heard.file, "base64")).equals(part(wav))),
+            Buffer.from(heard.file, "base64").equals(wav),
             "the page's clip differs from the evidence file",
         );
         await reader.press(`${card} .tabs button`, "The frame before");

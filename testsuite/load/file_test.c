@@ -81,7 +81,7 @@ TEST(samples_survive_a_wav_file) {
     int16_t read[6];
     folder_enter();
     Error error;
-    WavWriter *writer = wav_create("a.wav", OUTPUT_WAV, 32768, &error);
+    WavWriter *writer = wav_create("a.wav", 32768, &error);
     wav_write(writer, written, 2);
     ck_assert(wav_commit(writer, &error));
     WavReader *reader = wav_open("a.wav", 32768, &error);
