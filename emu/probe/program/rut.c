@@ -177,10 +177,13 @@ static bool may_yet_leave(Reporter *reporter, const Vitals *vitals, const Trace 
 }
 
 // A program that never read the keys may be playing a tune for as long as it lasts.
+static bool may_be_kept_waiting(Reporter *reporter, const Vitals *vitals) {
+    return (vitals_had_earlier_loop(vitals) || outlook_is_blank(reporter)) &&
+           (vitals_had_player(vitals) || outlook_is_silent(reporter));
+}
+
 static bool waits_for_condition(Reporter *reporter, const Vitals *vitals, const Trace *trace, Stall *stall) {
-    if (!trace->count || trace->count > CONDITIONS_OF_A_WAIT ||
-        !(vitals_had_earlier_loop(vitals) || outlook_is_blank(reporter)) ||
-        !(vitals_had_player(vitals) || outlook_is_silent(reporter)))
+    if (!trace->count || trace->count > CONDITIONS_OF_A_WAIT)
         return false;
     for (const Condition *next = trace->conditions; next < trace->conditions + trace->count; next++) {
         if (is_way_out(reporter, vitals, next)) {
@@ -191,6 +194,10 @@ static bool waits_for_condition(Reporter *reporter, const Vitals *vitals, const 
     return false;
 }
 
+static bool may_have_heard_handler(const Vitals *vitals) {
+    return !vitals_listens(vitals) && vitals_had_player(vitals) && vitals_had_earlier_loop(vitals);
+}
+
 // A program that was never seen to be a game needs no more keys once it has had one, or if its loop does
 // anything but wait. A library's handler may read the keys for any program, so then they must have had an
 // effect.
@@ -198,8 +205,7 @@ static bool is_deaf(Reporter *reporter, const Vitals *vitals, const Play *play, 
                     bool works) {
     if (!play_was_game(play) && (play->had_key || works || trace->count))
         return false;
-    bool handler_was_heard =
-        !vitals_listens(vitals) && vitals_had_player(vitals) && vitals_had_earlier_loop(vitals) && !works;
+    bool handler_was_heard = may_have_heard_handler(vitals) && !works;
     if (!vitals_went_deaf(vitals) &&
         !(handler_was_heard && outlook_answered_keys(reporter, vitals->loop_since)))
         return false;
@@ -222,14 +228,17 @@ static bool goes_on(Reporter *reporter, const Vitals *vitals, const Stall *stall
 Stall rut_examine(Reporter *reporter, const Vitals *vitals, const Play *play) {
     if (gba_irq_info(reporter->gba).enabled & 1 << IRQ_SERIAL)
         return (Stall){0};
+    bool may_wait = may_be_kept_waiting(reporter, vitals);
+    if (!may_wait && !vitals_went_deaf(vitals) && !may_have_heard_handler(vitals)) // tracing is slow
+        return (Stall){0};
     Trace *trace = memory_allocate(1, sizeof *trace);
     Stall stall = {.since = vitals_paced(vitals) ? vitals->loop_since : vitals->waited_at};
     if (trace_loop(trace, reporter, vitals) && !may_yet_leave(reporter, vitals, trace)) {
         bool works = outlook_has_work(reporter, vitals);
         stall.blame = trace->blame;
-        stall.kind = waits_for_condition(reporter, vitals, trace, &stall) ? STALL_WAIT
-                     : is_deaf(reporter, vitals, play, trace, works)      ? STALL_DEAF
-                                                                          : STALL_NONE;
+        stall.kind = may_wait && waits_for_condition(reporter, vitals, trace, &stall) ? STALL_WAIT
+                     : is_deaf(reporter, vitals, play, trace, works)                  ? STALL_DEAF
+                                                                                      : STALL_NONE;
         if (!vitals_listens(vitals))
             stall.since = MAX(stall.since, vitals->keys_read_at);
         if (stall.kind != STALL_NONE && goes_on(reporter, vitals, &stall, works))
