@@ -8,8 +8,8 @@ enum {
 };
 
 // A step costs the host as much as about 15 executed cycles in the fast loop. At these rates looking takes
-// 0.2% of the time, and at most about half of what skipping has lately saved.
-enum { STEP_PRICE = 10000, SKIPPED_CYCLE_REFUND = 400, MOST_CREDIT = 2000 * STEP_PRICE };
+// 0.1% of the time, and at most about half of what skipping has lately saved.
+enum { STEP_PRICE = 20000, SKIPPED_CYCLE_REFUND = 800, MOST_CREDIT = 2000 * STEP_PRICE };
 // Even with credit, one look does not follow straight on another, since work that did not repeat will go on.
 enum { PAUSE_A_STEP = 24 };
 
@@ -37,6 +37,7 @@ static void take_position(Gba *gba, Position *position) {
     memset(position, 0, sizeof *position);
     position->cpu = gba->cpu;
     position->bus = gba->bus;
+    position->cpu.r[CPU_PC] = position->bus.latch = 0; // the next instruction sets both before it uses them
     position->prefetch_head = prefetch->head;
     position->prefetch_count = prefetch->count;
     position->prefetch_arrival = prefetch->arrival ? prefetch->arrival - gba->now : 0;
