@@ -34,10 +34,6 @@ PlaceName place_name(const Reporter *reporter, uint32_t address) {
     return name;
 }
 
-CpuOp decode_at(Gba *gba, uint32_t address, bool thumb) {
-    return gba_decode(gba, address, thumb);
-}
-
 FunctionId path_culprit(const Reporter *reporter, const CallPath *path) {
     uint32_t index = 0;
     while (index + 1 < path->depth && roles_get(reporter->roles, path->functions[index]) == ROLE_LIBRARY)

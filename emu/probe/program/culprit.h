@@ -12,8 +12,6 @@ typedef struct PlaceName {
 // "score+0x4 (0x03000010)", "BG0HOFS", "the stack (0x03007E40)", or just the address.
 PlaceName place_name(const Reporter *reporter, uint32_t address);
 
-CpuOp decode_at(Gba *gba, uint32_t address, bool thumb);
-
 static inline bool runs_thumb(const Gba *gba) {
     return gba_cpsr(gba) & CPU_THUMB;
 }

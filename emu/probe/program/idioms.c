@@ -21,7 +21,7 @@ enum {
 // The running instruction, or one that follows it.
 static CpuOp op_ahead(Gba *gba, unsigned count) {
     bool thumb = runs_thumb(gba);
-    return decode_at(gba, gba_pc(gba) + count * (thumb ? 2 : 4), thumb);
+    return gba_decode(gba, gba_pc(gba) + count * (thumb ? 2 : 4), thumb);
 }
 
 static bool is_straight(const CpuOp *op) {

@@ -93,7 +93,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
     trace->time = time;
     trace->address = address;
     trace->sp = stack_pointer(trace);
-    CpuOp op = decode_at(trace->view.gba, address, thumb);
+    CpuOp op = gba_decode(trace->view.gba, address, thumb);
     if (is_in_its_mode(trace))
         trace->from_sp = follow_sources(trace->from_sp, &op);
 }

@@ -74,7 +74,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
     trace->loads_variable = false;
     if (stack->level != trace->future.vitals.resident)
         return;
-    CpuOp op = decode_at(trace->view.gba, address, thumb);
+    CpuOp op = gba_decode(trace->view.gba, address, thumb);
     if (stack->depth < trace->depth) {
         trace->depth = stack->depth;
         trace->count = 0;

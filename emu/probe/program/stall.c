@@ -64,7 +64,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
         exam->stall.masked = gba_cpsr(gba) & CPSR_IRQ_MASKED;
         blame_resident(exam);
     }
-    CpuOp op = decode_at(gba, address, thumb);
+    CpuOp op = gba_decode(gba, address, thumb);
     exam->is_literal = cpu_op_is_transfer(&op) && op.rn >= CPU_PC;
     bool wants_more = endless_follow(&exam->endless, gba, address, &op);
     exam->instructions_left = wants_more ? exam->instructions_left - 1 : 0;

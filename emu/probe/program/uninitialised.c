@@ -60,7 +60,7 @@ void uninitialised_load(Uninitialised *check, const GbaAccess *access) {
     uint32_t bits = undefined_bits(gba, access->address, access->size);
     if (is_end_of_string(access, bits))
         return;
-    CpuOp op = decode_at(gba, gba_pc(gba), runs_thumb(gba));
+    CpuOp op = gba_decode(gba, gba_pc(gba), runs_thumb(gba));
     taint_load(&check->taint, gba, &op, access, (Tainted){bits, origin_of(check, access->address, bits)});
     check->payer = spent;
     check->mode = gba_cpsr(gba) & CPSR_MODE;
@@ -117,7 +117,7 @@ void uninitialised_instruction(Uninitialised *check, uint64_t time, uint32_t add
         return;
     }
     check->began = time;
-    CpuOp op = decode_at(gba, address, thumb);
+    CpuOp op = gba_decode(gba, address, thumb);
     TaintStep step = taint_step(&check->taint, gba, &op);
     check->to_store = step.stored;
     if (step.use != TAINT_UNUSED)
