@@ -27,15 +27,22 @@ TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
     }
 }
 
-TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
-    json_t *profile = json_output(gbascope("profile", RACER("_lags"), THE_RACE, "--json", "-"), 0);
-    json_t *report =
-        json_output(gbascope("compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE, "--json", "-"), 0);
+static void expect_predicted_saving(const char *in_rom, const char *in_iwram) {
+    json_t *profile = json_output(gbascope("profile", in_rom, THE_RACE, "--json", "-"), 0);
+    json_t *report = json_output(gbascope("compare", in_rom, in_iwram, THE_RACE, "--json", "-"), 0);
     ck_assert_str_eq(text_at(profile, "iwram.moves.0.name"), "draw_road");
     double predicted = number_at(profile, "iwram.moves.0.cycles") * number_at(report, "frames.old") /
                        number_at(report, "game_frames.old");
     double measured = number_at(report, "game_frame_cycles.old") - number_at(report, "game_frame_cycles.new");
-    ck_assert_double_eq_tol(predicted, measured, measured / 20);
+    ck_assert_double_eq_tol(predicted, measured, measured / 50);
+}
+
+TEST(the_saving_that_was_predicted_is_the_one_that_is_measured) {
+    expect_predicted_saving(RACER("_lags"), RACER("_in_iwram"));
+}
+
+TEST(the_prediction_counts_the_veneer_from_thumb_to_arm_code) {
+    expect_predicted_saving(RACER("_arm_rows"), RACER("_arm_rows_in_iwram"));
 }
 
 // The mixer runs in the main loop, so it runs twice as often once the lag is gone.

@@ -3,9 +3,9 @@
 // In IWRAM a function no longer waits for its instructions and literals, but waits for its data as before.
 // The profiler has measured those apart. Two corrections come from the calls between functions:
 // - A jump refills the pipeline from where it leads, so those waits are charged to the function that jumps
-// but
-//   depend on where its target is.
-// - BL cannot reach from one memory to another, so the linker adds a veneer, which costs cycles at each call.
+//   but depend on where its target is.
+// - BL can neither reach from one memory to another nor switch between ARM and Thumb, so the linker adds a
+//   veneer, which costs cycles at each call.
 #include "base/memory.h"
 #include "emu/probe/branches.h"
 #include "emu/probe/profile/state.h"
@@ -67,13 +67,22 @@ static unsigned refill_waits(const Planner *planner, const Function *function, u
     return memory.first + (one_access ? 1 : 3) * memory.next - 2;
 }
 
-// The jump to the veneer, then `bx pc` for Thumb callers, and `ldr pc` or `ldr ip` with `bx ip`.
-static unsigned veneer_cycles(const Planner *planner, const Link *link, uint32_t address) {
-    AccessCycles memory = cycles_at(planner, address);
+static bool needs_veneer(const Link *link, uint32_t from, uint32_t to) {
+    const Symbol *callee = link->callee->symbol;
+    return link->direct &&
+           (from >> 24 != to >> 24 || (callee && callee->thumb != link->caller->symbol->thumb));
+}
+
+// The jump to the veneer, then `bx pc` for Thumb callers. To ARM code it goes on by `b`, or by `ldr pc` if
+// that is in another memory, and to Thumb code by `ldr ip` with `bx ip`.
+static unsigned veneer_cycles(const Planner *planner, const Link *link, uint32_t from, uint32_t to) {
+    bool from_thumb = link->caller->symbol->thumb, is_far = from >> 24 != to >> 24;
+    bool to_thumb = link->callee->symbol && link->callee->symbol->thumb;
+    AccessCycles memory = cycles_at(planner, from);
     unsigned first = memory.wide ? 1 : memory.first + memory.next, next = memory.wide ? 1 : 2 * memory.next;
-    unsigned to_arm = link->caller->symbol->thumb ? memory.next + first + next : 0;
-    unsigned to_thumb = link->callee->symbol && link->callee->symbol->thumb ? first : 0;
-    return refill_waits(planner, link->caller, address) + to_arm + next + first + 3 + to_thumb;
+    unsigned to_arm = from_thumb ? memory.next + first + next : 0;
+    unsigned load = is_far || to_thumb ? first + 1 : 0;
+    return refill_waits(planner, link->caller, from) + to_arm + next + load + (to_thumb ? first : 0) + 2;
 }
 
 // What a link's calls and returns cost beyond the waits that moving their functions is taken to remove.
@@ -81,12 +90,16 @@ static double link_cost(const Planner *planner, const Link *link, Choices moved)
     uint32_t from = moved & link->caller_bit ? GBA_IWRAM : link->caller->address;
     uint32_t to = moved & link->callee_bit ? GBA_IWRAM : link->callee->address;
     double cycles = refill_waits(planner, link->callee, to) + refill_waits(planner, link->caller, from);
-    if (moved & link->caller_bit)
-        cycles += refill_waits(planner, link->callee, link->callee->address);
+    if (moved & link->caller_bit) {
+        // The caller was charged for the refill where its BL led, which may have been a veneer beside it.
+        bool had_veneer = needs_veneer(link, link->caller->address, link->callee->address);
+        const Function *target = had_veneer ? link->caller : link->callee;
+        cycles += refill_waits(planner, target, target->address);
+    }
     if (moved & link->callee_bit)
         cycles += refill_waits(planner, link->caller, link->caller->address);
-    if (link->direct && from >> 24 != to >> 24)
-        cycles += veneer_cycles(planner, link, from);
+    if (needs_veneer(link, from, to))
+        cycles += veneer_cycles(planner, link, from, to);
     return cycles * link->calls;
 }
 
@@ -192,12 +205,12 @@ static void list_links(Planner *planner) {
     for (uint32_t index = TREE_ROOT + 1; index < tree->count; index++) {
         const TreeNode *node = &tree->nodes[index];
         const Function *callee = &functions->list[node->function];
-        if (node->parent == TREE_ROOT || !node->run_calls || callee->inlined || callee->trampoline)
+        if (node->parent == TREE_ROOT || !node->run.calls || callee->inlined || callee->trampoline)
             continue;
         FunctionId caller = tree_caller(tree, node);
         Link link = {&functions->list[caller], callee,
                      bit_of(planner, caller),  bit_of(planner, node->function),
-                     (double)node->run_calls,  false};
+                     (double)node->run.calls,  false};
         if (!link.caller_bit && !link.callee_bit)
             continue;
         link.direct = is_direct_call(functions->symbols, link.caller, node);

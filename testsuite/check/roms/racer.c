@@ -133,11 +133,23 @@ KEPT static void move_cars(void) {
     spend(CAR_WORK);
 }
 
+#ifdef ROWS_IN_ARM
+// Thumb code reaches this through a veneer, even from IWRAM.
+KEPT __attribute__((section(".iwram.row"), target("arm"))) static void draw_row(void) {
+    road++;
+}
+#endif
+
 #ifdef ROAD_IN_IWRAM
 IN_IWRAM
 #endif
 KEPT static void draw_road(void) {
+#ifdef ROWS_IN_ARM
+    for (uint32_t row = 0; row < ROAD_ROWS; row++)
+        draw_row();
+#else
     spend(ROAD_ROWS);
+#endif
     road++;
 }
 
