@@ -18,7 +18,9 @@ enum { STOPWATCH_FIELD_BITS = 21, STOPWATCH_STEPS_A_CYCLE = 3 };
 typedef struct StopwatchTally {
     uint64_t reading;
     uint32_t runs; // how often the first instruction of one of its stretches has run
-    uint32_t spun; // the owner's to fill
+    bool listed;   // it is among those that have been used
+    // The rest is the owner's, and stands here so that one look at memory finds it all.
+    uint32_t spun, holder, node, entered;
 } StopwatchTally;
 
 // There is a mark for each halfword: its tally's index times two, plus this if it begins a stretch.
@@ -30,6 +32,8 @@ typedef struct Stopwatch {
     StopwatchTally *tallies;
     StopwatchTally *current;
     uint64_t reading; // when `current` was last brought up to date
+    // The end of the owner's list of the tallies that have been current. It has room for one more than all.
+    StopwatchTally **used_end;
 } Stopwatch;
 
 typedef struct StopwatchCycles {
@@ -69,9 +73,16 @@ static inline void stopwatch_advance(Stopwatch *stopwatch, uint64_t reading) {
     stopwatch->reading = reading;
 }
 
+// Whether a tally is new to the list cannot be predicted, so this does without a branch.
+static inline void stopwatch_select(Stopwatch *stopwatch, StopwatchTally *tally) {
+    stopwatch->current = *stopwatch->used_end = tally;
+    stopwatch->used_end += !tally->listed;
+    tally->listed = true;
+}
+
 static inline void stopwatch_enter(Stopwatch *stopwatch, uint32_t address, uint64_t reading) {
     StopwatchTally *next = stopwatch_tally(stopwatch, address);
     stopwatch_advance(stopwatch, reading);
-    stopwatch->current = next;
+    stopwatch_select(stopwatch, next);
     next->runs++;
 }

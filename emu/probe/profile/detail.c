@@ -124,7 +124,7 @@ static void list_enclosing(const Profiler *profiler, const InstructionCost *cost
     Profile *profile = profiler->profile;
     const Function *holder = &functions->list[cost->function];
     const Stretches *stretches =
-        cost->function < profiler->tally_count ? profiler->tallies[cost->function].stretches : NULL;
+        cost->function < profiler->tally_count ? profiler->states[cost->function].stretches : NULL;
     uint16_t call =
         stretches ? stretches_owner(stretches, cost->address - holder->address + holder->offset) : 0;
     for (; call; call = stretches->inlines->calls[call].parent) {

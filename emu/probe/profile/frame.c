@@ -38,49 +38,39 @@ static void group_function(Profiler *profiler, FunctionId id) {
 
 void profiler_group_node(Profiler *profiler, uint32_t index) {
     FunctionId function = profiler->tree.nodes[index].function;
-    while (profiler->tally_count <= function)
-        (void)ARRAY_APPEND(profiler->tallies, profiler->tally_count);
-    if (!profiler->tallies[function].grouped)
+    while (profiler->tally_count <= function) {
+        profiler->frames = memory_grow(profiler->frames, profiler->tally_count, sizeof *profiler->frames);
+        (void)ARRAY_APPEND(profiler->states, profiler->tally_count);
+    }
+    if (!profiler->states[function].grouped)
         group_function(profiler, function);
-    profiler->tallies[function].grouped = true;
+    profiler->states[function].grouped = true;
     group_offer_node(&profiler->mixer, &profiler->tree, index);
     for (size_t i = 0; i < profiler->profile->tracked_count; i++)
         group_offer_node(&profiler->trackers[i].group, &profiler->tree, index);
 }
 
-static void tally_total(FunctionTally *tally, uint32_t total, uint32_t frame) {
-    FunctionProfile *sums = &tally->sums;
-    if (!sums->frames || tally->frame != frame) {
-        sums->frames++;
-        tally->frame = frame;
-        tally->frame_total = 0;
-    }
-    sums->total += total;
-    tally->frame_total += total;
-    if (tally->frame_total > sums->max) {
-        sums->max = tally->frame_total;
-        sums->worst_frame = frame;
+static void tally_total(FunctionFrames *frames, uint32_t total, uint32_t frame) {
+    bool is_first = !frames->count | (frames->last != frame);
+    frames->count += is_first;
+    frames->last = frame;
+    frames->last_total = total + (is_first ? 0 : frames->last_total);
+    if (frames->last_total > frames->worst_total) {
+        frames->worst_total = frames->last_total;
+        frames->worst = frame;
     }
 }
 
 static void tally_node(Profiler *profiler, TreeNode *node) {
-    FunctionTally *tally = &profiler->tallies[node->function];
-    FunctionProfile *sums = &tally->sums;
-    node->run_calls += node->calls;
-    node->run_self += node->cycles + node->dma;
-    sums->calls += node->calls;
-    sums->self += node->cycles + node->dma;
-    sums->executed += node->executed;
-    sums->stalled += node->stalled;
-    sums->dma += node->dma;
-    sums->spun += node->spun;
-    profiler->tallies[node->answerable].sums.own += tree_node_work(node);
-    FunctionTally *holder = &profiler->tallies[profiler->tree.nodes[node->holder].function];
-    holder->fetch_waits += node->fetch_waits;
-    holder->code_cycles += node->cycles;
-    holder->code_spun += node->spun;
+    node->run.calls += node->calls;
+    node->run.cycles += node->cycles;
+    node->run.executed += node->executed;
+    node->run.stalled += node->stalled;
+    node->run.dma += node->dma;
+    node->run.spun += node->spun;
+    node->run.fetch_waits += node->fetch_waits;
     if (!node->recursive)
-        tally_total(tally, node->total, profiler->profile->frames);
+        tally_total(&profiler->frames[node->function], node->total, profiler->profile->frames);
 }
 
 // Gives each node its total, and adds the frame's polling to `idle` and its interrupts to `irq`.

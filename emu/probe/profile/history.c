@@ -3,37 +3,51 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { NODE_MAX_BYTES = 15 };
+enum { NODE_MAX_BYTES = 3 * sizeof(uint32_t), LENGTH_BITS = 2 };
 
-// Seven bits a byte, the lowest first; the top bit says that more follow.
+// A number of up to 30 bits takes one to four bytes, and the lowest two bits say how many. All four are
+// written and read, which needs no branch.
 static uint8_t *put_number(uint8_t *out, uint32_t number) {
-    for (; number >= 0x80; number >>= 7)
-        *out++ = number | 0x80;
-    *out = number;
-    return out + 1;
+    uint32_t packed = number << LENGTH_BITS;
+    unsigned extra_bytes = (packed > 0xFF) + (packed > 0xFFFF) + (packed > 0xFFFFFF);
+    packed |= extra_bytes;
+    memcpy(out, &packed, sizeof packed);
+    return out + 1 + extra_bytes;
 }
 
 static uint32_t take_number(HistoryReader *reader) {
-    uint32_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = *reader->next++;
-        number |= (uint32_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
+    uint32_t packed;
+    memcpy(&packed, reader->next, sizeof packed);
+    unsigned extra_bytes = packed % (1 << LENGTH_BITS);
+    reader->next += 1 + extra_bytes;
+    return (packed & UINT32_MAX >> 8 * (3 - extra_bytes)) >> LENGTH_BITS;
+}
+
+// Nodes mostly run in the order in which they were made, so each is stored as a step from the one before,
+// with the sign in the lowest bit.
+static uint32_t step_between(uint32_t from, uint32_t to) {
+    return 2 * (to - from) ^ -(uint32_t)(to < from);
+}
+
+static uint32_t after_step(uint32_t from, uint32_t step) {
+    return from + (step / 2 ^ -(step % 2));
 }
 
 static void pack_frame(CallHistory *history, const Tree *tree) {
-    size_t needed = history->size + (size_t)tree->active_count * NODE_MAX_BYTES + 1;
+    size_t needed = history->size + (size_t)tree->active_count * NODE_MAX_BYTES + sizeof(uint32_t);
     if (needed > history->capacity) {
         history->capacity = needed + needed / 2;
         history->bytes = memory_resize(history->bytes, history->capacity, 1);
     }
     uint8_t *out = history->bytes + history->size;
-    for (uint32_t i = 0; i < tree->active_count; i++) {
-        const TreeNode *node = &tree->nodes[tree->active[i]];
-        out = put_number(out, tree->active[i]);
+    const TreeNode *nodes = tree->nodes;
+    uint32_t last = TREE_ROOT;
+    for (const uint32_t *index = tree->active, *end = index + tree->active_count; index < end; index++) {
+        uint32_t before = last;
+        const TreeNode *node = &nodes[last = *index];
+        out = put_number(out, step_between(before, last));
         out = put_number(out, node->calls);
         out = put_number(out, node->cycles + node->dma);
     }
@@ -48,13 +62,13 @@ void history_add_frame(CallHistory *history, const Tree *tree, bool sets_record)
 
 HistoryReader history_frame(const CallHistory *history, uint32_t frame) {
     return (HistoryReader){history->bytes + (frame ? history->ends[frame - 1] : 0),
-                           history->bytes + history->ends[frame]};
+                           history->bytes + history->ends[frame], TREE_ROOT};
 }
 
 bool history_next(HistoryReader *reader, NodeCost *cost) {
     if (reader->next == reader->end)
         return false;
-    cost->node = take_number(reader);
+    cost->node = reader->last = after_step(reader->last, take_number(reader));
     cost->calls = take_number(reader);
     cost->self = take_number(reader);
     return true;

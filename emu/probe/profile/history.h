@@ -32,6 +32,7 @@ typedef struct CallHistory {
 
 typedef struct HistoryReader {
     const uint8_t *next, *end;
+    uint32_t last; // the node that was read before
 } HistoryReader;
 
 // Adds the frame that the tree holds.

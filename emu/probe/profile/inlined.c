@@ -9,18 +9,30 @@
 #include <stdlib.h>
 
 // Past this many tallies, the inlined code of further nodes stays with them.
-enum { TALLIES_MAX = 8 << 20 };
+enum { TALLIES_MAX = 4 << 20 };
+enum { LOOK_AHEAD = 8 };                                              // tallies
+enum { COUNTS_NO_CALLS = INT32_MAX, NOT_LISTED_YET = INT32_MAX - 1 }; // in place of a tally's `entered`
+
+static void make_room_for(Profiler *profiler, size_t tallies) {
+    profiler->stopwatch_tallies += tallies;
+    if (profiler->stopwatch_tallies < profiler->used_room)
+        return;
+    size_t used = profiler->used ? profiler->stopwatch->used_end - profiler->used : 0;
+    profiler->used_room = 2 * profiler->stopwatch_tallies;
+    profiler->used = memory_resize(profiler->used, profiler->used_room, sizeof(StopwatchTally *));
+    profiler->stopwatch->used_end = profiler->used + used;
+}
 
 void profiler_prepare_inlined(Profiler *profiler, uint32_t index) {
     TreeNode *node = &profiler->tree.nodes[index];
     const Function *function = &profiler->stack->functions->list[node->function];
-    FunctionTally *tally = &profiler->tallies[node->function];
-    if (!tally->stretches && function->symbol)
-        tally->stretches = stretches_create(profiler->stack->functions->symbols, function->symbol);
-    const Stretches *stretches = tally->stretches;
+    FunctionState *state = &profiler->states[node->function];
+    if (!state->stretches && function->symbol)
+        state->stretches = stretches_create(profiler->stack->functions->symbols, function->symbol);
+    const Stretches *stretches = state->stretches;
     if (!stretches || profiler->stopwatch_tallies + stretches->tally_count > TALLIES_MAX)
         return;
-    profiler->stopwatch_tallies += stretches->tally_count;
+    make_room_for(profiler, stretches->tally_count);
     node->inlined =
         memory_allocate(1, sizeof(InlinedCosts) + stretches->tally_count * sizeof(StopwatchTally));
     node->inlined->start = function->address - function->offset;
@@ -29,6 +41,9 @@ void profiler_prepare_inlined(Profiler *profiler, uint32_t index) {
     node->inlined->stretches = stretches;
     node->inlined->nodes = memory_allocate(stretches->inlines->count, sizeof(uint32_t));
     node->inlined->nodes[0] = index;
+    for (uint32_t i = 0; i < stretches->tally_count; i++)
+        node->inlined->tallies[i] = (StopwatchTally){
+            .holder = index, .entered = stretches->uses[i].entered ? NOT_LISTED_YET : COUNTS_NO_CALLS};
 }
 
 void profiler_free_inlined(Profiler *profiler) {
@@ -36,11 +51,12 @@ void profiler_free_inlined(Profiler *profiler) {
     for (TreeNode *node = profiler->tree.nodes; node < profiler->tree.nodes + profiler->tree.count; node++)
         if (node->inlined) {
             free(node->inlined->nodes);
-            free(node->inlined->used);
             free(node->inlined);
         }
     for (size_t i = 0; i < profiler->tally_count; i++)
-        stretches_destroy(profiler->tallies[i].stretches);
+        stretches_destroy(profiler->states[i].stretches);
+    free(profiler->used);
+    free(profiler->entered);
 }
 
 uint32_t profiler_add_inlined_node(Profiler *profiler, InlinedCosts *costs, uint16_t index) {
@@ -73,80 +89,79 @@ static void move_cycles(TreeNode *holder, TreeNode *node, StopwatchTally *tally)
     tally->reading -= stopwatch_pack(cycles, (uint64_t)executed * STOPWATCH_STEPS_A_CYCLE, stalled);
 }
 
-static TreeNode *visit_call(Profiler *profiler, InlinedCosts *costs, uint16_t call) {
-    return tree_visit(&profiler->tree, profiler_inlined_node(profiler, costs, call));
+static void find_node(Profiler *profiler, StopwatchTally *tally) {
+    InlinedCosts *costs = profiler->tree.nodes[tally->holder].inlined;
+    tally->node =
+        profiler_inlined_node(profiler, costs, costs->stretches->uses[tally - costs->tallies].owner);
 }
 
-static void share_tally(Profiler *profiler, InlinedCosts *costs, uint32_t index) {
+static void find_entered(Profiler *profiler, StopwatchTally *tally) {
+    InlinedCosts *costs = profiler->tree.nodes[tally->holder].inlined;
     const Stretches *stretches = costs->stretches;
-    StopwatchTally *tally = &costs->tallies[index];
-    uint16_t owner = stretches_tally_owner(stretches, index);
-    if (owner) {
-        TreeNode *node = visit_call(profiler, costs, owner);
-        move_cycles(&profiler->tree.nodes[costs->nodes[0]], node, tally);
-    } else {
-        tally->reading = 0;
+    tally->entered = profiler->entered_count;
+    for (uint16_t call = stretches->uses[tally - costs->tallies].entered; call;
+         call = stretches->also_entered[call]) {
+        uint32_t node = profiler_inlined_node(profiler, costs, call);
+        *ARRAY_APPEND(profiler->entered, profiler->entered_count) = node;
     }
-    if (index >= stretches->inlines->count && tally->runs)
-        for (uint16_t call = stretches->entries[index - stretches->inlines->count].entered; call;
-             call = stretches->also_entered[call])
-            visit_call(profiler, costs, call)->calls += tally->runs;
+    *ARRAY_APPEND(profiler->entered, profiler->entered_count) = TREE_ROOT;
+}
+
+static void share_tally(Profiler *profiler, StopwatchTally *tally) {
+    Tree *tree = &profiler->tree;
+    if (!tally->node)
+        find_node(profiler, tally);
+    if (tally->node == tally->holder)
+        tally->reading = 0;
+    else
+        move_cycles(&tree->nodes[tally->holder], tree_visit(tree, tally->node), tally);
+    if (tally->runs && tally->entered != COUNTS_NO_CALLS) {
+        if (tally->entered == NOT_LISTED_YET)
+            find_entered(profiler, tally);
+        for (const uint32_t *node = profiler->entered + tally->entered; *node; node++)
+            tree_visit(tree, *node)->calls += tally->runs;
+    }
     tally->runs = tally->spun = 0;
 }
 
-static void list_used_tallies(InlinedCosts *costs) {
-    uint16_t *old = costs->used;
-    uint32_t old_count = costs->used_count;
-    costs->used = NULL;
-    costs->used_count = 0;
-    for (uint32_t index = 0, passed = 0; index < costs->stretches->tally_count; index++) {
-        bool was_used = passed < old_count && old[passed] == index;
-        passed += was_used;
-        if (was_used || costs->tallies[index].reading)
-            *ARRAY_APPEND(costs->used, costs->used_count) = index;
-    }
-    free(old);
-}
-
-// Most of a large function's inlined calls never run. The tallies of the rest account for all its time until
-// another does, so only then are they all looked through.
-static void share_costs(Profiler *profiler, InlinedCosts *costs) {
-    uint64_t accounted = 0;
-    for (uint32_t i = 0; i < costs->used_count; i++)
-        accounted += costs->tallies[costs->used[i]].reading;
-    if (accounted != costs->unshared)
-        list_used_tallies(costs);
-    costs->unshared = 0;
-    for (uint32_t i = 0; i < costs->used_count; i++) {
-        const StopwatchTally *tally = &costs->tallies[costs->used[i]];
-        if (tally->reading)
-            share_tally(profiler, costs, costs->used[i]);
-        costs->unshared += tally->reading;
+// Running the frame has pushed the nodes out of the host's cache, so they are asked for ahead of time.
+static void fetch_ahead(const Profiler *profiler, size_t index, size_t count) {
+    if (index + 2 * LOOK_AHEAD < count)
+        __builtin_prefetch(profiler->used[index + 2 * LOOK_AHEAD]);
+    if (index + LOOK_AHEAD < count) {
+        const TreeNode *node = &profiler->tree.nodes[profiler->used[index + LOOK_AHEAD]->node];
+        __builtin_prefetch(node);
+        __builtin_prefetch(&node->run);
     }
 }
 
 void profiler_share_inlined(void *context) {
     Profiler *profiler = context;
-    const Tree *tree = &profiler->tree;
     Stopwatch *stopwatch = profiler->stopwatch;
-    if (stopwatch->size) {
-        stopwatch_advance(stopwatch, gba_stopwatch_reading(profiler->stack->gba));
-        profiler->timed->unshared += stopwatch->reading;
-    }
-    for (uint32_t i = 0, count = tree->active_count; i < count; i++) {
-        InlinedCosts *costs = tree->nodes[tree->active[i]].inlined;
-        if (costs && costs->unshared)
-            share_costs(profiler, costs);
-    }
+    if (!profiler->used)
+        return;
     if (stopwatch->size)
-        profiler->timed->unshared -= stopwatch->reading;
+        stopwatch_advance(stopwatch, gba_stopwatch_reading(profiler->stack->gba));
+    size_t count = stopwatch->used_end - profiler->used, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        StopwatchTally *tally = profiler->used[i];
+        fetch_ahead(profiler, i, count);
+        if (tally->reading && profiler->tree.nodes[tally->holder].stamp == profiler->tree.stamp)
+            share_tally(profiler, tally);
+        tally->listed = tally->reading;
+        profiler->used[kept] = tally;
+        kept += tally->listed;
+    }
+    stopwatch->used_end = profiler->used + kept;
+    if (stopwatch->size)
+        stopwatch_select(stopwatch, stopwatch->current);
 }
 
 uint32_t profiler_running_call(const Profiler *profiler) {
     const InlinedCosts *costs = profiler->running->inlined;
     if (!costs || profiler->stopwatch->tallies != costs->tallies)
         return profiler->running - profiler->tree.nodes;
-    uint16_t call = stretches_tally_owner(costs->stretches, profiler->stopwatch->current - costs->tallies);
+    uint16_t call = costs->stretches->uses[profiler->stopwatch->current - costs->tallies].owner;
     while (!costs->nodes[call])
         call = costs->stretches->inlines->calls[call].parent;
     return costs->nodes[call];

@@ -240,21 +240,20 @@ static void on_jump(void *context, const GbaJump *jump) {
 OUT_OF_LINE static void aim_stopwatch(Profiler *profiler, uint32_t address) {
     Stopwatch *stopwatch = profiler->stopwatch;
     uint64_t reading = gba_stopwatch_reading(profiler->stack->gba);
-    if (stopwatch->size) {
+    if (stopwatch->size)
         stopwatch_advance(stopwatch, reading);
-        profiler->timed->unshared += reading;
-    }
     InlinedCosts *costs = profiler->running->inlined;
     if (!costs) {
         stopwatch->size = 0;
         return;
     }
-    profiler->timed = costs;
-    costs->unshared -= reading;
-    *stopwatch =
-        (Stopwatch){costs->start, costs->size, costs->marks, costs->tallies, costs->tallies, reading};
-    if (stopwatch_covers(stopwatch, address))
-        stopwatch->current = stopwatch_tally(stopwatch, address);
+    stopwatch->start = costs->start;
+    stopwatch->size = costs->size;
+    stopwatch->marks = costs->marks;
+    stopwatch->tallies = costs->tallies;
+    stopwatch->reading = reading;
+    stopwatch_select(stopwatch, stopwatch_covers(stopwatch, address) ? stopwatch_tally(stopwatch, address)
+                                                                     : costs->tallies);
 }
 
 static void on_jump_with_symbols(void *context, const GbaJump *jump) {
@@ -426,6 +425,8 @@ void profiler_finish(Profiler *profiler) {
     tree_free(&profiler->tree);
     free(profiler->mixer_choices);
     free(profiler->trackers);
+    free(profiler->states);
+    free(profiler->frames);
     free(profiler->tallies);
     free(profiler);
 }

@@ -17,26 +17,34 @@ typedef struct Tracker {
     uint32_t most; // in any frame that counts
 } Tracker;
 
+// What is noted of a function in each frame. It is kept small, as inlining gives a frame hundreds of them.
+typedef struct FunctionFrames {
+    uint32_t count; // in which it ran
+    uint32_t last, last_total;
+    uint32_t worst, worst_total;
+} FunctionFrames;
+
+// Its figures are summed from the tree when the run is over.
 typedef struct FunctionTally {
     FunctionProfile sums;
-    uint32_t frame; // the last in which it ran
-    uint32_t frame_total;
-    bool grouped;
     // These three cover the code that is inlined into it too.
     int64_t fetch_waits;
     uint64_t code_cycles, code_spun;
-    Stretches *stretches; // null unless there is such code
 } FunctionTally;
 
-// The stopwatch's tallies for one node of a function that has inlined calls.
+typedef struct FunctionState {
+    bool grouped;
+    Stretches *stretches; // null unless code is inlined into it
+} FunctionState;
+
+// The stopwatch's tallies for one node of a function that has inlined calls. In each tally, `holder` is that
+// node, `node` is the one that gets the cycles, or TREE_ROOT until it is needed, and `entered` is where the
+// nodes whose calls it counts begin in Profiler.entered.
 typedef struct InlinedCosts {
     uint32_t start, size;
     const uint16_t *marks;
     const Stretches *stretches;
     uint32_t *nodes; // of each inlined call; TREE_ROOT until it has one
-    uint16_t *used;  // the tallies that have ever had a reading, in order
-    uint32_t used_count;
-    uint64_t unshared; // the sum of the tallies' readings; less the stopwatch's, while it is aimed here
     StopwatchTally tallies[];
 } InlinedCosts;
 
@@ -54,8 +62,7 @@ struct Profiler {
     TreeNode *running;
     CallStack *stack;
     Stopwatch *stopwatch;
-    InlinedCosts *timed; // what it is aimed at, while it is on
-    bool unsettled;      // DMA or a halt has come since the last jump
+    bool unsettled; // DMA or a halt has come since the last jump
     Tree tree;
     uint32_t irq_node; // TREE_ROOT until there is one
 
@@ -75,9 +82,15 @@ struct Profiler {
     Group mixer;
     uint32_t mixer_settled_from; // the frames before this were summed with other members
     Tracker *trackers;           // beside Profile.tracked
-    FunctionTally *tallies;      // by FunctionId, up to the last that has a node
+    // These three are by FunctionId, up to the last that has a node.
+    FunctionState *states;
+    FunctionFrames *frames;
+    FunctionTally *tallies; // null until the run is over
     size_t tally_count;
-    size_t stopwatch_tallies;
+    StopwatchTally **used; // see Stopwatch
+    size_t used_room, stopwatch_tallies;
+    uint32_t *entered; // lists of nodes, each of which ends with TREE_ROOT
+    size_t entered_count;
     StackMeter stack_meter;
     Detail *detail; // may be null
     FrameFilter kept_trees;

@@ -16,8 +16,9 @@ typedef struct InnerBranch {
 typedef struct Cutter {
     const Symbol *function;
     const Inlines *inlines;
-    uint32_t step;    // the size of an instruction
-    uint16_t *owners; // of each halfword
+    uint32_t step;     // the size of an instruction
+    uint16_t *owners;  // of each halfword
+    uint16_t *entered; // for each halfword, the first of the calls that are counted there, or 0
     InnerBranch *branches;
     size_t branch_count;
     Stretches *stretches;
@@ -85,28 +86,40 @@ static uint32_t counting_place(const Cutter *cutter, uint16_t call) {
     return entry;
 }
 
+static void place_entries(const Cutter *cutter) {
+    for (uint32_t call = 1; call < cutter->inlines->count; call++) {
+        uint32_t place = counting_place(cutter, call);
+        if (place >= cutter->inlines->size)
+            continue;
+        cutter->stretches->also_entered[call] = cutter->entered[place / 2];
+        cutter->entered[place / 2] = call;
+    }
+}
+
+static uint16_t add_tally(Stretches *stretches, TallyUse use) {
+    stretches->uses[stretches->tally_count] = use;
+    return stretches->tally_count++;
+}
+
 // An instruction begins a stretch if the one that runs before it can belong to another call. The profiler
 // sees to every other kind of jump itself.
 static void mark_stretches(const Cutter *cutter) {
-    uint16_t *marks = cutter->stretches->marks;
+    Stretches *stretches = cutter->stretches;
     const uint16_t *owners = cutter->owners;
-    for (uint32_t i = 0; i < cutter->inlines->size / 2; i++)
-        marks[i] = 2 * owners[i] + (i && owners[i] != owners[i - 1] ? STOPWATCH_BEGINS : 0);
+    uint16_t *tally_of = memory_allocate(cutter->inlines->count, sizeof *tally_of);
+    add_tally(stretches, (TallyUse){0});
+    for (uint32_t i = 0; i < cutter->inlines->size / 2; i++) {
+        TallyUse use = {owners[i], cutter->entered[i]};
+        if (!use.entered && use.owner && !tally_of[use.owner])
+            tally_of[use.owner] = add_tally(stretches, use);
+        uint16_t tally = use.entered ? add_tally(stretches, use) : tally_of[use.owner];
+        stretches->marks[i] =
+            2 * tally + (use.entered || (i && owners[i] != owners[i - 1]) ? STOPWATCH_BEGINS : 0);
+    }
     for (size_t i = 0; i < cutter->branch_count; i++)
         if (owners[cutter->branches[i].from / 2] != owners[cutter->branches[i].to / 2])
-            marks[cutter->branches[i].to / 2] |= STOPWATCH_BEGINS;
-}
-
-static void mark_entry(const Cutter *cutter, uint16_t call, uint32_t place) {
-    Stretches *stretches = cutter->stretches;
-    uint16_t *mark = &stretches->marks[place / 2];
-    if (*mark / 2 < cutter->inlines->count) {
-        stretches->entries[stretches->tally_count - cutter->inlines->count].owner = *mark / 2;
-        *mark = 2 * stretches->tally_count++ + STOPWATCH_BEGINS;
-    }
-    EntryTally *entry = &stretches->entries[*mark / 2 - cutter->inlines->count];
-    stretches->also_entered[call] = entry->entered;
-    entry->entered = call;
+            stretches->marks[cutter->branches[i].to / 2] |= STOPWATCH_BEGINS;
+    free(tally_of);
 }
 
 static void find_first_bytes(const Inlines *inlines, uint32_t *first_bytes) {
@@ -124,25 +137,22 @@ Stretches *stretches_create(Symbols *symbols, const Symbol *function) {
     Stretches *stretches = memory_allocate(1, sizeof *stretches);
     *stretches = (Stretches){.inlines = inlines,
                              .marks = memory_allocate(inlines->size / 2, sizeof(uint16_t)),
-                             .tally_count = inlines->count,
-                             .entries = memory_allocate(inlines->count, sizeof(EntryTally)),
+                             .uses = memory_allocate(2 * (size_t)inlines->count, sizeof(TallyUse)),
                              .also_entered = memory_allocate(inlines->count, sizeof(uint16_t)),
                              .first_bytes = memory_allocate(inlines->count, sizeof(uint32_t))};
     Cutter cutter = {.function = function,
                      .inlines = inlines,
                      .step = function->thumb ? 2 : 4,
                      .owners = memcpy(memory_allocate(inlines->size, 1), inlines->owners, inlines->size),
+                     .entered = memory_allocate(inlines->size, 1),
                      .stretches = stretches};
     list_branches(&cutter);
     join_wait_loops(&cutter);
+    place_entries(&cutter);
     mark_stretches(&cutter);
-    for (uint32_t call = 1; call < inlines->count; call++) {
-        uint32_t place = counting_place(&cutter, call);
-        if (place < inlines->size)
-            mark_entry(&cutter, call, place);
-    }
     find_first_bytes(inlines, stretches->first_bytes);
     free(cutter.owners);
+    free(cutter.entered);
     free(cutter.branches);
     return stretches;
 }
@@ -151,7 +161,7 @@ void stretches_destroy(Stretches *stretches) {
     if (!stretches)
         return;
     free(stretches->marks);
-    free(stretches->entries);
+    free(stretches->uses);
     free(stretches->also_entered);
     free(stretches->first_bytes);
     free(stretches);

@@ -29,6 +29,9 @@ static FunctionProfile describe(const Profiler *profiler, FunctionId id) {
     const Functions *functions = profiler->stack->functions;
     const Function *function = &functions->list[id];
     FunctionProfile described = profiler->tallies[id].sums;
+    described.frames = profiler->frames[id].count;
+    described.max = profiler->frames[id].worst_total;
+    described.worst_frame = profiler->frames[id].worst;
     described.name = function->name;
     described.raw_name = function->symbol    ? function->symbol->raw_name
                          : function->inlined ? function->inlined->raw_name
@@ -53,7 +56,7 @@ static uint32_t *list_functions(const Profiler *profiler) {
     uint32_t *index_of = memset(memory_allocate(known, sizeof *index_of), 0xFF, known * sizeof *index_of);
     Ranked *ranked = memory_allocate(profiler->tally_count, sizeof *ranked);
     for (size_t id = 0; id < profiler->tally_count; id++)
-        if (profiler->tallies[id].sums.frames)
+        if (profiler->frames[id].count)
             ranked[profile->function_count++] = (Ranked){profiler->tallies[id].sums.self, id};
     array_sort(ranked, profile->function_count, sizeof *ranked, compare_ranked);
     profile->functions = memory_allocate(profile->function_count, sizeof(FunctionProfile));
@@ -66,13 +69,38 @@ static uint32_t *list_functions(const Profiler *profiler) {
     return index_of;
 }
 
+static uint64_t run_self(const TreeNode *node) {
+    return node->run.cycles + node->run.dma;
+}
+
 static uint64_t *run_totals(const Tree *tree) {
     uint64_t *totals = memory_allocate(tree->count, sizeof *totals);
     for (uint32_t index = tree->count - 1; index != TREE_ROOT; index--) {
-        totals[index] += tree->nodes[index].run_self;
+        totals[index] += run_self(&tree->nodes[index]);
         totals[tree->nodes[index].parent] += totals[index];
     }
     return totals;
+}
+
+static void tally_functions(Profiler *profiler, const uint64_t *totals) {
+    const Tree *tree = &profiler->tree;
+    FunctionTally *tallies = profiler->tallies = memory_allocate(profiler->tally_count, sizeof *tallies);
+    for (uint32_t index = TREE_ROOT + 1; index < tree->count; index++) {
+        const TreeNode *node = &tree->nodes[index];
+        FunctionProfile *sums = &tallies[node->function].sums;
+        sums->calls += node->run.calls;
+        sums->self += run_self(node);
+        sums->total += node->recursive ? 0 : totals[index];
+        sums->executed += node->run.executed;
+        sums->stalled += node->run.stalled;
+        sums->dma += node->run.dma;
+        sums->spun += node->run.spun;
+        tallies[node->answerable].sums.own += run_self(node) - node->run.spun;
+        FunctionTally *holder = &tallies[tree->nodes[node->holder].function];
+        holder->fetch_waits += node->run.fetch_waits;
+        holder->code_cycles += node->run.cycles;
+        holder->code_spun += node->run.spun;
+    }
 }
 
 static void build_run_tree(const Profiler *profiler, const uint64_t *totals, const uint32_t *index_of) {
@@ -86,7 +114,7 @@ static void build_run_tree(const Profiler *profiler, const uint64_t *totals, con
         const TreeNode *node = &tree->nodes[index];
         history->names[index] = (NodeName){node->parent, index_of[node->function]};
         if (totals[index])
-            costs[count++] = (NodeCost){index, node->run_calls, node->run_self};
+            costs[count++] = (NodeCost){index, node->run.calls, run_self(node)};
     }
     profiler->profile->tree = history_call_tree(history, costs, count);
     free(costs);
@@ -118,7 +146,7 @@ static void add_edge(const Profiler *profiler, NodeEdge found, uint64_t total) {
                            .offset = node->call_site - holder->address + holder->offset,
                            .inlined = functions[node->function].inlined};
     }
-    edge->calls += node->run_calls;
+    edge->calls += node->run.calls;
     edge->total += total;
 }
 
@@ -152,8 +180,9 @@ static void summarise_frames(const Profiler *profiler) {
 void profiler_summarise(Profiler *profiler) {
     Profile *profile = profiler->profile;
     summarise_frames(profiler);
-    uint32_t *index_of = list_functions(profiler);
     uint64_t *totals = run_totals(&profiler->tree);
+    tally_functions(profiler, totals);
+    uint32_t *index_of = list_functions(profiler);
     build_run_tree(profiler, totals, index_of);
     list_edges(profiler, totals);
     profile->worst_frame_tree = profile_frame_tree(profile, profile->statistics[FIGURE_BUSY].worst_frame);

@@ -7,19 +7,24 @@
 
 enum {
     FIRST_LINK_SLOTS = 1024,
+    FIRST_ROOM = 1 << 15, // nodes; it costs nothing until it is used, while moving them does
     // Up to this depth, functions that call each other get a node for each turn.
     MUTUAL_RECURSION_DEPTH = 24,
 };
 
 static TreeNode *append_node(Tree *tree) {
-    tree->active = memory_grow(tree->active, tree->count, sizeof *tree->active);
-    return ARRAY_APPEND(tree->nodes, tree->count);
+    if (tree->count == tree->room) {
+        tree->room = MAX(2 * tree->room, (uint32_t)FIRST_ROOM);
+        tree->nodes = memory_resize(tree->nodes, tree->room, sizeof *tree->nodes);
+        tree->active = memory_resize(tree->active, tree->room, sizeof *tree->active);
+    }
+    return &tree->nodes[tree->count++];
 }
 
 void tree_init(Tree *tree) {
     *tree = (Tree){.links = memory_allocate(FIRST_LINK_SLOTS, sizeof(TreeLink)),
                    .link_mask = FIRST_LINK_SLOTS - 1};
-    append_node(tree)->function = FUNCTION_NONE;
+    *append_node(tree) = (TreeNode){.function = FUNCTION_NONE};
     tree_begin_frame(tree);
 }
 
@@ -90,7 +95,7 @@ uint32_t tree_add_child(Tree *tree, uint32_t parent, NewCall call) {
 __attribute__((noinline)) void tree_activate(Tree *tree, uint32_t index) {
     TreeNode *node = &tree->nodes[index];
     tree_visit(tree, node->parent);
-    memset(node, 0, offsetof(TreeNode, inlined));
+    memset(node, 0, offsetof(TreeNode, address));
     node->stamp = tree->stamp;
     tree->active[tree->active_count++] = index;
 }

@@ -22,19 +22,22 @@ typedef struct TreeNode {
     uint32_t total;
     int32_t fetch_waits; // of its function's code, with what is inlined there
 
-    struct InlinedCosts *inlined; // null unless calls are inlined into its function
-    uint32_t holder;              // the node of the function that it is inlined into, or else its own
-    uint32_t address;             // its function's
+    uint32_t address; // its function's
     uint32_t lowest_sp;
     uint32_t parent;
-    uint32_t call_site; // the first that was seen
+    struct InlinedCosts *inlined; // null unless calls are inlined into its function
     FunctionId function;
     FunctionId answerable; // `function` or, for a helper, the nearest caller that is none
     uint16_t depth;        // inlined calls add nothing
     bool in_interrupt;
-    bool recursive; // its function is also an ancestor's
+    bool recursive;     // its function is also an ancestor's
+    uint32_t holder;    // the node of the function that it is inlined into, or else its own
+    uint32_t call_site; // the first that was seen
 
-    uint64_t run_calls, run_self; // in all frames that count
+    struct {
+        uint64_t calls, cycles, executed, stalled, dma, spun;
+        int64_t fetch_waits;
+    } run; // the sums over all frames that count
 } TreeNode;
 
 typedef struct TreeLink {
@@ -45,7 +48,7 @@ typedef struct TreeLink {
 
 typedef struct Tree {
     TreeNode *nodes; // moves as it grows
-    uint32_t count;
+    uint32_t count, room;
     uint32_t stamp;
     TreeLink *links; // open addressing
     uint32_t link_mask, link_count;
