@@ -1,4 +1,5 @@
-// The four DMA channels: their registers and triggers (dma.c), and their use of the bus (dma_transfer.c).
+// The four DMA channels: their registers and triggers (dma.c), and their use of the bus (dma_transfer.c and
+// dma_bulk.c).
 #pragma once
 
 #include "emu/gba.h"
