@@ -18,21 +18,30 @@ BUS_INLINE const GbaAccess *bus_describe_write(Gba *gba, const BusWrite *write, 
     return access;
 }
 
+BUS_INLINE void bus_report_ram(Gba *gba, const BusWrite *write, uint32_t address) {
+    const GbaAccess *access = bus_describe_write(gba, write, address);
+    NOTIFY(gba, ram_write, access);
+}
+
+// `offset` is aligned. The bytes that pass to IWRAM also stay on its bus.
+BUS_INLINE void bus_put_ram(Gba *gba, uint32_t offset, unsigned size, uint32_t value, bool in_iwram) {
+    bus_put(gba->ram + offset, size, value);
+    if (in_iwram)
+        bus_put(gba->bus.iwram_latch + (offset & (4 - size)), size, value);
+}
+
 BUS_INLINE void bus_store_ram(Gba *gba, const BusWrite *write) {
     uint32_t address = bus_fold_ram(write->address & -write->size), offset = bus_ram_offset(address);
     uint8_t marks = gba->marks[offset / 4];
     if (marks & MARK_OWNERS) {
         console_catch_up(gba);
-        const GbaAccess *access = bus_describe_write(gba, write, address);
-        NOTIFY(gba, ram_write, access);
+        bus_report_ram(gba, write, address);
     }
     if (marks & MARK_CODE && bus_get(gba->ram + offset, write->size) != write->value)
         code_cache_invalidate(gba, address);
     if (marks & MARK_UNDEFINED)
         undefined_set(gba, offset, write->size, 0);
-    bus_put(gba->ram + offset, write->size, write->value);
-    if (offset < BUS_EWRAM_OFFSET)
-        bus_put(gba->bus.iwram_latch + offset % 4, write->size, write->value);
+    bus_put_ram(gba, offset, write->size, write->value, offset < BUS_EWRAM_OFFSET);
 }
 
 // Events have been run, and sound has caught up if the register is one of its own or a timer's.

@@ -9,12 +9,11 @@ __attribute__((noinline)) static uint64_t load_io_after_events(Gba *gba, uint32_
 }
 
 __attribute__((noinline)) static uint64_t load_video(Gba *gba, uint32_t address, unsigned size) {
-    uint64_t end = bus_video_access_end(&gba->ppu, gba->now, address, size);
-    if (end >= gba->deadline)
+    uint64_t end;
+    if (!fast_time_video_load(gba, gba->now, address, size, bus_cost(&gba->costs, address, size, false),
+                              &end))
         return FAST_REFUSED;
-    gba->totals.stalled += end - gba->now - bus_cost(&gba->costs, address, size, false);
     gba->now = end;
-    gba->spin.valid_until = 0;
     return ppu_read(&gba->ppu, address, size);
 }
 

@@ -84,13 +84,10 @@ CPU_INLINE bool load_other(CpuPort *port, uint32_t address, unsigned size, uint3
 }
 
 CPU_INLINE bool load_vram(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
-    Gba *gba = port->gba;
-    uint64_t end = bus_video_access_end(&gba->ppu, port->now, address, size);
-    if (end >= gba->deadline)
+    uint64_t end;
+    if (!fast_time_video_load(port->gba, port->now, address, size, size == 4 ? 2 : 1, &end))
         return false;
-    gba->totals.stalled += end - port->now - (size == 4 ? 2 : 1);
-    gba->spin.valid_until = 0;
-    *value = ppu_read(&gba->ppu, address, size);
+    *value = ppu_read(&port->gba->ppu, address, size);
     end_data(port, end + 1, 2);
     return true;
 }
@@ -129,9 +126,7 @@ CPU_INLINE bool store_ram(CpuPort *port, uint32_t offset, unsigned size, uint32_
     Gba *gba = port->gba;
     if (unlikely(gba->marks[offset / 4]) || !is_in_time(port, port->now))
         return false;
-    bus_put(gba->ram + offset, size, value);
-    if (in_iwram)
-        bus_put(gba->bus.iwram_latch + (offset & (4 - size)), size, value);
+    bus_put_ram(gba, offset, size, value, in_iwram);
     end_data(port, port->now + (in_iwram ? 1 : ewram_cost(gba, size)), 1);
     return true;
 }
@@ -151,11 +146,8 @@ CPU_INLINE bool store_watched_ram(CpuPort *port, uint32_t address, unsigned size
     publish(port, true, true);
     gba->now = end;
     BusWrite write = bus_cpu_write(address, size, value);
-    const GbaAccess *access = bus_describe_write(gba, &write, address);
-    NOTIFY(gba, ram_write, access);
-    bus_put(gba->ram + offset, size, value);
-    if (region == GBA_IWRAM)
-        bus_put(gba->bus.iwram_latch + (offset & (4 - size)), size, value);
+    bus_report_ram(gba, &write, address);
+    bus_put_ram(gba, offset, size, value, region == GBA_IWRAM);
     end_outside_data(port, 0, 1);
     return true;
 }

@@ -124,3 +124,15 @@ bool fast_load_block(Gba *gba, FastBlock *block, uint64_t start);
 // An STM to video memory or watched RAM. Planning has no effect, and fails if it would end too late.
 bool fast_plan_block(Gba *gba, FastBlock *block, uint64_t start);
 void fast_store_block(Gba *gba, const FastBlock *block);
+
+// Finds the end of a load from video memory that takes `cost` cycles if the PPU does not stall it, and
+// accounts for the load. Returns false, having changed nothing, unless it is over before the deadline.
+BUS_INLINE bool fast_time_video_load(Gba *gba, uint64_t start, uint32_t address, unsigned size, unsigned cost,
+                                     uint64_t *end) {
+    *end = bus_video_access_end(&gba->ppu, start, address, size);
+    if (*end >= gba->deadline)
+        return false;
+    gba->totals.stalled += *end - start - cost;
+    gba->spin.valid_until = 0;
+    return true;
+}
