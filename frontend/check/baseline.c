@@ -37,101 +37,61 @@ static bool check_complexity(const char *path, const char *text, Error *error) {
                      BASELINE_MAX_VALUES);
 }
 
-// Steps through the report's outer object and its list of scenarios, and has each value in them parsed alone.
-typedef struct Scanner {
-    Baseline *baseline;
-    size_t at, size;
-    json_t *head; // the members other than the scenarios
-    bool has_bad_run;
-    Error *error;
-} Scanner;
-
-static bool refuse(const Scanner *scanner, const char *problem) {
-    size_t line = 1;
-    for (size_t i = 0; i < scanner->at; i++)
-        line += scanner->baseline->text[i] == '\n';
-    return error_set(scanner->error, "%s:%zu: is not JSON: %s", scanner->baseline->path, line, problem);
+// Where the items of the report's list of scenarios begin, or 0 if it has none.
+static size_t find_scenarios(const char *text) {
+    const char *key = strstr(text, "\"scenarios\"");
+    int length = 0;
+    if (key)
+        sscanf(key, "\"scenarios\" : [%n", &length);
+    return length ? (size_t)(key - text + length) : 0;
 }
 
-static bool take_mark(Scanner *scanner, char mark) {
-    const char *text = scanner->baseline->text;
-    scanner->at += strspn(text + scanner->at, " \t\r\n");
-    bool found = text[scanner->at] == mark;
-    scanner->at += found && mark;
-    return found;
+// Parses one scenario after another, for as long as they are runs. Returns the end of the last of those.
+static size_t take_scenarios(Baseline *baseline, size_t start) {
+    const char *text = baseline->text;
+    size_t size = strlen(text), end = start;
+    for (bool more = true; more; start++) {
+        json_error_t stop;
+        json_t *run = json_loadb(text + start, size - start, JSON_DISABLE_EOF_CHECK, &stop);
+        if ((more = is_run(run))) {
+            *ARRAY_APPEND(baseline->runs, baseline->run_count) =
+                (StoredRun){text_copy(member_text(run, "name")), start, stop.position};
+            end = start + stop.position;
+            start = end + strspn(text + end, " \t\r\n");
+            more = text[start] == ',';
+        }
+        json_decref(run);
+    }
+    return end;
 }
 
-static json_t *take_value(Scanner *scanner) {
+// Parses the text with one empty object in place of the scenarios that have been taken. It keeps their line
+// breaks, so that the library gives the right line for whatever is wrong with the rest.
+static json_t *parse_rest(const char *text, size_t start, size_t end, json_error_t *problem) {
+    if (start == end)
+        return json_loads(text, JSON_DECODE_ANY, problem);
+    TextBuilder rest;
+    fprintf(text_begin(&rest), "%.*s{}", (int)start, text);
+    for (size_t at = start; (at += strcspn(text + at, "\n")) < end; at++)
+        fputc('\n', rest.stream);
+    fputs(text + end, rest.stream);
+    json_t *report = json_loads(text_end(&rest), JSON_DECODE_ANY, problem);
+    free(rest.text);
+    return report;
+}
+
+static bool find_runs(Baseline *baseline, Error *error) {
+    size_t start = find_scenarios(baseline->text), end = start ? take_scenarios(baseline, start) : 0;
     json_error_t problem;
-    json_t *value = json_loadb(scanner->baseline->text + scanner->at, scanner->size - scanner->at,
-                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &problem);
-    scanner->at += problem.position;
-    if (!value)
-        refuse(scanner, problem.text);
-    return value;
-}
-
-static bool take_items(Scanner *scanner, bool (*take_item)(Scanner *), char closing) {
-    if (take_mark(scanner, closing))
-        return true;
-    do {
-        if (!take_item(scanner))
-            return false;
-    } while (take_mark(scanner, ','));
-    return take_mark(scanner, closing) || refuse(scanner, closing == ']' ? "']' expected" : "'}' expected");
-}
-
-static bool take_scenario(Scanner *scanner) {
-    size_t start = scanner->at;
-    json_t *run = take_value(scanner);
-    if (!run)
-        return false;
-    scanner->has_bad_run |= !is_run(run);
-    *ARRAY_APPEND(scanner->baseline->runs, scanner->baseline->run_count) =
-        (StoredRun){text_copy(member_text(run, "name")), start, scanner->at - start};
-    json_decref(run);
-    return true;
-}
-
-static bool take_named_value(Scanner *scanner, const char *name) {
-    if (!name || !take_mark(scanner, ':'))
-        return refuse(scanner, "a name and ':' expected");
-    if (!strcmp(name, "scenarios") && take_mark(scanner, '['))
-        return take_items(scanner, take_scenario, ']');
-    json_t *value = take_value(scanner);
-    return value && !json_object_set_new(scanner->head, name, value);
-}
-
-static bool take_member(Scanner *scanner) {
-    json_t *name = take_value(scanner);
-    bool taken = name && take_named_value(scanner, json_string_value(name));
-    json_decref(name);
-    return taken;
-}
-
-static bool take_whole_text(Scanner *scanner) {
-    if (take_mark(scanner, '{'))
-        return take_items(scanner, take_member, '}') &&
-               (take_mark(scanner, '\0') || refuse(scanner, "end of file expected"));
-    json_t *other = take_value(scanner);
-    bool is_json = other;
-    json_decref(other);
-    return is_json;
-}
-
-static bool check_report(const Scanner *scanner) {
-    return (member_number(scanner->head, "format") == JSON_REPORT_FORMAT && !scanner->has_bad_run &&
-            (scanner->baseline->run_count || is_run(scanner->head))) ||
-           error_set(scanner->error, "%s: is not a report from gbascope's --json, in format %d",
-                     scanner->baseline->path, JSON_REPORT_FORMAT);
-}
-
-static bool find_scenarios(Baseline *baseline, Error *error) {
-    Scanner scanner = {baseline, .size = strlen(baseline->text), .head = json_object(), .error = error};
-    bool found = check_complexity(baseline->path, baseline->text, error) && take_whole_text(&scanner) &&
-                 check_report(&scanner);
-    json_decref(scanner.head);
-    return found;
+    json_t *rest = parse_rest(baseline->text, start, end, &problem);
+    if (!rest)
+        return error_set(error, "%s:%d: is not JSON: %s", baseline->path, problem.line, problem.text);
+    size_t listed = json_array_size(json_object_get(rest, "scenarios"));
+    bool is_report = member_number(rest, "format") == JSON_REPORT_FORMAT &&
+                     (baseline->run_count ? listed == 1 : !listed && is_run(rest));
+    json_decref(rest);
+    return is_report || error_set(error, "%s: is not a report from gbascope's --json, in format %d",
+                                  baseline->path, JSON_REPORT_FORMAT);
 }
 
 // Takes over `text`.
@@ -152,7 +112,7 @@ Baseline *baseline_parse(const char *path, const uint8_t *data, size_t size, Err
     Baseline *baseline = baseline_create(path, text_decode(data, size));
     if (!baseline->text)
         error_format(error, "%s: " TEXT_NOT_UTF8, path);
-    else if (find_scenarios(baseline, error))
+    else if (check_complexity(path, baseline->text, error) && find_runs(baseline, error))
         return with_a_run(baseline);
     baseline_free(baseline);
     return NULL;

@@ -85,15 +85,35 @@ LOOP_TEST(a_baseline_may_be_laid_out_anyhow_and_hold_more_than_is_read, 0, 2) {
     expect_text(expect_status(slow, 1).out, "in cycles a game frame: mix +");
 }
 
-TEST(a_baseline_that_is_cut_short_anywhere_is_refused) {
-    const char *text = expect_status(gbascope("profile", subject, "--frames", "2", "--json", "-"), 0).out;
+LOOP_TEST(a_baseline_that_is_cut_short_anywhere_is_refused, 0, 2) {
+    write_budget("%s", "- {name: second, frames: 2}\n");
+    const char *text = expect_status(_i ? gbascope("check", "budget.yml", "--frames", "6", "--json", "-")
+                                        : gbascope("profile", subject, "--frames", "2", "--json", "-"),
+                                     0)
+                           .out;
     size_t whole = strrchr(text, '}') + 1 - text;
-    for (size_t size = whole % 7; size <= whole; size += 7) {
+    for (size_t step = _i ? 61 : 7, size = whole % step; size <= whole; size += step) {
         Error error;
         Baseline *baseline = baseline_parse("base.json", (const uint8_t *)text, size, &error);
         ck_assert_int_eq(baseline != NULL, size == whole);
         baseline_free(baseline);
     }
+}
+
+TEST(a_fault_in_a_later_scenario_is_found_on_its_line) {
+    write_budget("%s", "- {name: second, frames: 2}\n");
+    expect_status(gbascope("check", "budget.yml", "--json", "base.json"), 0);
+    char *text = (char *)folder_read("base.json").data, *fault = strstr(text, "\"second\"");
+    unsigned line = 1;
+    for (const char *at = text; at < fault; at++)
+        line += *at == '\n';
+    *strstr(fault, "statistics") = 'S';
+    folder_write_text("base.json", text);
+    expect_refusal(gbascope("check", "budget.yml", "--baseline", "base.json"), "base.json: is not a report");
+    *fault = '?';
+    folder_write_text("base.json", text);
+    expect_refusal(gbascope("check", "budget.yml", "--baseline", "base.json"),
+                   kept(text_format("base.json:%u: is not JSON", line)));
 }
 
 TEST(goldens_are_recorded_and_compared) {
