@@ -1,5 +1,6 @@
 #include "cpu/wait_loop.h"
 #include "emu/console.h"
+#include "emu/times.h"
 
 #include <stdlib.h>
 
@@ -133,17 +134,13 @@ void code_cache_invalidate(Gba *gba, uint32_t address) {
     }
 }
 
+static uint64_t breakpoint_at(const void *breakpoints, size_t index) {
+    return ((const uint32_t *)breakpoints)[index];
+}
+
 // The place of the first breakpoint at or after an address.
 static size_t breakpoint_place(const CodeCache *cache, uint32_t address) {
-    size_t low = 0, high = cache->breakpoint_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (cache->breakpoints[middle] < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return address ? count_until(cache->breakpoints, cache->breakpoint_count, breakpoint_at, address - 1) : 0;
 }
 
 bool code_cache_has_breakpoint(const CodeCache *cache, uint32_t address) {

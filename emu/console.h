@@ -23,6 +23,7 @@
 #include "emu/spin.h"
 #include "emu/stepper.h"
 #include "emu/timers.h"
+#include "emu/times.h"
 #include "emu/undefined.h"
 #include "ppu/ppu.h"
 
@@ -110,14 +111,6 @@ struct Gba {
     (*observer)->callback((*observer)->context, __VA_ARGS__)
 
 #define NOTIFY(gba, callback, ...) NOTIFY_SOME(LISTENERS(gba, callback), callback, __VA_ARGS__)
-
-static inline uint64_t earlier(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static inline uint64_t later(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
 
 // The deadline is the first moment at which a CPU cycle could meet DMA, an IRQ or the end of the run.
 static inline void console_update_deadline(Gba *gba) {

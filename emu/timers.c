@@ -11,18 +11,18 @@ static uint64_t nth(uint64_t start, uint64_t count, uint64_t period) {
     return time > INT64_MAX ? GBA_NEVER : (uint64_t)time;
 }
 
-static uint64_t count_until(uint64_t first, uint64_t period, uint64_t time) {
+static uint64_t ticks_until(uint64_t first, uint64_t period, uint64_t time) {
     if (time < first)
         return 0;
     return period == 1 ? time - first + 1 : (time - first) / period + 1;
 }
 
 static uint64_t next_after(uint64_t first, uint64_t period, uint64_t time) {
-    return nth(first, count_until(first, period, time), period);
+    return nth(first, ticks_until(first, period, time), period);
 }
 
 static uint16_t counter_at(const Timer *timer, uint64_t time) {
-    uint64_t count = timer->counter + count_until(timer->first_tick, timer->tick_period, time);
+    uint64_t count = timer->counter + ticks_until(timer->first_tick, timer->tick_period, time);
     if (count < COUNTER_RANGE)
         return count;
     return timer->reload + (count - COUNTER_RANGE) % (COUNTER_RANGE - timer->reload);

@@ -21,8 +21,8 @@ static void open_window(Debugger *debugger) {
     }
     search->phase = SEARCH_APPROACH;
     search->first.time = search->last.time = 0;
-    travel_begin(debugger, latest(snapshot, time_before(search->end, search->width)), false);
-    search->width = earliest(search->width * WIDTH_GROWTH, FULL_WIDTH);
+    travel_begin(debugger, later(snapshot, time_before(search->end, search->width)), false);
+    search->width = earlier(search->width * WIDTH_GROWTH, FULL_WIDTH);
 }
 
 static bool has_breakpoints(const Debugger *debugger) {
@@ -105,7 +105,7 @@ static void close_window(Debugger *debugger) {
 
 static void scan(Debugger *debugger) {
     Gba *gba = debugger->gba;
-    uint64_t horizon = earliest(end_of_frame(gba), debugger->search.end);
+    uint64_t horizon = earlier(end_of_frame(gba), debugger->search.end);
     breakpoints_listen(debugger, true);
     while (gba_time(gba) < horizon && !gba_crash(gba))
         scan_to_next_position(debugger, horizon);

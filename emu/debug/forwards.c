@@ -10,7 +10,7 @@ bool forwards_run(Debugger *debugger, uint64_t horizon, bool closely, Hit *hit) 
     if (!far)
         goal_depart(&debugger->goal, debugger);
     travel_run(debugger,
-               far || gba_halted(gba) ? earliest(horizon, triggers_next_time(debugger)) : departed + 1);
+               far || gba_halted(gba) ? earlier(horizon, triggers_next_time(debugger)) : departed + 1);
     debugger->stop_if_near = debugger->stop_on_wake = false;
     return triggers_collect(debugger, departed, hit);
 }
@@ -19,7 +19,7 @@ bool forwards_run(Debugger *debugger, uint64_t horizon, bool closely, Hit *hit) 
 static bool run_slice(Debugger *debugger, StopReason *reason) {
     Gba *gba = debugger->gba;
     uint64_t limit = debugger->motion.time ? debugger->motion.time : GBA_NEVER;
-    uint64_t horizon = earliest(end_of_frame(gba), limit);
+    uint64_t horizon = earlier(end_of_frame(gba), limit);
     while (gba_time(gba) < horizon && !gba_crash(gba)) {
         bool hit = forwards_run(debugger, horizon, false, &debugger->stop.hit);
         *reason = hit ? STOP_BREAKPOINT : STOP_ARRIVED;

@@ -31,7 +31,7 @@ static void run_on(Debugger *debugger, VideoHistory *history, uint64_t horizon) 
         return;
     }
     debugger->next_edit = GBA_NEVER;
-    travel_run(debugger, earliest(horizon, edit));
+    travel_run(debugger, earlier(horizon, edit));
     debugger->next_edit = edit;
 }
 
@@ -41,13 +41,13 @@ DrawnFrame *debugger_redraw(Debugger *debugger, bool with_writers, bool (*is_int
     uint64_t end = gba_time(gba), first = debugger_history(debugger).first;
     Redraw redraw = {.drawn_from = time_before(end_of_frame(gba), 2ULL * GBA_FRAME_CYCLES)};
     travel_save_edit(debugger);
-    travel_to(debugger, with_writers ? first : latest(first, redraw.drawn_from), false);
+    travel_to(debugger, with_writers ? first : later(first, redraw.drawn_from), false);
     redraw.history = video_history_create(&debugger->tracked.stack);
     gba_attach(gba, &(GbaObserver){.context = &redraw, .frame_end = on_frame_end});
     draw_if_due(&redraw, gba_time(gba));
     bool interrupted = false;
     while (gba_time(gba) < end && !gba_crash(gba) && !(interrupted = is_interrupted && is_interrupted()))
-        run_on(debugger, redraw.history, earliest(end, end_of_frame(gba)));
+        run_on(debugger, redraw.history, earlier(end, end_of_frame(gba)));
     DrawnFrame *frame = interrupted ? NULL : drawn_frame_copy(video_history_end_drawing(redraw.history, end));
     gba_detach(gba, &redraw);
     video_history_destroy(redraw.history);

@@ -43,7 +43,7 @@ void debugger_retrace(Debugger *debugger, uint64_t from, bool (*visit)(void *con
     Gba *gba = debugger->gba;
     uint64_t end = gba_time(gba);
     travel_save_edit(debugger);
-    travel_to(debugger, earliest(from, end), false);
+    travel_to(debugger, earlier(from, end), false);
     while (gba_time(gba) < end && !gba_crash(gba)) {
         TraceStep step = take_step(debugger, end);
         if (!visit(context, &step))

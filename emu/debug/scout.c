@@ -1,7 +1,7 @@
 #include "emu/debug/scout.h"
 
 #include "base/memory.h"
-#include "emu/debug/times.h"
+#include "emu/times.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static void note_occurrence(void *context, const Finding *finding, GbaMoment mom
     Occurrences *kind = &scout->kinds[finding->kind];
     uint64_t time = gba_moment_time(moment);
     if (gba_time(scout->gba) > scout->now + scout->lookahead)
-        time = latest(time, scout->now + 1);
+        time = later(time, scout->now + 1);
     if (!kind->list)
         kind->list = memory_allocate(MOST_OCCURRENCES, sizeof *kind->list);
     if (kind->count == MOST_OCCURRENCES) {
@@ -117,11 +117,11 @@ bool scout_is_astray(const Scout *scout) {
 
 bool scout_advance(Scout *scout, uint64_t now, uint64_t until) {
     Gba *gba = scout->gba;
-    uint64_t goal = until + scout->lookahead, slice_end = earliest(goal, gba_time(gba) + SLICE);
+    uint64_t goal = until + scout->lookahead, slice_end = earlier(goal, gba_time(gba) + SLICE);
     scout->now = now;
     while (gba_time(gba) < slice_end && !gba_crash(gba)) {
         uint64_t edit = snapshots_next_edit(scout->history, gba_time(gba));
-        gba_run_until(gba, earliest(slice_end, edit));
+        gba_run_until(gba, earlier(slice_end, edit));
         if (gba_time(gba) >= edit)
             restore(scout, edit);
     }

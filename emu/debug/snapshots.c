@@ -1,8 +1,8 @@
 #include "emu/debug/snapshots.h"
 
 #include "base/memory.h"
-#include "emu/debug/times.h"
 #include "emu/probe/record/pages.h"
+#include "emu/times.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "emu/debug/goal.h"
 #include "emu/debug/scout.h"
-#include "emu/debug/times.h"
+#include "emu/times.h"
 
 enum { FIRST_KEPT_REGISTER = 4, KEPT_REGISTERS = 8 };
 

@@ -66,12 +66,12 @@ void travel_leave_trail(Debugger *debugger) {
 void travel_run(Debugger *debugger, uint64_t horizon) {
     Gba *gba = debugger->gba;
     uint64_t departed = gba_time(gba);
-    horizon = earliest(horizon, debugger->next_edit);
+    horizon = earlier(horizon, debugger->next_edit);
     if (gba_run_until(gba, horizon) == GBA_STOP_BREAKPOINT && gba_time(gba) == departed)
         gba_run_until(gba, horizon);
     if (gba_time(gba) >= debugger->next_edit)
         restore(debugger, debugger->next_edit);
-    debugger->last_time = latest(debugger->last_time, gba_time(gba));
+    debugger->last_time = later(debugger->last_time, gba_time(gba));
 }
 
 void travel_begin(Debugger *debugger, uint64_t target, bool draw) {
@@ -87,7 +87,7 @@ bool travel_advance(Debugger *debugger) {
     const Travel *travel = &debugger->travel;
     Gba *gba = debugger->gba;
     bool is_near = gba_time(gba) >= travel->waypoint;
-    uint64_t horizon = earliest(end_of_frame(gba), is_near ? travel->target : travel->waypoint);
+    uint64_t horizon = earlier(end_of_frame(gba), is_near ? travel->target : travel->waypoint);
     debugger_make_output(debugger, travel->draw && is_near, false);
     while (gba_time(gba) < horizon && !gba_crash(gba))
         travel_run(debugger, horizon);

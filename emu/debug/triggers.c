@@ -157,7 +157,7 @@ uint64_t triggers_next_time(const Debugger *debugger) {
     for (size_t i = 0; i < breakpoints->count; i++)
         if (!breakpoints->list[i].disabled)
             next =
-                earliest(next, next_timed_hit(debugger, &breakpoints->list[i], gba_time(debugger->gba)).time);
+                earlier(next, next_timed_hit(debugger, &breakpoints->list[i], gba_time(debugger->gba)).time);
     return next;
 }
 

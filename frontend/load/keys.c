@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "base/text.h"
 
-#include "emu/debug/times.h"
+#include "emu/times.h"
 
 #include <ctype.h>
 #include <stdlib.h>

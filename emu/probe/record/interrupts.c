@@ -4,6 +4,7 @@
 #include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 #include "emu/probe/statistics.h"
+#include "emu/times.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,17 +60,14 @@ static uint32_t saturated(uint64_t cycles) {
     return cycles < UINT32_MAX ? cycles : UINT32_MAX;
 }
 
+static uint64_t cycles_at(const void *counts, size_t index) {
+    return ((const IrqCount *)counts)[index].cycles;
+}
+
 __attribute__((noinline)) static size_t find_count(IrqCycles *figure, uint32_t cycles) {
     if (cycles >> EXACT_BITS)
         cycles |= UINT32_MAX >> (__builtin_clz(cycles) + EXACT_BITS / 2);
-    size_t first = 0, end = figure->count_size;
-    while (first < end) {
-        size_t middle = (first + end) / 2;
-        if (figure->counts[middle].cycles < cycles)
-            first = middle + 1;
-        else
-            end = middle;
-    }
+    size_t first = cycles ? count_until(figure->counts, figure->count_size, cycles_at, cycles - 1) : 0;
     if (first == figure->count_size || figure->counts[first].cycles != cycles) {
         (void)ARRAY_APPEND(figure->counts, figure->count_size);
         memmove(&figure->counts[first + 1], &figure->counts[first],
