@@ -99,7 +99,7 @@ static bool account(Reader *reader, const OwnedNode *node, unsigned depth) {
            fail_past_limit(reader, "aliases", DOCUMENT_MAX_ALIASES);
 }
 
-static int compare_anchors(const void *a, const void *b) {
+int node_compare_anchors(const void *a, const void *b) {
     return strcmp(((const Node *)a)->anchor, ((const Node *)b)->anchor);
 }
 
@@ -109,7 +109,7 @@ static int compare_keys(const void *a, const void *b) {
 
 static OwnedNode *read_alias(Reader *reader, unsigned depth) {
     Node wanted = {.anchor = (const char *)reader->event.data.alias.anchor};
-    OwnedNode *found = set_find(&reader->anchors, &wanted, compare_anchors);
+    OwnedNode *found = set_find(&reader->anchors, &wanted, node_compare_anchors);
     reader->aliases++;
     if (found)
         return account(reader, found, depth) ? found : NULL;
@@ -142,17 +142,9 @@ static OwnedNode *begin_node(Reader *reader) {
     return owned;
 }
 
-static void add_entry(Node *node, NodeEntry entry) {
-    node->entries = memory_grow(node->entries, node->count, sizeof entry);
-    node->entries[node->count++] = entry;
-}
-
-// False if an equal key has been seen.
+// False if an equal key has been seen. An alias can give the same node again, so that is asked first.
 static bool remember_key(Set *seen, const Node *key) {
-    if (set_find(seen, key, compare_keys))
-        return false;
-    set_put(seen, (Node *)key, compare_keys);
-    return true;
+    return !set_find(seen, key, compare_keys) && set_add(seen, (Node *)key, compare_keys);
 }
 
 static bool merge_map(Node *map, const Node *source, Set *seen, Error *error) {
@@ -160,7 +152,7 @@ static bool merge_map(Node *map, const Node *source, Set *seen, Error *error) {
         return false;
     for (size_t i = 0; i < source->count; i++)
         if (remember_key(seen, source->entries[i].key))
-            add_entry(map, source->entries[i]);
+            *ARRAY_APPEND(map->entries, map->count) = source->entries[i];
     return true;
 }
 
@@ -231,7 +223,7 @@ static bool read_entries(Reader *reader, OwnedNode *parent, unsigned depth) {
         written.entry.value = read_child(reader, parent, depth, &written.value);
         if (!written.entry.value)
             return false;
-        add_entry(&parent->node, written.entry);
+        *ARRAY_APPEND(parent->node.entries, parent->node.count) = written.entry;
         *ARRAY_APPEND(parent->node.written, parent->node.written_count) = written;
     }
     return false;
@@ -267,7 +259,7 @@ static OwnedNode *read_node(Reader *reader, unsigned depth) {
     if (owned->node.kind != NODE_SCALAR && !read_entries(reader, owned, depth))
         return NULL;
     if (owned->node.anchor)
-        set_put(&reader->anchors, owned, compare_anchors);
+        set_put(&reader->anchors, owned, node_compare_anchors);
     return owned;
 }
 
@@ -322,7 +314,7 @@ static Document *parse_text(const char *name, Bytes text, Error *error) {
     bool parsed = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
-    set_free(&reader.anchors, compare_anchors, NULL);
+    set_free(&reader.anchors, node_compare_anchors, NULL);
     if (parsed)
         return document;
     document_free(document);

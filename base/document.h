@@ -60,6 +60,8 @@ Document *document_load(const char *path, Error *error);
 Document *document_parse(const char *name, const uint8_t *data, size_t size, Error *error);
 void document_free(Document *document);
 const Node *document_root(const Document *document);
+// Orders nodes that have anchors, for a Set.
+int node_compare_anchors(const void *a, const void *b);
 
 // Reading nodes. `what` names the value in the error, and is usually its key.
 

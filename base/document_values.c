@@ -41,10 +41,8 @@ bool node_expect(const Node *node, NodeKind kind, const char *what, Error *error
 
 static bool fail_unknown(const Node *node, const char *kind, const char *what, const char *const *choices,
                          Error *error) {
-    char *suggestion = text_suggest(node->text, choices);
-    node_format_error(node, error, "unknown %s '%.80s' in %s%s", kind, node->text, what, suggestion);
-    free(suggestion);
-    return false;
+    node_format_error(node, error, "unknown %s '%.80s' in %s", kind, node->text, what);
+    return error_suggest(error, node->text, choices);
 }
 
 bool node_unknown_key(const Node *key, const char *what, const char *const *keys, Error *error) {

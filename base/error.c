@@ -24,13 +24,18 @@ void error_prefix(Error *error, const char *format, ...) {
     free(prefix);
 }
 
+bool error_suggest(Error *error, const char *word, const char *const *choices) {
+    char *suggestion = text_suggest(word, choices);
+    strncat(error->message, suggestion, sizeof error->message - strlen(error->message) - 1);
+    free(suggestion);
+    return false;
+}
+
 void error_print(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *message = text_format_list(format, arguments);
     va_end(arguments);
-    char *harmless = text_harmless(message);
-    fprintf(stderr, "gbascope: %s\n", harmless);
-    free(harmless);
+    text_print_line(stderr, "gbascope: %s", message);
     free(message);
 }

@@ -19,6 +19,8 @@ typedef enum ExitStatus {
 void error_format(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Puts formatted text in front of the message.
 void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Adds what text_suggest() says to the message, and returns false.
+bool error_suggest(Error *error, const char *word, const char *const *choices);
 
 // For `return error_set(error, "%s: is empty", path);`
 #define error_set(...) (error_format(__VA_ARGS__), false)

@@ -11,8 +11,7 @@
 static const double LOOK_EVERY = 0.04, LOOK_PER_FILE = 0.0001, QUIET = 0.1;
 
 void file_watch_add(FileWatch *watch, const char *path) {
-    watch->files = memory_grow(watch->files, watch->count, sizeof *watch->files);
-    watch->files[watch->count++] = (WatchedFile){text_copy(path), file_mark(path)};
+    *ARRAY_APPEND(watch->files, watch->count) = (WatchedFile){text_copy(path), file_mark(path)};
 }
 
 static int compare_paths(const void *left, const void *right) {

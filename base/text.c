@@ -12,8 +12,7 @@
 enum { USUAL_LENGTH = 256 };
 
 void text_list_add(TextList *list, const char *text) {
-    list->items = memory_grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = text;
+    *ARRAY_APPEND(list->items, list->count) = text;
 }
 
 bool text_list_has(const TextList *list, const char *text) {
@@ -108,6 +107,16 @@ static char *spell_out(const char *text, const char *special) {
 
 char *text_harmless(const char *text) {
     return spell_out(text, "");
+}
+
+void text_print_line(FILE *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments), *harmless = text_harmless(text);
+    va_end(arguments);
+    fprintf(out, "%s\n", harmless);
+    free(harmless);
+    free(text);
 }
 
 size_t text_width(const char *text) {

@@ -41,6 +41,8 @@ char *text_decode(const uint8_t *data, size_t size);
 // Valid UTF-8 on one line that is safe in a terminal, JSON or XML: each byte of a control character, a
 // bidirectional override or a broken sequence is spelled \xNN.
 char *text_harmless(const char *text);
+// Prints formatted text, made harmless, and ends the line.
+void text_print_line(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // The characters in valid UTF-8.
 size_t text_width(const char *text);
 // Prints lines of up to `width` columns, indented by `indent`; the cursor is already at the first's indent,

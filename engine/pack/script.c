@@ -27,9 +27,8 @@ static const char *const pick_rules[] = {"next", "random", "shuffled", NULL};
 static const char *const wait_ends[] = {"beat", "bar", "marker", "end", NULL};
 
 static size_t emit(Script *script, CueStep step) {
-    script->steps = memory_grow(script->steps, script->count, sizeof step);
-    script->steps[script->count] = step;
-    return script->count++;
+    *ARRAY_APPEND(script->steps, script->count) = step;
+    return script->count - 1;
 }
 
 static void emit_load(Script *script, unsigned pick, int32_t number) {
@@ -396,9 +395,8 @@ static const StepKind *find_kind(const Node *node, Error *error) {
             return &step_kinds[i];
     }
     const char *word = node->kind == NODE_MAP && node->count ? node->entries[0].key->text : node->text;
-    char *suggestion = text_suggest(word, names);
-    node_format_error(node, error, "unknown step '%s'%s", word, suggestion);
-    free(suggestion);
+    node_format_error(node, error, "unknown step '%s'", word);
+    error_suggest(error, word, names);
     return NULL;
 }
 

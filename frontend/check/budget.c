@@ -122,9 +122,8 @@ static bool read_golden(const Node *node, const char *what, const char *ending, 
 
 static int compare_goldens(const void *a, const void *b) {
     const Golden *first = a, *second = b;
-    return first->frames != second->frames
-               ? (first->frames > second->frames) - (first->frames < second->frames)
-               : strcmp(first->path, second->path);
+    return first->frames != second->frames ? COMPARE(first->frames, second->frames)
+                                           : strcmp(first->path, second->path);
 }
 
 static bool read_screenshots(const Node *map, Scenario *scenario, Error *error) {

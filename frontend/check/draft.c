@@ -250,11 +250,9 @@ static void announce(const char *path, const Draft *draft, const ReportRun *runs
     char *word = text_shell_word(path);
     for (size_t i = 0; i < draft->budget.scenario_count; i++) {
         const Profile *profile = &runs[i].result->profile;
-        char *name = text_harmless(runs[i].name);
-        printf("Scenario %s %s frames %u to %u.\n", name,
-               draft->budget.scenarios[i].whole_run ? "looks for errors in" : "measures", profile->skip,
-               profile->frames - 1);
-        free(name);
+        text_print_line(stdout, "Scenario %s %s frames %u to %u.", runs[i].name,
+                        draft->budget.scenarios[i].whole_run ? "looks for errors in" : "measures",
+                        profile->skip, profile->frames - 1);
     }
     printf("Wrote %s from %s. Now run: gbascope check %s\n", word,
            phrase_count(draft->whole->result->profile.frames, "frame").text, word);

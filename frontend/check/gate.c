@@ -135,9 +135,8 @@ static bool check_chosen_names(const Budget *budget, const TextList *only, Error
            text_list_has(&(TextList){names, budget->scenario_count}, only->items[known]))
         known++;
     if (known < only->count) {
-        char *suggestion = text_suggest(only->items[known], names);
-        error_format(error, "%s: has no scenario '%.200s'%s", budget->path, only->items[known], suggestion);
-        free(suggestion);
+        error_format(error, "%s: has no scenario '%.200s'", budget->path, only->items[known]);
+        error_suggest(error, only->items[known], names);
     }
     free(names);
     return known == only->count;
@@ -227,10 +226,8 @@ static void work(void *context) {
 }
 
 static size_t count_workers(const Gate *gate) {
-    size_t count = gate->options->jobs;
-    if (!count)
-        count = thread_count_processors();
-    return count < job_count(gate) ? count : job_count(gate);
+    size_t count = gate->options->jobs ? gate->options->jobs : thread_count_processors();
+    return MIN(count, job_count(gate));
 }
 
 static bool add_workers(Gate *gate, Error *error) {
@@ -318,8 +315,7 @@ void gate_free(Gate *gate) {
     }
     for (size_t i = 1; i < gate->worker_count; i++)
         symbols_destroy(gate->workers[i].symbols);
-    if (gate->symbols)
-        symbols_destroy(gate->symbols);
+    symbols_destroy(gate->symbols);
     game_free(&gate->game);
     recorder_destroy(gate->recorder);
     free(gate->workers);

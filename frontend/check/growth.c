@@ -18,9 +18,8 @@ static double size_of(const Change *change) {
 }
 
 static int compare_changes(const void *a, const void *b) {
-    double first = size_of(a), second = size_of(b);
-    return first != second ? (first < second) - (first > second)
-                           : strcmp(((const Change *)a)->name, ((const Change *)b)->name);
+    int order = COMPARE(size_of(b), size_of(a));
+    return order ? order : strcmp(((const Change *)a)->name, ((const Change *)b)->name);
 }
 
 static char *describe(const char *lead, Change *changes, size_t count, bool as_change) {

@@ -13,11 +13,10 @@ enum { MOST_CYCLES = INT32_MAX, ANY_SEVERITY = 1 << FINDING_WARNING | 1 << FINDI
 
 // Takes over `name`.
 static Limit *add_limit(Scenario *scenario, Limit limit, char *name, const Node *node) {
-    scenario->limits = memory_grow(scenario->limits, scenario->limit_count, sizeof limit);
     limit.name = name;
     limit.line = node->line;
-    scenario->limits[scenario->limit_count] = limit;
-    return &scenario->limits[scenario->limit_count++];
+    *ARRAY_APPEND(scenario->limits, scenario->limit_count) = limit;
+    return &scenario->limits[scenario->limit_count - 1];
 }
 
 static bool read_count(const Node *node, Limit *limit, Error *error) {

@@ -95,11 +95,8 @@ static ExitStatus run_gate(CheckSettings *settings, const Budget *budget, Error 
 }
 
 static ExitStatus list_scenarios(const Budget *budget) {
-    for (size_t i = 0; i < budget->scenario_count; i++) {
-        char *name = text_harmless(budget->scenarios[i].name);
-        puts(name);
-        free(name);
-    }
+    for (size_t i = 0; i < budget->scenario_count; i++)
+        text_print_line(stdout, "%s", budget->scenarios[i].name);
     return STATUS_FINE;
 }
 

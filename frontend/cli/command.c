@@ -18,10 +18,9 @@ const Command *command_find(const char *name, Error *error) {
     for (const Command *const *command = command_list; *command; command++)
         if (!strcmp((*command)->name, name))
             return *command;
-    char *suggestion = text_suggest(name, command_names);
-    error_format(error, "%s '%.200s'%s", file_exists(name) ? "a command must come before" : "unknown command",
-                 name, suggestion);
-    free(suggestion);
+    error_format(error, "%s '%.200s'", file_exists(name) ? "a command must come before" : "unknown command",
+                 name);
+    error_suggest(error, name, command_names);
     return NULL;
 }
 

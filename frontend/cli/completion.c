@@ -140,8 +140,6 @@ bool help_print_completion(FILE *out, const char *shell, Error *error) {
             return true;
         }
     }
-    char *suggestion = text_suggest(shell, shells);
-    error_format(error, "there is no completion for '%.80s'%s", shell, suggestion);
-    free(suggestion);
-    return false;
+    error_format(error, "there is no completion for '%.80s'", shell);
+    return error_suggest(error, shell, shells);
 }

@@ -109,8 +109,7 @@ static ExitStatus with_subject(DebugSettings *settings, const TextList *operands
     gba_destroy(subject.gba);
     bytes_free(&subject.boot_sound);
     finding_source_free(&subject.findings);
-    if (subject.symbols)
-        symbols_destroy(subject.symbols);
+    symbols_destroy(subject.symbols);
     game_free(&subject.game);
     return status;
 }

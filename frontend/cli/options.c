@@ -20,13 +20,10 @@ typedef struct Slots {
 
 static Slots list_slots(const OptionGroup *groups, void *settings) {
     Slots slots = {0};
-    for (const OptionGroup *group = groups; group->title; group++) {
-        for (const Option *option = group->options; option->name; option++) {
-            slots.list = memory_grow(slots.list, slots.count, sizeof *slots.list);
-            slots.list[slots.count++] =
+    for (const OptionGroup *group = groups; group->title; group++)
+        for (const Option *option = group->options; option->name; option++)
+            *ARRAY_APPEND(slots.list, slots.count) =
                 (Slot){option, (char *)settings + group->offset + option->offset, false};
-        }
-    }
     return slots;
 }
 

@@ -65,8 +65,7 @@ static ExitStatus profile(void *context, const TextList *operands, Error *error)
         return STATUS_BAD_INPUT;
     Symbols *symbols = game_symbols(&game, error);
     ExitStatus status = symbols ? profile_game(settings, &game, symbols, error) : STATUS_BAD_INPUT;
-    if (symbols)
-        symbols_destroy(symbols);
+    symbols_destroy(symbols);
     game_free(&game);
     return status;
 }

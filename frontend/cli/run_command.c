@@ -21,12 +21,10 @@ typedef struct RunSettings {
 static ExitStatus explain_crash(const Game *game, uint32_t frames, Error *error) {
     RunPlan plan = {.game = game, .symbols = game_symbols(game, error), .frames = frames};
     Result *result = plan.symbols ? run_execute(&plan, NULL, error) : NULL;
-    if (result) {
+    if (result)
         report_crash(game, &result->crash);
-        result_destroy(result);
-    }
-    if (plan.symbols)
-        symbols_destroy(plan.symbols);
+    result_destroy(result);
+    symbols_destroy(plan.symbols);
     return *error->message ? STATUS_BAD_INPUT : STATUS_CRASHED;
 }
 
@@ -58,8 +56,7 @@ static bool find_course(Game *game, uint32_t frames, Error *error) {
     Symbols *symbols = pilot_is_needed(game) ? game_symbols(game, error) : NULL;
     bool found = (symbols || !pilot_is_needed(game)) &&
                  pilot_find_course(game, symbols, &(PilotOptions){.frames = frames}, error);
-    if (symbols)
-        symbols_destroy(symbols);
+    symbols_destroy(symbols);
     return found;
 }
 

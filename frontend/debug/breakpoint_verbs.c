@@ -23,9 +23,8 @@ static bool fail_choice(const Call *call, const char *word, const char *(*name_o
     const char **names = memory_allocate(count + 1, sizeof *names);
     for (unsigned i = 0; i < count; i++)
         names[i] = name_of(i);
-    char *suggestion = text_suggest(word, names);
-    error_format(call->error, "unknown '%.60s'%s", word, suggestion);
-    free(suggestion);
+    error_format(call->error, "unknown '%.60s'", word);
+    error_suggest(call->error, word, names);
     free(names);
     return false;
 }

@@ -69,10 +69,8 @@ static bool read_line(FILE *in, char line[SHELL_MAX_LINE + 2], int *last) {
 }
 
 static bool run_scripted(Shell *shell, const char *line, unsigned number) {
-    char *echo = text_harmless(line);
     if (*line && strlen(line) <= SHELL_MAX_LINE)
-        fprintf(shell->out, EDITOR_PROMPT "%s\n", echo);
-    free(echo);
+        text_print_line(shell->out, EDITOR_PROMPT "%s", line);
     Error error;
     bool succeeded = shell_execute(shell, line, &error);
     prompt_run_errand(shell);

@@ -44,9 +44,7 @@ bool shell_finish(Shell *shell, Error *error) {
 static void say_and_free(Shell *shell, char *text) {
     for (size_t length = strlen(text); length && text[length - 1] == ' ';)
         text[--length] = '\0';
-    char *harmless = text_harmless(text);
-    fprintf(shell->out, "%s\n", harmless);
-    free(harmless);
+    text_print_line(shell->out, "%s", text);
     free(text);
 }
 

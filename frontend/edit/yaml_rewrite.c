@@ -40,13 +40,9 @@ static void cut(Rewriter *rewriter, YamlRange range) {
     rewriter->at = MAX(rewriter->at, range.end);
 }
 
-static int compare_anchors(const void *left, const void *right) {
-    return strcmp(((const Node *)left)->anchor, ((const Node *)right)->anchor);
-}
-
 static void note_anchor(Rewriter *rewriter, const Node *node) {
     if (node->anchor)
-        set_put(&rewriter->anchors, (Node *)node, compare_anchors);
+        set_put(&rewriter->anchors, (Node *)node, node_compare_anchors);
 }
 
 // Notes a value's anchors as written. False if it cannot stay as it is, since an alias in it has lost its
@@ -54,7 +50,7 @@ static void note_anchor(Rewriter *rewriter, const Node *node) {
 static bool keep(Rewriter *rewriter, const WrittenEntry *written) {
     const Node *node = written->entry.value;
     if (written->alias)
-        return set_find(&rewriter->anchors, node, compare_anchors) == node;
+        return set_find(&rewriter->anchors, node, node_compare_anchors) == node;
     for (size_t i = 0; i < node->written_count; i++)
         if (!keep(rewriter, &node->written[i]))
             return false;
@@ -225,7 +221,7 @@ char *yaml_rewrite(const char *name, const char *text, const json_t *wanted, Err
         wanted);
     copy_to(&rewriter, strlen(text + mark));
     char *rewritten = text_end(&result);
-    set_free(&rewriter.anchors, compare_anchors, NULL);
+    set_free(&rewriter.anchors, node_compare_anchors, NULL);
     yaml_text_close(&rewriter.text);
     document_free(document);
     if (reads_back(name, rewritten, rewriter.anchor_changed ? NULL : wanted, error))

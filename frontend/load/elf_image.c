@@ -25,11 +25,6 @@ bool elf_image_recognise(Bytes file) {
     return elf_recognise(file.data, file.size);
 }
 
-static void add_piece(Layout *layout, Piece piece) {
-    layout->pieces = memory_grow(layout->pieces, layout->count, sizeof piece);
-    layout->pieces[layout->count++] = piece;
-}
-
 static bool fail_damaged(const char *name, Error *error) {
     return error_set(error, "%s: the ELF is damaged or cut short", name);
 }
@@ -50,7 +45,8 @@ static void add_section(Layout *layout, ElfSection section, const Piece *segment
     for (const Piece *segment = segments; segment < segments + count; segment++) {
         uint32_t inside = section.offset - segment->offset;
         if (inside < segment->size) {
-            add_piece(layout, (Piece){segment->address + inside, section.offset, section.size});
+            *ARRAY_APPEND(layout->pieces, layout->count) =
+                (Piece){segment->address + inside, section.offset, section.size};
             return;
         }
     }
@@ -80,7 +76,7 @@ static void find_pieces(const ElfFile *elf, Layout *layout) {
     for (size_t i = 1; i < elf->header.section_count; i++)
         add_section(layout, elf_section(elf, i), segments, segment_count);
     for (size_t i = 0; !elf->header.section_count && i < segment_count; i++)
-        add_piece(layout, segments[i]);
+        *ARRAY_APPEND(layout->pieces, layout->count) = segments[i];
 }
 
 static bool starts_at(const Layout *layout, uint32_t base) {

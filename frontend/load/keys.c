@@ -100,11 +100,6 @@ bool keys_parse_names(const char *text, uint16_t *keys, Error *error) {
     return parse_keys(&parser, keys) && (!*parser.at || fail(&parser, "join keys with +, as in A+RIGHT"));
 }
 
-static void add_edge(Parser *parser, Edge edge) {
-    parser->edges = memory_grow(parser->edges, parser->count, sizeof edge);
-    parser->edges[parser->count++] = edge;
-}
-
 static bool parse_entry(Parser *parser) {
     uint32_t first = 0;
     if (!parse_frame(parser, &first))
@@ -119,14 +114,13 @@ static bool parse_entry(Parser *parser) {
     uint16_t keys;
     if (!parse_keys(parser, &keys))
         return false;
-    add_edge(parser, (Edge){first, keys, 1});
-    add_edge(parser, (Edge){last + 1, keys, -1});
+    *ARRAY_APPEND(parser->edges, parser->count) = (Edge){first, keys, 1};
+    *ARRAY_APPEND(parser->edges, parser->count) = (Edge){last + 1, keys, -1};
     return true;
 }
 
 static int compare_edges(const void *a, const void *b) {
-    const Edge *first = a, *second = b;
-    return (first->frame > second->frame) - (first->frame < second->frame);
+    return COMPARE(((const Edge *)a)->frame, ((const Edge *)b)->frame);
 }
 
 static void play_edges(Edge *edges, size_t count, KeyScript *script) {
@@ -302,8 +296,7 @@ void keys_record(KeyScript *script, uint32_t frame, uint16_t held) {
         script->count--;
     if (held == (script->count ? script->changes[script->count - 1].held : 0))
         return;
-    script->changes = memory_grow(script->changes, script->count, sizeof *script->changes);
-    script->changes[script->count++] = (KeyChange){frame, held};
+    *ARRAY_APPEND(script->changes, script->count) = (KeyChange){frame, held};
 }
 
 // The first frame after `frame` in which the keys change, or UINT32_MAX.

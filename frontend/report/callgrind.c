@@ -16,9 +16,8 @@ typedef struct Writer {
 
 // A name that opens with a number in brackets would be read as a reference to an earlier one.
 static void write_name(FILE *out, const char *key, const char *name) {
-    char *text = text_harmless(name ? name : "???");
-    fprintf(out, "%s=%s%s\n", key, text[0] == '(' && text[1] >= '0' && text[1] <= '9' ? "_" : "", text);
-    free(text);
+    const char *text = name ? name : "???";
+    text_print_line(out, "%s=%s%s", key, text[0] == '(' && text[1] >= '0' && text[1] <= '9' ? "_" : "", text);
 }
 
 static void write_cost(Writer *writer, uint32_t address, SourceLine source, uint64_t cycles) {
@@ -90,12 +89,9 @@ bool report_write_callgrind(const Report *report, FILE *out, Error *error) {
         const Profile *profile = &report->runs[i].result->profile;
         total += profile->elapsed - profile->halted - profile->background_dma;
     }
-    char *name = text_harmless(report->budget ? report->budget : report->runs[0].name);
-    fprintf(out,
-            "# callgrind format\nversion: 1\ncreator: gbascope " GBASCOPE_VERSION "\ncmd: %s\n"
-            "positions: instr line\nevents: Cycles\nsummary: %" PRIu64 "\n",
-            name, total);
-    free(name);
+    fputs("# callgrind format\nversion: 1\ncreator: gbascope " GBASCOPE_VERSION "\n", out);
+    text_print_line(out, "cmd: %s", report->budget ? report->budget : report->runs[0].name);
+    fprintf(out, "positions: instr line\nevents: Cycles\nsummary: %" PRIu64 "\n", total);
     for (size_t i = 0; i < report->run_count; i++)
         write_profile(out, &report->runs[i].result->profile, report->runs[i].plan.symbols);
     return true;

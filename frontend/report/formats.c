@@ -81,11 +81,9 @@ static bool publish_evidence(const Report *report, const char *asked, FILE *out)
     bool written = evidence_write(report, folder, asked ? FINDING_WARNING : FINDING_ERROR, &count, &error);
     if (!written)
         error_print("%s", error.message);
-    if (count) {
-        char *name = text_harmless(folder);
-        fprintf(out, "The evidence for %s is in %s.\n", phrase_count((double)count, "finding").text, name);
-        free(name);
-    }
+    if (count)
+        text_print_line(out, "The evidence for %s is in %s.", phrase_count((double)count, "finding").text,
+                        folder);
     return written || !asked;
 }
 

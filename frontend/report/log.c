@@ -5,10 +5,8 @@
 #include <stdlib.h>
 
 void report_write_log_line(FILE *out, const LogLine *line) {
-    char *text = text_harmless(line->text);
-    fprintf(out, "%u:%u:%u %s: %s\n", line->moment.frame, line->moment.line, line->moment.cycle,
-            log_level_name(line->level), text);
-    free(text);
+    text_print_line(out, "%u:%u:%u %s: %s", line->moment.frame, line->moment.line, line->moment.cycle,
+                    log_level_name(line->level), line->text);
 }
 
 static void write_lines(FILE *out, const Log *log) {
@@ -22,10 +20,8 @@ static void write_lines(FILE *out, const Log *log) {
 bool report_write_log(const Report *report, FILE *out, Error *error) {
     (void)error;
     for (const ReportRun *run = report->runs; run < report->runs + report->run_count; run++) {
-        char *name = text_harmless(run->name);
         if (report->budget)
-            fprintf(out, "Scenario %s\n", name);
-        free(name);
+            text_print_line(out, "Scenario %s", run->name);
         write_lines(out, &run->result->log);
     }
     return true;

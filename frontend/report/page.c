@@ -147,10 +147,9 @@ void page_table_begin(Page *page, const char *alignments, const char *titles) {
 }
 
 void page_cell(Page *page, Tone tone, const char *format, ...) {
-    page->cells = memory_grow(page->cells, page->cell_count, sizeof *page->cells);
     va_list arguments;
     va_start(arguments, format);
-    page->cells[page->cell_count++] = (Cell){prepare(page, format, arguments), tone};
+    *ARRAY_APPEND(page->cells, page->cell_count) = (Cell){prepare(page, format, arguments), tone};
     va_end(arguments);
 }
 

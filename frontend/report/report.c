@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 Verdict *verdicts_add(Verdicts *verdicts, char *name) {
-    verdicts->list = memory_grow(verdicts->list, verdicts->count, sizeof *verdicts->list);
-    verdicts->list[verdicts->count] = (Verdict){.name = name, .passed = true};
-    return &verdicts->list[verdicts->count++];
+    Verdict *verdict = ARRAY_APPEND(verdicts->list, verdicts->count);
+    *verdict = (Verdict){.name = name, .passed = true};
+    return verdict;
 }
 
 size_t verdicts_failed(const Verdicts *verdicts) {
@@ -48,8 +48,7 @@ size_t report_failed(const Report *report) {
 }
 
 void report_run_free(ReportRun *run) {
-    if (run->result)
-        result_destroy(run->result);
+    result_destroy(run->result);
     verdicts_free(&run->verdicts);
     run->result = NULL;
 }

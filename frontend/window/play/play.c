@@ -227,15 +227,16 @@ static void loop(Play *play) {
 static bool parse_overlays(const char *list, unsigned *panels, Error *error) {
     static const char *const names[] = {"cycles", "raster", "findings", "audio", "all", NULL};
     for (const char *at = list; at && *(at += strspn(at, ", ")); at += strcspn(at, ", ")) {
-        char *word = text_format("%.*s", (int)strcspn(at, ", "), at), *suggestion = text_suggest(word, names);
+        char *word = text_format("%.*s", (int)strcspn(at, ", "), at);
         Panel panel = 0;
         while (names[panel] && strcasecmp(names[panel], word) != 0)
             panel++;
         *panels |= panel == PANEL_COUNT ? ALL_PANELS : 1 << panel;
-        if (!names[panel])
-            error_format(error, "--overlays: unknown overlay '%.100s'%s", word, suggestion);
+        if (!names[panel]) {
+            error_format(error, "--overlays: unknown overlay '%.100s'", word);
+            error_suggest(error, word, names);
+        }
         free(word);
-        free(suggestion);
         if (!names[panel])
             return false;
     }

@@ -106,8 +106,7 @@ Playback *playback_open(const PlaybackOptions *options, Error *error) {
 bool playback_close(Playback *playback, Error *error) {
     bool saved = save_keeper_finish(&playback->saves, error);
     stop_console(playback);
-    if (playback->symbols)
-        symbols_destroy(playback->symbols);
+    symbols_destroy(playback->symbols);
     game_free(&playback->game);
     keys_free(&playback->tape);
     free(playback->rom_path);
@@ -270,8 +269,7 @@ static bool change_rom(Playback *playback, Rom *rom, Error *error) {
     Game *unused = gba ? &playback->game : &game;
     game_forget_course(unused);
     if (!gba) {
-        if (symbols)
-            symbols_destroy(symbols);
+        symbols_destroy(symbols);
         return false;
     }
     memmove(playback->still, playback_picture(playback), sizeof playback->still);
