@@ -25,6 +25,10 @@ bool bytes_hold(Bytes bytes, size_t offset, const char *text) {
     return bytes.size >= offset + strlen(text) && memcmp(bytes.data + offset, text, strlen(text)) == 0;
 }
 
+bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
+}
+
 void bytes_free(Bytes *bytes) {
     free(bytes->data);
     *bytes = (Bytes){0};

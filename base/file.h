@@ -19,6 +19,7 @@ typedef struct Bytes {
 Bytes bytes_allocate(size_t size);
 Bytes bytes_copy(const void *data, size_t size);
 void bytes_free(Bytes *bytes);
+bool bytes_equal(Bytes a, Bytes b);
 // Whether they have this text at `offset`.
 bool bytes_hold(Bytes bytes, size_t offset, const char *text);
 

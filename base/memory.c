@@ -22,6 +22,10 @@ void *memory_resize(void *allocation, size_t count, size_t size) {
     return memory_check(fits ? realloc(allocation, bytes) : NULL);
 }
 
+void *memory_copy(const void *items, size_t count, size_t size) {
+    return memcpy(memory_resize(NULL, count, size), items, count * size);
+}
+
 // The capacity is the count rounded up to a power of two, so it need not be stored.
 void *memory_grow(void *array, size_t count, size_t size) {
     if ((count & (count - 1)) == 0)

@@ -17,6 +17,7 @@ void *memory_check(void *allocation) __attribute__((returns_nonnull));
 // Zeroed.
 void *memory_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *allocation, size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 // Makes room for element `count`, zeroed, in an array that began as null and has only grown this way.
 void *memory_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 // Counts one more element of such an array, and gives its address.

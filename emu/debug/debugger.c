@@ -17,7 +17,7 @@ Debugger *debugger_create(const DebuggerConfig *config) {
     gba_set_output(config->gba, false, false);
     tracking_attach(debugger);
     travel_start_history(debugger);
-    debugger->origin = memcpy(memory_allocate(size, 1), debugger->snapshot, size);
+    debugger->origin = memory_copy(debugger->snapshot, size, 1);
     return debugger;
 }
 

@@ -64,7 +64,7 @@ void log_finish(Log *log) {
     if (!oldest)
         return;
     LogLine *ring = log->lines + LOG_KEPT_LINES;
-    LogLine *newest = memcpy(memory_allocate(oldest, sizeof *ring), ring, oldest * sizeof *ring);
+    LogLine *newest = memory_copy(ring, oldest, sizeof *ring);
     memmove(ring, ring + oldest, (LOG_KEPT_LINES - oldest) * sizeof *ring);
     memcpy(ring + LOG_KEPT_LINES - oldest, newest, oldest * sizeof *ring);
     free(newest);

@@ -11,7 +11,7 @@ static int compare_values(const void *left, const void *right) {
 }
 
 static uint32_t *sorted_copy(const uint32_t *values, uint32_t count) {
-    uint32_t *sorted = memcpy(memory_allocate(count, sizeof *values), values, count * sizeof *values);
+    uint32_t *sorted = memory_copy(values, count, sizeof *values);
     array_sort(sorted, count, sizeof *sorted, compare_values);
     return sorted;
 }

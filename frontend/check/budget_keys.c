@@ -28,8 +28,7 @@ static bool judge_series(Verdict *verdict, const Limit *limit, const ReportRun *
     verdict_locate(verdict, run, frame_start(first_frame_with(series, profile->skip, worst)));
     if (verdict->passed)
         return false;
-    verdict->per_frame = memory_allocate(profile->frames, sizeof *series);
-    memcpy(verdict->per_frame, series, profile->frames * sizeof *series);
+    verdict->per_frame = memory_copy(series, profile->frames, sizeof *series);
     uint32_t past = 0;
     for (uint32_t frame = profile->skip; frame < profile->frames; frame++)
         past += verdict->at_least ? series[frame] < limit->amount : series[frame] > limit->amount;

@@ -37,10 +37,6 @@ void verdict_compare(Verdict *verdict, double value) {
         verdict_fail(verdict, describe_excess(verdict, excess));
 }
 
-GbaMoment frame_start(uint32_t frame) {
-    return (GbaMoment){.frame = frame, .line = frame ? GBA_VISIBLE_LINES : 0};
-}
-
 void verdict_extend(Verdict *verdict, char *addition) {
     verdict_fail(verdict, text_format("%s%s", verdict->message, addition));
     free(addition);

@@ -26,4 +26,3 @@ void verdict_fail(Verdict *verdict, char *message);
 void verdict_compare(Verdict *verdict, double value);
 // Points a verdict at a moment and, if it failed, gives it the command that opens the debugger there.
 void verdict_locate(Verdict *verdict, const ReportRun *run, GbaMoment moment);
-GbaMoment frame_start(uint32_t frame);

@@ -86,39 +86,28 @@ static bool pair_runs(const Side *old, const Side *new, Comparisons *comparisons
            error_set(error, "%s and %s have no scenario in common", old->report->path, new->report->path);
 }
 
-static bool write_json(const void *comparisons, FILE *out, Error *error) {
-    (void)error;
-    comparisons_write_json(comparisons, out);
-    return true;
-}
-
-static bool write_markdown(const void *comparisons, FILE *out, Error *error) {
-    (void)error;
-    comparisons_write_text(comparisons, out, PAGE_MARKDOWN);
-    return true;
-}
-
-static bool write_html(const void *comparisons, FILE *out, Error *error) {
-    (void)error;
-    comparisons_write_text(comparisons, out, PAGE_HTML);
-    return true;
-}
-
-static bool write_summary(const void *comparisons, FILE *out, Error *error) {
-    (void)error;
-    comparisons_write_text(comparisons, out, report_wants_colour(out) ? PAGE_COLOUR : PAGE_PLAIN);
-    return true;
+// Does nothing if the file was not asked for.
+static bool write_file(const char *path, OutputKind kind, PageStyle style, const Comparisons *comparisons) {
+    OutputFile output;
+    if (!path)
+        return true;
+    if (!report_open(&output, path, kind))
+        return false;
+    if (kind == OUTPUT_COMPARISON)
+        comparisons_write_json(comparisons, output.stream);
+    else
+        comparisons_write_text(comparisons, output.stream, style);
+    return report_commit(&output);
 }
 
 static bool publish(const CompareSettings *settings, const Comparisons *comparisons) {
     bool written = output_is_standard(settings->json) || output_is_standard(settings->markdown) ||
                    output_is_standard(settings->html) ||
-                   report_write_file("-", OUTPUT_UNGUARDED, write_summary, comparisons);
-    written &=
-        !settings->json || report_write_file(settings->json, OUTPUT_COMPARISON, write_json, comparisons);
-    written &= !settings->markdown ||
-               report_write_file(settings->markdown, OUTPUT_MARKDOWN, write_markdown, comparisons);
-    written &= !settings->html || report_write_file(settings->html, OUTPUT_HTML, write_html, comparisons);
+                   write_file("-", OUTPUT_UNGUARDED, report_wants_colour(stdout) ? PAGE_COLOUR : PAGE_PLAIN,
+                              comparisons);
+    written &= write_file(settings->json, OUTPUT_COMPARISON, PAGE_PLAIN, comparisons);
+    written &= write_file(settings->markdown, OUTPUT_MARKDOWN, PAGE_MARKDOWN, comparisons);
+    written &= write_file(settings->html, OUTPUT_HTML, PAGE_HTML, comparisons);
     return written;
 }
 

@@ -72,7 +72,7 @@ static char *safe_name(const char *name) {
 static bool holds(const char *path, Bytes bytes) {
     Bytes old = {0};
     bool same = file_size(path) == bytes.size && file_read(path, bytes.size, &old, &(Error){0}) &&
-                old.size == bytes.size && !memcmp(old.data, bytes.data, bytes.size);
+                bytes_equal(old, bytes);
     bytes_free(&old);
     return same;
 }

@@ -149,8 +149,7 @@ static void adopt(Workspace *workspace, Attempt *attempt) {
         pack_free(&attempt->pack);
         return;
     }
-    Bytes old = workspace->pack.bank, bank = attempt->pack.bank;
-    workspace->bank_version += old.size != bank.size || memcmp(old.data, bank.data, bank.size) != 0;
+    workspace->bank_version += !bytes_equal(workspace->pack.bank, attempt->pack.bank);
     pack_free(&workspace->pack);
     workspace->pack = attempt->pack;
 }

@@ -19,8 +19,7 @@ static bool is_gzip(const uint8_t *data, size_t size) {
 }
 
 bool archive_recognise(Bytes file) {
-    return is_gzip(file.data, file.size) ||
-           (file.size >= MAGIC_SIZE && (!memcmp(file.data, "PK\3\4", 4) || !memcmp(file.data, "PK\5\6", 4)));
+    return is_gzip(file.data, file.size) || bytes_hold(file, 0, "PK\3\4") || bytes_hold(file, 0, "PK\5\6");
 }
 
 // Only an ELF may be larger than a cartridge, so anything else is refused before it has filled memory.

@@ -139,13 +139,12 @@ Symbols *game_symbols(const Game *game, Error *error) {
 }
 
 bool game_store_save(const Game *game, const Gba *gba, Error *error) {
-    size_t size;
-    const uint8_t *data = gba_save_data(gba, &size);
-    if (!game->options.save || !size || (size == game->save.size && !memcmp(data, game->save.data, size)))
+    Bytes save;
+    save.data = (uint8_t *)gba_save_data(gba, &save.size);
+    if (!game->options.save || !save.size || bytes_equal(save, game->save))
         return true;
     char *kept;
-    bool written =
-        save_file_write(game->options.save, game->save, (Bytes){(uint8_t *)data, size}, &kept, error);
+    bool written = save_file_write(game->options.save, game->save, save, &kept, error);
     if (kept)
         error_print("%s", kept);
     free(kept);

@@ -11,8 +11,6 @@
 #include <string.h>
 
 enum {
-    HEADER_FIXED_OFFSET = 0xB2,
-    HEADER_FIXED_VALUE = 0x96,
     HEADER_SIZE = 0xC0,
     CONDITION_ALWAYS = 0xE,
     START_UP_CODE_END = 0x400,
@@ -23,7 +21,7 @@ enum {
 static bool looks_like_rom(const char *name, Bytes image) {
     if (image.size < sizeof(uint32_t) || image.data[3] >> 4 != CONDITION_ALWAYS)
         return false;
-    bool has_header = image.size >= HEADER_SIZE && image.data[HEADER_FIXED_OFFSET] == HEADER_FIXED_VALUE;
+    bool has_header = image.size >= HEADER_SIZE && image.data[ROM_FIXED_OFFSET] == ROM_FIXED_VALUE;
     bool jpeg = image.data[0] == 0xFF && image.data[1] == 0xD8 && image.data[2] == 0xFF;
     bool named = text_ends_with(name, ".gba") || text_ends_with(name, ".mb");
     return rom_is_branch(image.data) || has_header || (named && !jpeg);

@@ -24,6 +24,9 @@ bool rom_load(const char *path, const char *elf_path, RomBoot boot, Rom *rom, Er
 bool rom_parse(const char *name, const uint8_t *data, size_t size, RomBoot boot, Rom *rom, Error *error);
 void rom_free(Rom *rom);
 
+// Every ROM whose header has been fixed has this byte.
+enum { ROM_FIXED_OFFSET = 0xB2, ROM_FIXED_VALUE = 0x96 };
+
 // Whether four bytes are an ARM branch, which is how a ROM's header begins.
 static inline bool rom_is_branch(const uint8_t *instruction) {
     return instruction[3] == 0xEA;

@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A ROM's header starts with an ARM branch, which usually leads just past it, and has one fixed byte.
-enum { BRANCH_OFFSET = 3, BRANCH = 0xEA, FIXED_OFFSET = 0xB2, FIXED = 0x96, ERASED = 0xFF };
+enum { ERASED = 0xFF };
 
+// A ROM's header starts with an ARM branch, which usually leads just past it, and has one fixed byte.
 static bool is_rom(Bytes file) {
     return elf_image_recognise(file) ||
-           (file.size > FIXED_OFFSET && file.data[BRANCH_OFFSET] == BRANCH &&
-            (file.data[FIXED_OFFSET] == FIXED || !memcmp(file.data, "\x2E\0\0", BRANCH_OFFSET)));
+           (file.size > ROM_FIXED_OFFSET && rom_is_branch(file.data) &&
+            (file.data[ROM_FIXED_OFFSET] == ROM_FIXED_VALUE || !memcmp(file.data, "\x2E\0\0", 3)));
 }
 
 bool save_file_read(const char *path, Bytes *save, Error *error) {

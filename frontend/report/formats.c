@@ -15,7 +15,6 @@ typedef struct Destination {
     const char *path;
     OutputKind kind;
     bool (*write)(const Report *report, FILE *out, Error *error);
-    const Report *report;
 } Destination;
 
 // A reader that has closed its pipe, as `head` does, has had all that it wants.
@@ -26,27 +25,31 @@ static bool forgive_closed_pipe(FILE *out) {
     return closed;
 }
 
-bool report_write_file(const char *path, OutputKind kind,
-                       bool (*write)(const void *subject, FILE *out, Error *error), const void *subject) {
-    OutputFile output;
-    Error error;
-    signals_survive_closed_pipes();
-    bool written = output_open(&output, path, kind, &error);
-    if (written) {
-        written = write(subject, output.stream, &error);
-        if (written && !forgive_closed_pipe(output.stream))
-            written = output_commit(&output, &error);
-        else
-            output_discard(&output);
-    }
-    if (!written)
-        error_print("%s", error.message);
-    return written;
+static bool fail_aloud(OutputFile *output, const Error *error) {
+    error_print("%s", error->message);
+    output_discard(output);
+    return false;
 }
 
-static bool write_destination(const void *context, FILE *out, Error *error) {
-    const Destination *destination = context;
-    return destination->write(destination->report, out, error);
+bool report_open(OutputFile *output, const char *path, OutputKind kind) {
+    Error error;
+    signals_survive_closed_pipes();
+    return output_open(output, path, kind, &error) || fail_aloud(output, &error);
+}
+
+bool report_commit(OutputFile *output) {
+    Error error;
+    if (!forgive_closed_pipe(output->stream))
+        return output_commit(output, &error) || fail_aloud(output, &error);
+    output_discard(output);
+    return true;
+}
+
+static bool write_destination(const Destination *to, const Report *report) {
+    OutputFile output;
+    Error error;
+    return report_open(&output, to->path, to->kind) &&
+           (to->write(report, output.stream, &error) ? report_commit(&output) : fail_aloud(&output, &error));
 }
 
 static bool environment_is(const char *name, const char *value) {
@@ -91,7 +94,7 @@ bool report_publish(const Report *report, const ReportOptions *options, const Ca
     Report whole = *report;
     whole.source_folders = options->source_folders;
     whole.no_source = options->no_source;
-#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name, &whole},
+#define DESTINATION(name, kind, help) {options->name, kind, report_write_##name},
     const Destination destinations[] = {REPORT_FORMATS(DESTINATION)};
     bool taken = output_is_standard(capture->screenshot) || output_is_standard(capture->wav);
     for (size_t i = 0; i < COUNT_OF(destinations); i++)
@@ -101,7 +104,7 @@ bool report_publish(const Report *report, const ReportOptions *options, const Ca
         write_for_people(report, taken ? stderr : stdout);
     bool written = true;
     for (const Destination *to = destinations; to < destinations + COUNT_OF(destinations); to++)
-        written &= !to->path || report_write_file(to->path, to->kind, write_destination, to);
+        written &= !to->path || write_destination(to, &whole);
     written &= publish_evidence(report, options->evidence, taken ? stderr : stdout);
     forgive_closed_pipe(stdout);
     return written;

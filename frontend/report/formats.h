@@ -34,9 +34,9 @@ typedef struct ReportOptions {
 // standard output, a gate's summary goes to standard error and a profile's is left out. Each format is
 // tried whatever becomes of the others; returns false, having said why on standard error, if any failed.
 bool report_publish(const Report *report, const ReportOptions *options, const CaptureOptions *capture);
-// Writes one report's file, or says on standard error why it could not.
-bool report_write_file(const char *path, OutputKind kind,
-                       bool (*write)(const void *subject, FILE *out, Error *error), const void *subject);
+// As output_open() and output_commit(), but a failure is printed, and a closed pipe is none.
+bool report_open(OutputFile *output, const char *path, OutputKind kind);
+bool report_commit(OutputFile *output);
 
 // The sound clips that a run must cut for these reports.
 ClipChoice report_clips(const ReportOptions *options, bool gate);

@@ -2,6 +2,7 @@
 // reproducible.
 #include "frontend/report/formats.h"
 
+#include "frontend/report/page.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
@@ -9,12 +10,7 @@
 
 static void write_escaped(FILE *out, const char *text) {
     char *harmless = text_harmless(text);
-    for (const char *at = harmless; *at; at++) {
-        if (strchr("<>&\"'", *at))
-            fprintf(out, "&#%d;", *at);
-        else
-            fputc(*at, out);
-    }
+    page_print_escaped(out, harmless);
     free(harmless);
 }
 

@@ -18,11 +18,14 @@ static const char *const tone_classes[] = {
     [TONE_NORMAL] = "",   [TONE_STRONG] = "",         [TONE_FAINT] = "faint",
     [TONE_GOOD] = "good", [TONE_WARNING] = "warning", [TONE_BAD] = "bad"};
 
-static char *escape_html(const char *text) {
-    TextBuilder escaped;
-    FILE *out = text_begin(&escaped);
+void page_print_escaped(FILE *out, const char *text) {
     for (const char *at = text; *at; at++)
         strchr("<>&\"'", *at) ? fprintf(out, "&#%d;", *at) : fputc(*at, out);
+}
+
+static char *escape_html(const char *text) {
+    TextBuilder escaped;
+    page_print_escaped(text_begin(&escaped), text);
     return text_end(&escaped);
 }
 

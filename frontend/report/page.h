@@ -41,3 +41,6 @@ void page_table_begin(Page *page, const char *alignments, const char *titles);
 // Cells fill the rows in order.
 void page_cell(Page *page, Tone tone, const char *format, ...) PAGE_FORMAT(3);
 void page_table_end(Page *page);
+
+// Prints text so that it stays text in HTML or XML.
+void page_print_escaped(FILE *out, const char *text);

@@ -67,3 +67,7 @@ void verdicts_free(Verdicts *verdicts);
 size_t report_checks(const Report *report);
 size_t report_failed(const Report *report);
 void report_run_free(ReportRun *run);
+
+static inline GbaMoment frame_start(uint32_t frame) {
+    return (GbaMoment){.frame = frame, .line = frame ? GBA_VISIBLE_LINES : 0};
+}

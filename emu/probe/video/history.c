@@ -18,9 +18,8 @@ struct VideoHistory {
 };
 
 DrawnFrame *drawn_frame_copy(const DrawnFrame *frame) {
-    DrawnFrame *copy = memcpy(memory_allocate(1, sizeof *copy), frame, sizeof *copy);
-    copy->writes = memcpy(memory_allocate(frame->write_count, sizeof(VideoWrite)), frame->writes,
-                          frame->write_count * sizeof(VideoWrite));
+    DrawnFrame *copy = memory_copy(frame, 1, sizeof *copy);
+    copy->writes = memory_copy(frame->writes, frame->write_count, sizeof(VideoWrite));
     return copy;
 }
 

@@ -45,10 +45,6 @@ static void add_mark(Series *series, size_t index, GbaMoment moment) {
         *mark = (Mark){index + 1, moment};
 }
 
-static GbaMoment start_of(uint32_t frame) {
-    return (GbaMoment){.frame = frame, .line = frame ? GBA_VISIBLE_LINES : 0};
-}
-
 // A finding may get another culprit or severity after it was reported, so this takes the finished one that is
 // most like it. Returns the count of findings if none fits.
 static size_t find_finished(const Findings *findings, const Finding *live, uint32_t frame) {
@@ -71,7 +67,7 @@ void series_mark(void *context, const Finding *finding, GbaMoment moment) {
     if (index == series->result->findings.count)
         return;
     add_mark(series, index, moment);
-    add_mark(series, index, start_of(finding->last_frame));
+    add_mark(series, index, frame_start(finding->last_frame));
 }
 
 static json_t *of_peaks(const Profile *profile, const uint32_t *values, bool least) {
