@@ -1,8 +1,7 @@
 // Works without a pause or an interrupt, so the fast loop stays as long as it can. It runs Thumb and ARM code
 // in ROM and IWRAM, which call each other, first without the prefetch buffer and then with it.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define WAITCNT (*(volatile uint16_t *)0x04000204)
 #define EWRAM ((volatile uint32_t *)0x02000000)
 #define VRAM ((volatile uint16_t *)0x06000000)
 
@@ -11,7 +10,7 @@ enum { PREFETCH = 0x4000, TURNS = 600 };
 typedef uint32_t Step(uint32_t value);
 static volatile uint8_t bytes[16];
 
-static inline __attribute__((always_inline)) uint32_t work(uint32_t value) {
+INLINE uint32_t work(uint32_t value) {
     bytes[value & 15] = value;
     EWRAM[value >> 8 & 7] += bytes[value >> 4 & 15];
     VRAM[value & 3] = value;

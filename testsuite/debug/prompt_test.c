@@ -40,7 +40,7 @@ TEST(listings_have_symbols_source_and_cycles) {
         transcript(SYSTEM_MODE_ROM,
                    "until work\ndis dispatch_irq, 3\ndis publish, 4\nuntil dispatch_irq\nrecent 6\n"),
         "dispatch_irq:", "mov r3, #0x04000000", "  1  0x03000000  mov r3,", "  3  0x03000008  ldr r0, [r2]",
-        "publish:", "IO32(DMA3) =", "; 0x040000D4 DMA3SAD", "(IRQ entry)", "  7  BIOS IRQ", "push {r0,");
+        "publish:", "REG32(DMA3) =", "; 0x040000D4 DMA3SAD", "(IRQ entry)", "  7  BIOS IRQ", "push {r0,");
 }
 
 TEST(hardware_is_decoded) {

@@ -389,7 +389,7 @@ function codeTests({once, bothWays}) {
     });
 
     once("--no-source leaves the text out and says so", async reader => {
-        const line = "while (IO(VCOUNT) != LINES) {";
+        const line = "while (VCOUNT != VISIBLE_LINES) {";
         gbascope([
             "profile",
             guest("scene.elf"),

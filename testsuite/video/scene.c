@@ -3,13 +3,11 @@
 //
 // BG0 is green but for one flipped, striped tile at column 15, row 10. From line 100 on, H-blank DMA scrolls
 // it by 8. Sprite 5 is red and at (40, 30). Sprite 6 is at (80, 30), affine, and blended with BG0.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define KEPT __attribute__((noinline, used))
 #define AT(address) ((volatile uint16_t *)(address))
-#define IO(offset) (*AT(0x04000000 + (offset)))
 
-enum { DISPCNT = 0x00, VCOUNT = 0x06, BG0CNT = 0x08, BG0HOFS = 0x10, BLDCNT = 0x50, BLDALPHA = 0x52 };
+enum { BLDCNT = 0x50, BLDALPHA = 0x52 };
 enum {
     PALETTE = 0x05000000,
     TILES = 0x06000000,
@@ -17,11 +15,11 @@ enum {
     SPRITE_TILES = 0x06010000,
     OAM = 0x07000000
 };
-enum { DMA_NOW = 0x8000, DMA_EACH_LINE = 0xA240, LINES = 160, SCROLLED_FROM = 100 };
+enum { DMA_NOW = 0x8000, DMA_EACH_LINE = 0xA240, SCROLLED_FROM = 100 };
 
 static const uint32_t tile_art[3][8] = {{0}, {[0 ... 7] = 0x11111111}, {[0 ... 7] = 0x33332222}};
 // DMA0 cannot read the cartridge, so this is in RAM.
-uint16_t scrolls[LINES] = {[SCROLLED_FROM - 1 ... LINES - 2] = 8};
+uint16_t scrolls[VISIBLE_LINES] = {[SCROLLED_FROM - 1 ... VISIBLE_LINES - 2] = 8};
 
 KEPT static void start_dma(unsigned channel, const void *from, uint32_t to, uint32_t count,
                            uint32_t control) {
@@ -34,7 +32,7 @@ KEPT static void start_dma(unsigned channel, const void *from, uint32_t to, uint
 
 KEPT static void load_tiles(void) {
     start_dma(3, tile_art, TILES, sizeof tile_art / 2, DMA_NOW);
-    IO(BG0CNT) = 31 << 8 | 1;
+    BG0CNT = 31 << 8 | 1;
 }
 
 KEPT static void build_map(void) {
@@ -67,9 +65,9 @@ KEPT static void place_sprites(void) {
 }
 
 KEPT static void wait_for_vblank(void) {
-    while (IO(VCOUNT) == LINES) {
+    while (VCOUNT == VISIBLE_LINES) {
     }
-    while (IO(VCOUNT) != LINES) {
+    while (VCOUNT != VISIBLE_LINES) {
     }
 }
 
@@ -79,11 +77,11 @@ int main(void) {
     set_colours();
     draw_hero();
     place_sprites();
-    IO(BLDCNT) = 0x0100;
-    IO(BLDALPHA) = 0x0808;
-    IO(DISPCNT) = 0x1140;
+    REG16(BLDCNT) = 0x0100;
+    REG16(BLDALPHA) = 0x0808;
+    DISPCNT = 0x1140;
     for (;;) {
         wait_for_vblank();
-        start_dma(0, scrolls, 0x04000000 + BG0HOFS, 1, DMA_EACH_LINE);
+        start_dma(0, scrolls, (uint32_t)&BG0HOFS, 1, DMA_EACH_LINE);
     }
 }

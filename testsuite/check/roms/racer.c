@@ -1,7 +1,7 @@
 // A small game with scenes, for testing gates and comparisons. It loads, shows a title until START and a page
 // of help until A, loads again, races for a fixed distance with RIGHT held, and shows the results. Each macro
 // below stands for a change that its developer might make.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
 #ifndef LOADING_FRAMES
 #define LOADING_FRAMES 5
@@ -16,16 +16,9 @@
 #define ROAD_ROWS 500
 #endif
 
-#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define BACKDROP (*(volatile uint16_t *)0x05000000)
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define KEPT __attribute__((noinline, used))
 #define IN_IWRAM __attribute__((section(".iwram"), long_call))
 
-enum { DISPCNT = 0, DISPSTAT = 4, KEYINPUT = 0x130, IE = 0x200, IF = 0x202, IME = 0x208 };
 enum { LOG_TEXT = 0xFFF600, LOG_SEND = 0xFFF700, LOG_ENABLE = 0xFFF780, LOG_INFO = 0x103 };
-enum { KEY_A = 1 << 0, KEY_START = 1 << 3, KEY_RIGHT = 1 << 4 };
 enum { TITLE = 1, HELP, RACE, RESULTS };
 enum { START_UP = 1, TRACK_LOADING, RACE_START };
 enum { RACE_DISTANCE = 100, MENU_WORK = 60, SOUND_WORK = 80 };
@@ -33,20 +26,20 @@ enum { RACE_DISTANCE = 100, MENU_WORK = 60, SOUND_WORK = 80 };
 volatile uint32_t scene, distance;
 static volatile uint32_t held, pressed, road;
 
-static inline __attribute__((always_inline)) void spend(uint32_t turns) {
+INLINE void spend(uint32_t turns) {
     for (volatile uint32_t turn = turns; turn; turn--) {
     }
 }
 
 KEPT static void say(const char *text) {
-    volatile char *to = (volatile char *)&IO16(LOG_TEXT);
+    volatile char *to = (volatile char *)&REG16(LOG_TEXT);
     while ((*to++ = *text++)) {
     }
-    IO16(LOG_SEND) = LOG_INFO;
+    REG16(LOG_SEND) = LOG_INFO;
 }
 
 KEPT static void wait_for_vblank(void) {
-    __asm__ volatile("swi 5" : : : "r0", "r1", "r2", "r3", "memory");
+    SWI(5);
 }
 
 // Video memory takes no single bytes, so each of these two is an error.
@@ -68,7 +61,7 @@ KEPT static void load(void) {
 }
 
 // FAULT_AT is where the cars are placed: at start-up, in the loading, or in the race's first frame.
-static inline __attribute__((always_inline)) void pass_place(int place) {
+INLINE void pass_place(int place) {
     if (place == FAULT_AT)
         place_cars();
 }
@@ -82,7 +75,7 @@ KEPT _Noreturn void abort(void) {
 }
 
 KEPT static void read_keys(void) {
-    uint32_t now = ~IO16(KEYINPUT);
+    uint32_t now = ~KEYINPUT;
     pressed = now & ~held;
     held = now;
 }
@@ -123,7 +116,7 @@ KEPT static void help_update(void) {
     }
 }
 
-static inline __attribute__((always_inline)) void steer(void) {
+INLINE void steer(void) {
     if (held & KEY_RIGHT)
         distance++;
 }
@@ -169,20 +162,20 @@ KEPT static void results_update(void) {
 }
 
 __attribute__((section(".iwram"), target("arm"))) static void on_irq(void) {
-    uint16_t sources = IO16(IF);
-    IO16(IF) = sources;
+    uint16_t sources = IF;
+    IF = sources;
     BIOS_IF |= sources;
 }
 
 int main(void) {
     static void (*const updates[])(void) = {
         [TITLE] = title_update, [HELP] = help_update, [RACE] = race_update, [RESULTS] = results_update};
-    IO16(LOG_ENABLE) = 0xC0DE;
+    REG16(LOG_ENABLE) = 0xC0DE;
     IRQ_VECTOR = on_irq;
-    IO16(DISPCNT) = 0;
-    IO16(DISPSTAT) = 1 << 3;
-    IO16(IE) = 1;
-    IO16(IME) = 1;
+    DISPCNT = 0;
+    DISPSTAT = 1 << 3;
+    IE = 1;
+    IME = 1;
     pass_place(START_UP);
     load();
     for (scene = TITLE;;) {

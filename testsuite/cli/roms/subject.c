@@ -1,18 +1,10 @@
 // A small game for testing the commands: a mixer, an H-blank effect and a log. Keys make it misbehave.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define IO32(offset) (*(volatile uint32_t *)(0x04000000 + (offset)))
-#define BACKDROP (*(volatile uint16_t *)0x05000000)
 #define SRAM (*(volatile uint8_t *)0x0E000000)
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define KEPT __attribute__((noinline, used))
 
-enum { DISPCNT = 0, DISPSTAT = 4, VCOUNT = 6, SOUNDCNT_H = 0x82, SOUNDCNT_X = 0x84, FIFO_A = 0xA0 };
-enum { DMA1SAD = 0xBC, DMA1DAD = 0xC0, DMA1CNT_H = 0xC6, TM0CNT = 0x100, KEYINPUT = 0x130 };
-enum { IE = 0x200, IF = 0x202, IME = 0x208, LOG_TEXT = 0xFFF600, LOG_SEND = 0xFFF700, LOG_ENABLE = 0xFFF780 };
-enum { IRQ_VBLANK = 1, IRQ_HBLANK = 2, LOG_FATAL = 0x100, LOG_INFO = 0x103 };
+enum { LOG_TEXT = 0xFFF600, LOG_SEND = 0xFFF700, LOG_ENABLE = 0xFFF780 };
+enum { LOG_FATAL = 0x100, LOG_INFO = 0x103 };
 enum { SAMPLES = 304, SAMPLE_CYCLES = 924, EXIT_STATUS = 7 };
 
 enum {
@@ -55,17 +47,17 @@ KEPT static void exit_with(uint32_t status) {
 }
 
 KEPT static void say(uint16_t level, const char *text) {
-    volatile char *to = (volatile char *)&IO16(LOG_TEXT);
+    volatile char *to = (volatile char *)&REG16(LOG_TEXT);
     while ((*to++ = *text++)) {
     }
-    IO16(LOG_SEND) = level;
+    REG16(LOG_SEND) = level;
 }
 
 __attribute__((section(".iwram"), target("arm"))) static void on_irq(void) {
-    uint16_t sources = IO16(IF);
-    IO16(IF) = sources;
+    uint16_t sources = IF;
+    IF = sources;
     BIOS_IF |= sources;
-    uint32_t line = IO16(VCOUNT);
+    uint32_t line = VCOUNT;
     if (sources & IRQ_HBLANK && line < 159) {
         uint32_t colour = line / 8 + (keys & KEY_CHANGE && line == 99 ? 0x3E0 : 0);
         if (keys & KEY_OVERRUN && line == 80) {
@@ -75,24 +67,24 @@ __attribute__((section(".iwram"), target("arm"))) static void on_irq(void) {
         BACKDROP = colour;
     }
     if (sources & IRQ_VBLANK && ++playing % 2 == 0) {
-        IO16(DMA1CNT_H) = 0;
-        IO32(DMA1SAD) = (uint32_t)buffers;
-        IO16(DMA1CNT_H) = 0xB640;
-        IO32(TM0CNT) = 0x800000 | (0x10000 - SAMPLE_CYCLES);
+        DMA1CNT_H = 0;
+        DMA1SAD = (uint32_t)buffers;
+        DMA1CNT_H = 0xB640;
+        TM0CNT = 0x800000 | (0x10000 - SAMPLE_CYCLES);
     }
 }
 
 static void set_up(void) {
-    IO16(LOG_ENABLE) = 0xC0DE;
+    REG16(LOG_ENABLE) = 0xC0DE;
     say(LOG_INFO, "hello <b>&\"*world*\" ##[error]");
-    IO16(SOUNDCNT_X) = 0x80;
-    IO16(SOUNDCNT_H) = 0x0B04;
-    IO32(DMA1DAD) = (uint32_t)&IO32(FIFO_A);
+    SOUNDCNT_X = 0x80;
+    SOUNDCNT_H = 0x0B04;
+    DMA1DAD = (uint32_t)&FIFO_A;
     IRQ_VECTOR = on_irq;
-    IO16(DISPCNT) = 0;
-    IO16(DISPSTAT) = 0x18;
-    IO16(IE) = IRQ_VBLANK | IRQ_HBLANK;
-    IO16(IME) = 1;
+    DISPCNT = 0;
+    DISPSTAT = 0x18;
+    IE = IRQ_VBLANK | IRQ_HBLANK;
+    IME = 1;
 }
 
 static void obey_keys(void) {
@@ -107,11 +99,11 @@ static void obey_keys(void) {
 }
 
 int main(void) {
-    uint32_t entered_early = IO16(VCOUNT) < 60;
+    uint32_t entered_early = VCOUNT < 60;
     set_up();
     for (;;) {
-        __asm__ volatile("swi 5" : : : "r0", "r1", "r2", "r3", "memory");
-        keys = ~IO16(KEYINPUT);
+        SWI(5);
+        keys = ~KEYINPUT;
         mix(buffers[~playing & 1], keys & KEY_CHANGE ? 5 : 3);
         uint32_t spike = keys & KEY_SPIKE || (keys & KEY_LUCK && entered_early);
         update_enemies(keys & KEY_LAG ? 7000 : spike ? 1000 : 50);

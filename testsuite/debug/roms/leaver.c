@@ -1,13 +1,9 @@
 // Optimised functions with each kind of epilogue, and a timer that in time interrupts them everywhere.
+#include "testsuite/support/guest.h"
+
 #include <stdarg.h>
-#include <stdint.h>
 
-#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-#define KEPT __attribute__((noinline, used))
-
-enum { TM0CNT_L = 0x100, TM0CNT_H = 0x102, IE = 0x200, WAITCNT = 0x204, IME = 0x208 };
-enum { IRQ_TIMER0 = 8, TIMER_ON_WITH_IRQ = 0xC0, PERIOD = 600, PERIOD_SPREAD = 64, FAST_ROM = 0x4317 };
+enum { TIMER_ON_WITH_IRQ = 0xC0, PERIOD = 600, PERIOD_SPREAD = 64, FAST_ROM = 0x4317 };
 
 volatile uint32_t interrupts, total, given = 1234;
 
@@ -17,7 +13,7 @@ void serve_irq(uint32_t sources);
 // It runs on the interrupted code's stack, and overwrites what an epilogue has popped.
 void serve_irq(uint32_t sources) {
     __asm__ volatile("push {r0-r7}; add sp, #32");
-    IO16(TM0CNT_L) = -(PERIOD + ++interrupts % PERIOD_SPREAD + sources);
+    TM0CNT_L = -(PERIOD + ++interrupts % PERIOD_SPREAD + sources);
 }
 
 KEPT static void plain(void) {
@@ -62,11 +58,11 @@ KEPT static void visit(uint32_t token) {
 
 int main(void) {
     IRQ_VECTOR = dispatch_irq;
-    IO16(WAITCNT) = FAST_ROM;
-    IO16(TM0CNT_L) = -PERIOD;
-    IO16(TM0CNT_H) = TIMER_ON_WITH_IRQ;
-    IO16(IE) = IRQ_TIMER0;
-    IO16(IME) = 1;
+    WAITCNT = FAST_ROM;
+    TM0CNT_L = -PERIOD;
+    TM0CNT_H = TIMER_ON_WITH_IRQ;
+    IE = IRQ_TIMER0;
+    IME = 1;
     for (;;)
         visit(given);
 }

@@ -1,24 +1,8 @@
 // A program to debug: H-blank and V-blank handlers, BIOS calls, a halt, and DMA of both kinds. A comment in
 // capitals marks a line for the tests to find. Holding SELECT crashes it.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define IO16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define IO32(offset) (*(volatile uint32_t *)(0x04000000 + (offset)))
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define KEPT __attribute__((noinline, used))
-
-enum {
-    DISPSTAT = 4,
-    BG0HOFS = 0x10,
-    DMA0 = 0xB0,
-    DMA3 = 0xD4,
-    KEYINPUT = 0x130,
-    IE = 0x200,
-    IF = 0x202,
-    IME = 0x208
-};
-enum { IRQ_VBLANK = 1, IRQ_HBLANK = 2, KEY_SELECT = 4, SAMPLES = 16, TURNS = 64 };
+enum { DMA0 = 0xB0, DMA3 = 0xD4, SAMPLES = 16, TURNS = 64 };
 
 volatile uint32_t hblanks, vblanks, total, keys;
 uint32_t staging[SAMPLES], samples[SAMPLES];
@@ -28,15 +12,15 @@ void dispatch_irq(void);
 void serve_irq(uint32_t sources);
 
 KEPT static void on_hblank(void) {
-    IO16(BG0HOFS) = ++hblanks; // SCROLL
+    BG0HOFS = ++hblanks; // SCROLL
 }
 
 KEPT static void on_vblank(void) {
     vblanks++;
-    IO32(DMA0 + 8) = 0;
-    IO32(DMA0) = (uint32_t)colours;
-    IO32(DMA0 + 4) = 0x05000000;
-    IO32(DMA0 + 8) = 0xA2400001;
+    REG32(DMA0 + 8) = 0;
+    REG32(DMA0) = (uint32_t)colours;
+    REG32(DMA0 + 4) = 0x05000000;
+    REG32(DMA0 + 8) = 0xA2400001;
     for (volatile uint32_t turn = 0; turn < 60; turn++) {
     }
 }
@@ -50,8 +34,8 @@ void serve_irq(uint32_t sources) {
 
 #ifdef IRQ_MODE
 __attribute__((section(".iwram"), target("arm"))) void dispatch_irq(void) {
-    uint16_t sources = IO16(IF);
-    IO16(IF) = sources;
+    uint16_t sources = IF;
+    IF = sources;
     BIOS_IF |= sources;
     serve_irq(sources);
 }
@@ -70,24 +54,24 @@ KEPT static void work(uint32_t seed) {
 }
 
 KEPT static void publish(void) {
-    IO32(DMA3) = (uint32_t)staging;
-    IO32(DMA3 + 4) = (uint32_t)samples;
-    IO32(DMA3 + 8) = 0x84000000 | SAMPLES;
+    REG32(DMA3) = (uint32_t)staging;
+    REG32(DMA3 + 4) = (uint32_t)samples;
+    REG32(DMA3 + 8) = 0x84000000 | SAMPLES;
 }
 
 int main(void) {
     for (uint32_t line = 0; line < 160; line++)
         colours[line] = line;
     IRQ_VECTOR = dispatch_irq;
-    IO16(DISPSTAT) = 0x18;
-    IO16(IE) = IRQ_VBLANK | IRQ_HBLANK;
-    IO16(IME) = 1;
+    DISPSTAT = 0x18;
+    IE = IRQ_VBLANK | IRQ_HBLANK;
+    IME = 1;
     for (uint32_t round = 1;; round++) {
-        __asm__ volatile("swi 5" : : : "r0", "r1", "r2", "r3", "memory"); // WAIT
-        keys += ~IO16(KEYINPUT) & 0x3FF;
+        SWI(5); // WAIT
+        keys += ~KEYINPUT & 0x3FF;
         work(round * 1000); // WORK
         publish();          // PUBLISH
-        if (~IO16(KEYINPUT) & KEY_SELECT)
+        if (~KEYINPUT & KEY_SELECT)
             __asm__ volatile("bx %0" : : "r"(0x01000000));
     }
 }

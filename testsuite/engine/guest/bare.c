@@ -1,12 +1,6 @@
 // A game that has only libsnd.a and its own interrupt handler, and that often misses a frame or several.
 #include "engine/snd.h"
-
-#define REGISTER(address) (*(volatile uint16_t *)(address))
-#define DISPSTAT REGISTER(0x04000004)
-#define IE REGISTER(0x04000200)
-#define IF REGISTER(0x04000202)
-#define IME REGISTER(0x04000208)
-#define IRQ_HANDLER (*(void (*volatile *)(void))0x03007FFC)
+#include "testsuite/support/guest.h"
 
 enum { SECOND = 1000 };
 
@@ -28,14 +22,14 @@ static const SndSample *make_sample(void) {
 
 int main(void) {
     SndEffect effect = snd_effect(make_sample());
-    IRQ_HANDLER = on_vblank;
+    IRQ_VECTOR = on_vblank;
     DISPSTAT = 8;
     IE = IME = 1;
     snd_init(&snd, &mixer, SND_RATE_31536, SND_GUARD_DMA0);
     snd_set_ramps(&snd, false);
     snd_play(&snd, &effect);
     for (unsigned frame = 0;; frame++) {
-        __asm__ volatile("swi 2" ::: "r0", "r1", "r2", "r3", "memory");
+        SWI(2);
         if (frame % 16 != 5 && frame % 16 < 13)
             snd_update(&snd);
     }

@@ -1,13 +1,7 @@
 // Scenes in which the program stops, and twins that only seem to.
 #include "testsuite/findings/program_rom/stage.h"
 
-enum {
-    KEYS_L_R = 3 << 8,
-    ALL_KEYS = 0x3FF,
-    KEYPAD_IRQ = 1 << 12,
-    A_LONG_WAIT = 600,
-    LINE_THAT_NEVER_COMES = 228
-};
+enum { KEYS_L_R = 3 << 8, KEYPAD_IRQ = 1 << 12, A_LONG_WAIT = 600, LINE_THAT_NEVER_COMES = 228 };
 
 static volatile uint32_t ticks, ready;
 

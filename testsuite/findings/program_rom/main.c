@@ -1,7 +1,6 @@
 // The frame loop and the interrupt handler.
 #include "testsuite/findings/program_rom/stage.h"
 
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
 #define LIST_SCENE(name) scene_##name,
 
 extern const volatile SceneChoice choice;
@@ -13,7 +12,7 @@ FAST static void on_irq(void) {
     if (!handling.forgets_if)
         IF = flags;
     if (!handling.forgets_bios_flag)
-        BIOS_FLAGS |= flags;
+        BIOS_IF |= flags;
     if (handling.callback)
         handling.callback();
 }

@@ -1,7 +1,7 @@
 // Scenes in which the program goes on waiting for frames or reading the keys, and yet is dead.
 #include "testsuite/findings/program_rom/stage.h"
 
-enum { ALL_KEYS = 0x3FF, DIRECTIONS = 0xF0, TEN_SECONDS = 600, TEN_MINUTES = 36000 };
+enum { DIRECTIONS = 0xF0, TEN_SECONDS = 600, TEN_MINUTES = 36000 };
 
 static volatile uint32_t ticks, loaded;
 

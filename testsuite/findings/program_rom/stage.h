@@ -4,11 +4,6 @@
 #include "testsuite/findings/program_rom/scenes.h"
 #include "testsuite/findings/rom/guest.h"
 
-#define BIOS_FLAGS (*(volatile uint16_t *)0x03007FF8)
-#define KEYINPUT REG16(0x130)
-#define BACKDROP (*(volatile uint16_t *)0x05000000)
-#define SWI(number) __asm__ volatile("swi " #number ::: "r0", "r1", "r2", "r3", "memory")
-
 enum { TIMER_IRQ = 1 << 6, TIMER_ON = 1 << 7 };
 
 #define DECLARE_SCENE(name) NAMED void scene_##name(bool faulty);

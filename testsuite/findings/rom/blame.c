@@ -1,21 +1,8 @@
 // A game for the tests of blame. Its steady work is always the largest part of a frame, and each key adds
 // work of another shape that makes the frame late.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define APART __attribute__((noipa))
-#define IO(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define DISPSTAT IO(0x004)
-#define VCOUNT IO(0x006)
-#define BG0HOFS IO(0x010)
-#define KEYINPUT IO(0x130)
-#define IE IO(0x200)
-#define IF IO(0x202)
-#define IME IO(0x208)
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-
-enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, KEY_START = 8 };
-enum { VBLANK = 1, HBLANK = 2, VBLANK_IRQ = 8, HBLANK_IRQ = 16 };
+enum { VBLANK_IRQ = 8, HBLANK_IRQ = 16 };
 
 static volatile uint32_t world[64];
 
@@ -23,23 +10,23 @@ static volatile uint32_t world[64];
     for (int i = 0; i < (turns); i++) \
     world[i & 63] += i
 
-APART static void steady_work(void) {
+NAMED static void steady_work(void) {
     WORK(3500);
 }
 
-APART static void measure_glyph(void) {
+NAMED static void measure_glyph(void) {
     WORK(20);
 }
 
-APART static void place_glyph(void) {
+NAMED static void place_glyph(void) {
     WORK(21);
 }
 
-APART static void copy_glyph(void) {
+NAMED static void copy_glyph(void) {
     WORK(22);
 }
 
-APART static void draw_text(void) {
+NAMED static void draw_text(void) {
     for (int glyph = 0; glyph < 61; glyph++) {
         measure_glyph();
         place_glyph();
@@ -47,26 +34,26 @@ APART static void draw_text(void) {
     }
 }
 
-APART static void spin_wheels(void) {
+NAMED static void spin_wheels(void) {
     WORK(3200);
 }
 
-APART static void count_down(uint32_t turns) {
+NAMED static void count_down(uint32_t turns) {
     while (turns--)
         __asm__ volatile("");
 }
 
-APART static void shake_screen(void) {
+NAMED static void shake_screen(void) {
     count_down(10200);
     world[0]++;
 }
 
-APART static uint32_t wave(uint32_t line) {
+NAMED static uint32_t wave(uint32_t line) {
     WORK(9);
     return line;
 }
 
-APART static void bend_line(void) {
+NAMED static void bend_line(void) {
     BG0HOFS = wave(VCOUNT);
 }
 
@@ -74,12 +61,12 @@ __attribute__((target("arm"))) static void dispatch(void) {
     uint16_t sources = IF & IE;
     IF = sources;
     BIOS_IF |= sources;
-    if (sources & HBLANK)
+    if (sources & IRQ_HBLANK)
         bend_line();
     world[1]++;
 }
 
-APART static void update(uint16_t keys) {
+NAMED static void update(uint16_t keys) {
     steady_work();
     if (keys & KEY_A)
         draw_text();
@@ -93,10 +80,10 @@ APART static void update(uint16_t keys) {
 int main(void) {
     IRQ_VECTOR = dispatch;
     DISPSTAT = VBLANK_IRQ;
-    IE = VBLANK | HBLANK;
+    IE = IRQ_VBLANK | IRQ_HBLANK;
     IME = 1;
     for (;;) {
-        __asm__ volatile("swi 5" ::: "r0", "r1", "r2", "r3", "memory");
+        SWI(5);
         update(~KEYINPUT);
     }
 }

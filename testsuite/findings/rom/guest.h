@@ -2,26 +2,11 @@
 #pragma once
 
 #include "testsuite/findings/rom/plant.h"
+#include "testsuite/support/guest.h"
 
-#include <stdbool.h>
-
-#define REG16(offset) (*(volatile uint16_t *)(0x04000000 + (offset)))
-#define REG32(offset) (*(volatile uint32_t *)(0x04000000 + (offset)))
-#define DISPCNT REG16(0x000)
-#define DISPSTAT REG16(0x004)
-#define VCOUNT REG16(0x006)
-#define IE REG16(0x200)
-#define IF REG16(0x202)
-#define IME REG16(0x208)
 #define DMA_CONTROL(channel) REG16(0x0BA + 12 * (channel))
 
-#define INLINE static inline __attribute__((always_inline))
-// A function that keeps its name and its own frame, and one that also runs as ARM code in IWRAM.
-#define NAMED __attribute__((noipa))
-#define FAST __attribute__((noipa, section(".iwram"), target("arm"), long_call))
-
 enum { VBLANK, HBLANK, VCOUNT_MATCH, TIMER0, TIMER1, SOURCES };
-enum { VISIBLE_LINES = 160, LINES = 228 };
 
 enum {
     DMA_DESTINATION_FIXED = 2 << 5,

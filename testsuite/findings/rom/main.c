@@ -1,9 +1,6 @@
 // Start-up, the interrupt dispatchers, and the faults of the main loop.
 #include "testsuite/findings/rom/guest.h"
 
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-
 enum { MODE_SYSTEM = 0x1F, MODE_IRQ_MASKED = 0x92, CPSR_MASKED = 0x80, USUAL_LOGIC_CYCLES = 3000 };
 
 Plant settings;
@@ -78,7 +75,7 @@ void at_vblank(void (*callback)(void)) {
 }
 
 NAMED void wait_for_vblank(void) {
-    __asm__ volatile("swi 5" ::: "r0", "r1", "r2", "r3", "memory");
+    SWI(5);
 }
 
 NAMED void wait_for_line(unsigned line) {

@@ -1,11 +1,8 @@
 // Scenes with work in H-blank.
 #include "testsuite/findings/rom/guest.h"
 
-#define BG0CNT REG16(0x008)
 #define BG2CNT REG16(0x00C)
-#define BG0HOFS REG16(0x010)
 #define BG1HOFS REG16(0x014)
-#define TIMER0_CONTROL REG32(0x100)
 #define PALETTE ((volatile uint16_t *)0x05000000)
 #define CARTRIDGE ((const void *)0x08000000)
 #define TILES ((volatile uint32_t *)0x06000000)
@@ -78,10 +75,10 @@ FAST static void on_timer(void) {
 
 FAST static void raise_timer_with_hblank(void) {
     IME = 0;
-    TIMER0_CONTROL = TIMER_IRQ_AT_ONCE;
+    TM0CNT = TIMER_IRQ_AT_ONCE;
     while (!(IF & 1 << TIMER0)) {
     }
-    TIMER0_CONTROL = 0;
+    TM0CNT = 0;
     while (!(IF & 1 << HBLANK)) {
     }
     IME = 1;

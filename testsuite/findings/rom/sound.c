@@ -1,9 +1,6 @@
 // Scenes that play sound through FIFO A, or through both FIFOs from a ring.
 #include "testsuite/findings/rom/guest.h"
 
-#define SOUNDCNT_H REG16(0x082)
-#define SOUNDCNT_X REG16(0x084)
-#define FIFO_A REG32(0x0A0)
 #define TIMER(index) REG32(0x100 + 4 * (index))
 
 enum {
@@ -260,7 +257,7 @@ void run_sound_scene(void) {
         disturb_output();
         misbehave();
         if (settings.scene == SCENE_CASCADE && playing)
-            __asm__ volatile("swi 2" ::: "r0", "r1", "r2", "r3", "memory");
+            SWI(2);
         else
             wait_for_vblank();
     }

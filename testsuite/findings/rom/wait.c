@@ -1,9 +1,6 @@
 // Scenes that pace their main loop in different ways.
 #include "testsuite/findings/rom/guest.h"
 
-#define TIMER0_COUNTER REG16(0x100)
-#define TIMER0_CONTROL REG16(0x102)
-#define KEYINPUT REG16(0x130)
 // Not in IWRAM, where a load of it would show by itself that the program was polling.
 #define PAUSE_LEFT (*(volatile int32_t *)0x0203FFFC)
 
@@ -43,14 +40,14 @@ static void pause_once(void) {
     if (settings.pause == PAUSE_FOR_KEYS) {
         seed += read_register(&KEYINPUT);
     } else if (settings.pause == PAUSE_FOR_TIMER) {
-        seed += read_register(&TIMER0_COUNTER);
+        seed += read_register(&TM0CNT_L);
     } else if (settings.pause == PAUSE_FOR_COUNT) {
         read_register(&steady);
     } else if (settings.pause == PAUSE_FOR_LONG_TURNS) {
         decode_keys(KEYINPUT);
     } else if (settings.pause == PAUSE_FOR_COPIES) {
         start_dma(3, &steady, VRAM, COPY_UNITS, DMA_SOURCE_FIXED);
-        seed += TIMER0_COUNTER;
+        seed += TM0CNT_L;
     } else {
         (settings.pause == PAUSE_BY_CALLING ? wait_by_calling : wait_by_counting)();
         game_logic();
@@ -65,7 +62,7 @@ NAMED static void pause(void) {
     load_scene();
     PAUSE_LEFT = PAUSE_FRAMES;
     at_vblank(count_down);
-    TIMER0_CONTROL = TIMER_SLOWEST;
+    TM0CNT_H = TIMER_SLOWEST;
     while (PAUSE_LEFT > 0)
         pause_once();
 }
@@ -73,7 +70,7 @@ NAMED static void pause(void) {
 NAMED static void wait_for_flag(bool halting) {
     for (uint32_t now = frame; frame == now;)
         if (halting)
-            __asm__ volatile("swi 2" ::: "r0", "r1", "r2", "r3", "memory");
+            SWI(2);
 }
 
 FAST static void on_idle_hblank(void) {

@@ -7,11 +7,8 @@
 #define SOUND3CNT_H REG16(0x072)
 #define SOUND3CNT_X REG16(0x074)
 #define SOUNDCNT_L REG16(0x080)
-#define SOUNDCNT_H REG16(0x082)
-#define SOUNDCNT_X REG16(0x084)
 #define SOUNDBIAS REG16(0x088)
 #define WAVE_RAM(word) REG32(0x090 + 4 * (word))
-#define TIMER0_CONTROL REG16(0x102)
 
 enum { SQUARE_LENGTH = 6 }; // in 256ths of a second, which is over one frame and under two
 enum {
@@ -78,7 +75,7 @@ NAMED static void play_level(uint32_t word) {
 }
 
 NAMED static void stop_timer(void) {
-    TIMER0_CONTROL = 0;
+    TM0CNT_H = 0;
 }
 
 NAMED static void unroute(bool for_good) {

@@ -1,9 +1,6 @@
 // Start-up and interrupts. The picture is set up with the display on, as many programs do it.
 #include "testsuite/picture/rom/stage.h"
 
-#define BIOS_IF (*(volatile uint16_t *)0x03007FF8)
-#define IRQ_VECTOR (*(void (*volatile *)(void))0x03007FFC)
-
 extern const volatile SceneSettings scene_settings;
 SceneSettings scene;
 volatile uint32_t frame;
@@ -48,7 +45,7 @@ NAMED static void on_vblank(void) {
 }
 
 NAMED void wait_for_vblank(void) {
-    __asm__ volatile("swi 5" ::: "r0", "r1", "r2", "r3", "memory");
+    SWI(5);
 }
 
 FAST static void delay(uint32_t cycles) {

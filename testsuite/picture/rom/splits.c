@@ -1,8 +1,6 @@
 // Scenes that split the screen at SCENE_LINE.
 #include "testsuite/picture/rom/stage.h"
 
-#define TIMER0_CONTROL REG32(0x100)
-
 enum { TIMER_BY_64 = 0xC1 << 16, TEN_LINES = 10 * LINE_CYCLES };
 
 FAST static void make_split(void) {
@@ -20,7 +18,7 @@ FAST static void split_at_once(void) {
 }
 
 FAST static void split_by_timer(void) {
-    TIMER0_CONTROL = 0;
+    TM0CNT = 0;
     make_split();
 }
 
@@ -74,7 +72,7 @@ FAST static void split_by_counting(void) {
 
 void play_split_scene(bool first) {
     if (scene.scene == SPLIT_BY_TIMER)
-        TIMER0_CONTROL = TIMER_BY_64 | (0x10000 - ((VBLANK_LINES + SCENE_LINE) * LINE_CYCLES - 560) / 64);
+        TM0CNT = TIMER_BY_64 | (0x10000 - ((VBLANK_LINES + SCENE_LINE) * LINE_CYCLES - 560) / 64);
     if (first)
         start();
     BG0HOFS = 0;

@@ -4,8 +4,6 @@
 #include "testsuite/findings/rom/guest.h"
 #include "testsuite/picture/rom/scene.h"
 
-#define BG0CNT REG16(0x008)
-#define BG0HOFS REG16(0x010)
 #define PALETTE ((volatile uint16_t *)0x05000000)
 #define VRAM ((volatile uint32_t *)0x06000000)
 #define MAP ((volatile uint16_t *)0x0600F800)

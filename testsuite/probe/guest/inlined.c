@@ -1,18 +1,16 @@
 // Functions that are inlined, at several depths and into several callers. Every frame does the same work.
 // With MOVED, the functions that the profile advises to move are in IWRAM. With SLOW_ROM, WAITCNT is left
 // alone, and with CROWDED, variables fill most of IWRAM.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
-#define INLINE static inline __attribute__((always_inline))
 #define APART __attribute__((noinline, noclone))
 #ifdef MOVED
 #define MOVABLE APART __attribute__((section(".iwram")))
 #else
 #define MOVABLE APART
 #endif
-#define REGISTER(address) (*(volatile uint16_t *)(address))
 
-enum { TILES = 64, ROWS = 100, KEY_A = 1 };
+enum { TILES = 64, ROWS = 100 };
 
 __attribute__((section(".ewram"))) static volatile uint32_t tiles[TILES];
 static const uint16_t weights[TILES] = {3, 1, 4, 1, 5, 9, 2, 6};
@@ -51,9 +49,9 @@ MOVABLE static void draw(void) {        // draw is defined
 }
 
 INLINE void wait_for_vblank(void) {
-    while (REGISTER(0x04000006) >= 160) {
+    while (VCOUNT >= 160) {
     }
-    while (REGISTER(0x04000006) < 160) {
+    while (VCOUNT < 160) {
     }
 }
 
@@ -70,14 +68,14 @@ INLINE void fall_over(void) {
 
 int main(void) {
 #ifndef SLOW_ROM
-    REGISTER(0x04000204) = 0x4317;
+    WAITCNT = 0x4317;
 #endif
     for (;;) {
         wait_for_vblank();
         draw();
         sink = sum_tiles(length / 2);
         long_stretch();
-        if (!(REGISTER(0x04000130) & KEY_A))
+        if (!(KEYINPUT & KEY_A))
             fall_over(); // fall_over is called
     }
 }

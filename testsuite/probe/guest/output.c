@@ -1,13 +1,12 @@
 // Prints by each debug protocol. Holding A prints far more than a log keeps; B ends with a fatal message,
 // SELECT with a crash and START with a soft reset.
 // Otherwise it exits by SWI 3 with 42 in r2.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
 #define AT(type, address) (*(volatile type *)(address))
 #define AGBPRINT_PROTECT AT(uint16_t, 0x09FE2FFE)
 
 enum { FATAL, ERROR, WARNING, INFO, DEBUG };
-enum { KEY_A = 1, KEY_B = 2, KEY_SELECT = 4, KEY_START = 8, KEY_RIGHT = 16 };
 
 static void mgba(int level, const char *text) {
     for (int i = 0; text[i]; i++)
@@ -47,18 +46,18 @@ static void agbprint(const char *text) {
     while (context->get != context->put);
 }
 
-__attribute__((noipa)) static void call_nowhere(void) {
+NAMED static void call_nowhere(void) {
     ((void (*)(void))0x01000000)();
     mgba(INFO, "not reached");
 }
 
-__attribute__((noipa)) static void vba_print(const char *text) {
+NAMED static void vba_print(const char *text) {
     register const char *argument __asm__("r0") = text;
     __asm__ volatile("swi 0xFF" ::"r"(argument) : "memory");
 }
 
 int main(void) {
-    unsigned keys = ~AT(uint16_t, 0x04000130);
+    unsigned keys = ~KEYINPUT;
     mgba(INFO, "not enabled");
     AT(uint16_t, 0x04FFF780) = 0xC0DE;
     mgba(WARNING, "a longer line");

@@ -1,11 +1,10 @@
 // At each power-on, reads a record from the save chip, changes every byte of it and writes it back.
 // CHIP is the name that tells emulators the chip; EEPROM_BITS is the width of an EEPROM's addresses.
-#include <stdint.h>
+#include "testsuite/support/guest.h"
 
 #define SAVE ((volatile uint8_t *)0x0E000000)
 #define EEPROM ((volatile uint16_t *)0x0D000000)
 #define DMA3 ((volatile uint32_t *)0x040000D4)
-#define WAITCNT (*(volatile uint16_t *)0x04000204)
 
 enum { RECORD_BYTES = 8, RECORD_BITS = 8 * RECORD_BYTES, PLACE = 37, SLOWEST_CARTRIDGE = 0x0303 };
 
