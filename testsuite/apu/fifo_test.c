@@ -119,7 +119,7 @@ TEST(output_stage) {
         {0x0300, 0x4200, 7, 0, 12, 12},  // 8 bits
         {0x0300, 0xC200, 15, 0, 16, 16}, // 6 bits
     };
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
         start(cases[index].soundcnt_h);
         store(&apu, 0, SOUNDBIAS, cases[index].soundbias);
         apu_write_fifo(&apu, 0, 0, cases[index].a, ~0u);

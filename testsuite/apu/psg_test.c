@@ -25,7 +25,7 @@ TEST(registers_read_back_through_their_masks) {
     static const uint16_t expected[] = {0x007F, 0xFFC0, 0x4000, 0, 0xFFC0, 0, 0x4000, 0,
                                         0x00E0, 0xE000, 0x4000, 0, 0xFF00, 0, 0x40FF, 0,
                                         0xFF77, 0x770F, 0x0080, 0, 0xC3FE, 0};
-    for (unsigned index = 0; index < sizeof expected / sizeof *expected; index++) {
+    for (unsigned index = 0; index < COUNT_OF(expected); index++) {
         power_on(&apu, (ApuListener){0});
         store(&apu, 0, SOUND1CNT_L + 2 * index, 0xFFFF);
         ck_assert_uint_eq(apu_read(&apu, 0, SOUND1CNT_L + 2 * index), expected[index]);
@@ -113,7 +113,7 @@ LOOP_TEST(wave_ram_is_written_behind_the_playing_bank, 0, 2) {
         size_t pair;
         int digit;
     } expected[] = {{0, 15}, {1, 0}, {2, 2}, {3, 3}, {32, _i ? 9 : 15}, {64, 15}};
-    for (size_t index = 0; index < sizeof expected / sizeof *expected; index++)
+    for (size_t index = 0; index < COUNT_OF(expected); index++)
         ck_assert_int_eq(sound[2 * expected[index].pair], STEP * (2 * expected[index].digit - 15));
 }
 

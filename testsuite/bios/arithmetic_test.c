@@ -2,7 +2,6 @@
 #include "testsuite/bios/caller.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { ROUNDS = 1000, TURN = 0x10000, ONE = 0x4000 };
 

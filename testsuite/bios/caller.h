@@ -4,8 +4,6 @@
 #include "emu/gba.h"
 #include "testsuite/support/test.h"
 
-#include <string.h>
-
 enum {
     SWI_SOFT_RESET = 0x00,
     SWI_REGISTER_RAM_RESET = 0x01,

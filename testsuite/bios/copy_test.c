@@ -47,7 +47,7 @@ LOOP_TEST(sources_that_touch_the_bios_are_refused, 0, COUNT_OF(kinds)) {
     Gba *gba = boot_console(false);
     static const uint32_t sources[] = {0, 0x3FF0, 0x01FFFFF0, 0x0FFFFFF0, 0x10000000};
     fill_words(gba, DESTINATION, 4, 0x5A5A5A5A);
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++)
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
         CALL(gba, kinds[_i].number, sources[i], DESTINATION, kinds[_i].mode | 16);
     ck_assert_uint_eq(gba_peek(gba, DESTINATION, 4), 0x5A5A5A5A);
     gba_destroy(gba);

@@ -4,9 +4,6 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include <stdio.h>
-#include <string.h>
-
 TEST(calls_are_described) {
     ck_assert_str_eq(bios_call(0x06)->name, "Div");
     ck_assert(bios_call(0x06)->supported && bios_call(0x06)->exact_timing);
@@ -36,8 +33,8 @@ static void check_frame(const char *listing, const char *name, uint32_t address)
 }
 
 TEST(every_routine_has_a_size_and_a_frame) {
-    const char *command[] = {GUEST_READELF, "--debug-dump=frames", GUEST_DIR "/bios.elf", NULL};
-    const char *frames = expect_status(program_spawn("", command), 0).out;
+    const char *frames =
+        expect_status(spawn(GUEST_READELF, "--debug-dump=frames", GUEST_DIR "/bios.elf"), 0).out;
     Symbols *symbols = symbols_create(NULL, 0, true, NULL);
     size_t count, routines = 0;
     const Symbol *list = symbols_list(symbols, &count);

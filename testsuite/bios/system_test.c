@@ -1,8 +1,7 @@
 // Boot, the resets, interrupts, waiting, and the small calls.
 #include "bios/bios.h"
 #include "testsuite/bios/caller.h"
-
-#include <stdlib.h>
+#include "testsuite/support/test.h"
 
 enum {
     DISPCNT = GBA_IO,
@@ -107,13 +106,13 @@ static const struct {
 };
 
 static void dirty(Gba *gba) {
-    for (size_t i = 0; i < sizeof cleared / sizeof *cleared; i++)
+    for (size_t i = 0; i < COUNT_OF(cleared); i++)
         gba_poke(gba, cleared[i].address, 2, cleared[i].value);
     gba_poke(gba, DISPCNT, 2, 0x1F03);
 }
 
 static void expect_cleared(Gba *gba, unsigned flags) {
-    for (size_t i = 0; i < sizeof cleared / sizeof *cleared; i++) {
+    for (size_t i = 0; i < COUNT_OF(cleared); i++) {
         bool kept = gba_peek(gba, cleared[i].address, 2) & cleared[i].value;
         ck_assert_msg(kept == !(flags & cleared[i].flag), "flags %02X, address %08X", flags,
                       cleared[i].address);
@@ -141,7 +140,7 @@ TEST(register_ram_reset_takes_the_consoles_time) {
         341,
     };
     Gba *gba = boot_console(false);
-    for (unsigned flag = 0; flag < sizeof cycles / sizeof *cycles; flag++)
+    for (unsigned flag = 0; flag < COUNT_OF(cycles); flag++)
         ck_assert_uint_eq(CALL(gba, SWI_REGISTER_RAM_RESET, 1U << flag).cycles, cycles[flag]);
     gba_destroy(gba);
 }

@@ -3,9 +3,6 @@
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { SAVE = 0x0E000000, EEPROM = 0x0DFFFF00, KB = 1024 };
 
 static Cartridge cartridge;
@@ -56,7 +53,7 @@ TEST(the_id_string_gives_the_size_of_flash) {
                  {"FLASH1M_Vnnn", 128 * KB},   {"FLASH_V FLASH512_V", 64 * KB},
                  {"FLASH_V SRAM_V", 128 * KB}, {"FLASH_V SRAM_F_V103", 128 * KB},
                  {" FLASH_V", 128 * KB}};
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
         insert(cases[index].id);
         ck_assert_uint_eq(read_at(0), 0xFF);
         ck_assert_uint_eq(save_size(), 0);
@@ -170,11 +167,10 @@ LOOP_TEST(eeprom_is_sized_by_its_first_request, 0, 2) {
 
 TEST(eeprom_leaves_room_for_a_large_rom) {
     size_t size = (16 << 20) + 12;
-    uint8_t *rom = calloc(size, 1);
+    uint8_t *rom = kept(memory_allocate(size, 1));
     memcpy(rom + size - 12, "EEPROM_V", sizeof "EEPROM_V");
     cartridge_init(&cartridge, rom, size);
     ck_assert(!cartridge_is_eeprom(&cartridge, EEPROM - 2) && cartridge_is_eeprom(&cartridge, EEPROM));
-    free(rom);
     insert("EEPROM_V");
     ck_assert(cartridge_is_eeprom(&cartridge, 0x0D000000) && !cartridge_is_eeprom(&cartridge, 0x0CFFFFFE));
 }
@@ -197,7 +193,7 @@ TEST(an_image_is_kept_whole_or_refused) {
                  {"EEPROM_V", 64 * KB, true}};
     uint64_t seed = 1;
     random_fill(&seed, image, sizeof image);
-    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
         insert(cases[index].id);
         ck_assert_int_eq(cartridge_load_save_data(&cartridge, image, cases[index].size), cases[index].fits);
         size_t size;
@@ -217,7 +213,7 @@ static void insert_with_image(const char *id, size_t size, uint8_t filling) {
 
 LOOP_TEST(the_rom_and_not_the_image_chooses_the_chip, 0, 2) {
     static const size_t sizes[] = {512, 8 * KB, 32 * KB, 64 * KB, 64 * KB + 16, 128 * KB};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         size_t size = sizes[i];
         insert_with_image(_i ? "SRAM_V" : "", size, 0xFF);
         write_at(0x7000, 42);

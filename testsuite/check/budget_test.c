@@ -1,6 +1,7 @@
 #include "testsuite/cli/subject.h"
 
 #include "emu/clock.h"
+#include "testsuite/support/test.h"
 
 #include <math.h>
 
@@ -71,19 +72,18 @@ LOOP_TEST(a_budget_passes_at_its_limit_and_fails_one_past_it, 0, COUNT_OF(bounda
 TEST(a_percentage_is_of_one_frame) {
     double percent = profile_figure("mixer.cycles.max") * 100 / GBA_FRAME_CYCLES;
     write_budget("  budgets: {mixer: %.5f%%}\n", percent + 0.0001);
-    expect_text(expect_status(gbascope("check", "budget.yml"), 0).out, "Passed: 3 checks in 1 scenario.");
+    expect_output(gbascope("check", "budget.yml"), 0, "Passed: 3 checks in 1 scenario.");
     write_budget("  budgets: {mixer: %.5f%%}\n", percent - 0.0001);
-    expect_text(expect_status(gbascope("check", "budget.yml"), 1).out, "FAILED: 1 of 3 checks");
+    expect_output(gbascope("check", "budget.yml"), 1, "FAILED: 1 of 3 checks");
 }
 
 TEST(a_failure_says_how_much_when_why_and_how_to_look) {
     write_budget("  keys: 10-10:" SPIKE "\n  budgets: {busy: 60000}\n");
-    json_t *report = program_json(expect_status(gbascope("check", "budget.yml", "--json", "-"), 1).out);
+    json_t *report = gbascope_json(1, "check", "budget.yml");
     json_t *verdict = json_at(report, "scenarios.0.checks.2");
     json_int_t excess = integer_at(report, "scenarios.0.per_frame.busy.10") - 60000;
-    char *amount = text_format(" is %d,%03d (", (int)excess / 1000, (int)excess % 1000);
+    char *amount = kept_format(" is %d,%03d (", (int)excess / 1000, (int)excess % 1000);
     expect_text(text_at(verdict, "message"), amount);
-    free(amount);
     expect_text(text_at(verdict, "message"), "the worst is frame 10 ");
     expect_text(text_at(verdict, "cause"), "against the average: update_enemies +");
     ck_assert_str_eq(text_at(verdict, "command"),
@@ -191,9 +191,8 @@ static void save_as_on_windows(const char *path, bool wide) {
             fwrite("\r", 1, 1 + wide, saved.stream);
         fwrite((char[]){*at == '/' ? '\\' : *at, 0}, 1, 1 + wide, saved.stream);
     }
-    char *text = text_end(&saved);
+    char *text = kept(text_end(&saved));
     folder_write(path, text, saved.size);
-    free(text);
 }
 
 LOOP_TEST(files_saved_on_windows_give_the_same_result, 0, 2) {

@@ -8,8 +8,7 @@ static double number_at(json_t *root, const char *path) {
 }
 
 TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
-    json_t *report =
-        json_output(gbascope("compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE, "--json", "-"), 0);
+    json_t *report = gbascope_json(0, "compare", RACER("_lags"), RACER("_in_iwram"), THE_RACE);
     ck_assert_str_eq(text_at(report, "outcome"), "gain");
     ck_assert_int_ge(integer_at(report, "lag_frames.old"), 44);
     ck_assert_int_eq(integer_at(report, "lag_frames.new"), 0);
@@ -19,17 +18,15 @@ TEST(a_move_to_iwram_is_a_gain_and_nothing_else_is_blamed) {
     double saving = number_at(report, "game_frame_cycles.old") - number_at(report, "game_frame_cycles.new");
     ck_assert_double_eq_tol(number_at(report, "functions.0.old") - number_at(report, "functions.0.new"),
                             saving, saving / 50);
-    size_t index;
-    json_t *function;
-    json_array_foreach(json_at(report, "functions"), index, function) {
+    FOR_EACH_AT(function, report, "functions") {
         ck_assert_msg(number_at(function, "new") < number_at(function, "old") + saving / 500, "%s grew",
                       text_at(function, "name"));
     }
 }
 
 static void expect_predicted_saving(const char *in_rom, const char *in_iwram) {
-    json_t *profile = json_output(gbascope("profile", in_rom, THE_RACE, "--json", "-"), 0);
-    json_t *report = json_output(gbascope("compare", in_rom, in_iwram, THE_RACE, "--json", "-"), 0);
+    json_t *profile = gbascope_json(0, "profile", in_rom, THE_RACE);
+    json_t *report = gbascope_json(0, "compare", in_rom, in_iwram, THE_RACE);
     ck_assert_str_eq(text_at(profile, "iwram.moves.0.name"), "draw_road");
     double predicted = number_at(profile, "iwram.moves.0.cycles") * number_at(report, "frames.old") /
                        number_at(report, "game_frames.old");
@@ -49,9 +46,8 @@ TEST(the_prediction_counts_the_veneer_from_thumb_to_arm_code) {
 TEST(a_report_and_a_comparison_do_not_replace_each_other) {
     expect_status(gbascope("profile", RACER(""), "--frames", "9", "--json", "report.json"), 0);
     expect_status(gbascope("compare", "report.json", "report.json", "--json", "comparison.json"), 0);
-    expect_text(expect_status(gbascope("profile", RACER(""), "--json", "comparison.json"), 2).err, "--force");
-    expect_text(expect_status(gbascope("compare", RACER(""), RACER(""), "--json", "report.json"), 2).err,
-                "--force");
+    expect_complaint(gbascope("profile", RACER(""), "--json", "comparison.json"), 2, "--force");
+    expect_complaint(gbascope("compare", RACER(""), RACER(""), "--json", "report.json"), 2, "--force");
 }
 
 TEST(a_baseline_passes_that_gain_and_fails_its_reverse) {
@@ -69,14 +65,11 @@ TEST(a_baseline_outlasts_loading_and_names_a_regression) {
     expect_status(gbascope("profile", RACER(""), THE_RACE, "--json", "base.json"), 0);
     for (size_t i = 0; i < COUNT_OF(loading_variants); i++)
         expect_status(gbascope("check", loading_variants[i], THE_RACE, "--baseline", "base.json"), 0);
-    expect_text(
-        expect_status(gbascope("check", RACER("_slow_cars"), THE_RACE, "--baseline", "base.json"), 1).out,
-        "a game frame: move_cars +");
-    expect_text(expect_status(gbascope("check", RACER(""), "--keys", RACE_SCRIPT, "--from", "mix",
-                                       "--baseline", "base.json"),
-                              1)
-                    .out,
-                "another 'from'");
+    expect_output(gbascope("check", RACER("_slow_cars"), THE_RACE, "--baseline", "base.json"), 1,
+                  "a game frame: move_cars +");
+    expect_output(
+        gbascope("check", RACER(""), "--keys", RACE_SCRIPT, "--from", "mix", "--baseline", "base.json"), 1,
+        "another 'from'");
 }
 
 // With plain frame numbers, the longer loading leaves the game on its title, which is cheaper than the race.
@@ -88,39 +81,34 @@ TEST(runs_in_different_scenes_are_not_compared) {
         1);
     expect_text(run.out, "different things");
     expect_no_text(run.out, "baseline.busy");
-    json_t *report = json_output(gbascope("compare", "base.json", "new.json", "--json", "-"), 0);
+    json_t *report = gbascope_json(0, "compare", "base.json", "new.json");
     ck_assert_str_eq(text_at(report, "outcome"), "unlike");
     expect_text(text_at(report, "mismatch"), "race_update ran in 100% of the frames");
     expect_text(text_at(report, "mismatch"), "title_update instead");
 }
 
 TEST(a_renamed_function_is_no_other_scene) {
-    json_t *base = json_output(gbascope("profile", RACER(""), THE_RACE, "--json", "-"), 0), *function;
-    size_t index;
-    json_array_foreach(json_at(base, "functions"), index, function) {
-        if (!strcmp(text_at(function, "name"), "race_update"))
-            json_object_set_new(function, "name", json_string("update_race"));
-    }
+    json_t *base = gbascope_json(0, "profile", RACER(""), THE_RACE);
+    json_object_set_new(json_find(json_at(base, "functions"), "name", "race_update"), "name",
+                        json_string("update_race"));
     ck_assert(!json_dump_file(base, "base.json", 0));
     expect_status(gbascope("check", RACER(""), THE_RACE, "--baseline", "base.json", "--json", "new.json"), 0);
-    expect_text(expect_status(gbascope("compare", "base.json", "new.json"), 0).out, "No change in speed");
+    expect_output(gbascope("compare", "base.json", "new.json"), 0, "No change in speed");
 }
 
 TEST(reports_compare_as_their_roms_do) {
     gbascope("profile", RACER(""), THE_RACE, "--json", "old");
     gbascope("profile", RACER("_slow_cars"), THE_RACE, "--json", "new.json");
-    json_t *of_reports = json_output(gbascope("compare", "old", "new.json", "--json", "-"), 0);
-    json_t *of_roms =
-        json_output(gbascope("compare", RACER(""), RACER("_slow_cars"), THE_RACE, "--json", "-"), 0);
+    json_t *of_reports = gbascope_json(0, "compare", "old", "new.json");
+    json_t *of_roms = gbascope_json(0, "compare", RACER(""), RACER("_slow_cars"), THE_RACE);
     ck_assert_str_eq(text_at(of_roms, "outcome"), "loss");
     ck_assert_str_eq(text_at(of_roms, "functions.0.name"), "move_cars");
     json_object_del(of_reports, "files");
     json_object_del(of_roms, "files");
     ck_assert(json_equal(of_reports, of_roms));
     expect_refusal(gbascope("compare", "old", "new.json", "--frames", "9"), "--frames needs a ROM");
-    expect_text(
-        expect_status(gbascope("compare", "old", RACER("_new_menu"), THE_RACE, "--frames", "200"), 1).err,
-        "never reached");
+    expect_complaint(gbascope("compare", "old", RACER("_new_menu"), THE_RACE, "--frames", "200"), 1,
+                     "never reached");
 }
 
 TEST(scenarios_are_paired_and_findings_gained_are_listed) {
@@ -129,11 +117,9 @@ TEST(scenarios_are_paired_and_findings_gained_are_listed) {
     write_budget("%s", "- {name: '<b>|', frames: 20, keys: '9:" OVERRUN "'}\n- {name: extra, frames: 2}\n");
     gbascope("check", "budget.yml", "--json", "new.json");
     for (int twice = 0; twice < 2; twice++)
-        expect_text(expect_status(gbascope("compare", "old.json", "new.json", "--json", "a.json",
-                                           "--markdown", "a.md", "--html", "a.html"),
-                                  0)
-                        .err,
-                    "no scenario 'extra'");
+        expect_complaint(gbascope("compare", "old.json", "new.json", "--json", "a.json", "--markdown", "a.md",
+                                  "--html", "a.html"),
+                         0, "no scenario 'extra'");
     json_t *report = program_json(folder_read_text("a.json"));
     ck_assert_str_eq(text_at(report, "scenarios.0.outcome"), "same");
     ck_assert_str_eq(text_at(report, "scenarios.1.findings.0.kind"), "hblank_overrun");

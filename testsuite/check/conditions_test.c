@@ -1,29 +1,27 @@
 #include "testsuite/check/racer.h"
 
 #include "frontend/load/snapshot_file.h"
+#include "testsuite/support/test.h"
 
 static void write_race_budget(const char *more) {
-    char *text = text_format("scenarios:\n"
-                             "- name: race\n"
-                             "  keys: " RACE_SCRIPT "\n"
-                             "  from: race_update\n"
-                             "  skip: 1\n"
-                             "  until: results_update\n"
-                             "  frames: 700\n"
-                             "  reach: log race finished\n"
-                             "  never: [abort, distance > 100]\n"
-                             "  budgets: {load: {mean: 12%%, min: 5%%}, findings: {lag_frame: 0}}\n%s",
-                             more);
-    folder_write_text("budget.yml", text);
-    free(text);
+    folder_write_text("budget.yml",
+                      kept_format("scenarios:\n"
+                                  "- name: race\n"
+                                  "  keys: " RACE_SCRIPT "\n"
+                                  "  from: race_update\n"
+                                  "  skip: 1\n"
+                                  "  until: results_update\n"
+                                  "  frames: 700\n"
+                                  "  reach: log race finished\n"
+                                  "  never: [abort, distance > 100]\n"
+                                  "  budgets: {load: {mean: 12%%, min: 5%%}, findings: {lag_frame: 0}}\n%s",
+                                  more));
 }
 
 LOOP_TEST(one_budget_and_its_goldens_hold_however_long_the_loading_is, 0, COUNT_OF(loading_variants)) {
     write_race_budget("  expect: {screenshots: {50: race.png}, audio: race.wav}\n");
-    json_t *first =
-        json_output(gbascope("check", "budget.yml", "--rom", RACER(""), "--update", "--json", "-"), 0);
-    json_t *report =
-        json_output(gbascope("check", "budget.yml", "--rom", loading_variants[_i], "--json", "-"), 0);
+    json_t *first = gbascope_json(0, "check", "budget.yml", "--rom", RACER(""), "--update");
+    json_t *report = gbascope_json(0, "check", "budget.yml", "--rom", loading_variants[_i]);
     ck_assert_int_eq(measured_frames_of(json_at(report, "scenarios.0")), 100);
     const char *out =
         expect_status(gbascope("check", "budget.yml", "--rom", loading_variants[_i], "--for", "99"), 1).out;
@@ -41,8 +39,7 @@ TEST(a_regression_in_the_race_is_named_despite_longer_loading) {
 
 TEST(a_scene_that_is_never_reached_fails_and_says_where_the_rom_was) {
     write_race_budget("  expect: {screenshots: {50: race.png}}\n");
-    json_t *report = json_output(
-        gbascope("check", "budget.yml", "--rom", RACER("_new_menu"), "--update", "--json", "-"), 1);
+    json_t *report = gbascope_json(1, "check", "budget.yml", "--rom", RACER("_new_menu"), "--update");
     const char *message = text_at(report, "scenarios.0.conditions.2.message");
     expect_text(message, "never reached 'race_update' in 700 frames");
     expect_text(message, "had been running help_update since frame");
@@ -60,8 +57,7 @@ TEST(a_panic_before_the_measurement_is_reported) {
 }
 
 static const char *keys_for(const char *rom, const char *script) {
-    return text_at(
-        json_output(gbascope("profile", rom, "--frames", "90", "--keys", script, "--json", "-"), 0), "keys");
+    return text_at(gbascope_json(0, "profile", rom, "--frames", "90", "--keys", script), "keys");
 }
 
 // The title first runs in frame 6, and a wait's entries count from the next.
@@ -80,11 +76,9 @@ static const char *const scripts[][2] = {
 LOOP_TEST(a_script_comes_down_to_plain_frames, 0, COUNT_OF(scripts)) {
     ck_assert_str_eq(keys_for(RACER(""), scripts[_i][0]), scripts[_i][1]);
     KeyScript script;
-    Error error;
-    ck_assert(keys_parse("keys", scripts[_i][0], &script, &error));
-    char *written = keys_format(&script, KEYS_MAX_FRAME, ',');
+    expect_success(keys_parse("keys", scripts[_i][0], &script, &test_error));
+    char *written = kept(keys_format(&script, KEYS_MAX_FRAME, ','));
     ck_assert_str_eq(keys_for(RACER(""), written), scripts[_i][1]);
-    free(written);
     keys_free(&script);
 }
 
@@ -96,8 +90,7 @@ LOOP_TEST(the_game_clock_gives_a_lagging_game_the_same_input, 0, 2) {
 }
 
 TEST(from_for_and_frames_bound_the_measurement) {
-#define PROFILE(...) \
-    json_output(gbascope("profile", RACER(""), "--keys", RACE_KEYS, __VA_ARGS__, "--json", "-"), 0)
+#define PROFILE(...) gbascope_json(0, "profile", RACER(""), "--keys", RACE_KEYS, __VA_ARGS__)
     json_t *report = PROFILE("--from", "help_update", "--for", "700");
     ck_assert_int_eq(integer_at(report, "skip"), 21);
     ck_assert_int_eq(integer_at(report, "frames"), 721);
@@ -125,16 +118,15 @@ LOOP_TEST(every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands)) {
 TEST(a_run_that_measures_nothing_fails) {
     ProgramRun run =
         gbascope("check", RACER(""), "--from", "title_update", "--skip", "50", "--until", "frame == 20");
-    expect_text(expect_status(run, 1).out, "leaves none to measure");
+    expect_output(run, 1, "leaves none to measure");
     expect_status(gbascope("check", RACER(""), "--from", "title_update", "--skip", "50", "--frames", "55"),
                   1);
     expect_refusal(gbascope("check", RACER(""), "--reach", "title_update", "--skip", "600"), "leaves none");
 }
 
 TEST(an_inlined_function_is_a_condition) {
-    json_t *report = json_output(gbascope("profile", RACER(""), "--keys", RACE_KEYS, "--from", "steer",
-                                          "--for", "5", "--reach", "race_update", "--json", "-"),
-                                 0);
+    json_t *report = gbascope_json(0, "profile", RACER(""), "--keys", RACE_KEYS, "--from", "steer", "--for",
+                                   "5", "--reach", "race_update");
     ck_assert_int_eq(integer_at(report, "skip"), integer_at(report, "conditions.1.frame"));
 }
 
@@ -151,8 +143,7 @@ TEST(each_boot_phase_finds_its_own_course) {
 
 TEST(keys_past_the_end_get_a_note) {
     write_budget("%s", "  keys: 10-900:L,30:R\n");
-    expect_text(expect_status(gbascope("check", "budget.yml"), 0).out,
-                "keys from frame 30 on are never pressed");
+    expect_output(gbascope("check", "budget.yml"), 0, "keys from frame 30 on are never pressed");
     write_budget("%s", "  keys: 10-900:L,29:UP\n");
     expect_no_text(expect_status(gbascope("check", "budget.yml"), 0).out, "Note");
     expect_text(gbascope("run", subject, "--headless", "--frames", "9", "--keys", "9:L").err,
@@ -164,19 +155,17 @@ TEST(the_prompt_presses_keys_and_opens_at_from) {
         "press start\ngoto 20\npress A\ngoto 40\npress right+b, 7\ngoto 60\nprint distance * 1000\n"
         "goto 44\npress RIGHT, 10\ngoto 60\nprint distance * 1000\n",
         "debug", RACER(""), "--from", "title_update");
-    expect_text(expect_status(run, 0).out, "Holding start in frames 7 to 9");
+    expect_output(run, 0, "Holding start in frames 7 to 9");
     expect_text(run.out, "7000");
     expect_text(run.out, "14000");
-    expect_text(expect_status(gbascope_with_input("press jump\n", "debug", RACER("")), 2).err,
-                "the keys are");
+    expect_complaint(gbascope_with_input("press jump\n", "debug", RACER("")), 2, "the keys are");
 }
 
 static void write_snapshot(const char *path, uint32_t frames, bool edited) {
     static const uint16_t picture[PICTURE_PIXELS];
     Game game;
-    Error error;
-    ck_assert(game_load(&(GameOptions){.rom = RACER(""), .keys = "20:START,40:A"}, &game, &error));
-    Gba *gba = game_start(&game, NULL, &error);
+    expect_success(game_load(&(GameOptions){.rom = RACER(""), .keys = "20:START,40:A"}, &game, &test_error));
+    Gba *gba = game_start(&game, NULL, &test_error);
     gba_run_until(gba, gba_frame_end(frames - 1));
     if (edited)
         gba_poke(gba, GBA_EWRAM + 0x1000, 4, 0x12345678);
@@ -189,10 +178,8 @@ static void write_snapshot(const char *path, uint32_t frames, bool edited) {
 
 TEST(a_run_can_start_at_a_snapshot) {
     write_snapshot("race.snapshot", 700, false);
-    json_t *report =
-        json_output(gbascope("profile", RACER(""), "--snapshot", "race.snapshot", "--frames", "20", "--keys",
-                             "5-9:RIGHT", "--reach", "distance == 5", "--json", "-"),
-                    0);
+    json_t *report = gbascope_json(0, "profile", RACER(""), "--snapshot", "race.snapshot", "--frames", "20",
+                                   "--keys", "5-9:RIGHT", "--reach", "distance == 5");
     ck_assert_int_eq(integer_at(report, "skip"), 700);
     ck_assert_int_eq(integer_at(report, "frames"), 720);
     ck_assert_uint_eq(json_array_size(json_at(report, "notes")), 0);

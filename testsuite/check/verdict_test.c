@@ -1,5 +1,6 @@
 // A verdict reaches the user, and each report its reader, whatever happens to the other outputs.
 #include "testsuite/cli/subject.h"
+#include "testsuite/support/test.h"
 
 TEST(a_differing_golden_fails_the_check_even_if_its_pictures_cannot_be_kept) {
     write_budget("%s", "  expect: {screenshots: {20: gold/a.png}}\n");
@@ -16,8 +17,8 @@ TEST(a_differing_golden_fails_the_check_even_if_its_pictures_cannot_be_kept) {
 // The reader has gone before the program starts.
 static ProgramRun check_into_closed_pipe(const char *report) {
     static const char script[] = "mkfifo pipe && { true < pipe & exec > pipe; wait; rm pipe; exec \"$@\"; }";
-    return program_spawn("", (const char *[]){"sh", "-c", script, "sh", GBASCOPE_PROGRAM, "check",
-                                              "budget.yml", "--junit", "a.xml", report, NULL});
+    return spawn("sh", "-c", script, "sh", GBASCOPE_PROGRAM, "check", "budget.yml", "--junit", "a.xml",
+                 report);
 }
 
 LOOP_TEST(a_closed_pipe_loses_neither_the_verdict_nor_the_other_reports, 0, 4) {

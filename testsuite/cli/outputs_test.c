@@ -1,5 +1,4 @@
 // The rule that an output replaces only an empty file or one of its own kind.
-#include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
@@ -16,12 +15,6 @@ static const char *const users_texts[] = {
     "<!DOCTYPE html>\n<title>gbascope notes</title>\n",
 };
 
-static void expect_kept(const char *path, Bytes before) {
-    Bytes after = folder_read(path);
-    ck_assert_uint_eq(after.size, before.size);
-    ck_assert_mem_eq(after.data, before.data, before.size);
-}
-
 static ProgramRun profile_to(const char *option, const char *path) {
     return gbascope("profile", "--frames", "2", option, path);
 }
@@ -29,7 +22,7 @@ static ProgramRun profile_to(const char *option, const char *path) {
 LOOP_TEST(an_output_spares_other_files_whatever_their_names, 0, COUNT_OF(run_outputs)) {
     folder_copy(subject, "game");
     expect_refusal(profile_to(run_outputs[_i], "game"), "game: is not ");
-    expect_kept("game", folder_read(subject));
+    expect_same_file("game", subject);
     for (size_t i = 0; i < COUNT_OF(users_texts); i++) {
         folder_write_text("out", users_texts[i]);
         expect_refusal(profile_to(run_outputs[_i], "out"), "give --force");
@@ -56,7 +49,7 @@ TEST(force_lifts_the_rule_but_spares_inputs) {
 
 TEST(pack_replaces_only_what_it_made) {
     media_mod("mod", (MediaMod){"M.K.", 4, 2, {{0}}});
-    folder_write("a.mod", media_get("mod").data, media_get("mod").size);
+    media_save("mod", "a.mod");
     expect_status(profile_to("--wav", "a.wav"), 0);
     expect_refusal(gbascope("pack", "-o", "a.wav", "a.mod"), "a.wav: is not a sound bank");
     folder_copy(subject, "game.gba"); // it has the engine, its title and a bank

@@ -1,6 +1,7 @@
 #include "testsuite/cli/subject.h"
 
 #include "emu/clock.h"
+#include "testsuite/support/test.h"
 
 static const char overrun[] = "12-14:" OVERRUN;
 
@@ -35,10 +36,9 @@ static void expect_documented(json_t *value, const char *parent, const char *man
     const char *key;
     json_t *member;
     json_object_foreach(value, key, member) {
-        char *quoted = text_format("`%s`", text_ends_with(key, "_at") ? "_at" : key);
+        char *quoted = kept_format("`%s`", text_ends_with(key, "_at") ? "_at" : key);
         if (strcmp(parent, "irqs") != 0 && strcmp(parent, "source") != 0)
             ck_assert_msg(strstr(manual, quoted), "docs/commands.md lacks %s", quoted);
-        free(quoted);
         expect_documented(member, key, manual);
     }
     if (json_array_size(value))
@@ -98,9 +98,7 @@ static void write_subject_with_odd_name(void) {
 }
 
 static const char *query_xml(const char *path, const char *query) {
-    return expect_status(
-               program_spawn("", (const char *[]){"xmllint", "--nonet", "--xpath", query, path, NULL}), 0)
-        .out;
+    return expect_status(spawn("xmllint", "--nonet", "--xpath", query, path), 0).out;
 }
 
 TEST(odd_names_stay_text_in_every_format) {

@@ -1,13 +1,13 @@
 #include "testsuite/cli/subject.h"
 
 #include "frontend/load/picture.h"
+#include "testsuite/support/test.h"
 
 #include <unistd.h>
 
 static uint16_t pixel_in(const char *path, unsigned x, unsigned y) {
     static uint16_t pixels[PICTURE_PIXELS];
-    Error error;
-    ck_assert_msg(picture_load(path, pixels, &error), "%s", error.message);
+    expect_success(picture_load(path, pixels, &test_error));
     return pixels[y * GBA_WIDTH + x];
 }
 
@@ -99,7 +99,7 @@ TEST(padding_to_32_mb_changes_no_figure_and_needs_under_100_mb) {
 }
 
 TEST(without_a_rom_the_engine_plays) {
-    json_t *report = program_json(expect_status(gbascope("profile", "--frames", "60", "--json", "-"), 0).out);
+    json_t *report = gbascope_json(0, "profile", "--frames", "60");
     ck_assert_int_gt(integer_at(report, "mixer.cycles.max"), 0);
     expect_status(gbascope("run", "--headless", "--frames", "5"), 0);
 }

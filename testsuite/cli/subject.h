@@ -4,11 +4,6 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
-#include "base/text.h"
-
-#include <stdlib.h>
-
 #define SPIKE "A"
 #define OVERRUN "B"
 #define CRASH "SELECT"
@@ -28,17 +23,9 @@ static const char subject_with_slow_mixer[] = GUEST_DIR "/subject_slow.elf";
 __attribute__((format(printf, 1, 2))) static inline void write_budget(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *lines = text_format_list(format, arguments);
+    char *lines = kept(text_format_list(format, arguments));
     va_end(arguments);
-    char *text = text_format("rom: game.elf\nscenarios:\n- name: main\n  frames: 30\n  skip: 5\n%s", lines);
+    char *text = kept_format("rom: game.elf\nscenarios:\n- name: main\n  frames: 30\n  skip: 5\n%s", lines);
     folder_copy(subject, "game.elf");
     folder_write_text("budget.yml", text);
-    free(text);
-    free(lines);
-}
-
-static inline void expect_same_file(const char *a, const char *b) {
-    Bytes first = folder_read(a), second = folder_read(b);
-    ck_assert_msg(first.size == second.size && !memcmp(first.data, second.data, first.size),
-                  "%s and %s differ", a, b);
 }

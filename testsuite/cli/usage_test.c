@@ -7,7 +7,7 @@ static const Command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
 
 LOOP_TEST(help_covers_every_command_and_option, 0, COUNT_OF(commands)) {
     const Command *command = commands[_i];
-    expect_text(expect_status(gbascope("--help"), 0).out, command->name);
+    expect_output(gbascope("--help"), 0, command->name);
     const char *help = expect_status(gbascope(command->name, "--help"), 0).out;
     ck_assert_str_eq(gbascope("help", command->name).out, help);
     expect_text(help, "Examples:\n  ");
@@ -21,7 +21,7 @@ TEST(the_version_is_printed) {
 }
 
 TEST(no_command_gives_the_help_as_an_error) {
-    expect_text(expect_status(program_spawn("", (const char *[]){GBASCOPE_PROGRAM, NULL}), 2).err, "Usage:");
+    expect_complaint(spawn(GBASCOPE_PROGRAM), 2, "Usage:");
 }
 
 // The message, then the words.

@@ -1,30 +1,25 @@
 // Runs each case of cases/ on the plain stepper and on the fast loop.
 #include "emu/gba.h"
+#include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
-
-#include <stdio.h>
 
 enum { SYSTEM_MODE = 0x1F, PC = 15, CASE_BYTES = 16, CASE_FRAMES = 3 };
 
-static uint8_t rom[64 << 10];
+static Bytes rom;
 
 // Booted, with the first case's address in r0 and the end of the last in r1.
 static Gba *boot(bool plain) {
-    FILE *file = fopen(GUEST_DIR "/core_cases.gba", "rb");
-    ck_assert_ptr_nonnull(file);
-    size_t size = fread(rom, 1, sizeof rom, file);
-    fclose(file);
-    Gba *gba = gba_create(&(GbaConfig){.rom = rom, .rom_size = size, .plain = plain});
+    Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size, .plain = plain});
     gba_run_until(gba, gba_frame_end(0) + GBA_FRAME_CYCLES / 2);
     return gba;
 }
 
-static const char *text_at(Gba *gba, uint32_t pointer) {
-    return (const char *)rom + (gba_peek(gba, pointer, 4) - GBA_ROM);
+static const char *string_at(Gba *gba, uint32_t pointer) {
+    return (const char *)rom.data + (gba_peek(gba, pointer, 4) - GBA_ROM);
 }
 
 static bool passes(Gba *gba, uint32_t entry) {
-    const char *name = text_at(gba, entry), *reason = text_at(gba, entry + 12);
+    const char *name = string_at(gba, entry), *reason = string_at(gba, entry + 12);
     uint32_t expected = gba_peek(gba, entry + 8, 4);
     gba_set_register(gba, SYSTEM_MODE, PC, gba_peek(gba, entry + 4, 4));
     gba_run_until(gba, gba_time(gba) + CASE_FRAMES * GBA_FRAME_CYCLES);
@@ -38,6 +33,7 @@ static bool passes(Gba *gba, uint32_t entry) {
 }
 
 LOOP_TEST(every_case_gives_its_value, 0, 2) {
+    rom = folder_read(GUEST_DIR "/core_cases.gba");
     Gba *lister = boot(_i);
     uint32_t first = gba_register(lister, SYSTEM_MODE, 0), end = gba_register(lister, SYSTEM_MODE, 1);
     gba_destroy(lister);

@@ -1,6 +1,6 @@
 // Skipping the turns of a loop that repeats must change nothing that can be seen.
-#include "base/file.h"
 #include "emu/gba.h"
+#include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
 enum { FRAMES = 130, FRAMES_A_PRESS = 12 };
@@ -26,9 +26,7 @@ static void on_jump(void *context, const GbaJump *jump) {
 }
 
 LOOP_TEST(skipped_turns_leave_the_same_console, 0, 2) {
-    Bytes rom;
-    Error error;
-    ck_assert(file_read(GUEST_DIR "/polls.gba", GBA_ROM_MAX, &rom, &error));
+    Bytes rom = folder_read(GUEST_DIR "/polls.gba");
     Gba *consoles[2];
     Witness witnesses[2] = {0};
     for (unsigned plain = 0; plain < 2; plain++) {
@@ -49,5 +47,4 @@ LOOP_TEST(skipped_turns_leave_the_same_console, 0, 2) {
     ck_assert_uint_lt(witnesses[0].calls_for_reads, witnesses[1].calls_for_reads * 2 / 3);
     for (unsigned plain = 0; plain < 2; plain++)
         gba_destroy(consoles[plain]);
-    bytes_free(&rom);
 }

@@ -5,7 +5,6 @@
 #include "testsuite/support/test.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { EPISODES = 3000, EPISODES_A_CHECKPOINT = 60, DEFAULT_SEEDS = 12 };
 
@@ -179,7 +178,7 @@ LOOP_TEST(the_fast_loop_agrees_with_the_stepper, 0, test_seeds(DEFAULT_SEEDS)) {
     }
     generate_memory(&seed, &twins);
     size_t size = gba_snapshot_size(twins.gba[0]);
-    uint8_t *checkpoint = malloc(size);
+    uint8_t *checkpoint = kept(malloc(size));
     gba_snapshot(twins.gba[0], checkpoint);
     uint64_t executed = 0;
     for (int episode = 1, in_bios = 0; episode <= EPISODES; episode++) {
@@ -203,7 +202,6 @@ LOOP_TEST(the_fast_loop_agrees_with_the_stepper, 0, test_seeds(DEFAULT_SEEDS)) {
         }
     }
     ck_assert_uint_gt(executed, EPISODES * 5);
-    free(checkpoint);
     for (unsigned i = 0; i < 2; i++) {
         free(snapshots[i]);
         gba_destroy(twins.gba[i]);

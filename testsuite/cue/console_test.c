@@ -1,14 +1,9 @@
 // The browser ROM on the emulated console: its keys, its control block, and music that changes on the bar.
-#include "base/memory.h"
-#include "base/text.h"
 #include "engine/pack/buffer.h"
 #include "frontend/load/keys.h"
 #include "frontend/player/remote.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { BOOT_FRAMES = 12, SILENT_SLACK = 512 };
 
@@ -40,7 +35,7 @@ static void boot(const Pack *pack, const char *keys) {
     switch_off();
     console.left.size = 0;
     console.rom = pack_rom(pack);
-    ck_assert(!keys || keys_parse("keys", keys, &console.keys, &(Error){0}));
+    ck_assert(!keys || keys_parse("keys", keys, &console.keys, &test_error));
     console.gba = gba_create(&(GbaConfig){.rom = console.rom.data,
                                           .rom_size = console.rom.size,
                                           .keys = keys_held,
@@ -59,12 +54,11 @@ static void command(CueRemoteAction action, BankId cue, unsigned index, int32_t 
 
 // The recordings that are compared come from one ROM, whose boot decides the phase of its sample timer.
 static const Pack *pack_music(const char *reference, const char *first, const char *second) {
-    char *sheet = text_format("instruments: [{program: 1, file: 32.wav, release: 0}, {file: 96.wav}]\ncues:\n"
-                              " Reference: {music: true, media: %s}\n First: {music: true, media: %s}\n"
-                              " Second: {music: true, media: %s, transition: {start: bar}}",
-                              reference, first, second);
-    const Pack *pack = media_pack(sheet);
-    free(sheet);
+    const Pack *pack = media_pack(
+        kept_format("instruments: [{program: 1, file: 32.wav, release: 0}, {file: 96.wav}]\ncues:\n"
+                    " Reference: {music: true, media: %s}\n First: {music: true, media: %s}\n"
+                    " Second: {music: true, media: %s, transition: {start: bar}}",
+                    reference, first, second));
     return pack;
 }
 
@@ -151,7 +145,7 @@ LOOP_TEST(a_bank_without_cues_plays_from_boot, 0, COUNT_OF(lone_files)) {
     make_music();
     PackOptions options = media_options();
     Pack pack;
-    ck_assert(pack_files(&lone_files[_i], 1, &options, &pack, &(Error){0}));
+    expect_success(pack_files(&lone_files[_i], 1, &options, &pack, &test_error));
     boot(&pack, NULL);
     ck_assert_int_gt(level_now(), SILENT_SLACK);
     pack_free(&pack);

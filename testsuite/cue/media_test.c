@@ -1,10 +1,6 @@
 // Samples, songs and MIDI files under the same steps, and their markers, by what comes out.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 // A quarter note of 0.48 s, as four rows of a song are, and full volume.
 #define MIDI_START "0 FF 51 3 07 53 00  0 B0 7 7F  "
@@ -30,12 +26,10 @@ static CueHandle play_medium(const char *medium, const char *steps) {
     media_wav("24.wav", (MediaWav){"24x64", .loop_end = 64});
     media_midi("x.mid", "64 FF 6 'Callback:Step' 0 FF 7 'Mailbox:global8=-3' 64 FF 6 'last'",
                MIDI_START "0 90 3C 7F 64 3C 0  0 C0 1 0 90 3C 7F 64 80 3C 0  0 C0 2 0 90 3C 7F 64 3C 0");
-    char *sheet = text_format(
+    studio_open(kept_format(
         "instruments: [{program: 1, file: 8.wav, release: 0}, {program: 2, file: 16.wav, release: 0},"
         " {file: 24.wav, release: 0}]\ncues: {X: {media: %s, steps: [%s]}}",
-        medium, steps);
-    studio_open(sheet);
-    free(sheet);
+        medium, steps));
     return cue_play("X");
 }
 
@@ -180,15 +174,13 @@ static const Performance performances[] = {
 
 LOOP_TEST(midi_messages_give_these_samples, 0, COUNT_OF(performances)) {
     const Performance *expected = &performances[_i];
-    char *track = text_format(MIDI_START "%s", expected->track);
+    char *track = kept_format(MIDI_START "%s", expected->track);
     char *sheet =
-        text_format("instruments: [%s]\ncues: {X: {media: {file: x.mid, voices: 2}}}", expected->instruments);
+        kept_format("instruments: [%s]\ncues: {X: {media: {file: x.mid, voices: 2}}}", expected->instruments);
     media_wav("held.wav", (MediaWav){"40x64", .loop_end = 64});
     media_midi("x.mid", track);
     studio_open(sheet);
     CueHandle cue = studio_play("X", 24);
     expect_heard(expected->heard);
     ck_assert(!cue_playing(cue));
-    free(track);
-    free(sheet);
 }

@@ -1,11 +1,6 @@
 // The five presets, faders, mailboxes, priorities and banks, by the samples that come out.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define POOL "media: [a.wav, b.wav, c.wav]"
 
@@ -53,9 +48,7 @@ TEST(sampler_loops_a_different_file_on_each_call) {
 static const char *const random_presets[] = {"gunshot", "sampler"};
 
 LOOP_TEST(shuffled_calls_never_repeat_and_are_no_mere_rotation, 0, COUNT_OF(random_presets)) {
-    char *sheet = text_format("cues: {X: {action: %s, shuffle: true, " POOL "}}", random_presets[_i]);
-    studio_open(sheet);
-    free(sheet);
+    studio_open(kept_format("cues: {X: {action: %s, shuffle: true, " POOL "}}", random_presets[_i]));
     int levels[60], sum = 0, returns = 0;
     call_repeatedly("X", levels, 60);
     for (int i = 2; i < 60; i++) {

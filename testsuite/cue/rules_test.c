@@ -1,12 +1,8 @@
 // Buses, limits, random ranges, curves, position, aligned transitions and namespaces, by the samples that
 // come out.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 static int level_after(unsigned frames) {
     studio_run(frames);
@@ -301,6 +297,6 @@ static const char *const mistakes[][2] = {
 
 LOOP_TEST(a_mistake_names_its_cause, 0, COUNT_OF(mistakes)) {
     media_wav("a.wav", (MediaWav){.levels = "10x300"});
-    media_put("bad.yml", mistakes[_i][0], strlen(mistakes[_i][0]));
+    media_put_text("bad.yml", mistakes[_i][0]);
     expect_text(media_refusal("bad.yml"), mistakes[_i][1]);
 }

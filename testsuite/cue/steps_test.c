@@ -1,10 +1,6 @@
 // Each step, by the samples and callbacks that come out.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 // At this rate 100 ms is 1051 samples, and 67 ms is four frames.
 #define SHEET                                                                        \
@@ -20,9 +16,7 @@ typedef struct Case {
 
 static CueHandle play_steps(const char *steps) {
     media_wav("stairs.wav", (MediaWav){.levels = "1x1051 2x1051 3x1051"});
-    char *sheet = text_format(SHEET, steps);
-    studio_open(sheet);
-    free(sheet);
+    studio_open(kept_format(SHEET, steps));
     cue_set_global(8, 2);
     cue_set_global(9, 100);
     cue_set_global(10, 50);

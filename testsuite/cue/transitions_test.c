@@ -1,10 +1,6 @@
 // Each transition, by the samples that come out.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 #define MUSIC(name, file, transition) \
     " " name ": {music: true, media: " file ", transition: " transition "}\n"
@@ -23,10 +19,8 @@ TEST(music_cuts_music_and_leaves_effects_alone) {
 static const char *const four_frames[] = {"67ms", "$global8"};
 
 LOOP_TEST(a_crossfade_moves_both_in_step, 0, COUNT_OF(four_frames)) {
-    char *sheet = text_format("cues:\n" MUSIC("A", "long.wav", "cut") MUSIC("B", "b.wav", "{crossfade: %s}"),
-                              four_frames[_i]);
-    studio_open(sheet);
-    free(sheet);
+    studio_open(kept_format("cues:\n" MUSIC("A", "long.wav", "cut") MUSIC("B", "b.wav", "{crossfade: %s}"),
+                            four_frames[_i]));
     cue_set_global(8, 67);
     CueHandle old = studio_play("A", 1);
     studio_play("B", 6);
@@ -70,9 +64,7 @@ static const struct {
 
 LOOP_TEST(a_cue_that_is_playing_is_restarted_overlapped_or_left, 0, COUNT_OF(policies)) {
     media_wav("x.wav", (MediaWav){.levels = "10x100 20x200"});
-    char *sheet = text_format("cues: {X: {media: x.wav, transition: {if_playing: %s}}}", policies[_i].policy);
-    studio_open(sheet);
-    free(sheet);
+    studio_open(kept_format("cues: {X: {media: x.wav, transition: {if_playing: %s}}}", policies[_i].policy));
     CueHandle first = studio_play("X", 1), second = studio_play("X", 3);
     expect_heard(policies[_i].heard);
     ck_assert_int_eq(first == second, policies[_i].policy[0] == 'i');
@@ -102,12 +94,10 @@ static void open_with_music(const char *music, const char *transition) {
     media_midi("x.mid",
                "0 FF 58 4 3 2 18 8 0 FF 51 3 07 53 00 0 B0 7 7F 0 90 1 7F 64 2 7F 32 3 7F 0 FF 6 'one' "
                "32 90 4 7F 64 5 7F 32 6 7F 0 FF 6 'two' 32 B0 7B 0");
-    char *sheet =
-        text_format("instruments: {file: 8.wav, root: 1, release: 0}\ncues:\n" MUSIC("A", "%s", "cut")
+    studio_open(
+        kept_format("instruments: {file: 8.wav, root: 1, release: 0}\ncues:\n" MUSIC("A", "%s", "cut")
                         MUSIC("B", "long.wav", "%s") " Sting: {media: long.wav, fader: 50%%, transition: %s}",
-                    music, transition, transition);
-    studio_open(sheet);
-    free(sheet);
+                    music, transition, transition));
 }
 
 static const struct {

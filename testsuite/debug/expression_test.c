@@ -26,7 +26,7 @@ TEST(operators_bind_and_compute) {
                  {"!0 || 0", 1},    {"~0 < 0", 1},         {"0xFFFFFFFF > 0", 1},
                  {"5 != 5 ^ 1", 1}, {"256 >> 4 >= 16", 1}, {"(1 << 63) / -1 < 0", 1}};
     const Patient *patient = patient_start(IRQ_MODE_ROM);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ck_assert_msg(value_of(patient, cases[i].text) == cases[i].value, "%s", cases[i].text);
 }
 
@@ -55,7 +55,7 @@ TEST(mistakes_are_named) {
         {"0x100000000", "32-bit"},    {"value", "'value' is no"},
         {"sp_xyz", "is no register"}, {"((((((((((((((((((1", "nest up to"}};
     const Patient *patient = patient_start(IRQ_MODE_ROM);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char error[EXPRESSION_ERROR_SIZE];
         ck_assert_msg(!parse(patient, cases[i][0], error), "%s", cases[i][0]);
         expect_text(error, cases[i][1]);
@@ -71,7 +71,7 @@ TEST(any_text_gives_an_expression_or_a_reason) {
     for (unsigned round = 0; round < 20000; round++) {
         char text[128] = "", error[EXPRESSION_ERROR_SIZE] = "", *end = text;
         for (unsigned count = random_below(&seed, 9); count--;)
-            end = stpcpy(end, pieces[random_below(&seed, sizeof pieces / sizeof *pieces)]);
+            end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
         Expression *expression = parse(patient, text, error);
         if (expression) {
             expression_evaluate(expression, patient->debugger, NULL);

@@ -2,7 +2,7 @@
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
-#include "base/memory.h"
+#include "testsuite/support/test.h"
 
 enum { STEP_KINDS = 4, STEPS = 200, WALK = 400, PIXEL_BYTES = 2 * GBA_WIDTH * GBA_HEIGHT };
 
@@ -136,9 +136,8 @@ LOOP_TEST(debugging_changes_no_state_hash, 0, PATIENTS) {
     }
     ck_assert_uint_le(debugger_history(patient->debugger).bytes, 1 << 20);
 
-    Error error;
-    Gba *undisturbed = game_start(&patient->game, NULL, &error),
-        *sampled = game_start(&patient->game, NULL, &error);
+    Gba *undisturbed = game_start(&patient->game, NULL, &test_error),
+        *sampled = game_start(&patient->game, NULL, &test_error);
     gba_run_until(undisturbed, gba_frame_end(60));
     ck_assert_uint_eq(gba_state_hash(undisturbed), sightings[WALK].hash);
     qsort(sightings, WALK, sizeof *sightings, compare_sightings);

@@ -1,14 +1,11 @@
 // The debugger's test ROMs, and one of them under a debugger. Each test has its own process and one patient.
 #pragma once
 
-#include "base/text.h"
 #include "frontend/load/game.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
 #include "emu/debug/debugger.h"
-
-#include <stdlib.h>
 
 #define IRQ_MODE_ROM GUEST_DIR "/patient_irq_mode.elf"
 #define SYSTEM_MODE_ROM GUEST_DIR "/patient_system_mode.elf"
@@ -54,11 +51,9 @@ static inline void patient_stop(int status, void *context) {
 // It lasts until the test ends. `config` brings whatever is not the console and its symbols.
 static inline Patient *patient_start_with(const char *rom, const char *keys, DebuggerConfig config) {
     static Patient patient;
-    Error error;
-    ck_assert_msg(game_load(&(GameOptions){.rom = rom, .keys = keys}, &patient.game, &error), "%s",
-                  error.message);
-    config.symbols = patient.symbols = game_symbols(&patient.game, &error);
-    config.gba = patient.gba = game_start(&patient.game, NULL, &error);
+    expect_success(game_load(&(GameOptions){.rom = rom, .keys = keys}, &patient.game, &test_error));
+    config.symbols = patient.symbols = game_symbols(&patient.game, &test_error);
+    config.gba = patient.gba = game_start(&patient.game, NULL, &test_error);
     config.console = game_config(&patient.game);
     patient.debugger = debugger_create(&config);
     on_exit(patient_stop, &patient);

@@ -2,6 +2,7 @@
 #include "frontend/debug/shell.h"
 #include "frontend/load/picture.h"
 #include "testsuite/debug/patient.h"
+#include "testsuite/support/test.h"
 
 enum { LONGEST_INSTRUCTION = 40 };
 
@@ -21,7 +22,7 @@ TEST(a_stop_tells_the_moment_and_the_calls_across_interrupts) {
 
 TEST(every_kind_of_breakpoint_can_be_typed) {
     char *script =
-        text_format("tbreak patient.c:%u\nc\ntbreak irq vblank, timer0\nc\ntbreak irq-exit HBLANK\nc\n"
+        kept_format("tbreak patient.c:%u\nc\ntbreak irq vblank, timer0\nc\ntbreak irq-exit HBLANK\nc\n"
                     "tbreak line 100:500\nc\ntbreak dma 3\nc\ntbreak swi VBlankIntrWait\nc\n"
                     "watch samples if value == 4050\nc\ndelete\ncwatch BG0HOFS\nrc\ninfo break\n",
                     patient_line("STAGE"));
@@ -31,7 +32,6 @@ TEST(every_kind_of_breakpoint_can_be_typed) {
                     "SWI 0x05 (VBlankIntrWait) was called from", "DMA3 wrote 0x00000FD2 to", "(samples+0x8)",
                     "(staging+0x8)", "(BG0HOFS)", "stopped just before it", "// SCROLL",
                     "Watchpoint 8: cwatch BG0HOFS");
-    free(script);
 }
 
 // In IWRAM: a load takes three cycles, and data processing one.
@@ -83,15 +83,13 @@ TEST(the_command_in_a_report_opens_on_its_finding) {
     ck_assert_uint_ge(count, 2);
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(json_at(report, "findings"), i);
-        const char *command = json_string_value(json_at(finding, "command"));
-        char *line = text_format("'%s'%s", GBASCOPE_PROGRAM, command + strlen("gbascope"));
-        const char *out = expect_status(program_spawn("", (const char *[]){"sh", "-c", line, NULL}), 0).out;
-        GbaMoment wanted = {json_integer_value(json_at(finding, "worst.frame")),
-                            json_integer_value(json_at(finding, "worst.line")),
-                            json_integer_value(json_at(finding, "worst.cycle"))};
-        EXPECT_IN_ORDER(out, json_string_value(json_at(finding, "kind")), "\nframe ");
+        const char *command = text_at(finding, "command");
+        char *line = kept_format("'%s'%s", GBASCOPE_PROGRAM, command + strlen("gbascope"));
+        const char *out = expect_status(spawn("sh", "-c", line), 0).out;
+        GbaMoment wanted = {integer_at(finding, "worst.frame"), integer_at(finding, "worst.line"),
+                            integer_at(finding, "worst.cycle")};
+        EXPECT_IN_ORDER(out, text_at(finding, "kind"), "\nframe ");
         ck_assert_uint_lt(time_shown(out) - gba_moment_time(wanted), LONGEST_INSTRUCTION);
-        free(line);
     }
 }
 
@@ -102,8 +100,7 @@ TEST(a_trace_and_a_screenshot_are_written) {
     EXPECT_IN_ORDER(folder_read_text("my trace.txt"), "\n2:", "twice", "push {r7, lr}", "| 000007D0 ",
                     "sub sp", "add r7");
     static uint16_t pixels[PICTURE_PIXELS];
-    Error error;
-    ck_assert(picture_load("a.png", pixels, &error));
+    expect_success(picture_load("a.png", pixels, &test_error));
     ck_assert_uint_eq(pixels[0], 0x7FFF); // the patient keeps the screen blanked
 }
 
@@ -132,9 +129,8 @@ TEST(scripts_are_read_as_editors_save_them) {
                  "\xFF\xFEp\0 \0"
                  "7\0\r\0\n\0",
                  12);
-    const char *words[] = {"sh",           "-c", "\"$0\" debug \"$1\" < script", GBASCOPE_PROGRAM,
-                           patient_rom(0), NULL};
-    expect_text(program_spawn("", words).err, "standard input: is not plain text in UTF-8");
+    expect_text(spawn("sh", "-c", "\"$0\" debug \"$1\" < script", GBASCOPE_PROGRAM, patient_rom(0)).err,
+                "standard input: is not plain text in UTF-8");
 }
 
 TEST(a_script_ends_at_its_first_mistake) {
@@ -156,13 +152,12 @@ TEST(a_script_ends_at_its_first_mistake) {
         {"p \x1B[2J", "\\x1"},
     };
     folder_copy(IRQ_MODE_ROM, "rom.elf");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char *script = text_format("%s\nhash\n", cases[i][0]);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *script = kept_format("%s\nhash\n", cases[i][0]);
         ProgramRun run = expect_status(gbascope_with_input(script, "debug", "rom.elf"), 2);
         expect_text(run.err, cases[i][1]);
         expect_no_text(run.out, "hash");
         expect_no_text(run.out, "\x1B");
-        free(script);
     }
     expect_refusal(gbascope("debug", "rom.elf", "--at", "1:228:0"), "lines to 227");
     expect_refusal(gbascope("debug", "rom.elf", "--frames", "5", "--at", "finding:9"), "no finding 9");
@@ -189,13 +184,11 @@ TEST(commands_events_and_symbols_are_completed) {
                                            {"continue m", ""}};
     Shell shell;
     shell_init(&shell, &(ShellConfig){.debugger = patient_start(IRQ_MODE_ROM)->debugger}, stdout);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         TextBuilder offers;
         shell_complete(&shell, cases[i][0], print_offer, text_begin(&offers));
-        char *text = text_end(&offers);
+        char *text = kept(text_end(&offers));
         ck_assert_str_eq(text, cases[i][1]);
-        free(text);
     }
-    Error error;
-    ck_assert(shell_finish(&shell, &error));
+    expect_success(shell_finish(&shell, &test_error));
 }

@@ -4,6 +4,7 @@
 #include "frontend/gdb/unwind.h"
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 
 #include <netinet/in.h>
 #include <unistd.h>
@@ -79,11 +80,10 @@ TEST(malformed_requests_get_errors) {
                                            "qXfer:threads:read::x"};
     GdbSession *session = open_session();
     uint64_t hash = gba_state_hash(shell.gba);
-    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++)
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
         ck_assert_msg(!strncmp(ask(session, requests[i]), "+$E", 3), "%s gave %s", requests[i], replies);
-    char *endless = text_format("m%0*d", GDB_MAX_PACKET + 100, 0);
+    char *endless = kept_format("m%0*d", GDB_MAX_PACKET + 100, 0);
     expect_text(ask(session, endless), "$E01");
-    free(endless);
     ck_assert_uint_eq(gba_state_hash(shell.gba), hash);
     gdb_session_destroy(session);
 }
@@ -113,9 +113,8 @@ static const char *ask_to_open(GdbSession *session, const char *path, const char
     for (; *path; path++)
         fprintf(out, "%02x", *path);
     fprintf(out, ",%s,1b6", flags);
-    char *text = text_end(&request);
+    char *text = kept(text_end(&request));
     ask(session, text);
-    free(text);
     return replies;
 }
 
@@ -171,10 +170,9 @@ TEST(random_requests_are_all_survived) {
     GdbSession *session = open_session();
     uint64_t seed = 5;
     for (unsigned round = 0; round < 3000; round++) {
-        char request[128],
-            *end = stpcpy(request, starts[random_below(&seed, sizeof starts / sizeof *starts)]);
+        char request[128], *end = stpcpy(request, starts[random_below(&seed, COUNT_OF(starts))]);
         for (unsigned count = random_below(&seed, 4); count--;)
-            end = stpcpy(end, pieces[random_below(&seed, sizeof pieces / sizeof *pieces)]);
+            end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
         ask(session, request);
     }
     expect_text(ask(session, "qC"), "$QC1#");
@@ -217,8 +215,7 @@ static void await(GdbServer *server, Debugger *debugger, int client, const char 
 
 TEST(the_server_obeys_control_c_and_outlives_a_client) {
     const Patient *patient = patient_start(NESTED_ROM);
-    Error error;
-    GdbServer *server = gdb_server_open(patient->debugger, NULL, "0", &error);
+    GdbServer *server = gdb_server_open(patient->debugger, NULL, "0", &test_error);
     int client = connect_to(server);
     say(client, framed("Z0,2000000,2"));
     say(client, framed("c"));

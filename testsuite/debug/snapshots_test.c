@@ -3,8 +3,6 @@
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
-#include <string.h>
-
 enum { SIZE = 20000, BUDGET = 2 << 20 };
 
 static const uint8_t *contents_at(uint64_t time, size_t changing) {

@@ -1,25 +1,19 @@
 // Giving a YAML file a new value without disturbing the rest of its text.
-#include "base/memory.h"
-#include "base/text.h"
 #include "frontend/edit/yaml_rewrite.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include <stdlib.h>
-
 static json_t *value_of(const char *text) {
-    Error error;
-    Document *document = document_parse("x.yml", (const uint8_t *)text, strlen(text), &error);
-    ck_assert_msg(document, "%s", error.message);
+    Document *document = document_parse("x.yml", (const uint8_t *)text, strlen(text), &test_error);
+    expect_success(document);
     json_t *value = yaml_to_json(document_root(document));
     document_free(document);
     return value;
 }
 
 static char *rewrite(const char *text, const json_t *wanted) {
-    Error error;
-    char *result = yaml_rewrite("x.yml", text, wanted, &error);
-    ck_assert_msg(result, "%s\nfrom:\n%.1500s\nto: %.1500s", error.message, text, json_dumps(wanted, 0));
+    char *result = yaml_rewrite("x.yml", text, wanted, &test_error);
+    ck_assert_msg(result, "%s\nfrom:\n%.1500s\nto: %.1500s", test_error.message, text, json_dumps(wanted, 0));
     return result;
 }
 
@@ -50,18 +44,16 @@ static const char *const changes[][3] = {
 
 LOOP_TEST(a_change_touches_only_its_own_text, 0, COUNT_OF(changes)) {
     json_t *wanted = value_of(changes[_i][changes[_i][2] ? 2 : 1]);
-    char *result = rewrite(changes[_i][0], wanted);
+    char *result = kept(rewrite(changes[_i][0], wanted));
     ck_assert_str_eq(result, changes[_i][1]);
-    free(result);
     json_decref(wanted);
 }
 
 TEST(the_demo_keeps_every_byte) {
     const char *text = folder_read_text(SOURCE_DIR "/engine/demo/demo.yml");
     json_t *value = value_of(text);
-    char *result = rewrite(text, value);
+    char *result = kept(rewrite(text, value));
     ck_assert(!strcmp(result, text));
-    free(result);
     json_decref(value);
 }
 

@@ -1,13 +1,10 @@
 // XM and IT modules: against libopenmpt, under the game's control, and sharing voices.
-#include "base/memory.h"
 #include "base/system/signals.h"
-#include "base/text.h"
 #include "engine/pack/pack.h"
 #include "engine/parts.h"
 #include "testsuite/engine/comparison.h"
 #include "testsuite/engine/module.h"
 #include "testsuite/engine/rig.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
@@ -15,14 +12,12 @@
 
 #include <math.h>
 #include <signal.h>
-#include <stdlib.h>
 
 enum { ROW_SAMPLES = 3784 }; // at the usual speed and tempo
 
 static Bytes bank_of(Bytes module) {
     Pack pack;
-    Error error;
-    ck_assert_msg(pack_memory("song.xm", module.data, module.size, NULL, &pack, &error), "%s", error.message);
+    expect_success(pack_memory("song.xm", module.data, module.size, NULL, &pack, &test_error));
     ck_assert_int_eq(bank_check(pack.bank.data, pack.bank.size), BANK_OK);
     Bytes bank = bytes_copy(pack.bank.data, pack.bank.size);
     pack_free(&pack);
@@ -60,8 +55,7 @@ static const struct {
 
 static void expect_likeness(Bytes module) {
     Comparison comparison;
-    Error error;
-    ck_assert_msg(comparison_run("song", module, &comparison, &error), "%s", error.message);
+    expect_success(comparison_run("song", module, &comparison, &test_error));
     ck_assert_uint_gt(comparison.peer.windows, 15);
     ck_assert_msg(comparison_passes(&comparison), "rows %d, time %f, %.1f cents, %.2f alike",
                   comparison.same_rows, comparison.time_error, comparison.peer.cents,
@@ -171,8 +165,7 @@ static Bytes random_module(uint64_t seed, unsigned channels) {
 
 LOOP_TEST(a_random_module_sounds_as_libopenmpt_plays_it, 0, 2) {
     Comparison comparison;
-    Error error;
-    ck_assert(comparison_run("song", random_module(_i, 4 + 6 * _i), &comparison, &error));
+    expect_success(comparison_run("song", random_module(_i, 4 + 6 * _i), &comparison, &test_error));
     ck_assert_msg(comparison_passes(&comparison), "%.1f cents, %.2f alike", comparison.peer.cents,
                   comparison.peer.agreeing);
 }

@@ -1,5 +1,4 @@
 // The engine on the emulated console: the ARM mixer against the C one, what it costs, and late frames.
-#include "base/memory.h"
 #include "emu/gba.h"
 #include "engine/hw/hw.h"
 #include "engine/pack/pack.h"
@@ -7,8 +6,6 @@
 #include "testsuite/engine/scene.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 static const char player_elf[] = GUEST_DIR "/player.elf", bare_elf[] = GUEST_DIR "/engine_bare.elf";
 static const char masked_elf[] = GUEST_DIR "/engine_masked.elf";
@@ -42,15 +39,14 @@ TEST(the_arm_mixer_matches_the_c_mixer) {
 // Cycles per output sample at 31,536 Hz.
 static double mixer_cost(Bytes module, bool symbols) {
     Pack pack;
-    Error error;
-    ck_assert(pack_memory("song.mod", module.data, module.size, NULL, &pack, &error));
+    expect_success(pack_memory("song.mod", module.data, module.size, NULL, &pack, &test_error));
     Bytes rom = pack_rom(&pack);
     folder_write("song.gba", rom.data, rom.size);
     bytes_free(&rom);
     pack_free(&pack);
     ProgramRun run = gbascope("profile", "song.gba", "--frames", "360", "--skip", "60", "--json", "-",
                               symbols ? "--elf" : NULL, player_elf);
-    json_t *report = program_json(expect_status(run, 0).out);
+    json_t *report = json_output(run, 0);
     ck_assert_uint_eq(json_array_size(json_at(report, "findings")), 0);
     return json_number_value(json_at(report, "mixer.cycles.mean")) / RIG_FRAME;
 }
@@ -94,7 +90,7 @@ LOOP_TEST(the_whole_mixer_is_found_without_symbols, 0, 2) {
 }
 
 static unsigned long iwram_of(const char *elf) {
-    const char *sizes = program_spawn("", (const char *[]){GUEST_SIZE, "-A", elf, NULL}).out;
+    const char *sizes = spawn(GUEST_SIZE, "-A", elf).out;
     const char *code = strstr(sizes, ".iwram"), *data = strstr(sizes, ".bss");
     ck_assert(code && data);
     return strtoul(code + strlen(".iwram"), NULL, 10) + strtoul(data + strlen(".bss"), NULL, 10);
@@ -193,9 +189,11 @@ static const char *sizes_with(const char *enums) {
                       "#include \"engine/cue/cue.h\"\n"
                       "int sizes[] = {sizeof(SndMeter), sizeof(SndEffect), sizeof(SndSongOptions),\n"
                       "    sizeof(SndRow), sizeof(Snd), sizeof(SndMixer), sizeof(Cues), sizeof(CueCall)};");
-    const char *words[] = {GUEST_CC, "-ffreestanding", "-I", SOURCE_DIR, enums, "-S", "-o",
-                           "-",      "sizes.c",        NULL};
-    return strstr(expect_status(program_spawn("", words), 0).out, "sizes:");
+    return strstr(
+        expect_status(spawn(GUEST_CC, "-ffreestanding", "-I", SOURCE_DIR, enums, "-S", "-o", "-", "sizes.c"),
+                      0)
+            .out,
+        "sizes:");
 }
 
 // The first is gcc's default for ARM, and the second clang's.

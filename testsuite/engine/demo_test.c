@@ -38,10 +38,10 @@ LOOP_TEST(each_key_plants_its_fault_for_a_while, 0, 8) {
     json_t *findings = findings_with(faults[_i].keys, "160");
     bool found = false;
     for (size_t i = 0; i < json_array_size(findings); i++) {
-        const char *kind = json_string_value(json_at(json_array_get(findings, i), "kind"));
+        const char *kind = text_at(json_array_get(findings, i), "kind");
         ck_assert_msg(!strcmp(kind, faults[_i].kind) || !strcmp(kind, faults[_i].consequence), "also %s",
                       kind);
-        ck_assert_int_ge(json_integer_value(json_at(json_array_get(findings, i), "frame")), 30);
+        ck_assert_int_ge(integer_at(json_array_get(findings, i), "frame"), 30);
         found |= !strcmp(kind, faults[_i].kind);
     }
     ck_assert(found);
@@ -88,12 +88,11 @@ static unsigned film_emulated(Film *film) {
 
 TEST(native_and_emulated_are_identical) {
     static Film emulated, native;
-    Error error;
-    ck_assert(keys_parse("keys", busy_keys, &emulated.keys, &error));
+    expect_success(keys_parse("keys", busy_keys, &emulated.keys, &test_error));
     native.keys = emulated.keys;
     NativeHost host = {&native, film_keys, record, film_emulated(&emulated)};
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &error);
-    ck_assert_msg(library, "%s", error.message);
+    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &test_error);
+    expect_success(library);
     NativeMachine *machine = native_create(native_library_program(library), &host);
     while (native.frames < FRAMES)
         native_step(machine);
@@ -110,10 +109,9 @@ TEST(native_and_emulated_are_identical) {
 
 TEST(the_faults_run_natively) {
     static Film film;
-    Error error;
-    ck_assert(keys_parse("keys", "10:UP,40:DOWN,70:LEFT,100:RIGHT,130:L,160:R,190:START,230:SELECT",
-                         &film.keys, &error));
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &error);
+    expect_success(keys_parse("keys", "10:UP,40:DOWN,70:LEFT,100:RIGHT,130:L,160:R,190:START,230:SELECT",
+                              &film.keys, &test_error));
+    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &test_error);
     NativeMachine *machine =
         native_create(native_library_program(library), &(NativeHost){&film, film_keys, record, 0});
     unsigned steps = 0;

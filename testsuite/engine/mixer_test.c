@@ -4,7 +4,6 @@
 #include "testsuite/support/test.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const SndRate rates[] = {SND_RATE_10512, SND_RATE_18157, SND_RATE_31536};
 static const unsigned source_rates[] = {500, 8287, 11025, 16000, 22050, 31000, 44100, 96000};

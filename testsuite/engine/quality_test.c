@@ -1,9 +1,7 @@
 // How the engine sounds: noise, range, ramps, the limiter, and sounds that are quiet, in stereo or
 // compressed.
-#include "base/memory.h"
 #include "engine/pack/buffer.h"
 #include "testsuite/engine/rig.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
@@ -11,7 +9,6 @@
 
 #include <math.h>
 #include <sndfile.h>
-#include <stdlib.h>
 
 enum { FRAMES = 20, LENGTH = FRAMES * RIG_FRAME };
 

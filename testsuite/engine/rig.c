@@ -1,27 +1,15 @@
 #include "testsuite/engine/rig.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "engine/pack/pack.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 
-#include <check.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_PATTERNS = 16, HEADER_SIZE = 1084, ORDERS = 950, INSTRUMENT_FIELDS = 42, INSTRUMENT_SIZE = 30 };
 
-// Within the leak checker's sight.
-static TextList kept;
-
-static void *keep(void *allocation) {
-    text_list_add(&kept, allocation);
-    return allocation;
-}
-
 static void *allocate(size_t count, size_t size) {
-    return keep(memory_allocate(count, size));
+    return kept(memory_allocate(count, size));
 }
 
 Snd *rig_create(void) {
@@ -181,7 +169,6 @@ Bytes rig_module(const char *tag, const char *cells) {
 const SndSong *rig_song(const char *tag, const char *cells) {
     Bytes file = rig_module(tag, cells);
     Pack *pack = allocate(1, sizeof *pack);
-    Error error;
-    ck_assert_msg(pack_memory("song.mod", file.data, file.size, NULL, pack, &error), "%s", error.message);
+    expect_success(pack_memory("song.mod", file.data, file.size, NULL, pack, &test_error));
     return snd_bank_first_song(pack->bank.data);
 }

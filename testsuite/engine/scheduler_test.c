@@ -2,8 +2,6 @@
 #include "testsuite/engine/rig.h"
 #include "testsuite/support/test.h"
 
-#include <stdlib.h>
-
 // Takes every voice with silent sounds, a frame apart.
 static void fill(Snd *snd, SndEvent settings, SndHandle handles[SND_VOICES]) {
     const SndEvent *event = rig_event(settings, 0);
@@ -146,7 +144,7 @@ TEST(stale_and_false_handles_are_harmless) {
     SndHandle stale = fire(snd, (SndEvent){0});
     snd_stop(snd, stale);
     SndHandle live = fire(snd, (SndEvent){0}), handles[] = {stale, 0, live + 1, live ^ 1u << 31, UINT32_MAX};
-    for (unsigned i = 0; i < sizeof handles / sizeof *handles; i++) {
+    for (unsigned i = 0; i < COUNT_OF(handles); i++) {
         snd_set_volume(snd, handles[i], 0);
         snd_set_pan(snd, handles[i], SND_RIGHT);
         snd_set_pitch(snd, handles[i], 0);

@@ -4,7 +4,6 @@
 #include "testsuite/support/test.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double hertz = 16777216.0 / 532;
 
@@ -183,8 +182,8 @@ LOOP_TEST(effects_agree_with_libopenmpt, 0, 2 * COUNT_OF(effects)) {
     char cells[256];
     snprintf(cells, sizeof cells, "%s, 8.3: 0 0 B00", effects[_i / 2]);
     Comparison comparison;
-    Error error;
-    ck_assert(comparison_run("song.mod", rig_module(_i % 2 ? "6CHN" : "M.K.", cells), &comparison, &error));
+    expect_success(
+        comparison_run("song.mod", rig_module(_i % 2 ? "6CHN" : "M.K.", cells), &comparison, &test_error));
     ck_assert_uint_gt(comparison.peer.windows, 10);
     ck_assert_msg(comparison_passes(&comparison), "%s: same rows %d, time %g, %g cents, %g agree", cells,
                   comparison.same_rows, comparison.time_error, comparison.peer.cents,
@@ -194,8 +193,7 @@ LOOP_TEST(effects_agree_with_libopenmpt, 0, 2 * COUNT_OF(effects)) {
 TEST(the_demo_tune_agrees_with_libopenmpt) {
     Bytes file;
     Comparison comparison;
-    Error error;
-    ck_assert(file_read(SOURCE_DIR "/engine/demo/media/jingle.mod", 1 << 20, &file, &error));
-    ck_assert(comparison_run("jingle.mod", file, &comparison, &error) && comparison_passes(&comparison));
+    expect_success(file_read(SOURCE_DIR "/engine/demo/media/jingle.mod", 1 << 20, &file, &test_error));
+    ck_assert(comparison_run("jingle.mod", file, &comparison, &test_error) && comparison_passes(&comparison));
     bytes_free(&file);
 }

@@ -2,8 +2,6 @@
 #include "testsuite/findings/planted.h"
 #include "testsuite/support/random.h"
 
-#include <stdlib.h>
-
 enum {
     SAMPLES = 304,
     PERIOD = 924,
@@ -267,7 +265,7 @@ TEST(a_reset_at_each_restart_is_judged_by_the_samples_played) {
     expect_nothing(PLANTED(.scene = SCENE_DOUBLE_BUFFER, .resets = true));
     static const Fault FAULTS[] = {FAULT_WRONG_RATE, FAULT_SHORT_BUFFER, FAULT_SKIPPED_MIX};
     static const FindingKind KINDS[] = {FINDING_AUDIO_DRIFT, FINDING_AUDIO_OVERREAD, FINDING_AUDIO_STALE};
-    for (size_t i = 0; i < sizeof FAULTS / sizeof *FAULTS; i++) {
+    for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
         const Result *result =
             PLANTED(.scene = SCENE_DOUBLE_BUFFER, .resets = true, .fault = FAULTS[i], .amount = 950);
         ck_assert_uint_eq(result->findings.count, 1);
@@ -362,7 +360,7 @@ LOOP_TEST(errors_come_with_broken_sound_and_only_with_it, SCENE_DOUBLE_BUFFER, S
     uint64_t seed = _i;
     unsigned broken = 0;
     for (unsigned i = 0; i < ORACLE_TRIALS; i++) {
-        uint32_t breaks = 0, choice = i % (sizeof FAULTS / sizeof *FAULTS), most = FAULTS[choice].most;
+        uint32_t breaks = 0, choice = i % (COUNT_OF(FAULTS)), most = FAULTS[choice].most;
         Plant plant = {.scene = _i,
                        .fault = FAULTS[choice].fault,
                        .amount = most - random_below(&seed, most / 2 + 1),

@@ -17,7 +17,7 @@ static json_t *lag_of(const char *keys) {
     json_t *lags = program_json("[]"), *finding;
     size_t index;
     json_array_foreach(json_at(json_output(run, 0), "findings"), index, finding) {
-        if (!strcmp(json_string_value(json_at(finding, "kind")), "lag_frame"))
+        if (!strcmp(text_at(finding, "kind"), "lag_frame"))
             json_array_append(lags, finding);
     }
     return lags;
@@ -26,15 +26,14 @@ static json_t *lag_of(const char *keys) {
 LOOP_TEST(the_culprit_is_what_grew, 0, COUNT_OF(CAUSES)) {
     json_t *lags = lag_of(CAUSES[_i].keys);
     ck_assert_uint_eq(json_array_size(lags), 1);
-    ck_assert_str_eq(json_string_value(json_at(lags, "0.culprit")), CAUSES[_i].culprit);
-    expect_text(json_string_value(json_at(lags, "0.message")), "against 0 in a usual frame");
+    ck_assert_str_eq(text_at(lags, "0.culprit"), CAUSES[_i].culprit);
+    expect_text(text_at(lags, "0.message"), "against 0 in a usual frame");
 }
 
 TEST(earlier_lag_does_not_change_a_verdict) {
     json_t *alone = json_at(lag_of("350-350:A"), "0"), *after = json_at(lag_of("20-330:B,350-350:A"), "1");
-    ck_assert_str_eq(json_string_value(json_at(after, "culprit")), "draw_text");
-    ck_assert_str_eq(json_string_value(json_at(after, "message")),
-                     json_string_value(json_at(alone, "message")));
+    ck_assert_str_eq(text_at(after, "culprit"), "draw_text");
+    ck_assert_str_eq(text_at(after, "message"), text_at(alone, "message"));
 }
 
 // The extra work comes before the scroll write and the restart of sound DMA, and lasts for 22 frames.
@@ -43,9 +42,9 @@ TEST(work_that_delays_the_picture_and_the_sound_is_the_one_culprit) {
         gbascope("profile", (GUEST_DIR "/city.elf"), "--frames", "60", "--keys", "20:A", "--json", "-");
     json_t *findings = json_at(json_output(run, 0), "findings");
     ck_assert_uint_eq(json_array_size(findings), 2);
-    ck_assert_str_eq(json_string_value(json_at(findings, "0.culprit")), "move_sparks");
-    ck_assert_str_eq(json_string_value(json_at(findings, "1.culprit")), "move_sparks");
-    ck_assert_int_eq(json_integer_value(json_at(findings, "1.count")), 22);
+    ck_assert_str_eq(text_at(findings, "0.culprit"), "move_sparks");
+    ck_assert_str_eq(text_at(findings, "1.culprit"), "move_sparks");
+    ck_assert_int_eq(integer_at(findings, "1.count"), 22);
 }
 
 TEST(steady_work_that_fits_is_no_lag) {

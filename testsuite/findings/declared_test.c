@@ -21,14 +21,14 @@ TEST(a_declared_buffer_ends_where_it_is_said_to) {
 // The two slots that it plays are the last of `memory`'s first ten.
 TEST(it_overrides_where_the_mixer_stops_writing) {
     expect_status(check_with(MIXED, "memory:3040"), 0);
-    expect_text(expect_status(check_with(MIXED, "memory:3008"), 1).out, "32 bytes past the 272");
+    expect_output(check_with(MIXED, "memory:3008"), 1, "32 bytes past the 272");
 }
 
 TEST(a_budget_declares_it_too) {
     folder_copy(LOOP, "game.elf");
     folder_write_text("budget.yml", "rom: game.elf\nsound_buffer: [static_loop:256, 0x02000000:16]\n"
                                     "scenarios:\n- {name: a, frames: 40}\n");
-    expect_text(expect_status(gbascope("check", "budget.yml"), 1).out, "audio_overread");
+    expect_output(gbascope("check", "budget.yml"), 1, "audio_overread");
     expect_status(gbascope("check", "budget.yml", "--sound-buffer", "static_loop"), 0);
     folder_write_text("budget.yml", "rom: game.elf\nsound_buffer: static_loop:256\n"
                                     "scenarios:\n- {name: a, frames: 40, sound_buffer: static_loop}\n");

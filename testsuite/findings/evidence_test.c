@@ -1,21 +1,17 @@
 // The files that prove a finding, and the replay that sound clips are cut from.
 #include "emu/probe/record/replay.h"
 #include "frontend/load/wav.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 #define STALE (GUEST_DIR "/planted_audio_stale.elf")
 
 enum { MOST_PAIRS = 2 * GBA_SAMPLE_RATE, REPLAYED_FRAMES = 300 };
 
 static size_t read_wav(const char *path, int16_t **samples) {
-    Error error;
-    WavReader *reader = wav_open(path, GBA_SAMPLE_RATE, &error);
-    ck_assert_msg(reader, "%s", error.message);
+    WavReader *reader = wav_open(path, GBA_SAMPLE_RATE, &test_error);
+    expect_success(reader);
     *samples = kept(calloc(MOST_PAIRS, 2 * sizeof **samples));
     size_t pairs = wav_read(reader, *samples, MOST_PAIRS);
     wav_close(reader);
@@ -38,13 +34,13 @@ TEST(only_a_failed_check_leaves_evidence_unasked) {
     expect_status(gbascope("profile", STALE, "--frames", "40"), 0);
     ck_assert(!file_exists("gbascope-evidence"));
     for (int again = 0; again < 2; again++)
-        expect_text(expect_status(gbascope("check", STALE, "--frames", "40"), 1).out, "gbascope-evidence");
+        expect_output(gbascope("check", STALE, "--frames", "40"), 1, "gbascope-evidence");
     ck_assert(file_exists("gbascope-evidence/1.wav"));
 }
 
 TEST(evidence_that_cannot_be_written_does_not_change_the_verdict) {
     folder_write_text("gbascope-evidence", "a file is in the way");
-    expect_text(expect_status(gbascope("check", STALE, "--frames", "40"), 1).err, "gbascope-evidence");
+    expect_complaint(gbascope("check", STALE, "--frames", "40"), 1, "gbascope-evidence");
 }
 
 TEST(a_scenarios_name_cannot_lead_out_of_the_folder) {

@@ -2,8 +2,6 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 
-#include <stdio.h>
-
 static const Plant LATE_ON_EVERY_LINE = {
     .scene = SCENE_HBLANK_SCROLL, .fault = FAULT_ALWAYS_LATE, .amount = 400};
 
@@ -29,7 +27,7 @@ TEST(a_fault_in_skipped_frames_is_not_reported) {
         {.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_DMA0_HOG, .amount = 32000},
         {.scene = SCENE_DOUBLE_BUFFER, .fault = FAULT_HEAVY_LOGIC, .amount = 340000},
         {.scene = SCENE_STATIC_LOOP, .fault = FAULT_SKIPPED_RESTART}};
-    for (size_t i = 0; i < sizeof PLANTS / sizeof *PLANTS; i++)
+    for (size_t i = 0; i < COUNT_OF(PLANTS); i++)
         expect_nothing(planted_run((Trial){.plant = PLANTS[i], .skip = PLANT_FRAME + 4}));
 }
 
@@ -55,6 +53,6 @@ static json_t *findings_of(FindingKind kind, const char *suffix) {
 
 LOOP_TEST(each_kind_has_a_planted_rom_and_a_quiet_twin, 0, FINDING_LAG_FRAME + 1) {
     ck_assert_int_eq(finding_kind_named(finding_kind_name(_i)), _i);
-    ck_assert_str_eq(json_string_value(json_at(findings_of(_i, ""), "0.kind")), finding_kind_name(_i));
+    ck_assert_str_eq(text_at(findings_of(_i, ""), "0.kind"), finding_kind_name(_i));
     ck_assert_uint_eq(json_array_size(findings_of(_i, "_twin")), 0);
 }

@@ -1,7 +1,5 @@
 #include "testsuite/findings/planted.h"
 
-#include <string.h>
-
 // The functions of the mixer must be exactly these; the list ends with a null.
 static void expect_mixer(const Result *result, const char *const *names) {
     const Profile *profile = &result->profile;

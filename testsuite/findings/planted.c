@@ -1,11 +1,7 @@
 #include "testsuite/findings/planted.h"
 
 #include "emu/probe/registers.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 #define IMAGE GUEST_DIR "/planted_lag_frame_twin"
 

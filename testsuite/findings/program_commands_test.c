@@ -24,7 +24,7 @@ static json_t *findings_of(const char *rom) {
 }
 
 LOOP_TEST(check_fails_on_each_error_and_passes_its_twin, 0, COUNT_OF(KINDS)) {
-    ck_assert_str_eq(json_string_value(json_at(findings_of(KINDS[_i].rom), "0.kind")), KINDS[_i].name);
+    ck_assert_str_eq(text_at(findings_of(KINDS[_i].rom), "0.kind"), KINDS[_i].name);
     ck_assert_uint_eq(json_array_size(findings_of(KINDS[_i].twin)), 0);
     expect_status(gbascope("check", KINDS[_i].rom, "--frames", "40"), KINDS[_i].status);
     expect_status(gbascope("check", KINDS[_i].twin, "--frames", "40"), 0);
@@ -32,16 +32,15 @@ LOOP_TEST(check_fails_on_each_error_and_passes_its_twin, 0, COUNT_OF(KINDS)) {
 
 LOOP_TEST(the_debugger_stops_before_the_instruction_at_fault, 0, COUNT_OF(KINDS)) {
     ProgramRun run = gbascope_with_input(KINDS[_i].script, "debug", KINDS[_i].rom, "--source", SOURCE_DIR);
-    expect_text(expect_status(run, 0).out, KINDS[_i].instruction);
+    expect_output(run, 0, KINDS[_i].instruction);
     run = gbascope_with_input("", "debug", KINDS[_i].rom, "--frames", "40", "--at", "finding:1", "--source",
                               SOURCE_DIR);
-    expect_text(expect_status(run, 0).out, KINDS[_i].instruction);
+    expect_output(run, 0, KINDS[_i].instruction);
 }
 
 // `_i` is the hang or the panic.
 LOOP_TEST(no_budget_is_drafted_from_a_frozen_run, 0, 2) {
-    expect_text(expect_status(gbascope("check", "--init", KINDS[_i].rom, "--frames", "40"), 1).err,
-                "stops in frame 20");
+    expect_complaint(gbascope("check", "--init", KINDS[_i].rom, "--frames", "40"), 1, "stops in frame 20");
     ck_assert(!file_exists("budget.yml"));
     expect_status(gbascope("check", "--init", KINDS[_i].twin, "--frames", "40"), 0);
     expect_text(folder_read_text("budget.yml"), "stack: {min_free: ");
@@ -67,5 +66,5 @@ TEST(a_sweep_starts_with_junk_and_says_which) {
                       "rom: " PLANTED("uninitialised_read") "\nscenarios:\n  - name: main\n    frames: 30\n"
                                                             "    never: [\"[0x02030000] != 0\"]\n");
     expect_status(gbascope("check", "budget.yml"), 0);
-    expect_text(expect_status(gbascope("check", "budget.yml", "--sweep", "1"), 1).out, "--dirty-ram 1");
+    expect_output(gbascope("check", "budget.yml", "--sweep", "1"), 1, "--dirty-ram 1");
 }

@@ -1,10 +1,7 @@
 // The faults of the program itself: each scene of program_rom/ with its fault, and as its innocent twin.
 #include "testsuite/findings/planted.h"
 #include "testsuite/findings/program_rom/scenes.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
-
-#include <stdio.h>
 
 #define IMAGE GUEST_DIR "/planted_hang"
 

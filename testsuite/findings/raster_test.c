@@ -1,8 +1,6 @@
 // Loop tests run once for each dispatcher, which is `_i`.
 #include "testsuite/findings/planted.h"
 
-#include <string.h>
-
 // The main loop's faults begin early in PLANT_LINE, so these end in the next line or this many after it.
 enum { INTO_NEXT_LINE = 1500, FIVE_LINES = 5 * GBA_LINE_CYCLES + 200 };
 

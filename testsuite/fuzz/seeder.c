@@ -8,10 +8,8 @@
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
 #include "frontend/load/snapshot_file.h"
 
-#include <stdlib.h>
 #include <zip.h>
 #include <zlib.h>
 
@@ -20,9 +18,8 @@
 enum { RANDOM_SEEDS = 24, SCRIPT_SIZE = 2 + 8 * 12, CHANGES_SIZE = 2 + 11 * 6 };
 
 static void write_seed(const char *fuzzer, const char *name, Bytes bytes) {
-    char *path = text_format(SEEDS "%s/%s", fuzzer, name);
+    char *path = kept_format(SEEDS "%s/%s", fuzzer, name);
     folder_write(path, bytes.data, bytes.size);
-    free(path);
 }
 
 static Bytes read_rom(const char *name) {
@@ -80,8 +77,7 @@ TEST(rom_files) {
 TEST(snapshots) {
     static FuzzGame rom = {.name = SNAPSHOT_FILE_ROM};
     const Game *game = &fuzz_game(&rom)->game;
-    Error error;
-    Gba *gba = game_start(game, NULL, &error);
+    Gba *gba = game_start(game, NULL, &test_error);
     gba_run_frame(gba);
     KeyScript keys = {.changes = (KeyChange[]){{0, KEYS_A}}, .count = 1};
     Bytes file = snapshot_encode(game, gba, &keys, gba_picture(gba));
@@ -132,11 +128,10 @@ TEST(baked_songs) {
          module_s3m(2, "0.0: 49 2 0 102, 1.1: 61 5 0 F04, 2.0: 56 2 0 708, 3.1: 97 0 0 0, 5.0: 0 0 0 300")},
     };
     for (size_t i = 0; i < COUNT_OF(songs); i++) {
-        char *sheet = text_format("cues: {Song: {music: true, media: %s}}", songs[i].name);
+        char *sheet = kept_format("cues: {Song: {music: true, media: %s}}", songs[i].name);
         media_put(songs[i].name, songs[i].module.data, songs[i].module.size);
         write_seed("media", songs[i].name, songs[i].module);
         write_seed("bank", songs[i].name, media_pack(sheet)->bank);
-        free(sheet);
     }
 }
 

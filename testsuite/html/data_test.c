@@ -3,6 +3,7 @@
 
 #include "frontend/report/html/bus_map.h"
 #include "frontend/report/html/shots.h"
+#include "testsuite/support/program.h"
 
 #include <resolv.h>
 #include <zlib.h>
@@ -35,7 +36,7 @@ static json_t *first_run_of(const char *page) {
     data += strlen(opening);
     size_t size = strcspn(data, "<");
     ck_assert_int_eq(strncmp(data + size, "</script>", strlen("</script>")), 0);
-    page_data = program_json(kept(text_format("%.*s", (int)size, data)));
+    page_data = program_json(kept_format("%.*s", (int)size, data));
     return json_at(page_data, "runs.0");
 }
 
@@ -47,11 +48,11 @@ static json_int_t item(json_t *list, size_t index) {
 }
 
 static json_t *shot_of(json_t *run, json_int_t frame) {
-    return json_at(run, kept(text_format("shots.%d", (int)frame)));
+    return json_at(run, kept_format("shots.%d", (int)frame));
 }
 
 static json_t *sound_of_first_finding(json_t *run) {
-    return stored_at(run, kept(text_format("sounds.%d", (int)integer_at(run, "findings.0.worst.frame"))));
+    return stored_at(run, kept_format("sounds.%d", (int)integer_at(run, "findings.0.worst.frame")));
 }
 
 static json_int_t cycles_of(json_t *bus, const char *owner) {
@@ -123,8 +124,7 @@ TEST(a_shots_picture_is_its_frames_screenshot) {
                   0);
     Bytes expected = folder_read("frame.png");
     Bytes png = stored_bytes(json_at(shot_of(run, 40), "picture"));
-    ck_assert_uint_eq(png.size, expected.size);
-    ck_assert_mem_eq(png.data, expected.data, expected.size);
+    expect_same_bytes(png, expected);
     ck_assert(json_is_false(json_at(shot_of(run, 40), "blank")));
 }
 
@@ -148,15 +148,14 @@ TEST(the_waveform_is_the_sound_at_that_time) {
 
 TEST(the_cursors_show_a_skipped_mix) {
     json_t *run = profile_page(planted_rom(FINDING_AUDIO_STALE, "elf"), "--frames", "40");
-    json_t *fifo = json_at(sound_of_first_finding(run), "fifos.0"), *stroke;
+    json_t *fifo = json_at(sound_of_first_finding(run), "fifos.0");
     json_int_t buffer = integer_at(fifo, "buffer"), size = integer_at(fifo, "buffer_size");
-    size_t index;
     ck_assert_uint_eq(json_array_size(json_at(fifo, "reads")), 5 * size / 2 / 16);
-    json_array_foreach(json_at(fifo, "reads"), index, stroke) {
+    FOR_EACH_AT(stroke, fifo, "reads") {
         ck_assert(item(stroke, 1) >= buffer && item(stroke, 3) <= buffer + size);
     }
     ck_assert_uint_eq(json_array_size(json_at(fifo, "writes")), 4);
-    json_array_foreach(json_at(fifo, "writes"), index, stroke) {
+    FOR_EACH_AT(stroke, fifo, "writes") {
         ck_assert_int_eq(item(stroke, 3) - item(stroke, 1), size / 2);
     }
 }
@@ -183,13 +182,7 @@ TEST(a_long_run_keeps_its_spike_and_each_mark) {
 }
 
 static json_t *function_named(json_t *run, const char *name) {
-    json_t *function;
-    size_t index;
-    json_array_foreach(json_at(run, "functions"), index, function) {
-        if (!strcmp(text_at(function, "name"), name))
-            return function;
-    }
-    ck_abort_msg("no function is called %s", name);
+    return json_find(json_at(run, "functions"), "name", name);
 }
 
 static json_int_t total_cycles(json_t *list) {
@@ -255,11 +248,10 @@ LOOP_TEST(the_busiest_frame_is_one_of_play, 0, 4) {
 
 TEST(a_failure_at_another_boot_phase_is_not_drawn_from_this_one) {
     write_budget("  keys: 20-20:" LUCK "\n  budgets: {functions: {update_enemies: {max: 20000}}}\n");
-    json_t *run = first_run_of(
-               expect_status(gbascope("check", "budget.yml", "--sweep", "3", "--html", "-"), 1).out),
-           *check;
-    size_t index, elsewhere = 0;
-    json_array_foreach(json_at(run, "checks"), index, check) {
+    json_t *run =
+        first_run_of(expect_status(gbascope("check", "budget.yml", "--sweep", "3", "--html", "-"), 1).out);
+    size_t elsewhere = 0;
+    FOR_EACH_AT(check, run, "checks") {
         elsewhere += json_is_false(json_at(check, "passed")) && integer_at(check, "phase") &&
                      integer_at(check, "at.frame") == 20;
     }

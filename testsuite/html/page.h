@@ -2,16 +2,16 @@
 #pragma once
 
 #include "testsuite/cli/subject.h"
-#include "testsuite/support/kept.h"
 
 #include "emu/probe/findings.h"
+#include "testsuite/support/test.h"
 
 #define HOSTILE_FUNCTION "</script><!--\""
 #define HOSTILE_LINE "</script><script>bad=1<!--<b>"
 #define HOSTILE_ROM "<img src=x onerror=bad=1>'\".elf"
 
 static inline char *planted_rom(FindingKind kind, const char *extension) {
-    return kept(text_format(GUEST_DIR "/planted_%s.%s", finding_kind_name(kind), extension));
+    return kept_format(GUEST_DIR "/planted_%s.%s", finding_kind_name(kind), extension);
 }
 
 static inline void replace_everywhere(Bytes bytes, const char *old, const char *new) {

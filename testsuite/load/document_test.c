@@ -2,46 +2,39 @@
 #include "testsuite/support/test.h"
 
 #include "base/document.h"
-#include "base/memory.h"
-#include "base/text.h"
-
-#include <stdlib.h>
 
 static Document *parse(const char *text, Error *error) {
     return document_parse("dir/a.yml", (const uint8_t *)text, strlen(text), error);
 }
 
 static void expect_rejection(const char *text, const char *message) {
-    Error error;
-    ck_assert_ptr_null(parse(text, &error));
-    expect_text(error.message, message);
+    ck_assert_ptr_null(parse(text, &test_error));
+    expect_text(test_error.message, message);
 }
 
 TEST(values_know_their_file_and_line) {
-    Error error;
     Document *document = parse(
-        "\xEF\xBB\xBF# note\r\ncount: -0x10\r\nloud: Yes\r\nfile: sub\\b.wav\r\nrate: fast\r\n", &error);
+        "\xEF\xBB\xBF# note\r\ncount: -0x10\r\nloud: Yes\r\nfile: sub\\b.wav\r\nrate: fast\r\n", &test_error);
     const Node *root = document_root(document);
     int64_t count = 0, absent = 7;
     bool loud = false;
     char *path = NULL;
-    ck_assert(node_integer(node_find(root, "count"), "count", -99, 99, &count, &error) && count == -16);
-    ck_assert(node_integer(node_find(root, "absent"), "absent", 0, 1, &absent, &error) && absent == 7);
-    ck_assert(node_boolean(node_find(root, "loud"), "loud", &loud, &error) && loud);
-    ck_assert(node_path(node_find(root, "file"), "file", &path, &error));
+    ck_assert(node_integer(node_find(root, "count"), "count", -99, 99, &count, &test_error) && count == -16);
+    ck_assert(node_integer(node_find(root, "absent"), "absent", 0, 1, &absent, &test_error) && absent == 7);
+    ck_assert(node_boolean(node_find(root, "loud"), "loud", &loud, &test_error) && loud);
+    expect_success(node_path(node_find(root, "file"), "file", &path, &test_error));
     ck_assert_str_eq(path, "dir/sub/b.wav");
-    ck_assert(!node_integer(node_find(root, "rate"), "rate", 1, 9, &count, &error));
-    ck_assert_str_eq(error.message, "dir/a.yml:5: rate must be a whole number from 1 to 9, not 'fast'");
-    ck_assert(
-        !node_check_keys(root, "a sheet", (const char *[]){"count", "load", "file", "rate", NULL}, &error));
-    ck_assert_str_eq(error.message, "dir/a.yml:3: unknown key 'loud' in a sheet; did you mean 'load'?");
+    ck_assert(!node_integer(node_find(root, "rate"), "rate", 1, 9, &count, &test_error));
+    ck_assert_str_eq(test_error.message, "dir/a.yml:5: rate must be a whole number from 1 to 9, not 'fast'");
+    ck_assert(!node_check_keys(root, "a sheet", (const char *[]){"count", "load", "file", "rate", NULL},
+                               &test_error));
+    ck_assert_str_eq(test_error.message, "dir/a.yml:3: unknown key 'loud' in a sheet; did you mean 'load'?");
     free(path);
     document_free(document);
 }
 
 TEST(a_merge_supplies_only_the_missing_keys) {
-    Error error;
-    Document *document = parse("base: &b {x: 1, y: 2}\nown: {y: 3, <<: [*b, {x: 4, z: 5}]}\n", &error);
+    Document *document = parse("base: &b {x: 1, y: 2}\nown: {y: 3, <<: [*b, {x: 4, z: 5}]}\n", &test_error);
     const Node *own = node_find(document_root(document), "own");
     ck_assert_uint_eq(own->count, 3);
     ck_assert_str_eq(node_find(own, "x")->text, "1");
@@ -53,15 +46,13 @@ TEST(a_merge_supplies_only_the_missing_keys) {
 TEST(quotes_that_an_editor_made_curly_are_refused) {
     expect_rejection("a: 1\nb: “Callback:Flash”\n", "a.yml:2: text begins with a curly quote");
     expect_rejection("{‘2:0’: x}", "a.yml:1: text begins with a curly quote");
-    Error error;
-    Document *document = parse("a: it’s “loud”\nb: '“loud”'\n", &error);
+    Document *document = parse("a: it’s “loud”\nb: '“loud”'\n", &test_error);
     ck_assert_str_eq(node_find(document_root(document), "b")->text, "“loud”");
     document_free(document);
 }
 
 TEST(no_break_spaces_from_a_web_page_are_spaces) {
-    Error error;
-    Document *document = parse("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0y\xC2\xA0z\n", &error);
+    Document *document = parse("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0y\xC2\xA0z\n", &test_error);
     ck_assert_str_eq(node_find(node_find(document_root(document), "a"), "x")->text, "y\xC2\xA0z");
     document_free(document);
 }
@@ -71,9 +62,8 @@ TEST(directives_are_limited) {
     text_begin(&builder);
     for (int i = 0; i <= DOCUMENT_MAX_DIRECTIVES; i++)
         fprintf(builder.stream, "%%TAG !t%d! x\n", i);
-    char *text = text_end(&builder);
+    char *text = kept(text_end(&builder));
     expect_rejection(text, "over the limit of 100 %TAG directives");
-    free(text);
 }
 
 static const char *const mistakes[][2] = {
@@ -100,8 +90,7 @@ TEST(nesting_is_limited) {
     memset(text + DOCUMENT_MAX_DEPTH + 1, ']', DOCUMENT_MAX_DEPTH + 1);
     expect_rejection(text, "over the limit of 32 levels");
     text[sizeof text - 2] = '\0';
-    Error error;
-    Document *document = parse(text + 1, &error);
+    Document *document = parse(text + 1, &test_error);
     ck_assert_ptr_nonnull(document);
     document_free(document);
 }
@@ -111,7 +100,6 @@ TEST(aliases_cannot_multiply_without_limit) {
     fputs("- &0 [a, a]\n", text_begin(&builder));
     for (int level = 1; level < 30; level++)
         fprintf(builder.stream, "- &%d [*%d, *%d]\n", level, level - 1, level - 1);
-    char *text = text_end(&builder);
+    char *text = kept(text_end(&builder));
     expect_rejection(text, "with aliases expanded");
-    free(text);
 }

@@ -1,22 +1,17 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
 #include "frontend/load/keys.h"
 
-#include <stdlib.h>
-
 static void expect_script(KeyScript *script, const char *expected) {
-    char *text = keys_format(script, 1000, ',');
+    char *text = kept(keys_format(script, 1000, ','));
     ck_assert_str_eq(text, expected);
-    free(text);
     keys_free(script);
 }
 
 TEST(a_tap_lasts_three_frames_and_a_range_includes_its_end) {
     KeyScript script;
-    Error error;
-    ck_assert(keys_parse("--keys", "20:DOWN,26-31:A+B", &script, &error));
+    expect_success(keys_parse("--keys", "20:DOWN,26-31:A+B", &script, &test_error));
     for (uint32_t frame = 0; frame < 40; frame++)
         ck_assert_uint_eq(keys_held(&script, frame), frame >= 20 && frame <= 22   ? KEYS_DOWN
                                                      : frame >= 26 && frame <= 31 ? KEYS_A | KEYS_B
@@ -26,8 +21,7 @@ TEST(a_tap_lasts_three_frames_and_a_range_includes_its_end) {
 
 TEST(entries_overlap_in_any_order) {
     KeyScript script;
-    Error error;
-    ck_assert(keys_parse("--keys", "5-20:A,0-9:A+L,8:R", &script, &error));
+    expect_success(keys_parse("--keys", "5-20:A,0-9:A+L,8:R", &script, &test_error));
     expect_script(&script, "0-7:A+L,8-9:A+R+L,10-10:A+R,11-20:A");
 }
 
@@ -40,8 +34,7 @@ static const char *const saved_forms[] = {
 LOOP_TEST(files_read_alike_however_they_were_saved, 0, COUNT_OF(saved_forms)) {
     folder_write_text("run.keys", saved_forms[_i]);
     KeyScript script;
-    Error error;
-    ck_assert_msg(keys_load("run.keys", &script, &error), "%s", error.message);
+    expect_success(keys_load("run.keys", &script, &test_error));
     expect_script(&script, "1-3:A,5-9:START+UP");
 }
 
@@ -57,10 +50,9 @@ static const char *const mistakes[][2] = {
 
 LOOP_TEST(a_mistake_names_its_line_and_entry, 0, COUNT_OF(mistakes)) {
     KeyScript script;
-    Error error;
     const char *text = mistakes[_i][0];
-    ck_assert(!keys_parse_file("run.keys", (const uint8_t *)text, strlen(text), &script, &error));
-    expect_text(error.message, mistakes[_i][1]);
+    ck_assert(!keys_parse_file("run.keys", (const uint8_t *)text, strlen(text), &script, &test_error));
+    expect_text(test_error.message, mistakes[_i][1]);
 }
 
 TEST(a_recording_with_rewinds_reads_back_the_same) {
@@ -76,9 +68,9 @@ TEST(a_recording_with_rewinds_reads_back_the_same) {
                                                        : rand_r(&seed) % 1024;
         keys_record(&recorded, frame, held[frame]);
     }
-    Error error;
     folder_enter();
-    ck_assert(keys_save("run.keys", &recorded, FRAMES, &error) && keys_load("run.keys", &loaded, &error));
+    expect_success(keys_save("run.keys", &recorded, FRAMES, &test_error) &&
+                   keys_load("run.keys", &loaded, &test_error));
     for (uint32_t frame = 0; frame < FRAMES; frame++)
         ck_assert_uint_eq(keys_held(&loaded, frame), held[frame]);
     ck_assert_uint_eq(keys_held(&loaded, FRAMES), 0);

@@ -2,15 +2,12 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "frontend/load/archive.h"
 #include "frontend/load/elf_image.h"
 
 #include "emu/probe/symbols.h"
 
 #include <elf.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
@@ -30,10 +27,9 @@ static void expect_capped_refusal(const char *arguments, const char *reason) {
     folder_copy(GUEST_DIR "/subject.gba", "game.gba");
     folder_write_text("keys.yml", "rom: game.gba\nscenarios: [{name: a, frames: 1, input: input}]\n");
     folder_write_text("sheet.yml", "cues: {A: input}\n");
-    char *script = text_format(CAPS "; exec \"$0\" %s", arguments);
-    ProgramRun run = program_spawn("", (const char *[]){"sh", "-c", script, GBASCOPE_PROGRAM, NULL});
+    char *script = kept_format(CAPS "; exec \"$0\" %s", arguments);
+    ProgramRun run = spawn("sh", "-c", script, GBASCOPE_PROGRAM);
     expect_text(expect_refusal(run, "input").err, reason);
-    free(script);
 }
 
 static const char *const readers[] = {
@@ -73,7 +69,7 @@ TEST(a_pipe_is_read_only_if_it_has_a_writer) {
     ck_assert(!mkfifo("input", 0600));
     expect_capped_refusal("profile input", "is a pipe that nothing writes to");
     const char *slow_writer = "(sleep 3; cat game.gba) | \"$0\" profile /dev/stdin --frames 1";
-    expect_status(program_spawn("", (const char *[]){"sh", "-c", slow_writer, GBASCOPE_PROGRAM, NULL}), 0);
+    expect_status(spawn("sh", "-c", slow_writer, GBASCOPE_PROGRAM), 0);
 }
 
 // Eight gigabytes, as one gzip member repeated.
@@ -173,9 +169,8 @@ static void write_repeated(const char *first, const char *format, unsigned times
         for (const char *at = format; *at; at++)
             *at == '<' || *at == '>' ? fprintf(builder.stream, "%u", i + (*at == '>'))
                                      : fputc(*at, builder.stream);
-    char *text = text_end(&builder);
+    char *text = kept(text_end(&builder));
     write_input(text, builder.size);
-    free(text);
 }
 
 // In what is repeated, < stands for its number and > for the next one.

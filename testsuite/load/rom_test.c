@@ -1,13 +1,10 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "frontend/load/rom.h"
 
 #include "emu/gba.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 #include <zip.h>
 #include <zlib.h>
@@ -34,26 +31,22 @@ static void write_zip(const char *path, const char *const *entries) {
 
 static Rom load(const char *path) {
     Rom rom;
-    Error error;
-    ck_assert_msg(rom_load(path, NULL, ROM_BOOT_DETECT, &rom, &error), "%s", error.message);
+    expect_success(rom_load(path, NULL, ROM_BOOT_DETECT, &rom, &test_error));
     return rom;
 }
 
 static void expect_image(const char *path, const char *image, bool symbols, bool multiboot) {
     Rom rom = load(path);
-    Bytes expected = folder_read(image);
-    ck_assert_uint_eq(rom.image.size, expected.size);
-    ck_assert(!memcmp(rom.image.data, expected.data, expected.size));
+    expect_same_bytes(rom.image, folder_read(image));
     ck_assert_msg((rom.elf.size > 0) == symbols && rom.multiboot == multiboot && !rom.warning, "%s", path);
     rom_free(&rom);
 }
 
 static void expect_rejection(const char *path, const char *message) {
     Rom rom;
-    Error error;
-    ck_assert(!rom_load(path, NULL, ROM_BOOT_DETECT, &rom, &error));
-    expect_text(error.message, path);
-    expect_text(error.message, message);
+    ck_assert(!rom_load(path, NULL, ROM_BOOT_DETECT, &rom, &test_error));
+    expect_text(test_error.message, path);
+    expect_text(test_error.message, message);
 }
 
 TEST(any_name_will_do) {
@@ -135,9 +128,8 @@ TEST(symbols_of_another_build_are_called_out) {
     ck_assert_uint_eq(rom.elf.size, 0);
     expect_text(rom.warning, "game.elf: does not match the ROM (they differ at 0x080");
     rom_free(&rom);
-    Error error;
-    ck_assert(!rom_load("game.gba", "game.elf", ROM_BOOT_DETECT, &rom, &error));
-    expect_text(error.message, "game.elf: does not match the ROM");
+    ck_assert(!rom_load("game.gba", "game.elf", ROM_BOOT_DETECT, &rom, &test_error));
+    expect_text(test_error.message, "game.elf: does not match the ROM");
 }
 
 TEST(multiboot_is_recognised_and_can_be_overridden) {
@@ -148,8 +140,7 @@ TEST(multiboot_is_recognised_and_can_be_overridden) {
     folder_copy(plain_image, "named.MB");
     expect_image("named.MB", plain_image, false, true);
     Rom rom;
-    Error error;
-    ck_assert(rom_load("alone.gba", NULL, ROM_BOOT_CARTRIDGE, &rom, &error) && !rom.multiboot);
+    ck_assert(rom_load("alone.gba", NULL, ROM_BOOT_CARTRIDGE, &rom, &test_error) && !rom.multiboot);
     rom_free(&rom);
     ck_assert(!truncate("named.MB", GBA_EWRAM_SIZE + 1));
     expect_rejection("named.MB", "over the 256 KB");

@@ -1,6 +1,5 @@
 // Snapshots cross between systems. The stored one was written on x86-64 Linux, and each port runs this too.
 #include "frontend/load/snapshot_file.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
@@ -8,20 +7,16 @@ TEST(the_stored_snapshot_is_read_and_written_again_byte_for_byte) {
     static const uint8_t bios[GBA_BIOS_SIZE];
     static Snapshot snapshot;
     static Game game;
-    Error error;
     folder_write("bios.bin", bios, sizeof bios);
-    const char *path =
-        kept(text_format(SOURCE_DIR "/testsuite/window/formats/%d.snapshot", SNAPSHOT_VERSION));
-    ck_assert_msg(
-        game_load(&(GameOptions){.rom = GUEST_DIR "/painter.gba", .bios = "bios.bin"}, &game, &error) &&
-            snapshot_load(path, &game, &snapshot, &error),
-        "%s", error.message);
+    const char *path = kept_format(SOURCE_DIR "/testsuite/window/formats/%d.snapshot", SNAPSHOT_VERSION);
+    expect_success(
+        game_load(&(GameOptions){.rom = GUEST_DIR "/painter.gba", .bios = "bios.bin"}, &game, &test_error) &&
+        snapshot_load(path, &game, &snapshot, &test_error));
     game.save = snapshot.save;
-    Gba *gba = game_start(&game, NULL, &error);
+    Gba *gba = game_start(&game, NULL, &test_error);
     ck_assert(gba && gba_restore(gba, snapshot.state.data, snapshot.state.size));
     Bytes stored = folder_read(path), written = snapshot_encode(&game, gba, &snapshot.keys, snapshot.picture);
-    ck_assert_uint_eq(written.size, stored.size);
-    ck_assert(!memcmp(written.data, stored.data, stored.size));
+    expect_same_bytes(written, stored);
     bytes_free(&written);
     gba_destroy(gba);
 }

@@ -1,10 +1,5 @@
 #include "testsuite/support/test.h"
 
-#include "base/memory.h"
-
-#include <stdbool.h>
-#include <stdlib.h>
-
 typedef struct Item {
     int key;
     size_t place;

@@ -1,10 +1,6 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-#include "base/text.h"
-
-#include <stdlib.h>
-
 static void expect_owned(char *text, const char *expected) {
     ck_assert_str_eq(text, expected);
     free(text);
@@ -52,14 +48,12 @@ TEST(a_shell_reads_back_any_word) {
     for (size_t round = 0; round < 500; round++) {
         char text[9];
         fill_randomly(text, round % sizeof text, &seed);
-        char *word = text_shell_word(text);
+        char *word = kept(text_shell_word(text));
         fprintf(script.stream, " %s", word);
         fprintf(expected.stream, "%s|", text);
-        free(word);
     }
-    char *command = text_end(&script);
+    char *command = kept(text_end(&script));
     expect_owned(text_end(&expected), program_spawn(command, (const char *[]){"bash", NULL}).out);
-    free(command);
 }
 
 TEST(text_loses_its_byte_order_mark_and_has_no_zero) {
@@ -73,7 +67,7 @@ TEST(numbers_are_read_strictly) {
     ck_assert(text_to_number("0XfF", 255, &number) && number == 255);
     static const char *const bad[] = {"",   "-1",    " 1",  "1 ",  "1k",
                                       "0x", "0x0x1", "1.0", "256", "99999999999999999999"};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
         ck_assert_msg(!text_to_number(bad[i], 255, &number), "took '%s'", bad[i]);
     double real;
     ck_assert(text_to_real("12.5 %", "%", &real) && real == 12.5);

@@ -1,10 +1,8 @@
 // Runs the commands of docs/walkthrough.md in order, and holds them to the output that the page shows.
-#include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 // Figures depend on the cross-compiler, and line breaks on the figures, so only the letters are compared.
 static char *letters_of(const char *text) {
@@ -17,24 +15,21 @@ static char *letters_of(const char *text) {
 }
 
 static ProgramRun run_in_shell(const char *command) {
-    char *script = text_format("gbascope() { \"$0\" \"$@\"; }\n%s", command);
-    ProgramRun run = program_spawn("", (const char *[]){"sh", "-c", script, GBASCOPE_PROGRAM, NULL});
-    free(script);
+    char *script = kept_format("gbascope() { \"$0\" \"$@\"; }\n%s", command);
+    ProgramRun run = spawn("sh", "-c", script, GBASCOPE_PROGRAM);
     return run;
 }
 
 static void expect_line(ProgramRun run, const char *line) {
-    char *printed = letters_of(run.out), *shown = letters_of(line);
+    char *printed = kept(letters_of(run.out)), *shown = kept(letters_of(line));
     ck_assert_msg(strstr(printed, shown), "the page shows \"%s\", but the output ends:\n%s", line,
                   run.out + (run.out_size > 3000 ? run.out_size - 3000 : 0));
-    free(printed);
-    free(shown);
 }
 
 // A command that should fail says so in a comment.
 TEST(the_commands_print_what_the_page_shows) {
     expect_status(run_in_shell("ln -s '" SOURCE_DIR "/engine' '" SOURCE_DIR "/testsuite' ."), 0);
-    char *page = text_copy(folder_read_text(SOURCE_DIR "/docs/walkthrough.md")), *rest = page;
+    char *page = kept(text_copy(folder_read_text(SOURCE_DIR "/docs/walkthrough.md"))), *rest = page;
     ProgramRun run = {0};
     unsigned failing_commands = 0;
     for (const char *line; (line = strsep(&rest, "\n"));) {
@@ -48,6 +43,5 @@ TEST(the_commands_print_what_the_page_shows) {
             expect_line(run, line);
         }
     }
-    free(page);
     ck_assert_uint_eq(failing_commands, 1);
 }

@@ -1,11 +1,8 @@
 // The bank as an XMF file, and what the engine makes of a damaged one.
-#include "base/memory.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 static const char sheet[] = "instruments: [{file: s.wav}, {drum: 36, file: s.wav}]\n"
                             "events: {E: [s.wav, s.wav]}\nstates: {S: s.wav}\n"
@@ -97,7 +94,7 @@ TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
     uint64_t seed = 1;
     unsigned accepted = 0;
     for (unsigned round = 0; round < rounds; round++) {
-        uint8_t *copy = memcpy(memory_allocate(bank.size, 1), bank.data, bank.size);
+        uint8_t *copy = kept(memcpy(memory_allocate(bank.size, 1), bank.data, bank.size));
         for (unsigned changes = 1 + random_below(&seed, 4); changes;) {
             uint8_t *byte = &copy[random_below(&seed, bank.size - 2)];
             if (byte[0] < 0x80 || byte[0] != byte[2]) {
@@ -110,7 +107,6 @@ TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
             play_everything(copy);
             accepted++;
         }
-        free(copy);
     }
     ck_assert(accepted > rounds / 4 && accepted < rounds * 9 / 10);
 }

@@ -1,18 +1,13 @@
 // `gbascope pack`, as a user runs it.
-#include "base/memory.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
 
-static void save(const char *name, const char *path) {
-    folder_write(path, media_get(name).data, media_get(name).size);
-}
-
 static void write_project(void) {
     media_wav("wav", (MediaWav){"10x4410", .rate = 44100});
     media_mod("mod", (MediaMod){"M.K.", 4, 1, {{0, 0, 0, 64, 0}}});
-    save("wav", "audio/fx/Café step.WAV");
-    save("mod", "audio/title.mod");
+    media_save("wav", "audio/fx/Café step.WAV");
+    media_save("mod", "audio/title.mod");
     folder_write_text("audio/game.yml", "rate: 18000\nmailboxes: {danger: global 8}\ncues:\n"
                                         "  FootstepGrass: {comment: Soft and wet, media: fx\\Café step.WAV}\n"
                                         "  'footstep \"grass': title.mod\n  footstep grass: title.mod\n");
@@ -97,7 +92,7 @@ TEST(no_file_of_the_users_is_replaced) {
 TEST(inputs_that_clash_are_refused) {
     write_project();
     media_mod("mod", (MediaMod){"M.K.", 4, 2, {{0}}});
-    save("mod", "title.mod");
+    media_save("mod", "title.mod");
     expect_refusal(gbascope("pack", "title.mod", "audio/title.mod"),
                    "audio/title.mod: would be named 'title'");
     folder_write_text("more.yml", "cues:\n  FootstepGrass: title.mod\n");

@@ -1,5 +1,4 @@
 // WAV, MOD and MIDI files on their way into a bank.
-#include "base/memory.h"
 #include "engine/pack/buffer.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
@@ -7,7 +6,6 @@
 
 #include <math.h>
 #include <sndfile.h>
-#include <stdlib.h>
 
 enum { BIAS = 0x80, MOD_SONG = 950, MOD_PATTERNS = 1084, MOD_FIRST_SAMPLE = 42, LAST_SAMPLE_SIZE = 32 };
 
@@ -18,9 +16,8 @@ static double level_at(const SndSample *sample, uint32_t position) {
 static const void *pack_one(const char *name) {
     static Pack pack;
     PackOptions options = media_options();
-    Error error;
     pack_free(&pack);
-    ck_assert_msg(pack_files(&name, 1, &options, &pack, &error), "%s", error.message);
+    expect_success(pack_files(&name, 1, &options, &pack, &test_error));
     ck_assert_int_eq(bank_check(pack.bank.data, pack.bank.size), BANK_OK);
     return pack.bank.data;
 }
@@ -197,7 +194,7 @@ LOOP_TEST(a_file_that_is_cut_short_anywhere_is_called_truncated, 0, COUNT_OF(cut
     media_mod("old.mod", kinds[7]);
     media_midi("x.mid", "0 FF 6 'one'", "0 90 3C 7F 10 3C 0");
     const char *name = cut_files[_i], *sheet = "instruments: {file: x.wav}\ncues: {X: x.mid}";
-    media_put("sheet.yml", sheet, strlen(sheet));
+    media_put_text("sheet.yml", sheet);
     size_t spare = strstr(name, ".mod") ? LAST_SAMPLE_SIZE : 0;
     for (size_t size = media_get(name).size - spare - 1; size >= 4; size -= size > 100 ? 7 : 1) {
         media_put(name, media_get(name).data, size);
@@ -221,7 +218,7 @@ static const struct {
 };
 
 LOOP_TEST(a_foreign_file_is_named_for_what_it_is, 0, COUNT_OF(foreigners)) {
-    media_put("x.wav", foreigners[_i].bytes, strlen(foreigners[_i].bytes));
+    media_put_text("x.wav", foreigners[_i].bytes);
     expect_text(media_refusal("x.wav"), foreigners[_i].cause);
 }
 
@@ -274,12 +271,11 @@ TEST(a_loop_from_0_to_0_is_no_loop) {
 LOOP_TEST(a_seamless_file_stays_seamless_without_a_loop_of_its_own, 0, 3) {
     static const int lengths[] = {100, 1000, 22100};
     int length = lengths[_i];
-    char *levels = memory_allocate(length, 8), *end = levels;
+    char *levels = kept(memory_allocate(length, 8)), *end = levels;
     for (int i = 0; i < length; i++)
         end += sprintf(end, "%ldx1 ", lround(100 * cos(2 * M_PI * i / 100)));
     end[-1] = 0;
     media_wav("x.wav", (MediaWav){levels, .rate = 44100});
-    free(levels);
     const SndSample *sample = snd_bank_sample(pack_one("x.wav"), "x");
     double cycle = sample->length * 100.0 / length;
     ck_assert_double_eq_tol(sample->rate / cycle, 441, 0.3);

@@ -1,11 +1,7 @@
 // Cue sheets: their mistakes, their events and states, and the demo's.
-#include "base/memory.h"
-#include "base/text.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 // Each mistake is on line 3.
 #define CUE(text) "cues:\n  X:\n    " text "\n    media: [a.wav, x.mod]\n"
@@ -65,7 +61,7 @@ LOOP_TEST(a_mistake_gives_file_line_and_cause, 0, COUNT_OF(mistakes)) {
     media_wav("marked.wav", (MediaWav){"1x100", .points = {{5, "Mailbox:mood=1"}}});
     media_mod("x.mod", (MediaMod){"M.K.", 4, 1, {{0}}});
     media_midi("x.mid", "0 90 3C 7F 10 3C 0");
-    media_put("sheet.yml", mistakes[_i].sheet, strlen(mistakes[_i].sheet));
+    media_put_text("sheet.yml", mistakes[_i].sheet);
     const char *message = media_refusal("sheet.yml");
     ck_assert_msg(strstr(message, "sheet.yml:3: ") == message, "%s", message);
     expect_text(message, mistakes[_i].cause);
@@ -74,10 +70,10 @@ LOOP_TEST(a_mistake_gives_file_line_and_cause, 0, COUNT_OF(mistakes)) {
 TEST(the_files_are_listed_even_when_one_is_missing) {
     const char *sheet = "cues: {X: {media: [a.wav, a.wav, gone.wav]}}", *path = "sheet.yml";
     media_wav("a.wav", (MediaWav){.levels = "1x100"});
-    media_put(path, sheet, strlen(sheet));
+    media_put_text(path, sheet);
     PackOptions options = media_options();
     Pack pack;
-    ck_assert(!pack_files(&path, 1, &options, &pack, &(Error){0}));
+    ck_assert(!pack_files(&path, 1, &options, &pack, &test_error));
     ck_assert_uint_eq(pack.file_count, 3);
     ck_assert_str_eq(pack.files[2], "gone.wav");
     pack_free(&pack);
@@ -87,8 +83,7 @@ TEST(a_word_processors_punctuation_in_a_comment_gives_the_same_bank) {
     media_wav("a.wav", (MediaWav){.levels = "1x100"});
     Bytes typed = media_pack("cues: {X: {media: a.wav, comment: It's \"loud\" - café...}}")->bank;
     Bytes fancy = media_pack("cues: {X: {media: a.wav, comment: It’s “loud” – café…}}")->bank;
-    ck_assert_uint_eq(fancy.size, typed.size);
-    ck_assert_mem_eq(fancy.data, typed.data, typed.size);
+    expect_same_bytes(fancy, typed);
 }
 
 TEST(events_and_states_get_the_engines_units) {
@@ -138,8 +133,7 @@ static const struct {
 LOOP_TEST(the_demo_keeps_eight_cues_running, 0, COUNT_OF(eights)) {
     const char *path = SOURCE_DIR "/engine/demo/demo.yml";
     Pack pack;
-    Error error;
-    ck_assert_msg(pack_files(&path, 1, NULL, &pack, &error), "%s", error.message);
+    expect_success(pack_files(&path, 1, NULL, &pack, &test_error));
     studio_open("cues: {}");
     ck_assert_int_eq(cue_load(pack.bank.data, pack.bank.size), BANK_OK);
     studio_play("Tune", 4);

@@ -9,13 +9,13 @@ static const char *with_installation(const char *script) {
     folder_write_text("script", script);
     const char *prepare = "cmake --install \"$1\" --prefix made >/dev/null; mv made 'my prefix'\n"
                           "prefix=\"$PWD/my prefix\" source=$2; PATH=$prefix/bin:$PATH; . ./script";
-    const char *words[] = {"bash", "-eo", "pipefail", "-c", prepare, "bash", BINARY_DIR, SOURCE_DIR, NULL};
-    return expect_status(program_spawn("", words), 0).out;
+    return expect_status(spawn("bash", "-eo", "pipefail", "-c", prepare, "bash", BINARY_DIR, SOURCE_DIR), 0)
+        .out;
 }
 
 TEST(the_installed_program_profiles_its_own_rom) {
     json_t *report = program_json(with_installation("gbascope profile --frames 20 --json -"));
-    ck_assert_int_gt(json_integer_value(json_at(report, "mixer.cycles.max")), 0);
+    ck_assert_int_gt(integer_at(report, "mixer.cycles.max"), 0);
 }
 
 TEST(a_game_builds_against_the_package_and_follows_its_media) {
@@ -81,8 +81,7 @@ TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
     const char *script =
         "cpack --config \"$1/CPackConfig.cmake\" -B . -D CPACK_DEBIAN_COMPRESSION_TYPE=gzip &&\n"
         "dpkg-deb --field gbascope*.deb Depends >depends && dpkg-deb --contents gbascope*.deb";
-    const char *files =
-        expect_status(program_spawn("", (const char *[]){"sh", "-c", script, "sh", BINARY_DIR, NULL}), 0).out;
+    const char *files = expect_status(spawn("sh", "-c", script, "sh", BINARY_DIR), 0).out;
     expect_text(files, " ./usr/bin/gbascope\n");
     expect_text(files, " ./usr/share/zsh/vendor-completions/_gbascope\n");
     expect_text(files, "/copyright\n");
@@ -94,8 +93,8 @@ TEST(the_deb_has_debians_layout_and_needs_no_compiler) {
 TEST(a_devkitpro_makefile_finds_its_bank_and_follows_it) {
     media_mod("4.mod", (MediaMod){"M.K.", 4, 1, {{0}}});
     media_mod("6.mod", (MediaMod){"6CHN", 6, 1, {{0}}});
-    folder_write("4.mod", media_get("4.mod").data, media_get("4.mod").size);
-    folder_write("6.mod", media_get("6.mod").data, media_get("6.mod").size);
+    media_save("4.mod", "4.mod");
+    media_save("6.mod", "6.mod");
     const char *output = with_installation(
         "cp -r \"$source/testsuite/package/make_game\" game; mkdir game/data; ln -s \"$prefix\" installed\n"
         "build() { make -s -C game PREFIX=$PWD/installed >&2; }\n"

@@ -3,11 +3,8 @@
 // That tests the journal, and that no line which can differ is ever left undrawn.
 #include "emu/probe/picture/sprite_load.h"
 #include "emu/probe/session.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
-
-#include <string.h>
 
 enum { BATCHES = 8, TRIALS = 40 };
 
@@ -37,7 +34,7 @@ static uint16_t random_value(uint64_t *seed, uint32_t address) {
 // Windows and mosaic are left alone, since their counters need more than V-blank to forget a change.
 static uint32_t random_address(uint64_t *seed) {
     static const uint32_t regions[] = {GBA_IO, GBA_PALETTE, GBA_OAM, GBA_OAM, GBA_VRAM, GBA_VRAM, GBA_VRAM};
-    uint32_t region = regions[random_below(seed, sizeof regions / sizeof *regions)];
+    uint32_t region = regions[random_below(seed, COUNT_OF(regions))];
     uint32_t size = region == GBA_IO ? PPU_WIN0H : region == GBA_VRAM ? PPU_VRAM_SIZE : PPU_PALETTE_SIZE;
     uint32_t address = region + 2 * random_below(seed, size / 2);
     return is_display_status(address) ? IO_DISPCNT : address;

@@ -1,13 +1,8 @@
 // Each fault of the picture on a ROM that has it, on the same ROM after its fix, and programs that only look
 // as if they had one.
-#include "base/text.h"
 #include "testsuite/findings/planted.h"
 #include "testsuite/picture/rom/scene.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define IMAGE GUEST_DIR "/planted_tear"
 
@@ -193,11 +188,10 @@ TEST(the_fullest_line_is_measured_through_multiplexing) {
 LOOP_TEST(the_planted_roms_have_their_kinds_and_quiet_twins_from_power_on, 0, 2) {
     const char *kind = _i ? "sprite_overflow" : "tear";
     for (unsigned twin = 0; twin < 2; twin++) {
-        char *path = kept(text_format(GUEST_DIR "/planted_%s%s.gba", kind, twin ? "_twin" : ""));
-        json_t *findings =
-            json_at(json_output(gbascope("profile", path, "--frames", "30", "--json", "-"), 0), "findings");
+        char *path = kept_format(GUEST_DIR "/planted_%s%s.gba", kind, twin ? "_twin" : "");
+        json_t *findings = json_at(gbascope_json(0, "profile", path, "--frames", "30"), "findings");
         ck_assert_uint_eq(json_array_size(findings), !twin);
         if (!twin)
-            ck_assert_str_eq(json_string_value(json_at(findings, "0.kind")), kind);
+            ck_assert_str_eq(text_at(findings, "0.kind"), kind);
     }
 }

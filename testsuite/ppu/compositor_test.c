@@ -54,7 +54,7 @@ TEST(windows_rank_0_then_1_then_sprites) {
     static const int expected[][3] = {{9, 5, 0x31},  {10, 5, 0x01}, {19, 6, 0x01}, {10, 4, 0x31},
                                       {19, 7, 0x11}, {20, 5, 0x11}, {29, 5, 0x11}, {30, 5, 0x21},
                                       {33, 5, 0x21}, {34, 5, 0x31}};
-    for (size_t at = 0; at < sizeof expected / sizeof *expected; at++)
+    for (size_t at = 0; at < COUNT_OF(expected); at++)
         EXPECT_PIXEL(expected[at][0], expected[at][1], expected[at][2]);
 }
 

@@ -1,8 +1,6 @@
 // A PPU in a test rig: a clock, writes at chosen moments, and a few ready-made tiles and sprites.
 #pragma once
 
-#include <stdlib.h>
-
 #include "ppu/paint/painter.h"
 #include "testsuite/support/test.h"
 

@@ -2,9 +2,9 @@
 #include "emu/probe/registers.h"
 #include "testsuite/probe/fixture.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 enum { EXPECTATIONS = 64, FRAMES_BELOW_SCENARIOS = 2 };
 
@@ -39,13 +39,12 @@ static char *describe_stack(const Checker *checker) {
 static char *pattern_of(const char *expected, bool bare) {
     TextBuilder text;
     FILE *out = text_begin(&text);
-    char *words = text_copy(expected), *rest = words;
+    char *words = kept(text_copy(expected)), *rest = words;
     for (char *word; (word = strsep(&rest, " ")) && *word;)
         if (!strcmp(word, "..."))
             fputc('*', out);
         else if (*word != '?' || !bare)
             fprintf(out, " %s", word + (*word == '?'));
-    free(words);
     return text_end(&text);
 }
 
@@ -59,7 +58,8 @@ static unsigned count_interrupts(const char *names) {
 static void check_line(void *context, const LogLine *line) {
     Checker *checker = context;
     const CallStack *stack = session_call_stack(checker->trial.session);
-    char *actual = describe_stack(checker), *pattern = pattern_of(line->text, checker->trial.bare);
+    char *actual = kept(describe_stack(checker)),
+         *pattern = kept(pattern_of(line->text, checker->trial.bare));
     ck_assert_msg(!fnmatch(pattern, actual, 0), "expected '%s' but the stack is '%.300s'", pattern, actual);
     ck_assert_uint_eq(stack->level, count_interrupts(line->text));
     if (stack->level)
@@ -67,8 +67,6 @@ static void check_line(void *context, const LogLine *line) {
     // A loop of long branches must not pile frames up.
     ck_assert(stack->depth < 12 || strstr(line->text, "descend"));
     checker->checked++;
-    free(actual);
-    free(pattern);
 }
 
 LOOP_TEST(the_stack_is_what_a_reader_of_the_source_sees, 0, 4) {
@@ -90,7 +88,7 @@ TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
                     {"descend", 1000},      {"odd", 1000},          {"original", 1},    {"yield", 6},
                     {"second_step", 3},     {"first_coroutine", 1}, {"BIOS Halt", 1},   {"untyped", 1},
                     {"untyped+0x28", 1}};
-    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
         ck_assert_msg(function_named(profile, expected[i].name)->calls == expected[i].calls, "%s",
                       expected[i].name);
     // Recursion adds nothing to a total twice.
@@ -101,7 +99,7 @@ TEST(calls_are_counted_but_long_branches_and_resumptions_are_not) {
 
 static const FunctionProfile *banked_function(const Trial *trial, const Profile *profile, const char *name) {
     uint32_t address = symbol_named(guest_symbols("banked"), name)->address;
-    return function_named(profile, trial->bare ? kept(text_format("0x%08x", address)) : name);
+    return function_named(profile, trial->bare ? kept_format("0x%08x", address) : name);
 }
 
 LOOP_TEST(sums_in_banked_registers_are_not_taken_for_stacks_or_links, 0, 4) {

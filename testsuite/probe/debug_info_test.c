@@ -1,12 +1,7 @@
 // Symbols and debug information as users' builds leave them. Each test builds its own small game.
-#include "base/memory.h"
-#include "base/text.h"
 #include "emu/probe/symbols/paths.h"
-#include "testsuite/support/kept.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
 
 static const char MAIN_C[] = "#include \"../lib/step.h\"\n"
                              "static volatile int count;\n"
@@ -29,15 +24,15 @@ static const char THIRD_CPP[] =
     "}\n";
 
 static void run_shell(const char *script) {
-    expect_status(program_spawn("", (const char *[]){"sh", "-ec", script, NULL}), 0);
+    expect_status(spawn("sh", "-ec", script), 0);
 }
 
 // Runs in game/build, as devkitPro's makefiles do.
 static void compile(const char *flags, const char *files) {
-    run_shell(kept(text_format("mkdir -p game/build; cd game/build; runtime='" SOURCE_DIR "/engine/runtime';"
-                               "'" GUEST_CC "' -mcpu=arm7tdmi -mthumb -O2 -g -fno-exceptions -nostdlib %s "
-                               "-T \"$runtime/rom.ld\" \"$runtime/crt0.S\" %s -lgcc",
-                               flags, files)));
+    run_shell(kept_format("mkdir -p game/build; cd game/build; runtime='" SOURCE_DIR "/engine/runtime';"
+                          "'" GUEST_CC "' -mcpu=arm7tdmi -mthumb -O2 -g -fno-exceptions -nostdlib %s "
+                          "-T \"$runtime/rom.ld\" \"$runtime/crt0.S\" %s -lgcc",
+                          flags, files));
 }
 
 // Builds game/game.elf and game/game.gba.
@@ -133,7 +128,7 @@ LOOP_TEST(a_split_or_compressed_file_gives_the_same_report, 0, 5) {
     build_game("-DGROWTH");
     const char *whole = profile_with("game/game.elf");
     expect_text(whole, "lib/step.h");
-    run_shell(kept(text_format("'" GUEST_OBJCOPY "' %s game/game.elf", options[_i])));
+    run_shell(kept_format("'" GUEST_OBJCOPY "' %s game/game.elf", options[_i]));
     ck_assert_msg(!strcmp(profile_with("game/game.elf"), whole), "%s changes the report", options[_i]);
 }
 
@@ -151,13 +146,12 @@ static ProgramRun debug_game(const char *script) {
 
 TEST(a_name_that_fits_several_statics_is_refused_with_the_choices) {
     build_game("-DGROWTH");
-    expect_text(expect_status(debug_game("watch count\n"), 2).err,
-                "'count' could mean 2 symbols; give one of main.c::count, other.c::count");
+    expect_complaint(debug_game("watch count\n"), 2,
+                     "'count' could mean 2 symbols; give one of main.c::count, other.c::count");
     const char *problem = expect_status(debug_game("print data\n"), 2).err;
     expect_text(problem, "game::sprites::(anonymous namespace)::data");
     expect_text(problem, "game::sound::(anonymous namespace)::data");
-    expect_text(expect_status(debug_game("watch other.c::count if value\ncontinue\n"), 0).out,
-                "src/other.c:2");
+    expect_output(debug_game("watch other.c::count if value\ncontinue\n"), 0, "src/other.c:2");
 }
 
 TEST(statics_are_found_as_the_source_code_names_them) {

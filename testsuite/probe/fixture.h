@@ -1,14 +1,9 @@
 // Runs one of this folder's ROMs under a session. What this hands out lasts as long as the test's process.
 #pragma once
 
-#include "base/file.h"
-#include "base/text.h"
 #include "emu/probe/session.h"
-#include "testsuite/support/kept.h"
+#include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct Trial {
     const char *rom; // "calls" for probe_calls
@@ -23,16 +18,8 @@ typedef struct Trial {
     Session *session;
 } Trial;
 
-static inline Bytes kept_file(const char *path) {
-    Bytes bytes;
-    Error error;
-    ck_assert(file_read(path, GBA_ROM_MAX, &bytes, &error));
-    kept(bytes.data);
-    return bytes;
-}
-
 static inline Bytes guest_file(const char *rom, const char *extension) {
-    return kept_file(kept(text_format(GUEST_DIR "/probe_%s.%s", rom, extension)));
+    return folder_read(kept_format(GUEST_DIR "/probe_%s.%s", rom, extension));
 }
 
 static inline Symbols *guest_symbols(const char *rom) {
@@ -95,7 +82,7 @@ static inline const FunctionProfile *function_named(const Profile *profile, cons
 
 // The number of the line of a guest's source file that holds `part`.
 static inline uint32_t line_with(const char *file, const char *part) {
-    Bytes source = kept_file(kept(text_format(SOURCE_DIR "/testsuite/probe/guest/%s", file)));
+    Bytes source = folder_read(kept_format(SOURCE_DIR "/testsuite/probe/guest/%s", file));
     const char *text = (const char *)source.data, *found = strstr(text, part);
     ck_assert_ptr_nonnull(found);
     uint32_t line = 1;

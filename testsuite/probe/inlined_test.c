@@ -25,7 +25,7 @@ static const Profile *usual_profile(const char *rom) {
 
 // "inlined.c:LINE", for the line that holds `part`.
 static const char *place_of(const char *part) {
-    return kept(text_format("inlined.c:%u", line_with("inlined.c", part)));
+    return kept_format("inlined.c:%u", line_with("inlined.c", part));
 }
 
 LOOP_TEST(each_inlined_function_has_its_calls_and_its_place, 0, 3) {
@@ -95,9 +95,9 @@ TEST(a_name_chooses_every_copy) {
     ck_assert_uint_eq(profile->per_frame[FIGURE_MIXER][SKIP + 1], cycles);
     folder_copy(ELF, "game.elf");
     for (unsigned under = 0; under < 2; under++) {
-        folder_write_text("budget.yml", kept(text_format("rom: game.elf\nscenarios: [{name: a, frames: 5, "
-                                                         "budgets: {functions: {sum_tiles: {max: %u}}}}]\n",
-                                                         (unsigned)cycles - under)));
+        folder_write_text("budget.yml", kept_format("rom: game.elf\nscenarios: [{name: a, frames: 5, "
+                                                    "budgets: {functions: {sum_tiles: {max: %u}}}}]\n",
+                                                    (unsigned)cycles - under));
         expect_status(gbascope("check", "budget.yml"), (int)under);
     }
     const char *listing = gbascope("profile", "game.elf", "--frames", "3", "--annotate", "sum_tiles").out;
@@ -108,8 +108,8 @@ TEST(a_name_chooses_every_copy) {
 TEST(stacks_and_breakpoints_have_the_inlined_calls) {
     const char *out =
         expect_status(gbascope_with_input("break stir\ncontinue\nbacktrace\n", "debug", ELF), 0).out;
-    expect_text(out, kept(text_format("sum_tiles (inlined) at testsuite/probe/guest/%s\n#2",
-                                      place_of("// stir is called"))));
+    expect_text(out, kept_format("sum_tiles (inlined) at testsuite/probe/guest/%s\n#2",
+                                 place_of("// stir is called")));
     expect_text(out, place_of("// sum_tiles is called"));
     out = expect_status(gbascope_with_input("break sum_tiles\ncontinue\ncontinue\nbacktrace\n", "debug", ELF),
                         0)
@@ -117,8 +117,8 @@ TEST(stacks_and_breakpoints_have_the_inlined_calls) {
     expect_text(out, " and 0x");
     expect_no_text(strstr(out, "#0"), "draw");
     json_t *report = program_json(gbascope("profile", ELF, "--keys", "3:A", "--json", "-").out);
-    ck_assert_str_eq(json_string_value(json_at(report, "crash.stack.0.function")), "fall_over");
-    ck_assert_int_eq(json_integer_value(json_at(report, "crash.stack.1.source.line")),
+    ck_assert_str_eq(text_at(report, "crash.stack.0.function"), "fall_over");
+    ck_assert_int_eq(integer_at(report, "crash.stack.1.source.line"),
                      line_with("inlined.c", "// fall_over is called"));
 }
 

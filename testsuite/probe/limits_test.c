@@ -2,6 +2,7 @@
 #include "emu/probe/profile/history.h"
 #include "testsuite/probe/fixture.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 
 enum { FUNCTIONS = 1000 };
 

@@ -1,7 +1,6 @@
 #include "emu/probe/profile/profiler.h"
 #include "testsuite/probe/fixture.h"
-
-#include <stdlib.h>
+#include "testsuite/support/test.h"
 
 // Counted in guest/counted.S.
 enum {
@@ -24,7 +23,7 @@ static Trial counted_trial(void) {
 }
 
 static const char *mixer_address(void) {
-    return kept(text_format("0X%X", symbol_named(guest_symbols("counted"), "counted_mixer")->address));
+    return kept_format("0X%X", symbol_named(guest_symbols("counted"), "counted_mixer")->address);
 }
 
 static void expect_exact_mixer(const Profile *profile) {
@@ -201,7 +200,7 @@ TEST(instructions_add_up_to_their_functions) {
     const Profile *profile = &trial_run(&trial)->profile;
     const FunctionProfile *mixer = function_named(profile, "counted_mixer"),
                           *clear = function_named(profile, "clear");
-    uint64_t *sums = calloc(profile->function_count, sizeof *sums);
+    uint64_t *sums = kept(memory_allocate(profile->function_count, sizeof *sums));
     for (const InstructionCost *cost = profile->instructions;
          cost < profile->instructions + profile->instruction_count; cost++) {
         sums[cost->function] += cost->cycles;
@@ -211,7 +210,6 @@ TEST(instructions_add_up_to_their_functions) {
     }
     ck_assert_uint_eq(sums[mixer - profile->functions], 2 * MIXER_OWN);
     ck_assert_uint_eq(sums[clear - profile->functions], 2 * (CLEAR_OWN + CLEAR_DMA));
-    free(sums);
 }
 
 TEST(slow_code_gets_its_line_and_hints_but_polling_is_idle) {

@@ -17,7 +17,7 @@ TEST(names_are_readable_and_found_by_any_spelling) {
                  {"update", "update"},
                  {"bios_irq", "bios_irq"}};
     Symbols *symbols = guest_symbols("names");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ck_assert_str_eq(symbol_name(symbols, symbol_named(symbols, cases[i].typed)), cases[i].name);
     ck_assert(!profile_knows_function(symbols, "rame") && !profile_knows_function(symbols, ""));
     ck_assert(profile_knows_function(symbols, "0x3000000") && !profile_knows_function(symbols, "0x3000000z"));

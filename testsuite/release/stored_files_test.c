@@ -40,8 +40,7 @@ TEST(the_goldens_can_be_recorded_again_without_force) {
 TEST(a_report_has_the_same_figures_as_a_new_one) {
     copy_project();
     expect_status(gbascope("check", "budget.yml", "--json", "new.json"), 0);
-    json_t *comparison =
-        json_output(gbascope("compare", STORED("baseline.json"), "new.json", "--json", "-"), 0);
-    ck_assert_str_eq(json_string_value(json_at(comparison, "outcome")), "same");
+    json_t *comparison = gbascope_json(0, "compare", STORED("baseline.json"), "new.json");
+    ck_assert_str_eq(text_at(comparison, "outcome"), "same");
     ck_assert(json_equal(json_at(comparison, "load_max.old"), json_at(comparison, "load_max.new")));
 }

@@ -12,3 +12,5 @@ static inline void *kept(void *allocation) {
     text_list_add(&list, allocation);
     return allocation;
 }
+
+#define kept_format(...) ((char *)kept(text_format(__VA_ARGS__)))

@@ -1,12 +1,7 @@
 #include "testsuite/support/media.h"
 
-#include "base/memory.h"
-#include "base/text.h"
 #include "engine/pack/buffer.h"
-
-#include <check.h>
-#include <stdlib.h>
-#include <string.h>
+#include "testsuite/support/program.h"
 
 enum { SHELF_SIZE = 64, LOOP_BYTES = 32, LEVEL_STEP = 8, LEVELS = 15, C2_PERIOD = 428 };
 
@@ -35,6 +30,14 @@ void media_put(const char *name, const void *data, size_t size) {
     shelf[place].bytes = copy;
 }
 
+void media_put_text(const char *name, const char *text) {
+    media_put(name, text, strlen(text));
+}
+
+void media_save(const char *name, const char *path) {
+    folder_write(path, media_get(name).data, media_get(name).size);
+}
+
 Bytes media_get(const char *name) {
     return shelf[place_of(name)].bytes;
 }
@@ -56,19 +59,17 @@ Pack *media_pack(const char *sheet) {
     ck_assert_uint_lt(pack_count, SHELF_SIZE);
     Pack *pack = &packs[pack_count++];
     PackOptions options = media_options();
-    Error error;
-    ck_assert_msg(pack_memory("sheet.yml", (const uint8_t *)sheet, strlen(sheet), &options, pack, &error),
-                  "%s", error.message);
+    expect_success(
+        pack_memory("sheet.yml", (const uint8_t *)sheet, strlen(sheet), &options, pack, &test_error));
     return pack;
 }
 
 const char *media_refusal(const char *name) {
-    static Error error;
     PackOptions options = media_options();
     Pack pack;
-    ck_assert_msg(!pack_files(&name, 1, &options, &pack, &error), "%s was packed", name);
+    ck_assert_msg(!pack_files(&name, 1, &options, &pack, &test_error), "%s was packed", name);
     pack_free(&pack);
-    return error.message;
+    return test_error.message;
 }
 
 static void shelve(const char *name, Buffer *file) {

@@ -7,7 +7,10 @@
 enum { MEDIA_HERTZ = 10512 };
 
 void media_put(const char *name, const void *data, size_t size);
+void media_put_text(const char *name, const char *text);
 Bytes media_get(const char *name);
+// Copies one of the shelf's files to the test's folder.
+void media_save(const char *name, const char *path);
 // Options that read from the shelf, at MEDIA_HERTZ.
 PackOptions media_options(void);
 // Packs a sheet named sheet.yml. Fails the test unless that works.

@@ -1,26 +1,18 @@
 #include "testsuite/support/program.h"
 
-#include "base/memory.h"
 #include "base/output.h"
-#include "base/text.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { LARGEST_FILE = 512 << 20 };
 
-// What this test has been handed, kept within the leak checker's sight.
-static TextList kept;
-
-static void *keep(void *allocation) {
-    text_list_add(&kept, allocation);
-    return allocation;
-}
+static bool has_entered;
 
 void folder_enter(void) {
-    if (kept.count)
+    if (has_entered)
         return;
-    char *folder = keep(text_format("%s/XXXXXX", getenv("TMPDIR")));
+    has_entered = true;
+    char *folder = kept_format("%s/XXXXXX", getenv("TMPDIR"));
     ck_assert(mkdtemp(folder) && !chdir(folder));
     // The program would otherwise add annotations and a job summary to the CI job that is testing it.
     unsetenv("GITHUB_ACTIONS");
@@ -30,9 +22,8 @@ void folder_enter(void) {
 
 void folder_write(const char *path, const void *data, size_t size) {
     folder_enter();
-    Error error;
-    ck_assert_msg(path_make_folders(path, &error) && output_write(path, OUTPUT_UNGUARDED, data, size, &error),
-                  "%s", error.message);
+    expect_success(path_make_folders(path, &test_error) &&
+                   output_write(path, OUTPUT_UNGUARDED, data, size, &test_error));
 }
 
 void folder_write_text(const char *path, const char *text) {
@@ -42,9 +33,8 @@ void folder_write_text(const char *path, const char *text) {
 Bytes folder_read(const char *path) {
     folder_enter();
     Bytes bytes;
-    Error error;
-    ck_assert_msg(file_read(path, LARGEST_FILE, &bytes, &error), "%s", error.message);
-    keep(bytes.data);
+    expect_success(file_read(path, LARGEST_FILE, &bytes, &test_error));
+    kept(bytes.data);
     return bytes;
 }
 
@@ -67,7 +57,7 @@ json_t *program_json(const char *text) {
     json_error_t error;
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     ck_assert_msg(root, "not JSON: %s on line %d of: %.1000s", error.text, error.line, text);
-    return keep(root);
+    return kept(root);
 }
 
 json_t *json_at(json_t *root, const char *path) {
@@ -88,8 +78,18 @@ ProgramRun expect_status(ProgramRun run, int status) {
     return run;
 }
 
+ProgramRun expect_output(ProgramRun run, int status, const char *part) {
+    expect_text(expect_status(run, status).out, part);
+    return run;
+}
+
+ProgramRun expect_complaint(ProgramRun run, int status, const char *part) {
+    expect_text(expect_status(run, status).err, part);
+    return run;
+}
+
 ProgramRun expect_refusal(ProgramRun run, const char *part) {
-    expect_text(expect_status(run, 2).err, part);
+    expect_complaint(run, 2, part);
     ck_assert_msg(strchr(run.err, '\n') == run.err + strlen(run.err) - 1, "not one line: %.1000s", run.err);
     ck_assert_uint_eq(run.out_size, 0);
     return run;
@@ -115,4 +115,22 @@ const char *text_at(json_t *root, const char *path) {
 
 json_t *json_output(ProgramRun run, int status) {
     return program_json(expect_status(run, status).out);
+}
+
+json_t *json_find(json_t *list, const char *key, const char *text) {
+    FOR_EACH_AT(item, list, "") {
+        if (!strcmp(text_at(item, key), text))
+            return item;
+    }
+    ck_abort_msg("the list has no %s '%s'", key, text);
+    return NULL;
+}
+
+void expect_same_bytes(Bytes actual, Bytes expected) {
+    ck_assert_uint_eq(actual.size, expected.size);
+    ck_assert(bytes_equal(actual, expected));
+}
+
+void expect_same_file(const char *a, const char *b) {
+    ck_assert_msg(bytes_equal(folder_read(a), folder_read(b)), "%s and %s differ", a, b);
 }

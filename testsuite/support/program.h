@@ -3,10 +3,9 @@
 #pragma once
 
 #include "base/file.h"
+#include "testsuite/support/test.h"
 
-#include <check.h>
 #include <jansson.h>
-#include <string.h>
 
 // Makes an empty temporary folder the current one, unless that has been done. It is removed when the suite
 // ends. Every function below starts by calling this.
@@ -30,6 +29,8 @@ typedef struct ProgramRun {
 // Any program, found on the PATH, with `input` on its standard input. `words` ends with a null.
 ProgramRun program_spawn(const char *input, const char *const *words);
 
+#define spawn(...) program_spawn("", (const char *[]){__VA_ARGS__, NULL})
+
 // This build's gbascope, unless $GBASCOPE_PROGRAM names another, as it does when a port is tested.
 const char *program_path(void);
 #define GBASCOPE_PROGRAM program_path()
@@ -48,11 +49,23 @@ json_int_t integer_at(json_t *root, const char *path);
 const char *text_at(json_t *root, const char *path);
 // The standard output of a run that must have ended with `status`.
 json_t *json_output(ProgramRun run, int status);
+#define gbascope_json(status, ...) json_output(gbascope(__VA_ARGS__, "--json", "-"), status)
+// The first object of a list whose member `key` is this text. Fails the test if there is none.
+json_t *json_find(json_t *list, const char *key, const char *text);
+// Runs a statement with `item` as each element of the list at a path.
+#define FOR_EACH_AT(item, root, path)                                     \
+    for (json_t *list_ = json_at(root, path), *item; list_; list_ = NULL) \
+        for (size_t index_ = 0; ((item) = json_array_get(list_, index_)); index_++)
 
 // Each of these shows the program's output if it fails, and returns the run.
 ProgramRun expect_status(ProgramRun run, int status);
+// The status, and `part` somewhere in the standard output, or in the standard error.
+ProgramRun expect_output(ProgramRun run, int status, const char *part);
+ProgramRun expect_complaint(ProgramRun run, int status, const char *part);
 // Status 2, no standard output, and one line of standard error that holds `part`.
 ProgramRun expect_refusal(ProgramRun run, const char *part);
 
 void expect_text(const char *text, const char *part);
 void expect_no_text(const char *text, const char *part);
+void expect_same_bytes(Bytes actual, Bytes expected);
+void expect_same_file(const char *a, const char *b);

@@ -1,7 +1,5 @@
 #include "testsuite/support/test.h"
 
-#include <stdlib.h>
-
 // A guard against hangs only: no test measures time.
 enum { TIMEOUT_SECONDS = 900 };
 
@@ -9,6 +7,8 @@ typedef struct Listed {
     TTest test;
     int turn;
 } Listed;
+
+Error test_error;
 
 static Listed *listed;
 static size_t listed_count;

@@ -1,10 +1,15 @@
-// Writing a test. Each one adds itself to its program, so none can be left out.
+// Writing a test. Each one adds itself to its program, so none can be left out. This header brings base/ and
+// the parts of the C library that nearly every test uses.
 #pragma once
 
+#include "base/error.h"
 #include "base/memory.h"
+#include "testsuite/support/kept.h"
 
 #include <check.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 // The body runs once for each `_i` from `first` up to but not including `end`, each time in a new process.
 #define LOOP_TEST(name, first, end)                                     \
@@ -21,6 +26,11 @@
     __attribute__((constructor)) static void add_fixture(void) { \
         test_set_fixture(before, after);                         \
     }
+
+// For the calls that take an Error. Each test has its own process, and so its own copy.
+extern Error test_error;
+// Fails the test, with the message of `test_error`, unless the call gives true or a pointer.
+#define expect_success(call) ck_assert_msg(call, "%s: %s", #call, test_error.message)
 
 // How many random cases to try: `usual`, unless GBASCOPE_SEEDS gives another number.
 int test_seeds(int usual);

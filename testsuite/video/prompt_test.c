@@ -1,6 +1,6 @@
 // The debugger's video commands, on the scene that scene.c describes.
-#include "base/memory.h"
 #include "testsuite/debug/patient.h"
+#include "testsuite/support/test.h"
 
 #include <png.h>
 
@@ -58,9 +58,8 @@ TEST(an_edit_is_the_debuggers_and_shows_only_after_the_beam) {
 TEST(looking_leaves_the_console_as_it_was) {
     const char *text = transcript("hash\npixel 1, 1\nlayers obj to a.png\nhash\n");
     const char *first = strchr(strstr(text, "hash"), '\n');
-    char *line = text_format("%.*s", (int)strcspn(first + 1, "\n"), first + 1);
+    char *line = kept_format("%.*s", (int)strcspn(first + 1, "\n"), first + 1);
     EXPECT_IN_ORDER(text, line, "Pixel 1, 1", line);
-    free(line);
 }
 
 TEST(the_state_is_listed_as_text) {
@@ -98,6 +97,6 @@ TEST(a_wrong_request_says_what_is_wrong) {
                                            {"sprites 1 to", "to FILE"},
                                            {"goto 0:1:0\npixel 0, 159", "has not reached"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        expect_text(expect_status(at_frame_5(cases[i][0]), 2).err, cases[i][1]);
+        expect_complaint(at_frame_5(cases[i][0]), 2, cases[i][1]);
     expect_text(transcript("ti\n"), "TM0");
 }

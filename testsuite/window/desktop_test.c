@@ -3,6 +3,7 @@
 #include "frontend/window/stage.h"
 #include "frontend/window/window.h"
 #include "testsuite/cli/subject.h"
+#include "testsuite/support/test.h"
 
 #include <SDL.h>
 
@@ -40,8 +41,7 @@ TEST(controllers_come_and_go) {
     use_dummy_drivers();
     folder_write_text("controls.yml", "start: [return, PAD:X]\n");
     Stage stage;
-    Error error;
-    ck_assert_msg(stage_open(&stage, "controls.yml", 240, 160, &error), "%s", error.message);
+    expect_success(stage_open(&stage, "controls.yml", 240, 160, &test_error));
     SDL_Joystick *first = plug_pad(&stage), *second = plug_pad(&stage);
     ck_assert_uint_eq(tilt(&stage, first, 14000), 0);
     ck_assert_uint_eq(tilt(&stage, first, 30000), KEYS_RIGHT);
@@ -59,7 +59,7 @@ TEST(controllers_come_and_go) {
 
 TEST(full_screen_comes_and_goes) {
     use_dummy_drivers();
-    Desktop *desktop = desktop_open(240, 160, &(Error){""});
+    Desktop *desktop = desktop_open(240, 160, &test_error);
     SDL_DisplayMode display;
     ck_assert(!SDL_GetDesktopDisplayMode(0, &display));
     desktop_toggle_full_screen(desktop);
@@ -96,12 +96,11 @@ TEST(every_default_is_a_real_input) {
 }
 
 static const char *configure(Controls *controls, const char *text) {
-    static Error error;
     controls_init(controls);
-    Document *document = document_parse("c.yml", (const uint8_t *)text, strlen(text), &error);
-    bool fine = controls_configure(controls, document_root(document), desktop_find_input, &error);
+    Document *document = document_parse("c.yml", (const uint8_t *)text, strlen(text), &test_error);
+    bool fine = controls_configure(controls, document_root(document), desktop_find_input, &test_error);
     document_free(document);
-    return fine ? "" : error.message;
+    return fine ? "" : test_error.message;
 }
 
 TEST(a_controls_file_moves_inputs_between_actions) {
@@ -136,10 +135,9 @@ TEST(a_dropped_rom_is_played_and_a_bad_one_is_not) {
     drop("notes.txt");
     drop("missing.snapshot");
     uint64_t hash;
-    Error error;
-    ck_assert_int_eq(
-        window_play(&(GameOptions){0}, &(CaptureOptions){.frames = 10}, &(WindowOptions){0}, &hash, &error),
-        0);
+    ck_assert_int_eq(window_play(&(GameOptions){0}, &(CaptureOptions){.frames = 10}, &(WindowOptions){0},
+                                 &hash, &test_error),
+                     0);
     ck_assert_uint_eq(
         hash, strtoull(gbascope("run", subject, "--headless", "--frames", "10", "--hash").out, NULL, 16));
 }

@@ -2,6 +2,7 @@
 #include "base/output.h"
 #include "frontend/load/snapshot_file.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/rig.h"
 
 // The library's structures depend on its build flags, so these come first.
@@ -27,7 +28,7 @@ static const struct {
                   {"eeprom_8k", 8 << 10}};
 
 static Bytes take_snapshot(Playback *playback) {
-    ck_assert(playback_save_snapshot(playback, "game.snapshot", &(Error){""}));
+    expect_success(playback_save_snapshot(playback, "game.snapshot", &test_error));
     return folder_read("game.snapshot");
 }
 
@@ -37,11 +38,10 @@ static void seal(Bytes file) {
 }
 
 static const char *parse(const Game *game, const uint8_t *data, size_t size) {
-    static Error error;
     Snapshot snapshot;
-    bool parsed = snapshot_parse("s", data, size, game, &snapshot, &error);
+    bool parsed = snapshot_parse("s", data, size, game, &snapshot, &test_error);
     snapshot_free(&snapshot);
-    return parsed ? "" : error.message;
+    return parsed ? "" : test_error.message;
 }
 
 LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
@@ -58,7 +58,7 @@ LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
     folder_write("game.snapshot", file.data, file.size);
     held = 0;
     playback = rig_open(NULL, &held);
-    ck_assert(playback_load_snapshot(playback, "game.snapshot", &(Error){""}));
+    expect_success(playback_load_snapshot(playback, "game.snapshot", &test_error));
     ck_assert_int_eq(playback_is_replaying(playback), _i);
     rig_finish_motion(playback);
     ck_assert_uint_eq(gba_state_hash(playback->gba), hash);
@@ -85,7 +85,7 @@ LOOP_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2) {
     memcpy(file.data + BIOS_CRC_OFFSET, &first_bios_crc, sizeof first_bios_crc);
     seal(file);
     folder_write("game.snapshot", file.data, file.size);
-    ck_assert(playback_load_snapshot(loaded, "game.snapshot", &(Error){""}));
+    expect_success(playback_load_snapshot(loaded, "game.snapshot", &test_error));
     ck_assert_int_eq(playback_is_replaying(loaded), _i);
     rig_finish_motion(loaded);
     rig_play(straight, 3);
@@ -105,7 +105,7 @@ TEST(a_replay_that_ends_elsewhere_says_so) {
     seal(file);
     folder_write("game.snapshot", file.data, file.size);
     bytes_free(&file);
-    ck_assert(playback_load_snapshot(playback, "game.snapshot", &(Error){""}));
+    expect_success(playback_load_snapshot(playback, "game.snapshot", &test_error));
     rig_finish_motion(playback);
     ck_assert(playback->strayed);
     rig_close(playback);
@@ -150,7 +150,7 @@ TEST(a_forged_snapshot_does_no_harm) {
         seal(forged);
         folder_write("forged", forged.data, forged.size);
         bytes_free(&forged);
-        loaded += playback_load_snapshot(playback, "forged", &(Error){""});
+        loaded += playback_load_snapshot(playback, "forged", &test_error);
         playback_pause(playback);
         rig_play(playback, 1);
     }
@@ -167,7 +167,7 @@ TEST(only_the_roms_own_saving_changes_the_file) {
     Playback *playback = rig_open(subject, &held);
     rig_play(playback, 2 * SAVE_QUIET_FRAMES);
     take_snapshot(playback);
-    ck_assert(save_keeper_flush(&playback->saves, &(Error){""}));
+    expect_success(save_keeper_flush(&playback->saves, &test_error));
     ck_assert_int_eq(saved_count(), -1);
     held = KEYS_R;
     rig_play(playback, 4);
@@ -176,7 +176,7 @@ TEST(only_the_roms_own_saving_changes_the_file) {
     while (saved_count() != 3)
         usleep(1000);
     playback_rewind(playback, SAVE_QUIET_FRAMES + 4);
-    ck_assert(playback_load_snapshot(playback, "game.snapshot", &(Error){""}));
+    expect_success(playback_load_snapshot(playback, "game.snapshot", &test_error));
     rig_play(playback, 2 * SAVE_QUIET_FRAMES);
     rig_close(playback);
     ck_assert_int_eq(saved_count(), 3);
@@ -251,13 +251,13 @@ TEST(a_full_disk_keeps_the_old_files) {
 _Noreturn static void save_for_ever(Playback *playback, int pipe) {
     Bytes image = bytes_allocate(SRAM_SIZE);
     Bytes snapshot = snapshot_encode(&playback->game, playback->gba, &playback->tape, playback->still);
-    Error error;
     for (unsigned turn = 0;; turn++) {
         memset(image.data, (int)(turn % 200), image.size);
         gba_load_save_data(playback->gba, image.data, image.size);
-        save_keeper_update(&playback->saves, playback->gba, &error);
-        if (!save_keeper_flush(&playback->saves, &error) ||
-            !output_write_durably("game.snapshot", OUTPUT_SNAPSHOT, snapshot.data, snapshot.size, &error) ||
+        save_keeper_update(&playback->saves, playback->gba, &test_error);
+        if (!save_keeper_flush(&playback->saves, &test_error) ||
+            !output_write_durably("game.snapshot", OUTPUT_SNAPSHOT, snapshot.data, snapshot.size,
+                                  &test_error) ||
             (!turn && write(pipe, "", 1) != 1))
             _exit(EXIT_FAILURE);
     }

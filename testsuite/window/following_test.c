@@ -2,6 +2,7 @@
 
 #include "frontend/window/play/following.h"
 #include "testsuite/check/racer.h"
+#include "testsuite/support/test.h"
 
 static uint32_t variable(const Playback *playback, const char *name) {
     const Symbol *symbol;
@@ -24,12 +25,12 @@ TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
     uint32_t frame = gba_frame(playback->gba), distance = variable(playback, "distance");
     ck_assert_uint_eq(distance, 17);
     folder_copy(RACER("_loads_200"), "game.elf");
-    ck_assert_int_eq(playback_reload(playback, true, &(Error){""}), RELOAD_DONE);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_DONE);
     rig_finish_motion(playback);
     ck_assert_uint_eq(gba_frame(playback->gba), frame + 2 * 200);
     ck_assert_uint_eq(variable(playback, "distance"), distance);
     folder_copy(subject, "game.elf");
-    ck_assert_int_eq(playback_reload(playback, true, &(Error){""}), RELOAD_FAILED);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_FAILED);
     rig_play(playback, 2);
     ck_assert_uint_eq(variable(playback, "distance"), distance + 2);
     rig_close(playback);
@@ -48,7 +49,7 @@ TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
     }
     ck_assert(!following_judge(playback));
     for (int twice = 0; twice < 2; twice++)
-        free(memory_check(playback_write_tape(playback, "run.keys", &(Error){""})));
+        free(memory_check(playback_write_tape(playback, "run.keys", &test_error)));
     rig_close(playback);
     expect_status(gbascope("check", RACER("_loads_200"), "--input", "run.keys", "--reach", goal, "--never",
                            "distance > 12"),

@@ -4,6 +4,7 @@
 // 1. Raise SNAPSHOT_VERSION, unless that version has never been released or only names have changed.
 // 2. Run `WRITE_FORMAT=1 build/test/tests/window_format_test`, which writes that version's two files.
 #include "frontend/load/snapshot_file.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/layout.h"
 #include "testsuite/window/rig.h"
 
@@ -16,7 +17,7 @@ static const char *format_path(unsigned version, const char *extension) {
 }
 
 TEST(the_layout_is_that_of_its_version) {
-    char *layout = layout_list();
+    char *layout = kept(layout_list());
     if (getenv("WRITE_FORMAT"))
         folder_write_text(format_path(SNAPSHOT_VERSION, "layout"), layout);
     const char *now = layout, *was = folder_read_text(format_path(SNAPSHOT_VERSION, "layout"));
@@ -25,20 +26,18 @@ TEST(the_layout_is_that_of_its_version) {
     ck_assert_msg(!*now,
                   "the saved state has \"%.*s\" where version %d had \"%.*s\"; see the top of this file",
                   (int)strcspn(now, "\n"), now, SNAPSHOT_VERSION, (int)strcspn(was, "\n"), was);
-    free(layout);
 }
 
 // The BIOS is a blank one, since a change to the built-in one would have every snapshot replayed.
 static Playback *open_painter(uint16_t *held) {
     static const uint8_t bios[GBA_BIOS_SIZE];
-    Error error;
     folder_write("bios.bin", bios, sizeof bios);
     folder_copy(GUEST_DIR "/painter.gba", "game.gba");
     Playback *playback = playback_open(&(PlaybackOptions){.game = {.rom = "game.gba", .bios = "bios.bin"},
                                                           .keys = rig_keys,
                                                           .keys_context = held},
-                                       &error);
-    ck_assert_msg(playback, "%s", error.message);
+                                       &test_error);
+    expect_success(playback);
     return playback;
 }
 
@@ -55,13 +54,12 @@ static Playback *play_to_the_snapshot(uint16_t *held) {
 
 LOOP_TEST(each_versions_snapshot_plays_on_as_the_run_did, 1, SNAPSHOT_VERSION + 1) {
     uint16_t held;
-    Error error;
     Playback *straight = play_to_the_snapshot(&held);
     if (getenv("WRITE_FORMAT") && _i == SNAPSHOT_VERSION)
-        ck_assert(playback_save_snapshot(straight, format_path(_i, "snapshot"), &error));
-    ck_assert(save_keeper_flush(&straight->saves, &error));
+        expect_success(playback_save_snapshot(straight, format_path(_i, "snapshot"), &test_error));
+    expect_success(save_keeper_flush(&straight->saves, &test_error));
     Playback *loaded = open_painter(&held);
-    ck_assert_msg(playback_load_snapshot(loaded, format_path(_i, "snapshot"), &error), "%s", error.message);
+    expect_success(playback_load_snapshot(loaded, format_path(_i, "snapshot"), &test_error));
     ck_assert_int_eq(playback_is_replaying(loaded), _i < SNAPSHOT_VERSION);
     rig_finish_motion(loaded);
     ck_assert(!loaded->strayed);

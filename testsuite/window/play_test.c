@@ -1,5 +1,6 @@
 // `gbascope run` in a real window.
 #include "frontend/window/view/panels.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 
 #include <signal.h>
@@ -162,15 +163,13 @@ TEST(gdb_attaches_and_lets_go) {
     static const char address[] = "127.0.0.1:";
     window_open("run", subject, "--gdb", "0", "--paused");
     press("F3");
-    char *target = text_format("target remote %s%ld", address,
+    char *target = kept_format("target remote %s%ld", address,
                                strtol(wait_for_log(address) + strlen(address), NULL, 10));
     wait_for_log("Reset");
-    ProgramRun gdb = program_spawn(
-        "", (const char *[]){"gdb-multiarch", "-nx", "-batch", subject, "-ex", target, "-ex",
-                             "break update_enemies", "-ex", "continue", "-ex", "continue", "-ex",
-                             "reverse-continue", "-ex", "backtrace", "-ex", "detach", NULL});
-    free(target);
-    expect_text(expect_status(gdb, 0).out, "_start ()");
+    ProgramRun gdb =
+        spawn("gdb-multiarch", "-nx", "-batch", subject, "-ex", target, "-ex", "break update_enemies", "-ex",
+              "continue", "-ex", "continue", "-ex", "reverse-continue", "-ex", "backtrace", "-ex", "detach");
+    expect_output(gdb, 0, "_start ()");
     expect_text(gdb.out, "in main ()");
     wait_for_title("Paused");
     window_play_past(10);

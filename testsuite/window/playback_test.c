@@ -3,12 +3,12 @@
 #include "frontend/window/stage.h"
 #include "frontend/window/view/panels.h"
 #include "testsuite/support/random.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/rig.h"
 
 enum { HARMLESS_KEYS = KEYS_A | KEYS_B | KEYS_UP | KEYS_DOWN | KEYS_R };
 
 static void do_anything(Playback *playback, uint64_t *seed) {
-    Error error;
     unsigned choice = random_below(seed, 20);
     if (choice < 9)
         rig_play(playback, 1 + random_below(seed, 12));
@@ -17,25 +17,23 @@ static void do_anything(Playback *playback, uint64_t *seed) {
     else if (choice < 15)
         playback_step_to(playback, gba_time(playback->gba) + 1 + random_below(seed, GBA_FRAME_CYCLES));
     else if (choice < 17)
-        ck_assert(playback_save_snapshot(playback, "snapshot", &error));
+        expect_success(playback_save_snapshot(playback, "snapshot", &test_error));
     else if (choice < 19)
-        ck_assert(playback_load_snapshot(playback, "snapshot", &error) == file_exists("snapshot"));
+        ck_assert(playback_load_snapshot(playback, "snapshot", &test_error) == file_exists("snapshot"));
     else
-        ck_assert(playback_reset(playback, &error));
+        expect_success(playback_reset(playback, &test_error));
     if (choice >= 12 && choice < 15)
         rig_finish_motion(playback);
 }
 
 static uint64_t replayed_hash(const char *save, uint32_t frames) {
     Game game;
-    Error error;
-    ck_assert_msg(
-        game_load(&(GameOptions){.rom = "game.elf", .input = "run.keys", .save = save}, &game, &error), "%s",
-        error.message);
-    Symbols *symbols = game_symbols(&game, &error);
-    ck_assert(pilot_find_course(&game, symbols, &(PilotOptions){.frames = frames}, &error));
+    expect_success(
+        game_load(&(GameOptions){.rom = "game.elf", .input = "run.keys", .save = save}, &game, &test_error));
+    Symbols *symbols = game_symbols(&game, &test_error);
+    expect_success(pilot_find_course(&game, symbols, &(PilotOptions){.frames = frames}, &test_error));
     symbols_destroy(symbols);
-    Gba *gba = game_start(&game, NULL, &error);
+    Gba *gba = game_start(&game, NULL, &test_error);
     gba_run_until(gba, gba_frame_end(frames - 1));
     uint64_t hash = gba_state_hash(gba);
     gba_destroy(gba);
@@ -52,11 +50,10 @@ LOOP_TEST(whatever_the_player_does_the_tape_replays_it, 0, 12) {
         do_anything(playback, &seed);
     }
     rig_play(playback, 1);
-    char *command = playback_write_tape(playback, "run.keys", &(Error){""});
+    char *command = kept(playback_write_tape(playback, "run.keys", &test_error));
     ck_assert_uint_eq(
         replayed_hash(strstr(command, "--save") ? "run.keys.sav" : NULL, gba_frame(playback->gba)),
         gba_state_hash(playback->gba));
-    free(command);
     rig_close(playback);
 }
 
@@ -116,21 +113,20 @@ TEST(findings_fold_and_are_rewound_with_the_rest) {
 // A build writes the ELF file first, and may get no further.
 TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
     uint16_t held = 0;
-    Error error;
     folder_copy(subject, "game.elf");
     folder_copy(subject_image, "game.gba");
     Playback *playback = playback_open(
-        &(PlaybackOptions){.game.rom = "game.gba", .keys = rig_keys, .keys_context = &held}, &error);
+        &(PlaybackOptions){.game.rom = "game.gba", .keys = rig_keys, .keys_context = &held}, &test_error);
     rig_play(playback, 10);
-    ck_assert_int_eq(playback_reload(playback, true, &error), RELOAD_SAME);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_SAME);
     folder_copy(subject_with_slow_mixer, "game.elf");
-    ck_assert_int_eq(playback_reload(playback, true, &error), RELOAD_ELF_DIFFERS);
-    ck_assert_int_eq(playback_reload(playback, false, &error), RELOAD_SAME);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_ELF_DIFFERS);
+    ck_assert_int_eq(playback_reload(playback, false, &test_error), RELOAD_SAME);
     Bytes image = folder_read(GUEST_DIR "/subject_slow.gba");
     folder_write("game.gba", image.data, image.size / 2);
-    ck_assert_int_eq(playback_reload(playback, true, &error), RELOAD_ELF_DIFFERS);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_ELF_DIFFERS);
     folder_write("game.gba", image.data, image.size);
-    ck_assert_int_eq(playback_reload(playback, true, &error), RELOAD_DONE);
+    ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_DONE);
     rig_finish_motion(playback);
     ck_assert_uint_eq(gba_frame(playback->gba), 10);
     rig_close(playback);

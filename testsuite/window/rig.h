@@ -3,6 +3,7 @@
 
 #include "frontend/window/play/playback.h"
 #include "testsuite/cli/subject.h"
+#include "testsuite/support/test.h"
 
 static inline uint16_t rig_keys(void *held) {
     return *(uint16_t *)held;
@@ -10,13 +11,12 @@ static inline uint16_t rig_keys(void *held) {
 
 // Plays a copy of the ROM, or if that is null the one that was copied last.
 static inline Playback *rig_open_with(const char *rom, GameOptions game, uint16_t *held) {
-    Error error;
     if (rom)
         folder_copy(rom, "game.elf");
     game.rom = "game.elf";
     Playback *playback =
-        playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys, .keys_context = held}, &error);
-    ck_assert_msg(playback, "%s", error.message);
+        playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys, .keys_context = held}, &test_error);
+    expect_success(playback);
     return playback;
 }
 
@@ -25,8 +25,7 @@ static inline Playback *rig_open(const char *rom, uint16_t *held) {
 }
 
 static inline void rig_close(Playback *playback) {
-    Error error;
-    ck_assert_msg(playback_close(playback, &error), "%s", error.message);
+    expect_success(playback_close(playback, &test_error));
 }
 
 static inline void rig_finish_motion(Playback *playback) {
@@ -40,7 +39,7 @@ static inline bool rig_play(Playback *playback, unsigned frames) {
     playback_play(playback);
     for (size_t pairs; frames--;) {
         playback_advance(playback, &pairs);
-        saved &= save_keeper_update(&playback->saves, playback->gba, &(Error){""});
+        saved &= save_keeper_update(&playback->saves, playback->gba, &test_error);
     }
     return saved;
 }

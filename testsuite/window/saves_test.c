@@ -1,9 +1,9 @@
 // The ways in which a player's progress could be written over or left unwritten.
+#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 #include "testsuite/window/rig.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 enum { SRAM_SIZE = 32 << 10 };
 
@@ -13,7 +13,7 @@ static void save_in_game(Playback *playback, uint16_t *held, unsigned frames) {
     rig_play(playback, frames);
     *held = 0;
     rig_play(playback, 2);
-    ck_assert(save_keeper_flush(&playback->saves, &(Error){""}));
+    expect_success(save_keeper_flush(&playback->saves, &test_error));
 }
 
 static unsigned count_in(const char *path) {
@@ -35,7 +35,7 @@ TEST(ordinary_play_keeps_no_copy) {
     uint16_t held = 0;
     Playback *playback = open_at_10(&held);
     save_in_game(playback, &held, 2);
-    ck_assert(playback_reset(playback, &(Error){""}));
+    expect_success(playback_reset(playback, &test_error));
     rig_play(playback, 3);
     save_in_game(playback, &held, 2);
     rig_close(playback);
@@ -48,7 +48,7 @@ TEST(a_failed_write_leaves_no_copy_later) {
     Playback *playback = open_at_10(&held);
     char *path = playback->saves.path;
     playback->saves.path = (char[]){"missing/game.sav"};
-    ck_assert(!save_keeper_flush(&playback->saves, &(Error){""}));
+    ck_assert(!save_keeper_flush(&playback->saves, &test_error));
     playback->saves.path = path;
     save_in_game(playback, &held, 2);
     rig_close(playback);
@@ -74,9 +74,9 @@ TEST(another_windows_progress_is_kept) {
 TEST(progress_after_an_old_snapshot_is_kept) {
     uint16_t held = 0;
     Playback *playback = open_at_10(&held);
-    ck_assert(playback_save_snapshot(playback, "old.snapshot", &(Error){""}));
+    expect_success(playback_save_snapshot(playback, "old.snapshot", &test_error));
     save_in_game(playback, &held, 5);
-    ck_assert(playback_load_snapshot(playback, "old.snapshot", &(Error){""}));
+    expect_success(playback_load_snapshot(playback, "old.snapshot", &test_error));
     save_in_game(playback, &held, 1);
     save_in_game(playback, &held, 1);
     rig_close(playback);
@@ -92,9 +92,8 @@ LOOP_TEST(a_recording_spares_save_files, 0, 3) {
     Playback *playback = open_at_10(&held);
     save_in_game(playback, &held, 5);
     for (int again = 0; again < 2; again++) {
-        char *command = playback_write_tape(playback, cases[_i][0], &(Error){""});
+        char *command = kept(playback_write_tape(playback, cases[_i][0], &test_error));
         expect_text(command, cases[_i][1]);
-        free(command);
     }
     rig_close(playback);
     ck_assert(count_in("game.sav") == 15 && count_in("other.sav") == 77 && count_in(cases[_i][1]) == 10);

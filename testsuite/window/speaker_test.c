@@ -1,7 +1,6 @@
 // The sound device. SDL's disk driver stands in for one: a failed write is a lost device.
 #include "testsuite/window/display.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 TEST(a_lost_device_is_reopened) {

@@ -1,5 +1,6 @@
 // Reloading what has been rebuilt.
 #include "base/file_watch.h"
+#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 
 #include <unistd.h>
@@ -57,11 +58,10 @@ TEST(a_rebuilt_rom_is_replayed_to_the_same_place) {
     wait_for_log(" cycles a frame (+");
     wait_for_title("Paused");
     ck_assert_int_eq(window_close(), 0);
-    char *frames = text_format("%u", frame);
+    char *frames = kept_format("%u", frame);
     ck_assert_str_eq(
         gbascope("run", "game.elf", "--headless", "--hash", "--input", "run.keys", "--frames", frames).out,
         folder_read_text("out"));
-    free(frames);
 }
 
 TEST(a_build_that_crashes_does_not_lose_the_place) {
