@@ -139,7 +139,8 @@ static void press_keys(RunList *list, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    Options options = options_parse(argc, argv, 1, usage);
+    (void)argc;
+    Options options = read_command_line(argv, 1, usage);
     setvbuf(stdout, NULL, _IOLBF, 0);
     RunList list = {0};
     list_add_homebrew(&list, options.words[0], options.only, options.frames);

@@ -25,8 +25,7 @@ static void run_frames(unsigned frames) {
 }
 
 static void switch_off(void) {
-    if (console.gba)
-        gba_destroy(console.gba);
+    gba_destroy(console.gba);
     console.gba = NULL;
     bytes_free(&console.rom);
 }
@@ -143,12 +142,8 @@ static const char *const lone_files[] = {"high.mod", "96.wav"};
 
 LOOP_TEST(a_bank_without_cues_plays_from_boot, 0, COUNT_OF(lone_files)) {
     make_music();
-    PackOptions options = media_options();
-    Pack pack;
-    expect_success(pack_files(&lone_files[_i], 1, &options, &pack, &test_error));
-    boot(&pack, NULL);
+    boot(media_pack_file(lone_files[_i]), NULL);
     ck_assert_int_gt(level_now(), SILENT_SLACK);
-    pack_free(&pack);
 }
 
 TEST(a_host_can_steer_and_watch_through_the_control_block) {

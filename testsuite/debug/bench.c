@@ -150,7 +150,8 @@ static void measure(const Run *run, const Options *options) {
 }
 
 int main(int argc, char **argv) {
-    Options options = options_parse(argc, argv, 1, usage);
+    (void)argc;
+    Options options = read_command_line(argv, 1, usage);
     RunList list = {0};
     list_add_homebrew(&list, options.words[0], options.only, options.frames);
     list_require_runs(&list, options.words[0], options.only);

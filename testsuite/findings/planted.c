@@ -5,17 +5,27 @@
 
 #define IMAGE GUEST_DIR "/planted_lag_frame_twin"
 
-Bytes planted_image(const char *path, const void *settings, size_t size) {
-    Bytes image = folder_read(path);
+Gba *planted_console(const char *path, const void *settings, size_t size, GbaConfig config) {
+    Bytes image = folder_read(kept_format("%s.gba", path));
     uint8_t *place = memmem(image.data, image.size, settings, sizeof(uint32_t));
     ck_assert_ptr_nonnull(place);
     memcpy(place, settings, size);
-    return image;
+    config.rom = image.data;
+    config.rom_size = image.size;
+    Gba *gba = gba_create(&config);
+    gba_set_output(gba, false, false);
+    return gba;
 }
 
-static Bytes image_with(Plant plant) {
-    plant.magic = PLANT_MAGIC;
-    return planted_image(IMAGE ".gba", &plant, sizeof plant);
+Symbols *planted_symbols(const char *path, bool bare) {
+    Bytes elf = bare ? (Bytes){0} : folder_read(kept_format("%s.elf", path));
+    return kept(symbols_create(elf.data, elf.size, true, NULL));
+}
+
+const Result *planted_finish(Session *session, Gba *gba) {
+    const Result *result = kept(session_finish(session));
+    gba_destroy(gba);
+    return result;
 }
 
 typedef struct Listener {
@@ -39,13 +49,7 @@ static void listen_for_breaks(void *context, const GbaAccess *access) {
 }
 
 static const Result *run_once(const Trial *trial, bool plain) {
-    Bytes image = image_with(trial->plant);
-    Bytes elf = trial->bare ? (Bytes){0} : folder_read(IMAGE ".elf");
-    const char *error = NULL;
-    Symbols *symbols = symbols_create(elf.data, elf.size, true, &error);
-    ck_assert_msg(symbols, "%s", error);
-    kept(symbols);
-    Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .plain = plain});
+    Gba *gba = planted_console(IMAGE, &trial->plant, sizeof trial->plant, (GbaConfig){.plain = plain});
     gba_set_output(gba, trial->picture, false);
     SessionOptions options = {
         .profile = {.mixers = &trial->mixer, .mixer_count = trial->mixer != NULL, .skip = trial->skip},
@@ -56,15 +60,13 @@ static const Result *run_once(const Trial *trial, bool plain) {
         gba_attach(gba, &(GbaObserver){.context = &listener, .io_write = listen_for_breaks});
     if (trial->attach_at)
         gba_run_until(gba, trial->attach_at);
-    Session *session = session_create(gba, symbols, &options);
+    Session *session = session_create(gba, planted_symbols(IMAGE, trial->bare), &options);
     for (uint32_t frame = 0; frame < (trial->frames ? trial->frames : PLANTED_FRAMES); frame++) {
         ck_assert_int_eq(gba_run_frame(gba), GBA_STOP_DONE);
         if (trial->picture && frame == PLANT_FRAME)
             memcpy(trial->picture, gba_picture(gba), GBA_WIDTH * GBA_HEIGHT * sizeof *trial->picture);
     }
-    const Result *result = kept(session_finish(session));
-    gba_destroy(gba);
-    return result;
+    return planted_finish(session, gba);
 }
 
 static const char *listing(const Result *result) {
@@ -81,6 +83,7 @@ static const char *listing(const Result *result) {
 }
 
 const Result *planted_run(Trial trial) {
+    trial.plant.magic = PLANT_MAGIC;
     const Result *fast = run_once(&trial, false), *plain = run_once(&trial, true);
     ck_assert_str_eq(listing(fast), listing(plain));
     ck_assert_mem_eq(&fast->findings.hblank.worst, &plain->findings.hblank.worst, sizeof(HblankFrame));

@@ -9,8 +9,13 @@
 
 enum { PLANTED_FRAMES = 40, ANY = -1 };
 
-// A ROM with its settings replaced. They are found by the magic word that they begin with.
-Bytes planted_image(const char *path, const void *settings, size_t size);
+// A console that draws and mixes nothing, on the ROM PATH.gba with its settings replaced. They are found by
+// the magic word that they begin with.
+Gba *planted_console(const char *path, const void *settings, size_t size, GbaConfig config);
+// Those of PATH.elf, or none.
+Symbols *planted_symbols(const char *path, bool bare);
+// Ends the session and its console.
+const Result *planted_finish(Session *session, Gba *gba);
 
 typedef struct Trial {
     Plant plant;

@@ -114,22 +114,15 @@ typedef struct Take {
 
 static const Result *play(Take take) {
     SceneChoice choice = {SCENE_MAGIC, take.scene, take.faulty};
-    Bytes image = planted_image(IMAGE ".gba", &choice, sizeof choice);
-    Bytes elf = take.bare ? (Bytes){0} : folder_read(IMAGE ".elf");
-    const char *error = NULL;
-    Symbols *symbols = kept(symbols_create(elf.data, elf.size, true, &error));
-    Gba *gba = gba_create(&(GbaConfig){
-        .rom = image.data, .rom_size = image.size, .plain = take.plain, .dirty_ram = take.dirty_ram});
-    gba_set_output(gba, false, false);
+    Gba *gba = planted_console(IMAGE, &choice, sizeof choice,
+                               (GbaConfig){.plain = take.plain, .dirty_ram = take.dirty_ram});
     Session *session =
-        session_create(gba, symbols,
+        session_create(gba, planted_symbols(IMAGE, take.bare),
                        &(SessionOptions){.profile.skip = take.skip,
                                          .output = {.exit_on_swi = true, .exit_swi = SCENE_EXIT_SWI}});
     for (uint32_t frame = 0; frame < (take.frames ? take.frames : FRAMES) && !session_ended(session); frame++)
         gba_run_frame(gba);
-    const Result *result = kept(session_finish(session));
-    gba_destroy(gba);
-    return result;
+    return planted_finish(session, gba);
 }
 
 static Expected expected_of(ProgramScene scene) {

@@ -23,9 +23,7 @@ static void write_seed(const char *fuzzer, const char *name, Bytes bytes) {
 }
 
 static Bytes read_rom(const char *name) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, GUEST_DIR "/%s", name);
-    return folder_read(path);
+    return folder_read(kept_format(GUEST_DIR "/%s", name));
 }
 
 static void write_random_seeds(const char *fuzzer, size_t size) {

@@ -3,19 +3,22 @@
 
 #include "base/document.h"
 
-static Document *parse(const char *text, Error *error) {
-    return document_parse("dir/a.yml", (const uint8_t *)text, strlen(text), error);
+static Document *parse(const char *text) {
+    return document_parse("dir/a.yml", (const uint8_t *)text, strlen(text), &test_error);
+}
+
+static const Node *root_of(const char *text) {
+    return document_root(kept(parse(text)));
 }
 
 static void expect_rejection(const char *text, const char *message) {
-    ck_assert_ptr_null(parse(text, &test_error));
+    ck_assert_ptr_null(parse(text));
     expect_text(test_error.message, message);
 }
 
 TEST(values_know_their_file_and_line) {
-    Document *document = parse(
-        "\xEF\xBB\xBF# note\r\ncount: -0x10\r\nloud: Yes\r\nfile: sub\\b.wav\r\nrate: fast\r\n", &test_error);
-    const Node *root = document_root(document);
+    const Node *root =
+        root_of("\xEF\xBB\xBF# note\r\ncount: -0x10\r\nloud: Yes\r\nfile: sub\\b.wav\r\nrate: fast\r\n");
     int64_t count = 0, absent = 7;
     bool loud = false;
     char *path = NULL;
@@ -30,31 +33,27 @@ TEST(values_know_their_file_and_line) {
                                &test_error));
     ck_assert_str_eq(test_error.message, "dir/a.yml:3: unknown key 'loud' in a sheet; did you mean 'load'?");
     free(path);
-    document_free(document);
 }
 
 TEST(a_merge_supplies_only_the_missing_keys) {
-    Document *document = parse("base: &b {x: 1, y: 2}\nown: {y: 3, <<: [*b, {x: 4, z: 5}]}\n", &test_error);
-    const Node *own = node_find(document_root(document), "own");
+    const Node *own =
+        node_find(root_of("base: &b {x: 1, y: 2}\nown: {y: 3, <<: [*b, {x: 4, z: 5}]}\n"), "own");
     ck_assert_uint_eq(own->count, 3);
     ck_assert_str_eq(node_find(own, "x")->text, "1");
     ck_assert_str_eq(node_find(own, "y")->text, "3");
     ck_assert_str_eq(node_find(own, "z")->text, "5");
-    document_free(document);
 }
 
 TEST(quotes_that_an_editor_made_curly_are_refused) {
     expect_rejection("a: 1\nb: “Callback:Flash”\n", "a.yml:2: text begins with a curly quote");
     expect_rejection("{‘2:0’: x}", "a.yml:1: text begins with a curly quote");
-    Document *document = parse("a: it’s “loud”\nb: '“loud”'\n", &test_error);
-    ck_assert_str_eq(node_find(document_root(document), "b")->text, "“loud”");
-    document_free(document);
+    ck_assert_str_eq(node_find(root_of("a: it’s “loud”\nb: '“loud”'\n"), "b")->text, "“loud”");
 }
 
 TEST(no_break_spaces_from_a_web_page_are_spaces) {
-    Document *document = parse("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0y\xC2\xA0z\n", &test_error);
-    ck_assert_str_eq(node_find(node_find(document_root(document), "a"), "x")->text, "y\xC2\xA0z");
-    document_free(document);
+    ck_assert_str_eq(
+        node_find(node_find(root_of("a:\n\xC2\xA0\xC2\xA0x:\xC2\xA0y\xC2\xA0z\n"), "a"), "x")->text,
+        "y\xC2\xA0z");
 }
 
 TEST(directives_are_limited) {
@@ -90,9 +89,7 @@ TEST(nesting_is_limited) {
     memset(text + DOCUMENT_MAX_DEPTH + 1, ']', DOCUMENT_MAX_DEPTH + 1);
     expect_rejection(text, "over the limit of 32 levels");
     text[sizeof text - 2] = '\0';
-    Document *document = parse(text + 1, &test_error);
-    ck_assert_ptr_nonnull(document);
-    document_free(document);
+    ck_assert_ptr_nonnull(root_of(text + 1));
 }
 
 TEST(aliases_cannot_multiply_without_limit) {

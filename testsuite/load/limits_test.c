@@ -93,9 +93,8 @@ static void write_zip(Bytes contents, unsigned count, const char *extension) {
     folder_enter();
     zip_t *zip = zip_open("input", ZIP_CREATE, NULL);
     for (unsigned i = 0; i < count; i++) {
-        char name[32];
-        snprintf(name, sizeof name, "%u%s", i, extension);
-        zip_file_add(zip, name, zip_source_buffer(zip, contents.data, contents.size, 0), 0);
+        zip_file_add(zip, kept_format("%u%s", i, extension),
+                     zip_source_buffer(zip, contents.data, contents.size, 0), 0);
         zip_set_file_compression(zip, i, count > 1 ? ZIP_CM_STORE : ZIP_CM_DEFLATE, 1);
     }
     ck_assert(!zip_close(zip));

@@ -16,8 +16,7 @@ static char *letters_of(const char *text) {
 
 static ProgramRun run_in_shell(const char *command) {
     char *script = kept_format("gbascope() { \"$0\" \"$@\"; }\n%s", command);
-    ProgramRun run = spawn("sh", "-c", script, GBASCOPE_PROGRAM);
-    return run;
+    return spawn("sh", "-c", script, GBASCOPE_PROGRAM);
 }
 
 static void expect_line(ProgramRun run, const char *line) {

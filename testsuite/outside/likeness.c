@@ -64,8 +64,7 @@ static double best_correlation(const float *excerpt, const float *searched) {
 }
 
 static int compare_reals(const void *a, const void *b) {
-    double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
+    return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 SoundLikeness sound_likeness(Recording ours, Recording theirs) {

@@ -4,10 +4,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FILE_NAME, KEYS, FRAMES, PART, RULE, FIRST_PEER, SHA256 = FIRST_PEER + PEERS, COLUMNS };
 enum { LIST_MAX_SIZE = 1 << 20 };
@@ -55,8 +53,7 @@ static void add_if_wanted(RunList *list, Run run, const char *only) {
         run_free(&run);
         return;
     }
-    list->runs = memory_grow(list->runs, list->count, sizeof run);
-    list->runs[list->count++] = run;
+    *ARRAY_APPEND(list->runs, list->count) = run;
 }
 
 static Rule parse_rule(const char *text) {
@@ -83,7 +80,7 @@ static Run hardware_run(const char *const *row, const char *folder) {
 
 static bool has_subfolder(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
-    bool found = access(path, F_OK) == 0;
+    bool found = file_exists(path);
     free(path);
     return found;
 }
@@ -106,25 +103,20 @@ static const char *listed_keys(const Table *table, const char *name) {
     return "";
 }
 
-static int is_rom(const struct dirent *entry) {
-    return text_ends_with(entry->d_name, ".gba");
-}
-
 void list_add_homebrew(RunList *list, const char *folder, const char *only, uint32_t frames) {
     Table table = table_load(LIST_DIR "/homebrew.tsv");
     char *place = text_format("%s%s", folder, has_subfolder(folder, "homebrew") ? "/homebrew" : "");
-    struct dirent **entries = NULL;
-    int count = scandir(place, &entries, is_rom, alphasort);
-    for (int index = 0; index < count; index++) {
-        const char *name = entries[index]->d_name;
+    size_t count;
+    char **paths = path_list(place, ".gba", &count);
+    for (size_t index = 0; index < count; index++) {
+        const char *name = path_name(paths[index]);
         Run run = {.name = text_harmless(name),
-                   .path = text_format("%s/%s", place, name),
+                   .path = paths[index],
                    .keys = text_copy(listed_keys(&table, name)),
                    .frames = frames};
         add_if_wanted(list, run, only);
-        free(entries[index]);
     }
-    free(entries);
+    free(paths);
     free(place);
     table_free(&table);
 }

@@ -22,7 +22,8 @@ static const char usage[] =
     "  --verbose    list every run and every failing case\n";
 
 int main(int argc, char **argv) {
-    Options options = options_parse(argc, argv, 2, usage);
+    (void)argc;
+    Options options = read_command_line(argv, 2, usage);
     const char *mode = options.words[0], *folder = options.words[1];
     bool score = !strcmp(mode, "score"), steppers = !strcmp(mode, "steppers");
     if (!score && !steppers && strcmp(mode, "mgba") != 0) {

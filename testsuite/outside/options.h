@@ -3,10 +3,11 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct Options {
-    char **words;
+    const char **words;
     const char *only;
     const char *png_folder; // null for no pictures
     const char *program;    // null for the default
@@ -19,4 +20,4 @@ typedef struct Options {
 } Options;
 
 // Prints `usage` and exits on --help or a mistake. An option that `usage` does not name is a mistake.
-Options options_parse(int argc, char **argv, int words, const char *usage);
+Options read_command_line(char **argv, size_t words, const char *usage);

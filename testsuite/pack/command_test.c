@@ -67,10 +67,9 @@ static const char *const runaways[] = {
 };
 
 LOOP_TEST(no_script_makes_the_console_miss_a_frame, 0, COUNT_OF(runaways)) {
-    char sheet[256];
     write_project();
-    sprintf(sheet, "cues: {X: {media: audio/fx/Café step.WAV, steps: %s}}", runaways[_i]);
-    folder_write_text("x.yml", sheet);
+    folder_write_text("x.yml",
+                      kept_format("cues: {X: {media: audio/fx/Café step.WAV, steps: %s}}", runaways[_i]));
     expect_status(gbascope("pack", "x.yml", "--rom", "x.gba", "--rate", "10512"), 0);
     expect_text(gbascope("profile", "x.gba", "--frames", "120", "--keys", "20:A").out, "No findings");
 }

@@ -14,12 +14,9 @@ static double level_at(const SndSample *sample, uint32_t position) {
 }
 
 static const void *pack_one(const char *name) {
-    static Pack pack;
-    PackOptions options = media_options();
-    pack_free(&pack);
-    expect_success(pack_files(&name, 1, &options, &pack, &test_error));
-    ck_assert_int_eq(bank_check(pack.bank.data, pack.bank.size), BANK_OK);
-    return pack.bank.data;
+    Bytes bank = media_pack_file(name)->bank;
+    ck_assert_int_eq(bank_check(bank.data, bank.size), BANK_OK);
+    return bank.data;
 }
 
 typedef struct Format {

@@ -11,9 +11,8 @@ static json_t *profile(const char *rom) {
 
 static ProgramRun check(const char *rom, const char *budgets) {
     folder_copy(rom, "game.elf");
-    char text[200];
-    snprintf(text, sizeof text,
-             "rom: game.elf\nscenarios:\n- name: play\n  frames: 30\n  skip: 4\n  budgets: {%s}\n", budgets);
+    const char *text = kept_format(
+        "rom: game.elf\nscenarios:\n- name: play\n  frames: 30\n  skip: 4\n  budgets: {%s}\n", budgets);
     folder_write_text("budget.yml", text);
     return gbascope("check", "budget.yml");
 }

@@ -80,8 +80,7 @@ static Gba *random_console(uint64_t *seed) {
 }
 
 static Session *attach(Gba *gba) {
-    const char *error = NULL;
-    return session_create(gba, kept(symbols_create(NULL, 0, true, &error)), &(SessionOptions){0});
+    return session_create(gba, kept(symbols_create(NULL, 0, true, NULL)), &(SessionOptions){0});
 }
 
 LOOP_TEST(the_damage_of_a_tear_is_the_distance_to_the_nearer_whole_picture, 0, BATCHES) {

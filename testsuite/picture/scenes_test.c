@@ -15,12 +15,10 @@ typedef struct Showing {
 
 static Showing show_on(SceneSettings settings, bool plain) {
     settings.magic = SCENE_MAGIC;
-    Bytes image = planted_image(IMAGE ".gba", &settings, sizeof settings), elf = folder_read(IMAGE ".elf");
-    const char *error = NULL;
-    Symbols *symbols = kept(symbols_create(elf.data, elf.size, true, &error));
-    Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .plain = plain});
+    Gba *gba = planted_console(IMAGE, &settings, sizeof settings, (GbaConfig){.plain = plain});
     gba_set_output(gba, plain, false);
-    Session *session = session_create(gba, symbols, &(SessionOptions){.profile.skip = SKIPPED});
+    Session *session =
+        session_create(gba, planted_symbols(IMAGE, false), &(SessionOptions){.profile.skip = SKIPPED});
     unsigned frames =
         settings.scene == SLOW_WIPE || settings.scene == ALWAYS_REPAINTING ? FRAMES_OF_WIPES : FRAMES;
     Showing showing = {.pictures = kept(calloc(frames, sizeof *showing.pictures))};
@@ -28,8 +26,7 @@ static Showing show_on(SceneSettings settings, bool plain) {
         ck_assert_int_eq(gba_run_frame(gba), GBA_STOP_DONE);
         memcpy(showing.pictures[frame], gba_picture(gba), sizeof *showing.pictures);
     }
-    showing.result = kept(session_finish(session));
-    gba_destroy(gba);
+    showing.result = planted_finish(session, gba);
     return showing;
 }
 

@@ -10,10 +10,6 @@ static struct {
     Bytes bytes;
 } shelf[SHELF_SIZE];
 
-// Reachable to the end, so that no leak is reported.
-static Pack packs[SHELF_SIZE];
-static size_t pack_count;
-
 static size_t place_of(const char *name) {
     size_t place = 0;
     while (place < SHELF_SIZE && shelf[place].name && strcmp(shelf[place].name, name) != 0)
@@ -55,13 +51,16 @@ PackOptions media_options(void) {
     return (PackOptions){.hertz = MEDIA_HERTZ, .read = read_shelf};
 }
 
-Pack *media_pack(const char *sheet) {
-    ck_assert_uint_lt(pack_count, SHELF_SIZE);
-    Pack *pack = &packs[pack_count++];
+Pack *media_pack_file(const char *name) {
+    Pack *pack = kept(memory_allocate(1, sizeof *pack));
     PackOptions options = media_options();
-    expect_success(
-        pack_memory("sheet.yml", (const uint8_t *)sheet, strlen(sheet), &options, pack, &test_error));
+    expect_success(pack_files(&name, 1, &options, pack, &test_error));
     return pack;
+}
+
+Pack *media_pack(const char *sheet) {
+    media_put_text("sheet.yml", sheet);
+    return media_pack_file("sheet.yml");
 }
 
 const char *media_refusal(const char *name) {

@@ -15,6 +15,8 @@ void media_save(const char *name, const char *path);
 PackOptions media_options(void);
 // Packs a sheet named sheet.yml. Fails the test unless that works.
 Pack *media_pack(const char *sheet);
+// The same for one of the shelf's files.
+Pack *media_pack_file(const char *name);
 // The error from packing one of the shelf's files. Fails the test if there is none.
 const char *media_refusal(const char *name);
 

@@ -8,7 +8,6 @@
 // The library's structures depend on its build flags, so these come first.
 #include <mgba/flags.h>
 
-#include <limits.h>
 #include <mgba/core/core.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -37,6 +36,11 @@ static void seal(Bytes file) {
     memcpy(file.data + file.size - sizeof crc, &crc, sizeof crc);
 }
 
+static void write_sealed(const char *path, Bytes file) {
+    seal(file);
+    folder_write(path, file.data, file.size);
+}
+
 static const char *parse(const Game *game, const uint8_t *data, size_t size) {
     Snapshot snapshot;
     bool parsed = snapshot_parse("s", data, size, game, &snapshot, &test_error);
@@ -45,8 +49,8 @@ static const char *parse(const Game *game, const uint8_t *data, size_t size) {
 }
 
 LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
-    uint16_t held = KEYS_R | KEYS_UP;
-    Playback *playback = rig_open(subject, &held);
+    held = KEYS_R | KEYS_UP;
+    Playback *playback = rig_open(subject);
     rig_play(playback, 25);
     uint64_t hash = gba_state_hash(playback->gba);
     Bytes file = take_snapshot(playback),
@@ -54,10 +58,9 @@ LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
     ck_assert_uint_lt(file.size, gba_snapshot_size(playback->gba) / 10);
     rig_close(playback);
     file.data[VERSION_OFFSET] -= _i;
-    seal(file);
-    folder_write("game.snapshot", file.data, file.size);
+    write_sealed("game.snapshot", file);
     held = 0;
-    playback = rig_open(NULL, &held);
+    playback = rig_open(NULL);
     expect_success(playback_load_snapshot(playback, "game.snapshot", &test_error));
     ck_assert_int_eq(playback_is_replaying(playback), _i);
     rig_finish_motion(playback);
@@ -72,8 +75,7 @@ LOOP_TEST(a_snapshot_opens_as_it_is_or_by_replay, 0, 2) {
 LOOP_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2) {
     enum { BIOS_CRC_OFFSET = 36, AFTER_HALT = 0x1C78, SYSTEM_MODE = 0x1F };
     const uint32_t first_bios_crc = 0x6457E853;
-    uint16_t held = 0;
-    Playback *straight = rig_open(GUEST_DIR "/demo.elf", &held), *loaded = rig_open(NULL, &held);
+    Playback *straight = rig_open(GUEST_DIR "/demo.elf"), *loaded = rig_open(NULL);
     rig_play(straight, 10);
     ck_assert(gba_halted(straight->gba));
     ck_assert_uint_eq(gba_pc(straight->gba), AFTER_HALT);
@@ -83,8 +85,7 @@ LOOP_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2) {
         gba_run_until(straight->gba, gba_time(straight->gba) + 30);
     Bytes file = take_snapshot(straight);
     memcpy(file.data + BIOS_CRC_OFFSET, &first_bios_crc, sizeof first_bios_crc);
-    seal(file);
-    folder_write("game.snapshot", file.data, file.size);
+    write_sealed("game.snapshot", file);
     expect_success(playback_load_snapshot(loaded, "game.snapshot", &test_error));
     ck_assert_int_eq(playback_is_replaying(loaded), _i);
     rig_finish_motion(loaded);
@@ -97,13 +98,12 @@ LOOP_TEST(a_snapshot_taken_in_the_first_releases_bios_plays_on, 0, 2) {
 }
 
 TEST(a_replay_that_ends_elsewhere_says_so) {
-    uint16_t held = KEYS_UP;
-    Playback *playback = rig_open(subject, &held);
+    held = KEYS_UP;
+    Playback *playback = rig_open(subject);
     rig_play(playback, 25);
     Bytes file = snapshot_encode(&playback->game, playback->gba, &(KeyScript){0}, playback_picture(playback));
     file.data[VERSION_OFFSET]--;
-    seal(file);
-    folder_write("game.snapshot", file.data, file.size);
+    write_sealed("game.snapshot", file);
     bytes_free(&file);
     expect_success(playback_load_snapshot(playback, "game.snapshot", &test_error));
     rig_finish_motion(playback);
@@ -112,8 +112,7 @@ TEST(a_replay_that_ends_elsewhere_says_so) {
 }
 
 TEST(a_wrong_snapshot_is_refused) {
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     Game game = playback->game;
     rig_play(playback, 5);
     Bytes file = take_snapshot(playback);
@@ -139,16 +138,14 @@ TEST(a_wrong_snapshot_is_refused) {
 
 TEST(a_forged_snapshot_does_no_harm) {
     uint64_t seed = 1;
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     rig_play(playback, 5);
     Bytes file = take_snapshot(playback);
     unsigned loaded = 0;
     for (int turn = 0; turn < 150; turn++) {
         Bytes forged = bytes_copy(file.data, file.size);
         forged.data[VERSION_OFFSET + random_below(&seed, HEADER_SIZE)] = random_next(&seed);
-        seal(forged);
-        folder_write("forged", forged.data, forged.size);
+        write_sealed("forged", forged);
         bytes_free(&forged);
         loaded += playback_load_snapshot(playback, "forged", &test_error);
         playback_pause(playback);
@@ -163,8 +160,7 @@ static int saved_count(void) {
 }
 
 TEST(only_the_roms_own_saving_changes_the_file) {
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     rig_play(playback, 2 * SAVE_QUIET_FRAMES);
     take_snapshot(playback);
     expect_success(save_keeper_flush(&playback->saves, &test_error));
@@ -183,8 +179,7 @@ TEST(only_the_roms_own_saving_changes_the_file) {
 }
 
 static void power_on_here(const char *rom) {
-    uint16_t held = 0;
-    Playback *playback = rig_open(rom, &held);
+    Playback *playback = rig_open(rom);
     rig_play(playback, SAVER_FRAMES);
     rig_close(playback);
 }
@@ -205,8 +200,7 @@ static void power_on_in_mgba(const char *rom) {
 
 // The ROM changes its record at each power-on, so the file tells whether each has read what the other wrote.
 LOOP_TEST(mgba_shares_the_save_file, 0, COUNT_OF(save_chips)) {
-    char rom[PATH_MAX];
-    snprintf(rom, sizeof rom, GUEST_DIR "/saver_%s.gba", save_chips[_i].name);
+    const char *rom = kept_format(GUEST_DIR "/saver_%s.gba", save_chips[_i].name);
     power_on_here(rom);
     folder_copy("game.sav", "first.sav");
     ck_assert_uint_eq(folder_read("first.sav").size, save_chips[_i].size);
@@ -222,8 +216,8 @@ LOOP_TEST(mgba_shares_the_save_file, 0, COUNT_OF(save_chips)) {
 
 // Check's own messages go to a file too, so nothing is asserted while the limit holds.
 TEST(a_full_disk_keeps_the_old_files) {
-    uint16_t held = KEYS_R;
-    Playback *playback = rig_open(subject, &held);
+    held = KEYS_R;
+    Playback *playback = rig_open(subject);
     rig_play(playback, 5);
     Bytes before = take_snapshot(playback);
     Error snapshot_error, save_error;
@@ -280,8 +274,7 @@ static void kill_while_saving(Playback *playback, unsigned microseconds) {
 
 TEST(a_kill_at_any_moment_leaves_whole_files) {
     uint64_t seed = 1;
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     rig_play(playback, 5);
     for (int turn = 0; turn < KILLS; turn++) {
         kill_while_saving(playback, random_below(&seed, 5000));

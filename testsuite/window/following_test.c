@@ -11,12 +11,9 @@ static uint32_t variable(const Playback *playback, const char *name) {
 }
 
 TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
-    uint16_t held = 0;
-    Playback *playback =
-        rig_open_with(RACER(""),
-                      (GameOptions){.keys = "wait title_update,10:START,20:A,wait race_update,0-9:RIGHT",
-                                    .conditions.from = "race_update"},
-                      &held);
+    Playback *playback = rig_open_with(
+        RACER(""), (GameOptions){.keys = "wait title_update,10:START,20:A,wait race_update,0-9:RIGHT",
+                                 .conditions.from = "race_update"});
     rig_finish_motion(playback);
     ck_assert_uint_eq(variable(playback, "scene"), 3);
     rig_play(playback, 20);
@@ -39,8 +36,7 @@ TEST(a_rebuilt_game_is_replayed_to_the_same_place_in_the_race) {
 TEST(a_recording_gets_through_a_build_that_loads_for_longer) {
     static const uint16_t turns[] = {0, KEYS_START, 0, KEYS_A, 0, KEYS_RIGHT, 0};
     const char *goal = "distance == 12";
-    uint16_t held = 0;
-    Playback *playback = rig_open_with(RACER(""), (GameOptions){.conditions.reach = {&goal, 1}}, &held);
+    Playback *playback = rig_open_with(RACER(""), (GameOptions){.conditions.reach = {&goal, 1}});
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         ck_assert_int_eq(following_judge(playback),
                          i + 1 < COUNT_OF(turns) || variable(playback, "distance") < 12);

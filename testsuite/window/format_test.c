@@ -8,12 +8,10 @@
 #include "testsuite/window/layout.h"
 #include "testsuite/window/rig.h"
 
-enum { FRAMES_BEFORE = 15, FRAMES_AFTER = 10, PATH_SIZE = 4096 };
+enum { FRAMES_BEFORE = 15, FRAMES_AFTER = 10 };
 
 static const char *format_path(unsigned version, const char *extension) {
-    static char path[PATH_SIZE];
-    snprintf(path, sizeof path, SOURCE_DIR "/testsuite/window/formats/%u.%s", version, extension);
-    return path;
+    return kept_format(SOURCE_DIR "/testsuite/window/formats/%u.%s", version, extension);
 }
 
 TEST(the_layout_is_that_of_its_version) {
@@ -29,36 +27,30 @@ TEST(the_layout_is_that_of_its_version) {
 }
 
 // The BIOS is a blank one, since a change to the built-in one would have every snapshot replayed.
-static Playback *open_painter(uint16_t *held) {
+static Playback *open_painter(void) {
     static const uint8_t bios[GBA_BIOS_SIZE];
     folder_write("bios.bin", bios, sizeof bios);
     folder_copy(GUEST_DIR "/painter.gba", "game.gba");
-    Playback *playback = playback_open(&(PlaybackOptions){.game = {.rom = "game.gba", .bios = "bios.bin"},
-                                                          .keys = rig_keys,
-                                                          .keys_context = held},
-                                       &test_error);
-    expect_success(playback);
-    return playback;
+    return rig_open_game((GameOptions){.rom = "game.gba", .bios = "bios.bin"});
 }
 
-static Playback *play_to_the_snapshot(uint16_t *held) {
+static Playback *play_to_the_snapshot(void) {
     static const uint8_t save[32 << 10] = {77, 5};
     folder_write("game.sav", save, sizeof save);
-    *held = KEYS_A;
-    Playback *playback = open_painter(held);
+    held = KEYS_A;
+    Playback *playback = open_painter();
     rig_play(playback, FRAMES_BEFORE);
-    *held = KEYS_UP;
+    held = KEYS_UP;
     rig_play(playback, FRAMES_BEFORE);
     return playback;
 }
 
 LOOP_TEST(each_versions_snapshot_plays_on_as_the_run_did, 1, SNAPSHOT_VERSION + 1) {
-    uint16_t held;
-    Playback *straight = play_to_the_snapshot(&held);
+    Playback *straight = play_to_the_snapshot();
     if (getenv("WRITE_FORMAT") && _i == SNAPSHOT_VERSION)
         expect_success(playback_save_snapshot(straight, format_path(_i, "snapshot"), &test_error));
     expect_success(save_keeper_flush(&straight->saves, &test_error));
-    Playback *loaded = open_painter(&held);
+    Playback *loaded = open_painter();
     expect_success(playback_load_snapshot(loaded, format_path(_i, "snapshot"), &test_error));
     ck_assert_int_eq(playback_is_replaying(loaded), _i < SNAPSHOT_VERSION);
     rig_finish_motion(loaded);

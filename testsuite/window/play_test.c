@@ -9,23 +9,16 @@ enum { WIDTH = 720, HEIGHT = 480, WIDE = 1200, TALL = 710 };
 
 static const Area picture = {0, 0, WIDTH, HEIGHT};
 
-static const char *number_text(unsigned number) {
-    static char text[16];
-    snprintf(text, sizeof text, "%u", number);
-    return text;
-}
-
 static void wait_for_pause_at(unsigned frame, unsigned line) {
-    char title[64];
-    snprintf(title, sizeof title, "Paused at frame %u, line %u)", frame, line);
-    wait_for_title(title);
+    wait_for_title(kept_format("Paused at frame %u, line %u)", frame, line));
 }
 
 // With the built-in ROM, every frame is different.
 static void expect_frame(Area area, unsigned frame) {
     wait_for_pause_at(frame, 160);
     expect_status(
-        gbascope("run", "--headless", "--frames", number_text(frame), "--screenshot", "expected.png"), 0);
+        gbascope("run", "--headless", "--frames", kept_format("%u", frame), "--screenshot", "expected.png"),
+        0);
     wait_for_picture(area, "expected.png");
 }
 
@@ -125,7 +118,7 @@ TEST(a_recording_replays_to_the_same_state) {
     expect_text(folder_read_text("run.keys"), "A");
     expect_text(folder_read_text("log"), "gbascope check game.elf --save run.keys.sav --input run.keys");
     ProgramRun replay = gbascope("run", "game.elf", "--headless", "--hash", "--input", "run.keys", "--save",
-                                 "run.keys.sav", "--frames", number_text(frame));
+                                 "run.keys.sav", "--frames", kept_format("%u", frame));
     ck_assert_uint_eq(strlen(expect_status(replay, 0).out), 17);
     ck_assert_str_eq(replay.out, folder_read_text("out"));
 }

@@ -43,8 +43,7 @@ static uint64_t replayed_hash(const char *save, uint32_t frames) {
 
 LOOP_TEST(whatever_the_player_does_the_tape_replays_it, 0, 12) {
     uint64_t seed = _i;
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     for (int turn = 0; turn < 60; turn++) {
         held = random_next(&seed) & HARMLESS_KEYS;
         do_anything(playback, &seed);
@@ -64,8 +63,7 @@ LOOP_TEST(rewinding_a_healthy_rom_finds_nothing, 0, 6) {
                                        GUEST_DIR "/planted_hblank_overrun_twin.elf",
                                        GUEST_DIR "/planted_audio_overread_twin.elf",
                                        GUEST_DIR "/planted_lag_frame_twin.elf"};
-    uint16_t held = 0;
-    Playback *playback = rig_open(roms[_i], &held);
+    Playback *playback = rig_open(roms[_i]);
     rig_play(playback, 30);
     for (unsigned turn = 1; turn < 8; turn++) {
         playback_rewind(playback, turn);
@@ -76,8 +74,7 @@ LOOP_TEST(rewinding_a_healthy_rom_finds_nothing, 0, 6) {
 }
 
 TEST(the_live_figures_are_the_profiles) {
-    uint16_t held = 0;
-    Playback *playback = rig_open(GUEST_DIR "/demo.elf", &held);
+    Playback *playback = rig_open(GUEST_DIR "/demo.elf");
     rig_play(playback, 40);
     json_t *report = program_json(gbascope("profile", "game.elf", "--frames", "40", "--json", "-").out);
     const FrameRecord *record = frame_record(&playback->monitor.frames, 39);
@@ -93,8 +90,7 @@ TEST(the_live_figures_are_the_profiles) {
 }
 
 TEST(findings_fold_and_are_rewound_with_the_rest) {
-    uint16_t held = 0;
-    Playback *playback = rig_open(subject, &held);
+    Playback *playback = rig_open(subject);
     const Monitor *monitor = &playback->monitor;
     rig_play(playback, 10);
     held = KEYS_B;
@@ -112,11 +108,9 @@ TEST(findings_fold_and_are_rewound_with_the_rest) {
 
 // A build writes the ELF file first, and may get no further.
 TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
-    uint16_t held = 0;
     folder_copy(subject, "game.elf");
     folder_copy(subject_image, "game.gba");
-    Playback *playback = playback_open(
-        &(PlaybackOptions){.game.rom = "game.gba", .keys = rig_keys, .keys_context = &held}, &test_error);
+    Playback *playback = rig_open_game((GameOptions){.rom = "game.gba"});
     rig_play(playback, 10);
     ck_assert_int_eq(playback_reload(playback, true, &test_error), RELOAD_SAME);
     folder_copy(subject_with_slow_mixer, "game.elf");
@@ -135,8 +129,8 @@ TEST(a_reload_waits_for_a_rom_to_match_its_elf) {
 // The sanitizers watch that no drawing leaves the canvas.
 TEST(panels_keep_off_the_picture_at_any_size) {
     uint64_t seed = 1;
-    uint16_t held = KEYS_B;
-    Playback *playback = rig_open(subject, &held);
+    held = KEYS_B;
+    Playback *playback = rig_open(subject);
     rig_play(playback, 40);
     Canvas canvas = {0};
     Controls controls;

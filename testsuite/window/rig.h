@@ -5,23 +5,31 @@
 #include "testsuite/cli/subject.h"
 #include "testsuite/support/test.h"
 
-static inline uint16_t rig_keys(void *held) {
-    return *(uint16_t *)held;
+// The keys that the player holds.
+static uint16_t held;
+
+static inline uint16_t rig_keys(void *context) {
+    (void)context;
+    return held;
 }
 
-// Plays a copy of the ROM, or if that is null the one that was copied last.
-static inline Playback *rig_open_with(const char *rom, GameOptions game, uint16_t *held) {
-    if (rom)
-        folder_copy(rom, "game.elf");
-    game.rom = "game.elf";
-    Playback *playback =
-        playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys, .keys_context = held}, &test_error);
+// Plays a file of the test's folder.
+static inline Playback *rig_open_game(GameOptions game) {
+    Playback *playback = playback_open(&(PlaybackOptions){.game = game, .keys = rig_keys}, &test_error);
     expect_success(playback);
     return playback;
 }
 
-static inline Playback *rig_open(const char *rom, uint16_t *held) {
-    return rig_open_with(rom, (GameOptions){0}, held);
+// Plays a copy of the ROM, or if that is null the one that was copied last.
+static inline Playback *rig_open_with(const char *rom, GameOptions game) {
+    if (rom)
+        folder_copy(rom, "game.elf");
+    game.rom = "game.elf";
+    return rig_open_game(game);
+}
+
+static inline Playback *rig_open(const char *rom) {
+    return rig_open_with(rom, (GameOptions){0});
 }
 
 static inline void rig_close(Playback *playback) {

@@ -8,10 +8,10 @@
 enum { SRAM_SIZE = 32 << 10 };
 
 // The ROM counts in its first byte of SRAM the frames in which R is down.
-static void save_in_game(Playback *playback, uint16_t *held, unsigned frames) {
-    *held = KEYS_R;
+static void save_in_game(Playback *playback, unsigned frames) {
+    held = KEYS_R;
     rig_play(playback, frames);
-    *held = 0;
+    held = 0;
     rig_play(playback, 2);
     expect_success(save_keeper_flush(&playback->saves, &test_error));
 }
@@ -24,46 +24,44 @@ static void write_save(const char *path, uint8_t count) {
     folder_write(path, (uint8_t[SRAM_SIZE]){count}, SRAM_SIZE);
 }
 
-static Playback *open_at_10(uint16_t *held) {
+static Playback *open_at_10(void) {
     write_save("game.sav", 10);
-    Playback *playback = rig_open(subject, held);
+    Playback *playback = rig_open(subject);
     rig_play(playback, 3);
     return playback;
 }
 
 TEST(ordinary_play_keeps_no_copy) {
-    uint16_t held = 0;
-    Playback *playback = open_at_10(&held);
-    save_in_game(playback, &held, 2);
+    Playback *playback = open_at_10();
+    save_in_game(playback, 2);
     expect_success(playback_reset(playback, &test_error));
     rig_play(playback, 3);
-    save_in_game(playback, &held, 2);
+    save_in_game(playback, 2);
     rig_close(playback);
     ck_assert_uint_eq(count_in("game.sav"), 14);
     ck_assert(!file_exists("game-kept-1.sav"));
 }
 
 TEST(a_failed_write_leaves_no_copy_later) {
-    uint16_t held = KEYS_R;
-    Playback *playback = open_at_10(&held);
+    held = KEYS_R;
+    Playback *playback = open_at_10();
     char *path = playback->saves.path;
     playback->saves.path = (char[]){"missing/game.sav"};
     ck_assert(!save_keeper_flush(&playback->saves, &test_error));
     playback->saves.path = path;
-    save_in_game(playback, &held, 2);
+    save_in_game(playback, 2);
     rig_close(playback);
     ck_assert_uint_gt(count_in("game.sav"), 12);
     ck_assert(!file_exists("game-kept-1.sav"));
 }
 
 TEST(another_windows_progress_is_kept) {
-    uint16_t held = 0;
-    Playback *first = open_at_10(&held), *second = open_at_10(&held);
-    save_in_game(first, &held, 5);
-    save_in_game(second, &held, 2);
+    Playback *first = open_at_10(), *second = open_at_10();
+    save_in_game(first, 5);
+    save_in_game(second, 2);
     expect_text(second->saves.notice, "kept as game-kept-1.sav");
     write_save("game.sav", 99);
-    save_in_game(second, &held, 1);
+    save_in_game(second, 1);
     rig_close(first);
     rig_close(second);
     ck_assert_uint_eq(count_in("game-kept-1.sav"), 15);
@@ -72,13 +70,12 @@ TEST(another_windows_progress_is_kept) {
 }
 
 TEST(progress_after_an_old_snapshot_is_kept) {
-    uint16_t held = 0;
-    Playback *playback = open_at_10(&held);
+    Playback *playback = open_at_10();
     expect_success(playback_save_snapshot(playback, "old.snapshot", &test_error));
-    save_in_game(playback, &held, 5);
+    save_in_game(playback, 5);
     expect_success(playback_load_snapshot(playback, "old.snapshot", &test_error));
-    save_in_game(playback, &held, 1);
-    save_in_game(playback, &held, 1);
+    save_in_game(playback, 1);
+    save_in_game(playback, 1);
     rig_close(playback);
     ck_assert_uint_eq(count_in("game-kept-1.sav"), 15);
     ck_assert(count_in("game.sav") == 12 && !file_exists("game-kept-2.sav"));
@@ -87,10 +84,9 @@ TEST(progress_after_an_old_snapshot_is_kept) {
 LOOP_TEST(a_recording_spares_save_files, 0, 3) {
     static const char *const cases[][2] = {
         {"game", "game.start.sav"}, {"other", "other.start.sav"}, {"run.keys", "run.keys.sav"}};
-    uint16_t held = 0;
     write_save("other.sav", 77);
-    Playback *playback = open_at_10(&held);
-    save_in_game(playback, &held, 5);
+    Playback *playback = open_at_10();
+    save_in_game(playback, 5);
     for (int again = 0; again < 2; again++) {
         char *command = kept(playback_write_tape(playback, cases[_i][0], &test_error));
         expect_text(command, cases[_i][1]);

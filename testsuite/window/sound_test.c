@@ -10,43 +10,47 @@
 
 enum { USUAL = 1, BLOCK = 549, LEVEL = 20000 };
 
-typedef struct Rig {
+static struct {
     Device device;
     Pacer pacer;
     double now;
     uint64_t random;
-} Rig;
+} rig;
 
-static void rig_start(Rig *rig, const DeviceModel *model) {
-    *rig = (Rig){.now = 1000};
-    device_start(&rig->device, model, rig->now);
-    pacer_start(&rig->pacer, rig->now);
+static void rig_start(const DeviceModel *model) {
+    rig.now = 1000;
+    device_start(&rig.device, model, rig.now);
+    pacer_start(&rig.pacer, rig.now);
 }
 
+static void rig_stop(void) {
+    if (rig.device.link)
+        device_stop(&rig.device);
+}
+
+TEST_FIXTURE(NULL, rig_stop)
+
 // Each frame is up to `lateness` late.
-static void rig_play(Rig *rig, double seconds, double lateness) {
-    for (double end = rig->now + seconds; rig->now < end; pacer_advance(&rig->pacer, rig->now)) {
-        rig->now =
-            fmax(rig->now, pacer_due(&rig->pacer) + lateness * random_below(&rig->random, 1000) / 1000);
-        device_send_frame(&rig->device, pacer_due(&rig->pacer), rig->now);
+static void rig_play(double seconds, double lateness) {
+    for (double end = rig.now + seconds; rig.now < end; pacer_advance(&rig.pacer, rig.now)) {
+        rig.now = fmax(rig.now, pacer_due(&rig.pacer) + lateness * random_below(&rig.random, 1000) / 1000);
+        device_send_frame(&rig.device, pacer_due(&rig.pacer), rig.now);
     }
 }
 
-static void expect_dropouts(Rig *rig, unsigned heard, unsigned counted) {
-    ck_assert_uint_eq(rig->device.dropouts, heard);
-    ck_assert_uint_eq(sound_link_status(rig->device.link).dropouts, counted);
+static void expect_dropouts(unsigned heard, unsigned counted) {
+    ck_assert_uint_eq(rig.device.dropouts, heard);
+    ck_assert_uint_eq(sound_link_status(rig.device.link).dropouts, counted);
 }
 
 LOOP_TEST(every_device_plays_without_a_break, 0, device_model_count) {
     const DeviceModel *model = &device_models[_i];
-    Rig rig;
-    rig_start(&rig, model);
-    rig_play(&rig, 90, 0.002);
-    expect_dropouts(&rig, 0, 0);
+    rig_start(model);
+    rig_play(90, 0.002);
+    expect_dropouts(0, 0);
     double buffer = (double)model->block * model->blocks / model->rate;
     ck_assert_double_lt(rig.device.worst_latency, fmax(0.05, 2 * buffer + 0.015));
     ck_assert_double_eq_tol(sound_link_status(rig.device.link).correction, model->skew, 0.0005);
-    device_stop(&rig.device);
 }
 
 LOOP_TEST(random_devices_play_without_a_break, 0, 24) {
@@ -56,67 +60,55 @@ LOOP_TEST(random_devices_play_without_a_break, 0, 24) {
                          .blocks = 1 + random_below(&seed, 3),
                          .skew = (random_below(&seed, 1000) - 500.0) / 1e5,
                          .jitter = random_below(&seed, 2000) / 1e6};
-    Rig rig;
-    rig_start(&rig, &model);
-    rig_play(&rig, 20, 0.003);
-    expect_dropouts(&rig, 0, 0);
-    device_stop(&rig.device);
+    rig_start(&model);
+    rig_play(20, 0.003);
+    expect_dropouts(0, 0);
 }
 
 LOOP_TEST(the_reported_latency_is_what_is_heard, 0, device_model_count) {
-    Rig rig;
-    rig_start(&rig, &device_models[_i]);
-    rig_play(&rig, 20, 0.001);
+    rig_start(&device_models[_i]);
+    rig_play(20, 0.001);
     rig.device.latency_sum = rig.device.latency_count = 0;
-    rig_play(&rig, 5, 0.001);
+    rig_play(5, 0.001);
     ck_assert_double_eq_tol(sound_link_status(rig.device.link).latency, device_mean_latency(&rig.device),
                             0.004);
-    device_stop(&rig.device);
 }
 
 TEST(the_margin_grows_on_a_busy_host) {
-    Rig rig;
-    rig_start(&rig, &device_models[USUAL]);
-    rig_play(&rig, 15, 0.030);
+    rig_start(&device_models[USUAL]);
+    rig_play(15, 0.030);
     unsigned learnt_after = rig.device.dropouts;
     ck_assert_uint_le(learnt_after, 5);
     ck_assert_double_gt(sound_link_status(rig.device.link).margin, 0.030);
-    rig_play(&rig, 60, 0.030);
+    rig_play(60, 0.030);
     ck_assert_uint_eq(rig.device.dropouts, learnt_after);
-    device_stop(&rig.device);
 }
 
 LOOP_TEST(a_stall_is_one_dropout_and_leaves_no_lag, 0, 3) {
     static const double stalls[] = {0.05, 0.15, 3};
-    Rig rig;
-    rig_start(&rig, &device_models[USUAL]);
-    rig_play(&rig, 10, 0.001);
+    rig_start(&device_models[USUAL]);
+    rig_play(10, 0.001);
     rig.now += stalls[_i];
-    rig_play(&rig, 60, 0.001);
+    rig_play(60, 0.001);
     ck_assert_uint_eq(sound_link_status(rig.device.link).dropouts, 1);
     ck_assert_double_lt(sound_link_status(rig.device.link).latency, 0.05);
-    device_stop(&rig.device);
 }
 
 TEST(a_rest_is_no_dropout) {
-    Rig rig;
-    rig_start(&rig, &device_models[USUAL]);
-    rig_play(&rig, 5, 0.001);
+    rig_start(&device_models[USUAL]);
+    rig_play(5, 0.001);
     sound_link_rest(rig.device.link);
     pacer_start(&rig.pacer, rig.now += 0.1);
-    rig_play(&rig, 5, 0.001);
-    expect_dropouts(&rig, 1, 0);
-    device_stop(&rig.device);
+    rig_play(5, 0.001);
+    expect_dropouts(1, 0);
 }
 
 TEST(a_device_that_stops_asking_blocks_nothing) {
-    Rig rig;
-    rig_start(&rig, &device_models[USUAL]);
-    rig_play(&rig, 2, 0.001);
+    rig_start(&device_models[USUAL]);
+    rig_play(2, 0.001);
     rig.device.turns += 500;
-    rig_play(&rig, 15, 0.001);
+    rig_play(15, 0.001);
     ck_assert_double_lt(sound_link_status(rig.device.link).latency, 0.05);
-    device_stop(&rig.device);
 }
 
 TEST(the_pacer_neither_drifts_nor_races) {

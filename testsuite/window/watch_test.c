@@ -39,9 +39,7 @@ TEST(a_change_counts_once_the_writer_is_done) {
 }
 
 static void expect_replay(unsigned frame, const char *verdict) {
-    char text[64];
-    snprintf(text, sizeof text, "replayed to frame %u in", frame);
-    wait_for_log(text);
+    wait_for_log(kept_format("replayed to frame %u in", frame));
     wait_for_log(verdict);
 }
 

@@ -236,10 +236,6 @@ bool playback_reset(Playback *playback, Error *error) {
     return done;
 }
 
-static bool same_bytes(Bytes a, Bytes b) {
-    return a.size == b.size && (!a.size || !memcmp(a.data, b.data, a.size));
-}
-
 // Starts a console for a rebuilt game, with the tape made to suit it. On failure nothing changes.
 static Gba *start_rebuilt(Playback *playback, const Game *game, uint64_t *target, Error *error) {
     KeyScript tape = following_move_tape(playback, game, target), old_tape = playback->tape;
@@ -291,7 +287,7 @@ Reload playback_reload(Playback *playback, bool needs_elf, Error *error) {
     Reload outcome = RELOAD_DONE;
     if (needs_elf && old->elf.size && !rom.elf.size)
         outcome = RELOAD_ELF_DIFFERS;
-    else if (same_bytes(rom.image, old->image) && (!rom.elf.size || same_bytes(rom.elf, old->elf)))
+    else if (bytes_equal(rom.image, old->image) && (!rom.elf.size || bytes_equal(rom.elf, old->elf)))
         outcome = RELOAD_SAME;
     else if (!change_rom(playback, &rom, error))
         outcome = RELOAD_FAILED;
