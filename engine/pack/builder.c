@@ -24,6 +24,11 @@ void resource_free(Resource *resource) {
     *resource = (Resource){0};
 }
 
+static void destroy_resource(void *resource) {
+    resource_free(resource);
+    free(resource);
+}
+
 static int compare_resources(const void *left, const void *right) {
     const Resource *a = left, *b = right;
     if (a->part != b->part)
@@ -43,13 +48,11 @@ Resource *builder_add(Builder *builder, Resource *draft, const char *name) {
     Resource *stored = set_add(&builder->resource_set, resource, compare_resources);
     if (stored != resource) {
         builder->shared_size += resource->part == PACK_SAMPLES ? resource->bytes.size : 0;
-        resource_free(resource);
-        free(resource);
+        destroy_resource(resource);
         return stored;
     }
-    resource->number = builder->resource_count++;
-    builder->resources = memory_grow(builder->resources, resource->number, sizeof(Resource *));
-    builder->resources[resource->number] = resource;
+    resource->number = builder->resource_count;
+    *ARRAY_APPEND(builder->resources, builder->resource_count) = resource;
     builder->size += resource->bytes.size + strlen(name) + OVERHEAD;
     return resource;
 }
@@ -150,11 +153,6 @@ Resource builder_directory(const Builder *builder, SndRate rate, unsigned histor
             resource_link(&directory, entry + offsetof(BankEntry, item), name->resource);
     }
     return directory;
-}
-
-static void destroy_resource(void *resource) {
-    resource_free(resource);
-    free(resource);
 }
 
 static void destroy_name(void *node) {

@@ -131,8 +131,7 @@ static size_t samples_size(const Module *module) {
 static unsigned pattern_count(const Module *module, unsigned orders) {
     unsigned highest = 0;
     for (unsigned i = 0; i < orders; i++)
-        if (pattern_at(module, i) > highest)
-            highest = pattern_at(module, i);
+        highest = MAX(highest, pattern_at(module, i));
     return highest + 1;
 }
 

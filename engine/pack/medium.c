@@ -36,9 +36,8 @@ static bool add_mark(Marking *marking, CueMark mark, Error *error) {
     uint32_t length = marking->source->import.length;
     if (length && mark.position >= length)
         mark.position = length - 1;
-    marking->marks = memory_grow(marking->marks, marking->count, sizeof *marking->marks);
-    marking->marks[marking->count] = (NumberedMark){mark, marking->count};
-    marking->count++;
+    NumberedMark numbered = {mark, marking->count};
+    *ARRAY_APPEND(marking->marks, marking->count) = numbered;
     return true;
 }
 

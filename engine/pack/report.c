@@ -1,4 +1,5 @@
 // What `gbascope pack` tells its user about a bank.
+#include "base/memory.h"
 #include "base/text.h"
 #include "engine/pack/xmf.h"
 
@@ -25,8 +26,7 @@ static void print_comment(FILE *stream, const char *comment) {
 static void print_cues(const Pack *pack, FILE *stream) {
     size_t width = strlen("Cue");
     for (size_t i = 0; i < pack->cue_count; i++)
-        if (text_width(pack->cues[i].name) > width)
-            width = text_width(pack->cues[i].name);
+        width = MAX(width, text_width(pack->cues[i].name));
     fprintf(stream, "%-*s  Action     Media  Fader     Bytes  Comment\n", (int)width, "Cue");
     for (const PackCue *cue = pack->cues; cue < pack->cues + pack->cue_count; cue++) {
         print_padded(stream, cue->name, width);

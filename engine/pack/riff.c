@@ -57,8 +57,7 @@ bool riff_check_whole(const char *path, Bytes file, Error *error) {
 }
 
 static int compare_ids(const void *left, const void *right) {
-    int32_t a = ((const SF_CUE_POINT *)left)->indx, b = ((const SF_CUE_POINT *)right)->indx;
-    return (a > b) - (a < b);
+    return COMPARE(((const SF_CUE_POINT *)left)->indx, ((const SF_CUE_POINT *)right)->indx);
 }
 
 void riff_read_labels(Bytes file, SF_CUE_POINT *points, size_t count) {

@@ -63,10 +63,6 @@ static void take_event(TrackReader *track, SmfEvent *event) {
     }
 }
 
-static void add_event(Smf *smf, const SmfEvent *event) {
-    *ARRAY_APPEND(smf->events, smf->count) = *event;
-}
-
 static void read_track(TrackReader *track, Smf *smf) {
     SmfEvent event = {0};
     while (track->at < track->end && event.meta != SMF_END && !track->fault) {
@@ -74,10 +70,10 @@ static void read_track(TrackReader *track, Smf *smf) {
         if (smf->count >= SMF_MAX_EVENTS)
             track->fault = "takes the file over the limit of 500000 events";
         if (!track->fault)
-            add_event(smf, &event);
+            *ARRAY_APPEND(smf->events, smf->count) = event;
     }
     if (event.meta != SMF_END)
-        add_event(smf, &(SmfEvent){event.tick, track->end, 0, SMF_META, SMF_END});
+        *ARRAY_APPEND(smf->events, smf->count) = (SmfEvent){event.tick, track->end, 0, SMF_META, SMF_END};
 }
 
 static int compare_events(const void *left, const void *right) {

@@ -156,10 +156,9 @@ static bool starts_note(const Listener *listener, const Slot *slot, const struct
 
 static void begin_note(Listener *listener, Slot *slot, unsigned channel, unsigned sample, uint32_t offset) {
     Take *take = listener->take;
-    take->notes = memory_grow(take->notes, take->note_count, sizeof *take->notes);
-    take->notes[take->note_count] =
+    slot->note = (int)take->note_count;
+    *ARRAY_APPEND(take->notes, take->note_count) =
         (TakeNote){.start = take->tick_count - 1, .offset = offset, .sample = sample, .channel = channel};
-    slot->note = (int)take->note_count++;
     slot->silences = 0;
 }
 
