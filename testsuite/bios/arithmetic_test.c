@@ -23,22 +23,20 @@ static uint32_t long_division_cycles(uint32_t dividend, uint32_t divisor) {
 }
 
 TEST(div_matches_the_host) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
         int64_t dividend = draw_signed(&seed), divisor = draw_signed(&seed);
         if (!divisor)
             continue;
-        Returned div = CALL(gba, SWI_DIV, dividend, divisor);
+        Returned div = CALL(SWI_DIV, dividend, divisor);
         ck_assert_uint_eq(div.r0, (uint32_t)(dividend / divisor));
         ck_assert_uint_eq(div.r1, (uint32_t)(dividend % divisor));
         ck_assert_uint_eq(div.r3, llabs(dividend / divisor));
         ck_assert_uint_eq(div.cycles, 9 + long_division_cycles(magnitude(dividend), magnitude(divisor)));
         div.cycles += 3;
-        Returned swapped = CALL(gba, SWI_DIV_ARM, divisor, dividend);
+        Returned swapped = CALL(SWI_DIV_ARM, divisor, dividend);
         ck_assert_mem_eq(&swapped, &div, sizeof div);
     }
-    gba_destroy(gba);
 }
 
 // Registers as consoles leave them.
@@ -62,30 +60,24 @@ static const struct {
 };
 
 LOOP_TEST(corner_cases_leave_the_consoles_registers, 0, COUNT_OF(corners)) {
-    Gba *gba = boot_console(false);
-    Returned got = call_with(gba, corners[_i].number, corners[_i].arguments);
+    Returned got = call_with(corners[_i].number, corners[_i].arguments);
     ck_assert_mem_eq(((uint32_t[]){got.r0, got.r1, got.r3}), corners[_i].results, sizeof corners->results);
-    gba_destroy(gba);
 }
 
 TEST(other_divisions_by_zero_stop_the_run) {
-    Gba *gba = boot_console(false);
-    start_call(gba, SWI_DIV, (const uint32_t[4]){2, 0});
-    ck_assert(!step_to(gba, CALL_SITE + 4));
+    start_call(SWI_DIV, (const uint32_t[4]){2, 0});
+    ck_assert(!step_to(CALL_SITE + 4));
     ck_assert_ptr_nonnull(strstr(gba_crash(gba)->reason, "divide 2 by zero"));
-    gba_destroy(gba);
 }
 
 // Times measured on consoles, less the cycles that set up the arguments.
 TEST(calls_take_the_consoles_time) {
-    Gba *gba = boot_console(false);
-    ck_assert_uint_eq(CALL(gba, SWI_DIV, 0x12345678, 0xFF).cycles + DISPATCH_CYCLES, 330);
-    ck_assert_uint_eq(CALL(gba, SWI_DIV, 0xFF, 0x12345678).cycles + DISPATCH_CYCLES, 70);
-    ck_assert_uint_eq(CALL(gba, SWI_SQRT, 0).cycles + DISPATCH_CYCLES, 99);
-    ck_assert_uint_eq(CALL(gba, SWI_SQRT, 0xFF).cycles + DISPATCH_CYCLES, 214);
-    ck_assert_uint_eq(CALL(gba, SWI_SQRT, 0x12345678).cycles + DISPATCH_CYCLES, 1130);
-    ck_assert_uint_eq(CALL(gba, SWI_ARC_TAN, 0xFF).cycles + DISPATCH_CYCLES, 99);
-    gba_destroy(gba);
+    ck_assert_uint_eq(CALL(SWI_DIV, 0x12345678, 0xFF).cycles + DISPATCH_CYCLES, 330);
+    ck_assert_uint_eq(CALL(SWI_DIV, 0xFF, 0x12345678).cycles + DISPATCH_CYCLES, 70);
+    ck_assert_uint_eq(CALL(SWI_SQRT, 0).cycles + DISPATCH_CYCLES, 99);
+    ck_assert_uint_eq(CALL(SWI_SQRT, 0xFF).cycles + DISPATCH_CYCLES, 214);
+    ck_assert_uint_eq(CALL(SWI_SQRT, 0x12345678).cycles + DISPATCH_CYCLES, 1130);
+    ck_assert_uint_eq(CALL(SWI_ARC_TAN, 0xFF).cycles + DISPATCH_CYCLES, 99);
 }
 
 static uint32_t sqrt_cycles(uint32_t value) {
@@ -101,17 +93,15 @@ static uint32_t sqrt_cycles(uint32_t value) {
 }
 
 TEST(sqrt_matches_the_host) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 2;
     for (int round = 0; round < ROUNDS; round++) {
         uint32_t root = draw(&seed) % 0xFFFE + 2;
         uint32_t values[] = {draw_scaled(&seed) | 1, root * root, root * root - 1, UINT32_MAX - round};
         uint32_t value = values[round % 4];
-        Returned got = CALL(gba, SWI_SQRT, value);
+        Returned got = CALL(SWI_SQRT, value);
         ck_assert_uint_eq(got.r0, (uint32_t)sqrt(value));
         ck_assert_uint_eq(got.cycles, sqrt_cycles(value));
     }
-    gba_destroy(gba);
 }
 
 static int angle_error(uint32_t angle, double radians) {
@@ -119,27 +109,23 @@ static int angle_error(uint32_t angle, double radians) {
 }
 
 TEST(arc_tangents_are_within_two_steps) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 3;
     for (int round = 0; round < ROUNDS; round++) {
         int32_t x = (int16_t)draw_signed(&seed), y = (int16_t)draw_signed(&seed), slope = x / 2;
-        ck_assert_int_le(angle_error(CALL(gba, SWI_ARC_TAN, slope).r0, atan2(slope, ONE)), 2);
-        uint32_t angle = CALL(gba, SWI_ARC_TAN2, x, y).r0;
+        ck_assert_int_le(angle_error(CALL(SWI_ARC_TAN, slope).r0, atan2(slope, ONE)), 2);
+        uint32_t angle = CALL(SWI_ARC_TAN2, x, y).r0;
         ck_assert_uint_lt(angle, TURN);
         ck_assert_int_le(angle_error(angle, atan2(y, x)), 2);
     }
-    gba_destroy(gba);
 }
 
 // PeterLemon's BIOSARCTAN times a steep angle: 152 cycles, with a Div of 35 and an ArcTan of 51.
 TEST(arc_tan2_adds_its_own_time_to_a_div_and_an_arc_tan) {
-    Gba *gba = boot_console(false);
     for (int x = -1; x > -900; x -= 37) {
-        Returned ratio = CALL(gba, SWI_DIV, x * ONE, 900);
-        uint32_t parts = ratio.cycles + CALL(gba, SWI_ARC_TAN, ratio.r0).cycles;
-        ck_assert_uint_eq(CALL(gba, SWI_ARC_TAN2, x, 900).cycles, 66 + parts);
+        Returned ratio = CALL(SWI_DIV, x * ONE, 900);
+        uint32_t parts = ratio.cycles + CALL(SWI_ARC_TAN, ratio.r0).cycles;
+        ck_assert_uint_eq(CALL(SWI_ARC_TAN2, x, 900).cycles, 66 + parts);
     }
-    gba_destroy(gba);
 }
 
 typedef struct Rotation {
@@ -168,20 +154,18 @@ static Matrix matrix_of(Rotation rotation) {
 }
 
 LOOP_TEST(obj_affine_set_writes_at_any_stride, 0, 2) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 4;
     unsigned stride = _i ? 4 : 1;
     int16_t expected[ANGLES * 16 + 4] = {0};
     for (unsigned angle = 0; angle < ANGLES; angle++) {
         Rotation rotation = draw_rotation(&seed, angle);
-        put_bytes(gba, SOURCE + angle * sizeof rotation, &rotation, sizeof rotation);
+        put_bytes(SOURCE + angle * sizeof rotation, &rotation, sizeof rotation);
         Matrix matrix = matrix_of(rotation);
         for (unsigned i = 0; i < 4; i++)
             expected[(angle * 4 + i) * stride] = (int16_t[]){matrix.pa, matrix.pb, matrix.pc, matrix.pd}[i];
     }
-    CALL(gba, SWI_OBJ_AFFINE_SET, SOURCE, DESTINATION, ANGLES, 2 * stride);
-    expect_bytes(gba, DESTINATION, expected, sizeof expected);
-    gba_destroy(gba);
+    CALL(SWI_OBJ_AFFINE_SET, SOURCE, DESTINATION, ANGLES, 2 * stride);
+    expect_bytes(DESTINATION, expected, sizeof expected);
 }
 
 typedef struct Background {
@@ -196,55 +180,46 @@ typedef struct BackgroundRegisters {
 } BackgroundRegisters;
 
 TEST(bg_affine_set_puts_the_map_point_at_the_screen_point) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 5;
     BackgroundRegisters expected[ANGLES + 1] = {0};
     for (int angle = 0; angle < ANGLES; angle++) {
         Background in = {angle * 3001, angle * -701, angle - 50, 200 - angle, draw_rotation(&seed, angle)};
-        put_bytes(gba, SOURCE + angle * sizeof in, &in, sizeof in);
+        put_bytes(SOURCE + angle * sizeof in, &in, sizeof in);
         Matrix matrix = matrix_of(in.rotation);
         expected[angle] =
             (BackgroundRegisters){matrix, in.map_x - matrix.pa * in.screen_x - matrix.pb * in.screen_y,
                                   in.map_y - matrix.pc * in.screen_x - matrix.pd * in.screen_y};
     }
-    CALL(gba, SWI_BG_AFFINE_SET, SOURCE, DESTINATION, ANGLES);
-    expect_bytes(gba, DESTINATION, expected, sizeof expected);
-    gba_destroy(gba);
+    CALL(SWI_BG_AFFINE_SET, SOURCE, DESTINATION, ANGLES);
+    expect_bytes(DESTINATION, expected, sizeof expected);
 }
 
 // PeterLemon's BIOSBGAFFINESET and BIOSOBJAFFINESET time one matrix, with scales of two bytes.
 TEST(affine_calls_take_the_consoles_time) {
-    Gba *gba = boot_console(false);
     Background in = {0x1800, 0x700, 30, 100, {.scale_x = 0x180, .scale_y = 0x2C0, .angle = 0x2800}};
     for (unsigned count = 1; count < 5; count++) {
-        put_bytes(gba, SOURCE + (count - 1) * sizeof in, &in, sizeof in);
-        ck_assert_uint_eq(CALL(gba, SWI_BG_AFFINE_SET, SOURCE, DESTINATION, count).cycles, 24 + 82 * count);
+        put_bytes(SOURCE + (count - 1) * sizeof in, &in, sizeof in);
+        ck_assert_uint_eq(CALL(SWI_BG_AFFINE_SET, SOURCE, DESTINATION, count).cycles, 24 + 82 * count);
     }
     for (unsigned count = 1; count < 5; count++) {
-        put_bytes(gba, SOURCE + (count - 1) * sizeof in.rotation, &in.rotation, sizeof in.rotation);
-        ck_assert_uint_eq(CALL(gba, SWI_OBJ_AFFINE_SET, SOURCE, DESTINATION, count, 2).cycles,
-                          18 + 52 * count);
+        put_bytes(SOURCE + (count - 1) * sizeof in.rotation, &in.rotation, sizeof in.rotation);
+        ck_assert_uint_eq(CALL(SWI_OBJ_AFFINE_SET, SOURCE, DESTINATION, count, 2).cycles, 18 + 52 * count);
     }
-    gba_destroy(gba);
 }
 
 // PeterLemon's BIOSMidiKey2Freq times a low key with no fraction.
 TEST(midi_key_to_freq_takes_the_consoles_time) {
-    Gba *gba = boot_console(false);
     gba_poke(gba, SOURCE + 4, 4, 0x9000);
-    ck_assert_uint_eq(CALL(gba, SWI_MIDI_KEY_TO_FREQ, SOURCE, 53, 0).cycles, 92);
-    gba_destroy(gba);
+    ck_assert_uint_eq(CALL(SWI_MIDI_KEY_TO_FREQ, SOURCE, 53, 0).cycles, 92);
 }
 
 TEST(midi_keys_are_equally_tempered) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 6;
     for (int key = 0; key < 256; key++) {
         uint32_t frequency = draw(&seed) >> 4, fraction = key % 2 ? draw(&seed) % 256 : 0;
         gba_poke(gba, SOURCE + 4, 4, frequency);
         double low = frequency * exp2((fmin(key, 178) - 180) / 12);
         double expected = low + low * (exp2(1.0 / 12) - 1) * (key > 178 ? 255 : fraction) / 256;
-        ck_assert_double_eq_tol(CALL(gba, SWI_MIDI_KEY_TO_FREQ, SOURCE, key, fraction).r0, expected, 1.2);
+        ck_assert_double_eq_tol(CALL(SWI_MIDI_KEY_TO_FREQ, SOURCE, key, fraction).r0, expected, 1.2);
     }
-    gba_destroy(gba);
 }

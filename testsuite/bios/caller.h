@@ -1,8 +1,7 @@
 // Makes BIOS calls on a real console, from an SWI instruction planted in IWRAM.
 #pragma once
 
-#include "emu/gba.h"
-#include "testsuite/support/test.h"
+#include "testsuite/support/console.h"
 
 enum {
     SWI_SOFT_RESET = 0x00,
@@ -70,21 +69,27 @@ static inline uint32_t draw_scaled(uint64_t *seed) {
     return draw(seed) >> shift;
 }
 
-static inline Gba *boot_console(bool multiboot) {
-    static const uint32_t rom[64] = {ARM_BRANCH_TO_SELF};
-    Gba *gba =
-        gba_create(&(GbaConfig){.rom = (const uint8_t *)rom, .rom_size = sizeof rom, .multiboot = multiboot});
-    ck_assert_ptr_nonnull(gba);
+// Each test begins with one that has booted a cartridge.
+static Gba *gba;
+
+static inline void boot_console(bool multiboot) {
+    static uint32_t rom[64] = {ARM_BRANCH_TO_SELF};
+    gba = console_with_rom((Bytes){(uint8_t *)rom, sizeof rom}, (GbaConfig){.multiboot = multiboot});
     gba_set_output(gba, false, false);
-    return gba;
 }
 
-static inline uint32_t get_register(const Gba *gba, unsigned index) {
+static inline void boot_cartridge(void) {
+    boot_console(false);
+}
+
+TEST_FIXTURE(boot_cartridge, NULL)
+
+static inline uint32_t get_register(unsigned index) {
     return gba_register(gba, SYSTEM_MODE, index);
 }
 
 // In whole words, padded with zeros.
-static inline void put_bytes(Gba *gba, uint32_t address, const void *bytes, size_t size) {
+static inline void put_bytes(uint32_t address, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i += 4) {
         uint32_t word = 0;
         memcpy(&word, (const uint8_t *)bytes + i, size - i < 4 ? size - i : 4);
@@ -92,12 +97,12 @@ static inline void put_bytes(Gba *gba, uint32_t address, const void *bytes, size
     }
 }
 
-static inline void fill_words(Gba *gba, uint32_t address, size_t size, uint32_t word) {
+static inline void fill_words(uint32_t address, size_t size, uint32_t word) {
     for (size_t i = 0; i < size; i += 4)
         gba_poke(gba, address + i, 4, word);
 }
 
-static inline void expect_bytes(Gba *gba, uint32_t address, const void *bytes, size_t size) {
+static inline void expect_bytes(uint32_t address, const void *bytes, size_t size) {
     size_t same = 0;
     while (same < size && gba_peek(gba, address + same, 1) == ((const uint8_t *)bytes)[same])
         same++;
@@ -105,20 +110,20 @@ static inline void expect_bytes(Gba *gba, uint32_t address, const void *bytes, s
 }
 
 // One instruction, one IRQ entry, or one cycle of a halt.
-static inline void step_once(Gba *gba) {
+static inline void step_once(void) {
     gba_run_until(gba, gba_time(gba) + 1);
 }
 
-static inline bool step_to(Gba *gba, uint32_t address) {
+static inline bool step_to(uint32_t address) {
     for (int step = 0; step < MOST_STEPS && !gba_crash(gba); step++) {
-        step_once(gba);
+        step_once();
         if (gba_pc(gba) == address)
             return true;
     }
     return false;
 }
 
-static inline void start_call(Gba *gba, unsigned number, const uint32_t arguments[4]) {
+static inline void start_call(unsigned number, const uint32_t arguments[4]) {
     gba_poke(gba, CALL_SITE, 4, ARM_SWI | number << 16);
     gba_poke(gba, CALL_SITE + 4, 4, ARM_BRANCH_TO_SELF);
     gba_set_cpsr(gba, CALLER_CPSR);
@@ -129,20 +134,20 @@ static inline void start_call(Gba *gba, unsigned number, const uint32_t argument
 }
 
 // Every call must also keep the flags and all registers but r0, r1 and r3.
-static inline Returned call_with(Gba *gba, unsigned number, const uint32_t arguments[4]) {
-    start_call(gba, number, arguments);
+static inline Returned call_with(unsigned number, const uint32_t arguments[4]) {
+    start_call(number, arguments);
     uint32_t before[15];
     for (unsigned i = 0; i < 15; i++)
-        before[i] = get_register(gba, i);
+        before[i] = get_register(i);
     uint64_t start = gba_time(gba);
-    ck_assert_msg(step_to(gba, CALL_SITE + 4), "SWI 0x%02X did not return", number);
+    ck_assert_msg(step_to(CALL_SITE + 4), "SWI 0x%02X did not return", number);
     unsigned changed = 0;
     for (unsigned i = 0; i < 15; i++)
-        changed |= (unsigned)(get_register(gba, i) != before[i]) << i;
+        changed |= (unsigned)(get_register(i) != before[i]) << i;
     ck_assert_uint_eq(changed & ~0xBU, 0);
     ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
-    return (Returned){get_register(gba, 0), get_register(gba, 1), get_register(gba, 3),
+    return (Returned){get_register(0), get_register(1), get_register(3),
                       gba_time(gba) - start - DISPATCH_CYCLES};
 }
 
-#define CALL(gba, number, ...) call_with(gba, number, (const uint32_t[4]){__VA_ARGS__})
+#define CALL(number, ...) call_with(number, (const uint32_t[4]){__VA_ARGS__})

@@ -16,55 +16,45 @@ static const struct {
 
 // PeterLemon's BIOSCPUSET and BIOSCPUFASTSET time all six kinds.
 LOOP_TEST(every_kind_takes_the_consoles_time, 0, COUNT_OF(kinds)) {
-    Gba *gba = boot_console(false);
     for (unsigned granules = 1; granules < 40; granules++) {
         unsigned count = granules * kinds[_i].granule / kinds[_i].unit;
-        ck_assert_uint_eq(CALL(gba, kinds[_i].number, SOURCE, DESTINATION, kinds[_i].mode | count).cycles,
+        ck_assert_uint_eq(CALL(kinds[_i].number, SOURCE, DESTINATION, kinds[_i].mode | count).cycles,
                           kinds[_i].call_cycles + granules * kinds[_i].granule_cycles);
     }
-    gba_destroy(gba);
 }
 
 LOOP_TEST(every_count_writes_just_its_bytes, 0, COUNT_OF(kinds)) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 1;
     uint8_t source[AREA];
     for (unsigned i = 0; i < AREA; i++)
         source[i] = draw(&seed) | 1;
-    put_bytes(gba, SOURCE, source, AREA);
+    put_bytes(SOURCE, source, AREA);
     for (unsigned count = 0; count < 70; count++) {
         unsigned unit = kinds[_i].unit, granule = kinds[_i].granule;
         uint8_t expected[AREA] = {0};
         for (unsigned i = 0; i < (count * unit + granule - 1) / granule * granule; i++)
             expected[i] = source[kinds[_i].mode & FILL ? i % unit : i];
-        CALL(gba, kinds[_i].number, SOURCE, DESTINATION, kinds[_i].mode | IGNORED_BITS | count);
-        expect_bytes(gba, DESTINATION, expected, AREA);
+        CALL(kinds[_i].number, SOURCE, DESTINATION, kinds[_i].mode | IGNORED_BITS | count);
+        expect_bytes(DESTINATION, expected, AREA);
     }
-    gba_destroy(gba);
 }
 
 LOOP_TEST(sources_that_touch_the_bios_are_refused, 0, COUNT_OF(kinds)) {
-    Gba *gba = boot_console(false);
     static const uint32_t sources[] = {0, 0x3FF0, 0x01FFFFF0, 0x0FFFFFF0, 0x10000000};
-    fill_words(gba, DESTINATION, 4, 0x5A5A5A5A);
+    fill_words(DESTINATION, 4, 0x5A5A5A5A);
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        CALL(gba, kinds[_i].number, sources[i], DESTINATION, kinds[_i].mode | 16);
+        CALL(kinds[_i].number, sources[i], DESTINATION, kinds[_i].mode | 16);
     ck_assert_uint_eq(gba_peek(gba, DESTINATION, 4), 0x5A5A5A5A);
-    gba_destroy(gba);
 }
 
 // The mGBA suite's "CpuSet" timing.
 TEST(wait_states_add_to_a_copys_time) {
-    Gba *gba = boot_console(false);
-    ck_assert_uint_eq(CALL(gba, SWI_CPU_FAST_SET, GBA_EWRAM, GBA_EWRAM, 256).cycles + DISPATCH_CYCLES, 3390);
-    gba_destroy(gba);
+    ck_assert_uint_eq(CALL(SWI_CPU_FAST_SET, GBA_EWRAM, GBA_EWRAM, 256).cycles + DISPATCH_CYCLES, 3390);
 }
 
 TEST(only_word_copies_advance_the_pointers) {
-    Gba *gba = boot_console(false);
-    Returned halfwords = CALL(gba, SWI_CPU_SET, SOURCE, DESTINATION, 4);
+    Returned halfwords = CALL(SWI_CPU_SET, SOURCE, DESTINATION, 4);
     ck_assert(halfwords.r0 == SOURCE && halfwords.r1 == DESTINATION);
-    Returned words = CALL(gba, SWI_CPU_SET, SOURCE, DESTINATION, WORDS | 4);
+    Returned words = CALL(SWI_CPU_SET, SOURCE, DESTINATION, WORDS | 4);
     ck_assert(words.r0 == SOURCE + 16 && words.r1 == DESTINATION + 16);
-    gba_destroy(gba);
 }

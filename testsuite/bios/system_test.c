@@ -34,30 +34,30 @@ enum {
 #define LOAD_R0_FROM_R0 0xE5900000U
 
 // What a program gets from reading the BIOS.
-static uint32_t protected_word(Gba *gba) {
+static uint32_t protected_word(void) {
     gba_poke(gba, PROBE, 4, LOAD_R0_FROM_R0);
     gba_set_register(gba, SYSTEM_MODE, 0, 0);
     gba_set_register(gba, SYSTEM_MODE, 15, PROBE);
-    step_once(gba);
-    return get_register(gba, 0);
+    step_once();
+    return get_register(0);
 }
 
-static void expect_entry(Gba *gba, uint32_t entry) {
+static void expect_entry(uint32_t entry) {
     ck_assert_uint_eq(gba_pc(gba), entry);
     ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE);
     for (unsigned i = 0; i < 13; i++)
-        ck_assert_uint_eq(get_register(gba, i), 0);
-    ck_assert_uint_eq(get_register(gba, 13), 0x03007F00);
-    ck_assert_uint_eq(get_register(gba, 14), entry);
+        ck_assert_uint_eq(get_register(i), 0);
+    ck_assert_uint_eq(get_register(13), 0x03007F00);
+    ck_assert_uint_eq(get_register(14), entry);
     for (unsigned mode = IRQ_MODE; mode <= SUPERVISOR_MODE; mode++) {
         ck_assert_uint_eq(gba_register(gba, mode, 13), mode == IRQ_MODE ? 0x03007FA0 : 0x03007FE0);
         ck_assert_uint_eq(gba_register(gba, mode, 14), 0);
     }
-    expect_bytes(gba, 0x03007E00, (uint8_t[0x200]){0}, 0x200);
-    ck_assert_uint_eq(protected_word(gba), 0xE129F000);
+    expect_bytes(0x03007E00, (uint8_t[0x200]){0}, 0x200);
+    ck_assert_uint_eq(protected_word(), 0xE129F000);
 }
 
-static void expect_boot_registers(Gba *gba) {
+static void expect_boot_registers(void) {
     ck_assert_uint_eq(gba_peek(gba, DISPCNT, 2), 0x80);
     ck_assert_uint_eq(gba_peek(gba, BG2PA, 2), 0x100);
     ck_assert_uint_eq(gba_peek(gba, BG3PD, 2), 0x100);
@@ -67,25 +67,22 @@ static void expect_boot_registers(Gba *gba) {
 }
 
 LOOP_TEST(boot_leaves_the_documented_state, 0, 2) {
-    Gba *gba = boot_console(_i);
-    expect_entry(gba, _i ? GBA_EWRAM : GBA_ROM);
-    expect_boot_registers(gba);
-    gba_destroy(gba);
+    boot_console(_i);
+    expect_entry(_i ? GBA_EWRAM : GBA_ROM);
+    expect_boot_registers();
 }
 
-static void reset(Gba *gba, unsigned number, uint32_t entry) {
-    start_call(gba, number, (const uint32_t[4]){1, 2, 3, 4});
-    ck_assert(step_to(gba, entry));
-    expect_entry(gba, entry);
+static void reset(unsigned number, uint32_t entry) {
+    start_call(number, (const uint32_t[4]){1, 2, 3, 4});
+    ck_assert(step_to(entry));
+    expect_entry(entry);
 }
 
 LOOP_TEST(soft_reset_follows_the_entry_flag, 0, 2) {
-    Gba *gba = boot_console(false);
     gba_poke(gba, BIOS_ENTRY_FLAG_ADDRESS, 1, _i ? 0x80 : 0);
     gba_poke(gba, 0x03007DFC, 4, 7);
-    reset(gba, SWI_SOFT_RESET, _i ? GBA_EWRAM : GBA_ROM);
+    reset(SWI_SOFT_RESET, _i ? GBA_EWRAM : GBA_ROM);
     ck_assert_uint_eq(gba_peek(gba, 0x03007DFC, 4), 7);
-    gba_destroy(gba);
 }
 
 // Halfwords that RegisterRamReset clears, each under one flag.
@@ -105,27 +102,25 @@ static const struct {
     {WAITCNT, 1, 0x80},     {IME, 1, 0x80},
 };
 
-static void dirty(Gba *gba) {
+static void dirty(void) {
     for (size_t i = 0; i < COUNT_OF(cleared); i++)
         gba_poke(gba, cleared[i].address, 2, cleared[i].value);
     gba_poke(gba, DISPCNT, 2, 0x1F03);
 }
 
-static void expect_cleared(Gba *gba, unsigned flags) {
+static void expect_cleared(unsigned flags) {
     for (size_t i = 0; i < COUNT_OF(cleared); i++) {
-        bool kept = gba_peek(gba, cleared[i].address, 2) & cleared[i].value;
-        ck_assert_msg(kept == !(flags & cleared[i].flag), "flags %02X, address %08X", flags,
+        bool remains = gba_peek(gba, cleared[i].address, 2) & cleared[i].value;
+        ck_assert_msg(remains == !(flags & cleared[i].flag), "flags %02X, address %08X", flags,
                       cleared[i].address);
     }
-    expect_boot_registers(gba);
+    expect_boot_registers();
 }
 
 LOOP_TEST(register_ram_reset_clears_what_is_asked, 0, 9) {
-    Gba *gba = boot_console(false);
-    dirty(gba);
-    CALL(gba, SWI_REGISTER_RAM_RESET, 1U << _i);
-    expect_cleared(gba, 1U << _i);
-    gba_destroy(gba);
+    dirty();
+    CALL(SWI_REGISTER_RAM_RESET, 1U << _i);
+    expect_cleared(1U << _i);
 }
 
 // PeterLemon's BIOSRegisterRamReset. Eight words of memory take 13 cycles and their wait states.
@@ -139,32 +134,26 @@ TEST(register_ram_reset_takes_the_consoles_time) {
         292,
         341,
     };
-    Gba *gba = boot_console(false);
     for (unsigned flag = 0; flag < COUNT_OF(cycles); flag++)
-        ck_assert_uint_eq(CALL(gba, SWI_REGISTER_RAM_RESET, 1U << flag).cycles, cycles[flag]);
-    gba_destroy(gba);
+        ck_assert_uint_eq(CALL(SWI_REGISTER_RAM_RESET, 1U << flag).cycles, cycles[flag]);
 }
 
 // The same ROM's last case can tell only when its timer was stopped.
 TEST(register_ram_reset_stops_the_timers_when_the_console_does) {
-    Gba *gba = boot_console(false);
     gba_poke(gba, TM0CNT_L, 4, 0x00800000);
-    CALL(gba, SWI_REGISTER_RAM_RESET, 0x80);
+    CALL(SWI_REGISTER_RAM_RESET, 0x80);
     ck_assert_uint_eq(gba_timer_info(gba, 0).counter, 427);
-    gba_destroy(gba);
 }
 
 TEST(hard_reset_clears_all_and_enters_the_cartridge) {
-    Gba *gba = boot_console(false);
-    dirty(gba);
+    dirty();
     gba_poke(gba, BIOS_ENTRY_FLAG_ADDRESS, 1, 1);
-    reset(gba, SWI_HARD_RESET, GBA_ROM);
-    expect_cleared(gba, 0xFF);
-    gba_destroy(gba);
+    reset(SWI_HARD_RESET, GBA_ROM);
+    expect_cleared(0xFF);
 }
 
 // Enables video interrupts, with a handler that acknowledges them and notes them for IntrWait.
-static void enable_irqs(Gba *gba, unsigned sources) {
+static void enable_irqs(unsigned sources) {
     static const uint32_t handler[] = {
         0xE2801C02, // add r1, r0, #0x200
         0xE1D120B2, // ldrh r2, [r1, #2]
@@ -174,102 +163,91 @@ static void enable_irqs(Gba *gba, unsigned sources) {
         0xE14030B8, // strh r3, [r0, #-8]
         0xE12FFF1E, // bx lr
     };
-    put_bytes(gba, HANDLER, handler, sizeof handler);
+    put_bytes(HANDLER, handler, sizeof handler);
     gba_poke(gba, IRQ_HANDLER, 4, HANDLER);
     gba_poke(gba, DISPSTAT, 2, sources << 3);
     gba_poke(gba, IE, 2, sources);
 }
 
-static uint64_t cycles_to(Gba *gba, uint32_t address) {
+static uint64_t cycles_to(uint32_t address) {
     uint64_t start = gba_time(gba);
-    ck_assert(step_to(gba, address));
+    ck_assert(step_to(address));
     return gba_time(gba) - start;
 }
 
 TEST(irq_entry_and_exit_take_the_consoles_time) {
-    Gba *gba = boot_console(false);
-    CALL(gba, SWI_AGB_PRINT_FLUSH, 0);
-    enable_irqs(gba, HBLANK);
+    CALL(SWI_AGB_PRINT_FLUSH, 0);
+    enable_irqs(HBLANK);
     gba_poke(gba, IME, 2, 1);
-    cycles_to(gba, 0x18);
-    ck_assert_uint_eq(cycles_to(gba, HANDLER), 20 - 3);
+    cycles_to(0x18);
+    ck_assert_uint_eq(cycles_to(HANDLER), 20 - 3);
     ck_assert_uint_eq(gba_register(gba, IRQ_MODE, 13), 0x03007FA0 - 24);
-    cycles_to(gba, BIOS_IRQ_RETURN_ADDRESS);
-    ck_assert_uint_eq(cycles_to(gba, CALL_SITE + 4), 11);
-    ck_assert_uint_eq(protected_word(gba), 0xE55EC002);
+    cycles_to(BIOS_IRQ_RETURN_ADDRESS);
+    ck_assert_uint_eq(cycles_to(CALL_SITE + 4), 11);
+    ck_assert_uint_eq(protected_word(), 0xE55EC002);
     gba_set_register(gba, SYSTEM_MODE, 15, CALL_SITE + 4);
-    cycles_to(gba, HANDLER);
-    ck_assert_uint_eq(protected_word(gba), 0xE25EF004);
-    gba_destroy(gba);
+    cycles_to(HANDLER);
+    ck_assert_uint_eq(protected_word(), 0xE25EF004);
 }
 
 LOOP_TEST(halt_ends_without_ime_and_keeps_all_registers, 0, 2) {
-    Gba *gba = boot_console(false);
-    enable_irqs(gba, VBLANK);
-    Returned got = CALL(gba, _i ? SWI_CUSTOM_HALT : SWI_HALT, 10, 11, _i ? 0 : 0x80, 13);
+    enable_irqs(VBLANK);
+    Returned got = CALL(_i ? SWI_CUSTOM_HALT : SWI_HALT, 10, 11, _i ? 0 : 0x80, 13);
     ck_assert(got.r0 == 10 && got.r1 == 11 && got.r3 == 13);
     ck_assert_uint_eq(gba_peek(gba, VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), 0);
-    gba_destroy(gba);
 }
 
 TEST(stop_outlasts_video_interrupts) {
-    Gba *gba = boot_console(false);
-    enable_irqs(gba, VBLANK);
-    start_call(gba, SWI_STOP, (const uint32_t[4]){0});
+    enable_irqs(VBLANK);
+    start_call(SWI_STOP, (const uint32_t[4]){0});
     for (int frame = 0; frame < 3; frame++)
         gba_run_frame(gba);
     ck_assert_uint_lt(gba_pc(gba), BIOS_SIZE);
-    gba_destroy(gba);
 }
 
 LOOP_TEST(intr_wait_takes_only_its_own_flags, 0, 2) {
-    Gba *gba = boot_console(false);
-    enable_irqs(gba, VBLANK | HBLANK);
+    enable_irqs(VBLANK | HBLANK);
     gba_poke(gba, IRQ_FLAGS, 2, VBLANK | 0x100);
-    CALL(gba, SWI_INTR_WAIT, 0, VBLANK);
+    CALL(SWI_INTR_WAIT, 0, VBLANK);
     ck_assert_uint_lt(gba_peek(gba, VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2) & ~HBLANK, 0x100);
     ck_assert_uint_eq(gba_peek(gba, IME, 2), 1);
     gba_poke(gba, IRQ_FLAGS, 2, VBLANK);
-    CALL(gba, _i ? SWI_INTR_WAIT : SWI_VBLANK_INTR_WAIT, _i, _i);
+    CALL(_i ? SWI_INTR_WAIT : SWI_VBLANK_INTR_WAIT, _i, _i);
     ck_assert_uint_eq(gba_peek(gba, VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), HBLANK);
-    gba_destroy(gba);
 }
 
 // A careless handler leaves other values in the registers that the IRQ stub does not save. It could come
 // after any instruction at which interrupts are on, so this changes them after every one.
-static void call_while_registers_change(Gba *gba, unsigned number, const uint32_t arguments[4],
-                                        unsigned first) {
-    start_call(gba, number, arguments);
+static void call_while_registers_change(unsigned number, const uint32_t arguments[4], unsigned first) {
+    start_call(number, arguments);
     for (int step = 0; gba_pc(gba) != CALL_SITE + 4; step++) {
         ck_assert(step < MOST_STEPS && !gba_crash(gba));
         for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == SYSTEM_MODE; index++)
             gba_set_register(gba, SYSTEM_MODE, index, 0);
-        gba_halted(gba) ? (void)gba_run_until(gba, gba_time(gba) + GBA_LINE_CYCLES / 64) : step_once(gba);
+        gba_halted(gba) ? (void)gba_run_until(gba, gba_time(gba) + GBA_LINE_CYCLES / 64) : step_once();
     }
     ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
 }
 
 TEST(calls_survive_a_handler_that_changes_registers) {
-    Gba *gba = boot_console(false);
-    call_while_registers_change(gba, SWI_SQRT, (const uint32_t[4]){144}, 4);
-    ck_assert_uint_eq(get_register(gba, 0), 12);
-    put_bytes(gba, SOURCE,
+    call_while_registers_change(SWI_SQRT, (const uint32_t[4]){144}, 4);
+    ck_assert_uint_eq(get_register(0), 12);
+    put_bytes(SOURCE,
               "\x10\x08\0\0\x20"
               "ab\x30\x01",
               9);
-    call_while_registers_change(gba, SWI_LZ77_WRAM, (const uint32_t[4]){SOURCE, DESTINATION}, 5);
-    call_while_registers_change(gba, SWI_CPU_SET, (const uint32_t[4]){DESTINATION, DESTINATION + 8, 4}, 5);
-    expect_bytes(gba, DESTINATION, "abababababababab", 16);
-    enable_irqs(gba, VBLANK);
+    call_while_registers_change(SWI_LZ77_WRAM, (const uint32_t[4]){SOURCE, DESTINATION}, 5);
+    call_while_registers_change(SWI_CPU_SET, (const uint32_t[4]){DESTINATION, DESTINATION + 8, 4}, 5);
+    expect_bytes(DESTINATION, "abababababababab", 16);
+    enable_irqs(VBLANK);
     for (unsigned frame = 0; frame < 2; frame++) {
         gba_poke(gba, IRQ_FLAGS, 2, VBLANK);
-        call_while_registers_change(gba, frame ? SWI_HALT : SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0}, 4);
+        call_while_registers_change(frame ? SWI_HALT : SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0}, 4);
         ck_assert_uint_eq(gba_frame(gba), frame + 1);
     }
-    gba_destroy(gba);
 }
 
 LOOP_TEST(a_jump_from_the_bios_names_what_was_overwritten, 0, 5) {
@@ -283,85 +261,70 @@ LOOP_TEST(a_jump_from_the_bios_names_what_was_overwritten, 0, 5) {
         {HANDLER, 0x03007FE0 - 4, 0, "from an SWI to 0x00000000: the Supervisor stack"},
         {HANDLER, 0x03007F00 - 12, 0, "from the BIOS to 0x00000000: a return address"},
     };
-    Gba *gba = boot_console(false);
-    enable_irqs(gba, VBLANK);
-    start_call(gba, SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0});
-    cycles_to(gba, cases[_i].when);
+    enable_irqs(VBLANK);
+    start_call(SWI_VBLANK_INTR_WAIT, (const uint32_t[4]){0});
+    cycles_to(cases[_i].when);
     gba_poke(gba, cases[_i].address, 4, cases[_i].value);
     gba_run_frame(gba);
     ck_assert_ptr_nonnull(gba_crash(gba));
     ck_assert_msg(strstr(gba_crash(gba)->reason, cases[_i].reason), "%s", gba_crash(gba)->reason);
-    gba_destroy(gba);
 }
 
 TEST(thumb_code_calls_with_the_documented_stack_use) {
-    Gba *gba = boot_console(false);
-    start_call(gba, 0, (const uint32_t[4]){144});
+    start_call(0, (const uint32_t[4]){144});
     gba_poke(gba, CALL_SITE, 2, 0xDF00 | SWI_SQRT);
     gba_set_cpsr(gba, SYSTEM_MODE | 0x20);
     gba_set_register(gba, SYSTEM_MODE, 15, CALL_SITE);
-    cycles_to(gba, RETURN_TO_DISPATCHER);
+    cycles_to(RETURN_TO_DISPATCHER);
     ck_assert_uint_eq(gba_register(gba, SUPERVISOR_MODE, 13), 0x03007FE0 - 16);
-    ck_assert_uint_eq(cycles_to(gba, CALL_SITE + 2), 18);
+    ck_assert_uint_eq(cycles_to(CALL_SITE + 2), 18);
     ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE | 0x20);
-    ck_assert_uint_eq(get_register(gba, 0), 12);
-    gba_destroy(gba);
+    ck_assert_uint_eq(get_register(0), 12);
 }
 
 TEST(sound_bias_slides_and_keeps_the_resolution) {
-    Gba *gba = boot_console(false);
     static const uint16_t starts[] = {0x4200, 0xC000, 0x83FE};
     for (unsigned i = 0; i < 6; i++) {
         gba_poke(gba, SOUNDBIAS, 2, starts[i / 2]);
-        CALL(gba, SWI_SOUND_BIAS, i % 2 * 5);
+        CALL(SWI_SOUND_BIAS, i % 2 * 5);
         ck_assert_uint_eq(gba_peek(gba, SOUNDBIAS, 2), (starts[i / 2] & 0xC000) | i % 2 * 0x200);
     }
-    gba_destroy(gba);
 }
 
 TEST(small_calls_answer_as_a_lone_console_does) {
-    Gba *gba = boot_console(false);
-    ck_assert_uint_eq(CALL(gba, SWI_GET_CHECKSUM, 0).r0, 0xBAAE187F);
-    ck_assert_uint_eq(CALL(gba, SWI_MULTI_BOOT, SOURCE, 1).r0, 1);
-    ck_assert_uint_eq(CALL(gba, SWI_AGB_PRINT_FLUSH, 77).r0, 77);
-    ck_assert_uint_eq(protected_word(gba), 0xE3A02004);
-    gba_destroy(gba);
+    ck_assert_uint_eq(CALL(SWI_GET_CHECKSUM, 0).r0, 0xBAAE187F);
+    ck_assert_uint_eq(CALL(SWI_MULTI_BOOT, SOURCE, 1).r0, 1);
+    ck_assert_uint_eq(CALL(SWI_AGB_PRINT_FLUSH, 77).r0, 77);
+    ck_assert_uint_eq(protected_word(), 0xE3A02004);
 }
 
 // PeterLemon's BIOSCHECKSUM and BIOSSoundBias.
 TEST(small_calls_take_the_consoles_time) {
-    Gba *gba = boot_console(false);
-    ck_assert_uint_eq(CALL(gba, SWI_GET_CHECKSUM, 0).cycles, 40963);
-    ck_assert_uint_eq(CALL(gba, SWI_SOUND_BIAS, 1).cycles, 23);
-    gba_destroy(gba);
+    ck_assert_uint_eq(CALL(SWI_GET_CHECKSUM, 0).cycles, 40963);
+    ck_assert_uint_eq(CALL(SWI_SOUND_BIAS, 1).cycles, 23);
 }
 
 // The console stops at an undefined instruction unless the BIOS is the user's, so ours is given as that.
 LOOP_TEST(undefined_instructions_reach_the_cartridges_debug_handler, 0, 2) {
     enum { DEBUG_ENABLE = 0x9C, DEBUG_HANDLER = 0x09FFC000 };
-    uint32_t *rom = calloc(GBA_ROM_MAX, 1);
-    ck_assert_ptr_nonnull(rom);
+    uint32_t *rom = kept(calloc(GBA_ROM_MAX, 1));
     rom[0] = ARM_UNDEFINED;
     rom[DEBUG_ENABLE / 4] = _i ? 0xA5 : 0x21;
     rom[(DEBUG_HANDLER - GBA_ROM) / 4] = ARM_RETURN;
-    Gba *gba = gba_create(&(GbaConfig){.rom = (uint8_t *)rom, .rom_size = GBA_ROM_MAX, .bios = bios_image});
+    gba = console_with_rom((Bytes){(uint8_t *)rom, GBA_ROM_MAX}, (GbaConfig){.bios = bios_image});
     bool handled = false;
     do {
-        step_once(gba);
+        step_once();
         handled |= gba_pc(gba) == DEBUG_HANDLER;
     } while (gba_pc(gba) != GBA_ROM);
     ck_assert_int_eq(handled, _i);
     ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE);
-    gba_destroy(gba);
-    free(rom);
 }
 
 TEST(a_users_bios_plays_no_part_in_the_boot) {
-    static const uint8_t rom[256], blank[GBA_BIOS_SIZE];
-    Gba *ours = gba_create(&(GbaConfig){.rom = rom, .rom_size = sizeof rom});
-    Gba *theirs = gba_create(&(GbaConfig){.rom = rom, .rom_size = sizeof rom, .bios = blank});
+    static uint8_t rom[256], blank[GBA_BIOS_SIZE];
+    Gba *ours = console_with_rom((Bytes){rom, sizeof rom}, (GbaConfig){0});
+    Gba *theirs = console_with_rom((Bytes){rom, sizeof rom}, (GbaConfig){.bios = blank});
     ck_assert_uint_eq(gba_state_hash(theirs), gba_state_hash(ours));
     ck_assert_uint_eq(gba_peek(theirs, 0, 4), 0);
-    gba_destroy(ours);
-    gba_destroy(theirs);
 }

@@ -209,26 +209,23 @@ static const struct {
 };
 
 LOOP_TEST(streams_unpack_to_their_meaning, 0, COUNT_OF(formats)) {
-    Gba *gba = boot_console(false);
     uint32_t destination = formats[_i].vram ? GBA_VRAM : DESTINATION;
     for (unsigned round = 0; round <= ROUNDS; round++) {
         Stream stream = {.seed = round, .vram = formats[_i].vram};
         stream.size = round < ROUNDS / 2 ? 4 * round : LARGEST * round / ROUNDS & ~3U;
         formats[_i].build(&stream);
-        put_bytes(gba, GBA_EWRAM, stream.packed, stream.packed_size);
-        fill_words(gba, destination, stream.size + GUARD, 0x5A5A5A5A);
+        put_bytes(GBA_EWRAM, stream.packed, stream.packed_size);
+        fill_words(destination, stream.size + GUARD, 0x5A5A5A5A);
         memset(stream.plain + stream.size, 0x5A, GUARD);
-        Returned got = CALL(gba, formats[_i].number, GBA_EWRAM, destination);
-        expect_bytes(gba, destination, stream.plain, stream.size + GUARD);
+        Returned got = CALL(formats[_i].number, GBA_EWRAM, destination);
+        expect_bytes(destination, stream.plain, stream.size + GUARD);
         ck_assert_uint_eq(got.r1, destination + stream.size);
         if (stream.size)
             ck_assert_uint_eq(got.r0, GBA_EWRAM + stream.packed_size);
     }
-    gba_destroy(gba);
 }
 
 LOOP_TEST(streams_take_the_sum_of_their_parts, 0, COUNT_OF(formats)) {
-    Gba *gba = boot_console(false);
     for (unsigned round = 1; round <= ROUNDS; round++) {
         size_t size = 4 * round * round;
         Stream stream = {.seed = round,
@@ -239,28 +236,23 @@ LOOP_TEST(streams_take_the_sum_of_their_parts, 0, COUNT_OF(formats)) {
         size_t cycles = 0;
         for (unsigned part = 0; part < PART_KINDS; part++)
             cycles += stream.parts[part] * formats[_i].cycles[part];
-        put_bytes(gba, SOURCE, stream.packed, stream.packed_size);
-        ck_assert_uint_eq(CALL(gba, formats[_i].number, SOURCE, DESTINATION).cycles, cycles);
+        put_bytes(SOURCE, stream.packed, stream.packed_size);
+        ck_assert_uint_eq(CALL(formats[_i].number, SOURCE, DESTINATION).cycles, cycles);
     }
-    gba_destroy(gba);
 }
 
 LOOP_TEST(the_bios_cannot_be_unpacked, 0, COUNT_OF(formats)) {
-    Gba *gba = boot_console(false);
-    ck_assert_uint_eq(CALL(gba, formats[_i].number, 0, DESTINATION).r1, DESTINATION);
+    ck_assert_uint_eq(CALL(formats[_i].number, 0, DESTINATION).r1, DESTINATION);
     ck_assert_uint_eq(gba_peek(gba, DESTINATION, 4), 0);
-    gba_destroy(gba);
 }
 
 // The VRAM form has not yet written the byte just before, and finds what VRAM held.
 TEST(lz77_to_vram_cannot_repeat_an_unwritten_byte) {
-    Gba *gba = boot_console(false);
     static const uint8_t packed[] = {0x10, 4, 0, 0, 0x40, 'a', 0, 0};
-    put_bytes(gba, SOURCE, packed, sizeof packed);
-    fill_words(gba, GBA_VRAM, 4, 'w' | 'x' << 8 | 'y' << 16 | 'z' << 24);
-    CALL(gba, SWI_LZ77_VRAM, SOURCE, GBA_VRAM);
-    expect_bytes(gba, GBA_VRAM, "awwy", 4);
-    gba_destroy(gba);
+    put_bytes(SOURCE, packed, sizeof packed);
+    fill_words(GBA_VRAM, 4, 'w' | 'x' << 8 | 'y' << 16 | 'z' << 24);
+    CALL(SWI_LZ77_VRAM, SOURCE, GBA_VRAM);
+    expect_bytes(GBA_VRAM, "awwy", 4);
 }
 
 typedef struct Unpacking {
@@ -277,7 +269,7 @@ static unsigned bit_unpack_cycles(unsigned from, unsigned to, unsigned offset_un
     return 67 + 13 * PACKED_BYTES + 22 * units + 2 * offset_units + 2 * words;
 }
 
-static void check_bit_unpack(Gba *gba, uint64_t *seed, unsigned from, unsigned to, bool offset_zeros) {
+static void check_bit_unpack(uint64_t *seed, unsigned from, unsigned to, bool offset_zeros) {
     uint32_t offset = draw(seed) % ((1ULL << to) - (1U << from) + 1) & INT32_MAX;
     uint8_t packed[PACKED_BYTES];
     uint32_t expected[PACKED_BYTES * 8 + 1] = {0};
@@ -290,20 +282,18 @@ static void check_bit_unpack(Gba *gba, uint64_t *seed, unsigned from, unsigned t
         offset_units += unit || offset_zeros;
     }
     Unpacking info = {PACKED_BYTES, from, to, offset | (uint32_t)offset_zeros << 31};
-    put_bytes(gba, INFO, &info, sizeof info);
-    put_bytes(gba, SOURCE, packed, sizeof packed);
-    fill_words(gba, GBA_VRAM, sizeof expected, 0);
-    CALL(gba, SWI_BIT_UNPACK, SOURCE, GBA_VRAM, INFO);
-    expect_bytes(gba, GBA_VRAM, expected, sizeof expected);
-    ck_assert_uint_eq(CALL(gba, SWI_BIT_UNPACK, SOURCE, DESTINATION, INFO).cycles,
+    put_bytes(INFO, &info, sizeof info);
+    put_bytes(SOURCE, packed, sizeof packed);
+    fill_words(GBA_VRAM, sizeof expected, 0);
+    CALL(SWI_BIT_UNPACK, SOURCE, GBA_VRAM, INFO);
+    expect_bytes(GBA_VRAM, expected, sizeof expected);
+    ck_assert_uint_eq(CALL(SWI_BIT_UNPACK, SOURCE, DESTINATION, INFO).cycles,
                       bit_unpack_cycles(from, to, offset_units));
 }
 
 LOOP_TEST(bit_unpack_widens_between_all_widths, 0, 2) {
-    Gba *gba = boot_console(false);
     uint64_t seed = 1;
     for (unsigned from = 1; from <= 8; from *= 2)
         for (unsigned to = from; to <= 32; to *= 2)
-            check_bit_unpack(gba, &seed, from, to, _i);
-    gba_destroy(gba);
+            check_bit_unpack(&seed, from, to, _i);
 }

@@ -12,12 +12,20 @@
 enum { LONGEST_REPLY = 1 << 16, SLICES = 3 };
 
 static Shell shell;
+static GdbSession *session;
 static char replies[LONGEST_REPLY];
 
-static GdbSession *open_session(void) {
-    shell_init(&shell, &(ShellConfig){.debugger = patient_start(NESTED_ROM)->debugger}, NULL);
-    return gdb_session_create(&shell);
+static void open_session(const char *rom) {
+    shell_init(&shell, &(ShellConfig){.debugger = patient_start(rom)->debugger}, NULL);
+    session = gdb_session_create(&shell);
 }
+
+static void close_session(void) {
+    if (session)
+        gdb_session_destroy(session);
+}
+
+TEST_FIXTURE(NULL, close_session)
 
 static const char *framed(const char *data) {
     static char packet[2 * GDB_MAX_PACKET];
@@ -28,7 +36,7 @@ static const char *framed(const char *data) {
     return packet;
 }
 
-static const char *exchange(GdbSession *session, const char *bytes) {
+static const char *exchange(const char *bytes) {
     gdb_session_receive(session, (const uint8_t *)bytes, strlen(bytes));
     for (unsigned i = 0; i < SLICES; i++)
         debugger_advance(shell.debugger);
@@ -40,19 +48,18 @@ static const char *exchange(GdbSession *session, const char *bytes) {
     return replies;
 }
 
-static const char *ask(GdbSession *session, const char *data) {
-    return exchange(session, framed(data));
+static const char *ask(const char *data) {
+    return exchange(framed(data));
 }
 
 TEST(packets_are_checked_and_may_come_in_pieces) {
-    GdbSession *session = open_session();
-    ck_assert_str_eq(exchange(session, "+$pf#00"), "-");
-    ck_assert_str_eq(exchange(session, "$p"), "");
-    ck_assert_str_eq(exchange(session, "f#d"), "");
-    ck_assert_str_eq(exchange(session, "6"), "+$00000008#88");
-    ck_assert_str_eq(exchange(session, "-"), "$00000008#88");
-    ck_assert_str_eq(exchange(session, "noise$cut short$vNothing#4d"), "+$#00");
-    gdb_session_destroy(session);
+    open_session(NESTED_ROM);
+    ck_assert_str_eq(exchange("+$pf#00"), "-");
+    ck_assert_str_eq(exchange("$p"), "");
+    ck_assert_str_eq(exchange("f#d"), "");
+    ck_assert_str_eq(exchange("6"), "+$00000008#88");
+    ck_assert_str_eq(exchange("-"), "$00000008#88");
+    ck_assert_str_eq(exchange("noise$cut short$vNothing#4d"), "+$#00");
 }
 
 TEST(malformed_requests_get_errors) {
@@ -78,35 +85,32 @@ TEST(malformed_requests_get_errors) {
                                            "vCont;r1",
                                            "qRcmd,zz",
                                            "qXfer:threads:read::x"};
-    GdbSession *session = open_session();
+    open_session(NESTED_ROM);
     uint64_t hash = gba_state_hash(shell.gba);
     for (size_t i = 0; i < COUNT_OF(requests); i++)
-        ck_assert_msg(!strncmp(ask(session, requests[i]), "+$E", 3), "%s gave %s", requests[i], replies);
+        ck_assert_msg(!strncmp(ask(requests[i]), "+$E", 3), "%s gave %s", requests[i], replies);
     char *endless = kept_format("m%0*d", GDB_MAX_PACKET + 100, 0);
-    expect_text(ask(session, endless), "$E01");
+    expect_text(ask(endless), "$E01");
     ck_assert_uint_eq(gba_state_hash(shell.gba), hash);
-    gdb_session_destroy(session);
 }
 
 TEST(ctrl_c_stops_outside_thumb_epilogues) {
     enum { STOPS = 100 };
-    shell_init(&shell, &(ShellConfig){.debugger = patient_start(LEAVER_ROM)->debugger}, NULL);
-    GdbSession *session = gdb_session_create(&shell);
+    open_session(LEAVER_ROM);
     unsigned in_epilogues = 0;
     for (unsigned i = 0; i < STOPS; i++) {
-        ask(session, "c");
+        ask("c");
         bool in_epilogue = unwind_is_in_epilogue(shell.gba);
         uint64_t time = gba_time(shell.gba);
-        expect_text(exchange(session, "\x03"), "$T02");
+        expect_text(exchange("\x03"), "$T02");
         ck_assert(!unwind_is_in_epilogue(shell.gba));
         ck_assert_uint_le(gba_time(shell.gba) - time, in_epilogue ? 40 : 0);
         in_epilogues += in_epilogue;
     }
     ck_assert_uint_gt(in_epilogues, 0);
-    gdb_session_destroy(session);
 }
 
-static const char *ask_to_open(GdbSession *session, const char *path, const char *flags) {
+static const char *ask_to_open(const char *path, const char *flags) {
     TextBuilder request;
     FILE *out = text_begin(&request);
     fputs("vFile:open:", out);
@@ -114,30 +118,28 @@ static const char *ask_to_open(GdbSession *session, const char *path, const char
         fprintf(out, "%02x", *path);
     fprintf(out, ",%s,1b6", flags);
     char *text = kept(text_end(&request));
-    ask(session, text);
+    ask(text);
     return replies;
 }
 
 TEST(no_host_file_is_served_or_written) {
-    GdbSession *session = open_session();
+    open_session(NESTED_ROM);
     folder_write_text("secret", "text");
-    expect_text(ask_to_open(session, "secret", "0"), "$F-1,2#");
-    expect_text(ask_to_open(session, "/gbascope/../secret", "0"), "$F-1,2#");
-    expect_text(ask_to_open(session, "made", "601"), "$F-1,1e#");
-    expect_text(ask(session, "vFile:unlink:736563726574"), "$F-1,");
-    expect_text(ask(session, "vFile:pread:0,10,0"), "$F-1,9#");
+    expect_text(ask_to_open("secret", "0"), "$F-1,2#");
+    expect_text(ask_to_open("/gbascope/../secret", "0"), "$F-1,2#");
+    expect_text(ask_to_open("made", "601"), "$F-1,1e#");
+    expect_text(ask("vFile:unlink:736563726574"), "$F-1,");
+    expect_text(ask("vFile:pread:0,10,0"), "$F-1,9#");
     ck_assert(file_exists("secret") && !file_exists("made"));
-    expect_text(ask_to_open(session, "/gbascope/bios.elf", "0"), "$F1#");
-    expect_text(ask(session, "vFile:pread:1,4,0"), "$F4;\x7F"
-                                                   "ELF#");
-    gdb_session_destroy(session);
+    expect_text(ask_to_open("/gbascope/bios.elf", "0"), "$F1#");
+    expect_text(ask("vFile:pread:1,4,0"), "$F4;\x7F"
+                                          "ELF#");
 }
 
 TEST(a_client_that_speaks_http_is_dropped) {
-    GdbSession *session = open_session();
-    ck_assert_str_eq(exchange(session, "POST / HTTP/1.1\r\n\r\n$k#6b"), "");
+    open_session(NESTED_ROM);
+    ck_assert_str_eq(exchange("POST / HTTP/1.1\r\n\r\n$k#6b"), "");
     ck_assert_int_eq(gdb_session_ending(session), GDB_DETACHED);
-    gdb_session_destroy(session);
 }
 
 TEST(random_requests_are_all_survived) {
@@ -167,16 +169,15 @@ TEST(random_requests_are_all_survived) {
     static const char *const pieces[] = {"0",       "1",        "2",         "f", "10",  "3000000", "3007f00",
                                          "4000200", "e0000000", "ffffffff",  ",", ",",   ",4",      ":",
                                          ",2:1234", "=",        "=00000008", "}", "6274"};
-    GdbSession *session = open_session();
+    open_session(NESTED_ROM);
     uint64_t seed = 5;
     for (unsigned round = 0; round < 3000; round++) {
         char request[128], *end = stpcpy(request, starts[random_below(&seed, COUNT_OF(starts))]);
         for (unsigned count = random_below(&seed, 4); count--;)
             end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
-        ask(session, request);
+        ask(request);
     }
-    expect_text(ask(session, "qC"), "$QC1#");
-    gdb_session_destroy(session);
+    expect_text(ask("qC"), "$QC1#");
 }
 
 // Asks the system what the server's socket, one of this process's descriptors, is bound to.

@@ -3,12 +3,11 @@
 #include "engine/pack/pack.h"
 #include "engine/parts.h"
 #include "testsuite/engine/comparison.h"
+#include "testsuite/engine/fixture.h"
 #include "testsuite/engine/module.h"
-#include "testsuite/engine/rig.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <signal.h>
@@ -16,12 +15,9 @@
 enum { ROW_SAMPLES = 3784 }; // at the usual speed and tempo
 
 static Bytes bank_of(Bytes module) {
-    Pack pack;
-    expect_success(pack_memory("song.xm", module.data, module.size, NULL, &pack, &test_error));
-    ck_assert_int_eq(bank_check(pack.bank.data, pack.bank.size), BANK_OK);
-    Bytes bank = bytes_copy(pack.bank.data, pack.bank.size);
-    pack_free(&pack);
-    return (Bytes){kept(bank.data), bank.size};
+    Bytes bank = rig_pack("song.xm", module)->bank;
+    ck_assert_int_eq(bank_check(bank.data, bank.size), BANK_OK);
+    return bank;
 }
 
 static const SndSong *song_of(Bytes module) {
@@ -171,7 +167,6 @@ LOOP_TEST(a_random_module_sounds_as_libopenmpt_plays_it, 0, 2) {
 }
 
 TEST(a_song_fills_the_output_and_does_not_clip) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(random_module(1, 12)), NULL);
     RigSound sound = rig_render(snd, 920);
     int peak = 0, clipped = 0;
@@ -213,13 +208,12 @@ static const SndSong *stairs(bool baked) {
 }
 
 static int full_level(const SndSong *song) {
-    Snd *snd = rig_create();
-    snd_song_play(snd, 0, song, NULL);
-    return rig_level(snd, 1);
+    Snd *other = rig_create();
+    snd_song_play(other, 0, song, NULL);
+    return rig_level(other, 1);
 }
 
 LOOP_TEST(a_jump_takes_up_the_speed_and_keeps_the_settings, 0, 2) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, stairs(_i), NULL);
     snd_song_set_volume(snd, 0, SND_FULL_VOLUME / 2);
     rig_render(snd, 2);
@@ -231,7 +225,6 @@ LOOP_TEST(a_jump_takes_up_the_speed_and_keeps_the_settings, 0, 2) {
 }
 
 LOOP_TEST(tempo_and_pitch_are_set_apart, 0, 2) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0,
                   _i ? song_of(module_xm(2, 64, "0.0: 49 2 0 800")) : rig_song("M.K.", "0.0: 428 1 0"), NULL);
     unsigned cycles[2] = {0};
@@ -247,7 +240,6 @@ LOOP_TEST(tempo_and_pitch_are_set_apart, 0, 2) {
 }
 
 TEST(a_channels_volume_reaches_the_notes_that_it_left_ringing) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(module_it(2, 64, "0.0: 49 1 0 0, 0.1: 61 3 FF 0, 1.1: 65 3 FF 0")), NULL);
     ck_assert_int_ne(rig_level(snd, 9) | rig_level(snd, 1), 0);
     snd_song_set_channel_volume(snd, 0, 1, 0);
@@ -258,7 +250,6 @@ TEST(a_channels_volume_reaches_the_notes_that_it_left_ringing) {
 
 // The note that the end leaves ringing must be cut on every later pass, as it is when the song is played on.
 TEST(a_song_loops_with_what_its_end_left_sounding) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(module_xm(2, 4, "2.0: 0 0 10 0, 7.0: 49 1 0 800")), NULL);
     const int8_t *left = rig_render(snd, 240).left;
     for (size_t row = 0; row < 32; row++)
@@ -266,7 +257,6 @@ TEST(a_song_loops_with_what_its_end_left_sounding) {
 }
 
 TEST(orders_that_the_song_does_not_reach_can_be_played) {
-    Snd *snd = rig_create();
     const SndSong *song = song_of(module_xm(2, 4, "3.0: 0 0 0 B00, 4.0: 49 1 0 800, 7.0: 0 0 0 B01"));
     snd_song_play(snd, 0, song, NULL);
     ck_assert_int_eq(rig_level(snd, 50), 0);
@@ -277,14 +267,12 @@ TEST(orders_that_the_song_does_not_reach_can_be_played) {
 
 TEST(a_mod_of_more_than_eight_channels_is_baked) {
     media_mod("x.mod", (MediaMod){"16CH", 16, 1, {{0, 0, 15, 64, 0}}});
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(media_get("x.mod")), NULL);
     ck_assert_int_ge(rig_level(snd, 2), 60);
 }
 
 // The mixer would read past the end of a sample if a step were high, and would jitter if it were far too low.
 TEST(every_pitch_has_its_period_and_step) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song_of(module_xm(2, 4, "0.0: 49 1 0 0")), NULL);
     SndChannel *channel = snd->players[0].channels;
     for (unsigned pitch = 0; pitch <= SND_BAKED_LOWEST_PITCH; pitch++) {
@@ -304,7 +292,6 @@ TEST(damaged_commands_do_no_harm) {
     uint8_t *first = (uint8_t *)snd_follow(&song->segments),
             *end = (uint8_t *)snd_follow(&song->commands) + song->size;
     ck_assert(end - first > 100);
-    Snd *snd = rig_create();
     for (uint64_t seed = 0, round = 0; round < 200; round++) {
         for (int i = 0; i < 8; i++)
             first[random_below(&seed, end - first)] = random_below(&seed, 256);
@@ -350,7 +337,7 @@ static const SndSong *chord(unsigned channels) {
     return song_of(module_xm(channels, 64, cells));
 }
 
-static unsigned voices_in(const Snd *snd, SndUse use) {
+static unsigned voices_in(SndUse use) {
     unsigned count = 0;
     for (unsigned voice = 0; voice < SND_VOICES; voice++)
         count += snd_meter(snd, voice).use == use && (use != SND_USE_SONG || snd_meter(snd, voice).level);
@@ -358,7 +345,6 @@ static unsigned voices_in(const Snd *snd, SndUse use) {
 }
 
 TEST(effects_borrow_the_quietest_of_a_songs_voices) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(16), NULL);
     int whole = rig_level(snd, 1);
     SndEffect effect = rig_effect(rig_steady(0, 0));
@@ -375,7 +361,6 @@ TEST(effects_borrow_the_quietest_of_a_songs_voices) {
 }
 
 TEST(a_channel_takes_a_free_voice_when_its_own_is_still_borrowed) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(8), NULL);
     snd_song_play(snd, 1, chord(8), NULL);
     snd_song_set_volume(snd, 1, SND_FULL_VOLUME / 2);
@@ -385,11 +370,10 @@ TEST(a_channel_takes_a_free_voice_when_its_own_is_still_borrowed) {
     ck_assert(snd_play(snd, &effect));
     snd_song_stop(snd, 0);
     rig_render(snd, 2);
-    ck_assert(voices_in(snd, SND_USE_SONG) == 8 && voices_in(snd, SND_USE_EFFECT) == 1);
+    ck_assert(voices_in(SND_USE_SONG) == 8 && voices_in(SND_USE_EFFECT) == 1);
 }
 
 TEST(the_louder_of_two_large_songs_has_the_voices) {
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, chord(16), NULL);
     int whole = rig_level(snd, 1);
     snd_song_play(snd, 1, chord(16), NULL);
@@ -398,7 +382,6 @@ TEST(the_louder_of_two_large_songs_has_the_voices) {
 }
 
 TEST(an_event_takes_a_priority_for_one_call) {
-    Snd *snd = rig_create();
     const SndEvent *event = rig_event((SndEvent){.priority = 10, .variant_count = 1, .volume = 256}, 0);
     for (int i = 0; i < SND_VOICES; i++)
         snd_event(snd, event, SND_FULL_VOLUME, SND_LEFT);

@@ -1,10 +1,9 @@
 // The engine on the emulated console: the ARM mixer against the C one, what it costs, and late frames.
-#include "emu/gba.h"
 #include "engine/hw/hw.h"
 #include "engine/pack/pack.h"
 #include "testsuite/engine/rig.h"
 #include "testsuite/engine/scene.h"
-#include "testsuite/support/program.h"
+#include "testsuite/support/console.h"
 #include "testsuite/support/test.h"
 
 static const char player_elf[] = GUEST_DIR "/player.elf", bare_elf[] = GUEST_DIR "/engine_bare.elf";
@@ -13,8 +12,7 @@ static const char masked_elf[] = GUEST_DIR "/engine_masked.elf";
 enum { MASKED_FRAMES = 600 };
 
 TEST(the_arm_mixer_matches_the_c_mixer) {
-    Bytes rom = folder_read(GUEST_DIR "/engine_scenes.gba");
-    Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size});
+    Gba *gba = console_with_file(GUEST_DIR "/engine_scenes.gba", 0);
     gba_set_output(gba, false, false);
     while (!gba_peek(gba, SCENE_DONE, 4))
         ck_assert(gba_run_frame(gba) == GBA_STOP_DONE && gba_frame(gba) < 4000);
@@ -33,17 +31,12 @@ TEST(the_arm_mixer_matches_the_c_mixer) {
         ck_assert_uint_gt(heard, SCENE_FRAMES / 2);
     }
     ck_assert_uint_gt(gba_peek(gba, SCENE_INTERRUPTS, 4), 100000);
-    gba_destroy(gba);
 }
 
 // Cycles per output sample at 31,536 Hz.
 static double mixer_cost(Bytes module, bool symbols) {
-    Pack pack;
-    expect_success(pack_memory("song.mod", module.data, module.size, NULL, &pack, &test_error));
-    Bytes rom = pack_rom(&pack);
-    folder_write("song.gba", rom.data, rom.size);
-    bytes_free(&rom);
-    pack_free(&pack);
+    Bytes rom = pack_rom(rig_pack("song.mod", module));
+    folder_write("song.gba", kept(rom.data), rom.size);
     ProgramRun run = gbascope("profile", "song.gba", "--frames", "360", "--skip", "60", "--json", "-",
                               symbols ? "--elf" : NULL, player_elf);
     json_t *report = json_output(run, 0);
@@ -110,8 +103,7 @@ static bool overreads(const char *elf, const char *frames, const char *keys) {
 
 // The ROM plays a steady level for one second, and misses frames meanwhile.
 TEST(a_late_frame_is_silent_and_loses_nothing) {
-    Bytes rom = folder_read(GUEST_DIR "/engine_bare.gba");
-    Gba *gba = gba_create(&(GbaConfig){.rom = rom.data, .rom_size = rom.size});
+    Gba *gba = console_with_file(GUEST_DIR "/engine_bare.gba", 0);
     int level = 0;
     unsigned gaps = 0, heard = 0;
     for (int frame = 0, before = 0; frame < 120; frame++) {
@@ -125,7 +117,6 @@ TEST(a_late_frame_is_silent_and_loses_nothing) {
             heard += sound[2 * i] != 0;
         }
     }
-    gba_destroy(gba);
     ck_assert_uint_ge(gaps, 5);
     ck_assert_int_le(abs((int)heard - GBA_SAMPLE_RATE), gaps + 1);
     ck_assert(!overreads(bare_elf, "120", "0:UP"));
@@ -150,9 +141,7 @@ static uint16_t held_keys(void *keys, uint32_t frame) {
 
 // Pairs of samples that are neither silence nor the level that the ROM plays.
 static unsigned count_foreign_sound(uint16_t keys) {
-    Bytes rom = folder_read(GUEST_DIR "/engine_masked.gba");
-    Gba *gba = gba_create(
-        &(GbaConfig){.rom = rom.data, .rom_size = rom.size, .keys = held_keys, .keys_context = &keys});
+    Gba *gba = console_with_file(GUEST_DIR "/engine_masked.gba", .keys = held_keys, .keys_context = &keys);
     unsigned foreign = 0, heard = 0;
     for (uint32_t frame = 0, level = 0; frame < MASKED_FRAMES; frame++) {
         size_t pairs;
@@ -164,7 +153,6 @@ static unsigned count_foreign_sound(uint16_t keys) {
             foreign += pair && pair != level;
         }
     }
-    gba_destroy(gba);
     ck_assert_uint_gt(heard, MASKED_FRAMES / 60 * GBA_SAMPLE_RATE * 3 / 4);
     return foreign;
 }

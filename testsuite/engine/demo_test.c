@@ -1,9 +1,8 @@
 // The demo: no finding unless a key plants one, and the same picture and sound natively as emulated.
-#include "emu/gba.h"
 #include "frontend/load/keys.h"
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"
-#include "testsuite/support/program.h"
+#include "testsuite/support/console.h"
 #include "testsuite/support/test.h"
 
 #include <zlib.h>
@@ -71,9 +70,7 @@ static void record(void *context, const uint16_t *picture, const int16_t *sound,
 
 // Returns the frames that start-up took.
 static unsigned film_emulated(Film *film) {
-    Bytes rom = folder_read(GUEST_DIR "/demo.gba");
-    Gba *gba = gba_create(
-        &(GbaConfig){.rom = rom.data, .rom_size = rom.size, .keys = film_keys, .keys_context = film});
+    Gba *gba = console_with_file(GUEST_DIR "/demo.gba", .keys = film_keys, .keys_context = film);
     unsigned boot_frames = 0;
     while (film->frames < FRAMES) {
         size_t pairs;
@@ -82,23 +79,28 @@ static unsigned film_emulated(Film *film) {
         record(film, gba_picture(gba), sound, pairs);
         boot_frames += !gba_peek(gba, HW_IME, 2);
     }
-    gba_destroy(gba);
     return boot_frames;
+}
+
+// Returns the steps that it took.
+static unsigned film_native(Film *film, unsigned boot_frames) {
+    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &test_error);
+    expect_success(library);
+    NativeMachine *machine =
+        native_create(native_library_program(library), &(NativeHost){film, film_keys, record, boot_frames});
+    unsigned steps = 0;
+    for (; film->frames < FRAMES; steps++)
+        native_step(machine);
+    native_destroy(machine);
+    native_library_close(library);
+    return steps;
 }
 
 TEST(native_and_emulated_are_identical) {
     static Film emulated, native;
     expect_success(keys_parse("keys", busy_keys, &emulated.keys, &test_error));
     native.keys = emulated.keys;
-    NativeHost host = {&native, film_keys, record, film_emulated(&emulated)};
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &test_error);
-    expect_success(library);
-    NativeMachine *machine = native_create(native_library_program(library), &host);
-    while (native.frames < FRAMES)
-        native_step(machine);
-    native_destroy(machine);
-    native_library_close(library);
-    keys_free(&emulated.keys);
+    film_native(&native, film_emulated(&emulated));
     for (unsigned frame = 0; frame < FRAMES; frame++) {
         ck_assert_msg(native.pictures[frame] == emulated.pictures[frame], "picture %u differs", frame);
         ck_assert_msg(native.sounds[frame] == emulated.sounds[frame], "sound %u differs", frame);
@@ -111,15 +113,6 @@ TEST(the_faults_run_natively) {
     static Film film;
     expect_success(keys_parse("keys", "10:UP,40:DOWN,70:LEFT,100:RIGHT,130:L,160:R,190:START,230:SELECT",
                               &film.keys, &test_error));
-    NativeLibrary *library = native_library_open(BINARY_DIR "/demo_native" MODULE_SUFFIX, &test_error);
-    NativeMachine *machine =
-        native_create(native_library_program(library), &(NativeHost){&film, film_keys, record, 0});
-    unsigned steps = 0;
-    for (; film.frames < FRAMES; steps++)
-        native_step(machine);
-    native_destroy(machine);
-    native_library_close(library);
-    keys_free(&film.keys);
-    ck_assert_uint_eq(FRAMES - steps, 5); // the lag frames
+    ck_assert_uint_eq(FRAMES - film_native(&film, 0), 5); // the lag frames
     ck_assert_uint_gt(film.loud_frames, FRAMES * 3 / 4);
 }

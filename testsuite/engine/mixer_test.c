@@ -1,7 +1,6 @@
 // What comes out of the C mixer: pitch, loops, volume, pan and clipping, each to the sample.
-#include "testsuite/engine/rig.h"
+#include "testsuite/engine/fixture.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 
 #include <math.h>
 
@@ -12,7 +11,6 @@ static const unsigned source_rates[] = {500, 8287, 11025, 16000, 22050, 31000, 4
 LOOP_TEST(pitch_is_exact, 0, 48) {
     SndRate rate = rates[_i % 3];
     unsigned source_rate = source_rates[_i / 3 % 8], frames = 600;
-    Snd *snd = rig_create();
     snd_reset(snd, snd->mixer, rate);
     snd_set_master_volume(snd, _i / 24 ? SND_FULL_VOLUME : SND_FULL_VOLUME / 2);
     SndEffect effect = rig_effect(rig_ramp(100, 100));
@@ -40,7 +38,6 @@ LOOP_TEST(loops_and_ends_are_seamless, 0, 7) {
         unsigned loop_length, from, to, loop, expected_loop;
     } cases[] = {{0, 0, 0, 0, 0},    {1, 0, 0, 0, 1},   {37, 5, 0, 0, 37}, {100, 0, 0, 0, 100},
                  {37, 10, 50, 0, 0}, {0, 10, 13, 1, 3}, {0, 20, 0, 1, 80}};
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_ramp(100, cases[_i].loop_length));
     effect.from = cases[_i].from;
     effect.to = cases[_i].to;
@@ -53,7 +50,6 @@ LOOP_TEST(loops_and_ends_are_seamless, 0, 7) {
 
 TEST(volume_and_pan_are_linear) {
     uint64_t seed = 1;
-    Snd *snd = rig_create();
     for (unsigned i = 0; i < 500; i++) {
         int level = (int)random_below(&seed, 256) - 128;
         SndEffect effect = rig_effect(rig_steady(level, 0));
@@ -69,7 +65,6 @@ TEST(volume_and_pan_are_linear) {
 }
 
 LOOP_TEST(a_side_that_falls_silent_is_cleared, 0, 2) {
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(40, 3));
     effect.volume >>= _i;
     snd_play(snd, &effect);
@@ -79,7 +74,6 @@ LOOP_TEST(a_side_that_falls_silent_is_cleared, 0, 2) {
 }
 
 TEST(silence_stays_silent_at_any_volume) {
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(0, 0));
     SndHandle handle = snd_play(snd, &effect);
     for (unsigned volume = 0; volume <= SND_FULL_VOLUME; volume++) {
@@ -90,7 +84,6 @@ TEST(silence_stays_silent_at_any_volume) {
 
 LOOP_TEST(any_number_of_voices_adds_up_and_clips, 0, 5) {
     static const int levels[] = {-128, -20, 3, 20, 127};
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(levels[_i], 0));
     for (int voices = 1; voices <= SND_VOICES; voices++) {
         ck_assert(snd_play(snd, &effect));
@@ -102,7 +95,6 @@ LOOP_TEST(any_number_of_voices_adds_up_and_clips, 0, 5) {
 
 // So many loud voices leave the gains only their top four bits.
 TEST(a_quiet_voice_among_loud_ones_gets_the_nearest_gain) {
-    Snd *snd = rig_create();
     SndEffect silent = rig_effect(rig_steady(0, 0)), quiet = rig_effect(rig_steady(96, 0));
     for (unsigned i = 1; i < SND_VOICES; i++)
         snd_play(snd, &silent);
@@ -113,7 +105,6 @@ TEST(a_quiet_voice_among_loud_ones_gets_the_nearest_gain) {
 
 // The sides share a word, in which the left then borrows from the right.
 TEST(the_lowest_sum_on_both_sides_clips_low) {
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(-128, 0));
     effect.pan = SND_CENTRE;
     for (unsigned i = 0; i < 4; i++)
@@ -125,7 +116,6 @@ TEST(the_lowest_sum_on_both_sides_clips_low) {
 
 LOOP_TEST(an_alarm_acts_on_its_sample, 0, 6) {
     static const unsigned times[] = {0, 1, 527, 528, 529, 1000};
-    Snd *snd = rig_create();
     rig_play_after(snd, times[_i], rig_effect(rig_steady(50, 0)));
     const int8_t *left = rig_render(snd, 2).left;
     for (unsigned time = 0; time < 2 * RIG_FRAME; time++)
@@ -133,7 +123,6 @@ LOOP_TEST(an_alarm_acts_on_its_sample, 0, 6) {
 }
 
 TEST(time_until_a_position_is_exact) {
-    Snd *snd = rig_create();
     snd_set_master_volume(snd, SND_FULL_VOLUME / 2);
     SndEffect effect = rig_effect(rig_ramp(100, 60));
     effect.pitch = 247777;
@@ -149,7 +138,6 @@ TEST(time_until_a_position_is_exact) {
 }
 
 TEST(a_paused_effect_goes_on_where_it_was) {
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_ramp(100, 100));
     SndHandle handle = snd_play(snd, &effect);
     int level = rig_level(snd, 1);

@@ -1,11 +1,10 @@
 // How the engine sounds: noise, range, ramps, the limiter, and sounds that are quiet, in stereo or
 // compressed.
 #include "engine/pack/buffer.h"
-#include "testsuite/engine/rig.h"
+#include "testsuite/engine/fixture.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <sndfile.h>
@@ -56,13 +55,12 @@ static double signal_to_noise(const int8_t *sound, double hertz) {
     return 10 * log10((sine * sine + cosine * cosine) / 2 / power);
 }
 
-static Snd *with_defaults(void) {
-    Snd *snd = rig_create();
+// With the ramps and the limiter that rig_create() turns off.
+static void restore_defaults(void) {
     snd_reset(snd, snd->mixer, SND_RATE_31536);
-    return snd;
 }
 
-static RigSound play(Snd *snd, const SndSample *sample) {
+static RigSound play(const SndSample *sample) {
     SndEffect effect = snd_effect(sample);
     ck_assert(snd_play(snd, &effect));
     return rig_render(snd, FRAMES);
@@ -76,11 +74,11 @@ LOOP_TEST(other_voices_add_no_noise, 0, 2) {
     } sources[] = {{22050, 21.5}, {29000, 23.8}};
     const SndSample *tone = pack_tone((Tone){sources[_i].rate, 1000, 0, 0.95, false});
     for (int others = 0; others < SND_VOICES; others++) {
-        Snd *snd = with_defaults();
+        restore_defaults();
         SndEffect silent = snd_effect(rig_steady(0, 0));
         for (int i = 0; i < others; i++)
             snd_play(snd, &silent);
-        ck_assert_double_ge(signal_to_noise(play(snd, tone).left, 1000), sources[_i].least);
+        ck_assert_double_ge(signal_to_noise(play(tone).left, 1000), sources[_i].least);
     }
 }
 
@@ -89,13 +87,13 @@ LOOP_TEST(other_voices_add_no_noise, 0, 2) {
 TEST(a_mod_that_nearly_fits_is_neither_halved_nor_rounded_twice) {
     const SndSong *song = rig_song("M.K.", "0.0: 428 1 0, 0.3: 428 3 C20, 1.0: 428 3 C13, 1.3: 428 3 C13");
     ck_assert_double_eq_tol(snd_song_gain(song), 256.0 * 124 / (100 + 32), 8);
-    Snd *snd = rig_create();
     snd_song_play(snd, 0, song, NULL);
     ck_assert_double_eq_tol(rig_level(snd, 10), 2 * 0x13 * snd_song_gain(song) / 256.0, 0.7);
 }
 
 TEST(a_centred_effect_has_half_of_each_sides_range) {
-    const int8_t *left = play(with_defaults(), pack_tone((Tone){44100, 997, 0, 0.99, false})).left;
+    restore_defaults();
+    const int8_t *left = play(pack_tone((Tone){44100, 997, 0, 0.99, false})).left;
     bool seen[256] = {0};
     int levels = 0;
     for (int i = 0; i < LENGTH; seen[(uint8_t)left[i++]] = true)
@@ -110,15 +108,15 @@ TEST(a_quiet_sound_is_stored_loud_and_played_as_quiet_as_it_was) {
     ck_assert(sample->boost == 3 && sample->data[40] - 128 == 102);
     SndEffect effect = snd_effect(sample);
     effect.pan = SND_LEFT;
-    Snd *snd = with_defaults();
+    restore_defaults();
     snd_play(snd, &effect);
     const int8_t *crest = rig_render(snd, 1).left + RIG_HERTZ / 400;
     ck_assert_double_eq_tol(*crest, 12.8, 1);
 }
 
 LOOP_TEST(a_stereo_sound_keeps_its_sides_and_frees_both_voices, 0, 2) {
-    Snd *snd = with_defaults();
-    RigSound sound = play(snd, pack_tone((Tone){48000, 440, 660, 0.9, _i}));
+    restore_defaults();
+    RigSound sound = play(pack_tone((Tone){48000, 440, 660, 0.9, _i}));
     ck_assert_double_ge(signal_to_noise(sound.left, 440), 37);
     ck_assert_double_ge(signal_to_noise(sound.right, 660), 37);
     rig_render(snd, 60);
@@ -136,7 +134,7 @@ LOOP_TEST(a_compressed_sound_plays_as_the_plain_one_does, 0, 4) {
         // Its steps are so small that it loses nothing.
         SndEffect effect = snd_effect(pack_tone((Tone){RIG_HERTZ, 200, 0, 0.9, compress}));
         sizes[compress] = snd_sample_stored_size(effect.sample);
-        Snd *snd = with_defaults();
+        restore_defaults();
         for (unsigned i = 0; i < 5; i++) {
             effect.pitch = pitches[_i];
             effect.volume = 64;
@@ -151,7 +149,7 @@ LOOP_TEST(a_compressed_sound_plays_as_the_plain_one_does, 0, 4) {
     ck_assert_double_le((double)sizes[1] / (double)sizes[0], 0.57);
 }
 
-static int greatest_step(Snd *snd, int level) {
+static int greatest_step(int level) {
     const int8_t *left = rig_render(snd, 2).left;
     int greatest = 0;
     for (int i = 0; i < 2 * RIG_FRAME; level = (int)left[i++])
@@ -160,41 +158,41 @@ static int greatest_step(Snd *snd, int level) {
 }
 
 TEST(no_change_makes_the_output_jump) {
-    Snd *snd = with_defaults();
+    restore_defaults();
     SndEffect effect = rig_effect(rig_steady(120, 0));
     effect.voice = 3;
     SndHandle handle = snd_play(snd, &effect);
     ck_assert_int_eq(rig_render(snd, 1).left[0], 120); // a sound's own attack is as it was recorded
     snd_set_volume(snd, handle, 64);
-    ck_assert_int_eq(greatest_step(snd, 120), 1);
+    ck_assert_int_eq(greatest_step(120), 1);
     snd_set_pan(snd, handle, SND_RIGHT);
-    ck_assert_int_eq(greatest_step(snd, 30), 1);
+    ck_assert_int_eq(greatest_step(30), 1);
     handle = snd_play(snd, &effect);
     rig_render(snd, 1);
     snd_pause(snd, handle, true);
-    ck_assert_int_eq(greatest_step(snd, 120), 1);
+    ck_assert_int_eq(greatest_step(120), 1);
     snd_pause(snd, handle, false);
-    ck_assert_int_eq(greatest_step(snd, 0), 1);
+    ck_assert_int_eq(greatest_step(0), 1);
     handle = snd_play(snd, &effect); // a sound that goes on from the same level needs no ramp
-    ck_assert_int_eq(greatest_step(snd, 120), 0);
+    ck_assert_int_eq(greatest_step(120), 0);
     snd_stop(snd, handle);
-    ck_assert_int_eq(greatest_step(snd, 120), 1);
+    ck_assert_int_eq(greatest_step(120), 1);
     effect.sample = rig_steady(120, 1);
     snd_play(snd, &effect);
-    ck_assert_int_eq(greatest_step(snd, 120), 1);
+    ck_assert_int_eq(greatest_step(120), 1);
     ck_assert_int_eq(rig_level(snd, 1), 0);
 }
 
 TEST(a_song_is_ramped_as_it_stops) {
-    Snd *snd = with_defaults();
+    restore_defaults();
     snd_song_play(snd, 0, rig_song("M.K.", "0.0: 428 3 0"), NULL);
     int level = rig_level(snd, 1);
     snd_song_stop(snd, 0);
-    ck_assert(level == 64 && greatest_step(snd, level) == 1);
+    ck_assert(level == 64 && greatest_step(level) == 1);
 }
 
 TEST(a_mix_that_is_too_loud_is_turned_down_until_it_is_over) {
-    Snd *snd = with_defaults();
+    restore_defaults();
     SndEffect effect = rig_effect(pack_tone((Tone){RIG_HERTZ, 500, 0, 0.9, false}));
     effect.pitch = SND_NORMAL_PITCH;
     effect.loop = true;

@@ -1,6 +1,5 @@
 #include "testsuite/engine/rig.h"
 
-#include "engine/pack/pack.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
@@ -32,7 +31,7 @@ int rig_level(Snd *snd, unsigned frames) {
     return rig_render(snd, frames).left[frames * snd_rate(snd) - 1];
 }
 
-const SndSample *rig_sample(SndSampleSource source) {
+static const SndSample *rig_sample(SndSampleSource source) {
     SndSample *sample = allocate(1, snd_sample_size(&source));
     snd_sample_write(sample, &source);
     return sample;
@@ -166,9 +165,12 @@ Bytes rig_module(const char *tag, const char *cells) {
     return file;
 }
 
-const SndSong *rig_song(const char *tag, const char *cells) {
-    Bytes file = rig_module(tag, cells);
+const Pack *rig_pack(const char *name, Bytes module) {
     Pack *pack = allocate(1, sizeof *pack);
-    expect_success(pack_memory("song.mod", file.data, file.size, NULL, pack, &test_error));
-    return snd_bank_first_song(pack->bank.data);
+    expect_success(pack_memory(name, module.data, module.size, NULL, pack, &test_error));
+    return pack;
+}
+
+const SndSong *rig_song(const char *tag, const char *cells) {
+    return snd_bank_first_song(rig_pack("song.mod", rig_module(tag, cells))->bank.data);
 }

@@ -2,7 +2,7 @@
 // Check gives each test its own process, so nothing here is freed.
 #pragma once
 
-#include "base/file.h"
+#include "engine/pack/pack.h"
 #include "engine/snd.h"
 
 enum { RIG_FRAME = SND_RATE_31536, RIG_HERTZ = 31536, RIG_RAMP_HERTZ = 1024 };
@@ -19,7 +19,6 @@ RigSound rig_render(Snd *snd, unsigned frames);
 // The left side's level at the end of so many more frames.
 int rig_level(Snd *snd, unsigned frames);
 
-const SndSample *rig_sample(SndSampleSource source);
 // One that holds a level for so many frames, or for ever if that is 0.
 const SndSample *rig_steady(int level, unsigned frames);
 // One whose samples count up from 1 to `length`; the last `loop_length` then repeat.
@@ -46,4 +45,5 @@ enum {
 // A module from text such as "0.1: 428 2 C20, 64.0: 0 0 D00": each cell's row (which counts on through the
 // patterns) and channel, then its period, instrument and effect. `tag` is M.K., 6CHN or 8CHN.
 Bytes rig_module(const char *tag, const char *cells);
+const Pack *rig_pack(const char *name, Bytes module);
 const SndSong *rig_song(const char *tag, const char *cells);

@@ -1,9 +1,8 @@
 // Who gets a voice: handles, stealing, the queue, bursts and states.
-#include "testsuite/engine/rig.h"
-#include "testsuite/support/test.h"
+#include "testsuite/engine/fixture.h"
 
 // Takes every voice with silent sounds, a frame apart.
-static void fill(Snd *snd, SndEvent settings, SndHandle handles[SND_VOICES]) {
+static void fill(SndEvent settings, SndHandle handles[SND_VOICES]) {
     const SndEvent *event = rig_event(settings, 0);
     for (unsigned i = 0; i < SND_VOICES; i++) {
         handles[i] = snd_event(snd, event, 0, SND_LEFT);
@@ -12,45 +11,42 @@ static void fill(Snd *snd, SndEvent settings, SndHandle handles[SND_VOICES]) {
     }
 }
 
-static SndHandle fire(Snd *snd, SndEvent settings) {
+static SndHandle fire(SndEvent settings) {
     return snd_event(snd, rig_event(settings, 0), SND_FULL_VOLUME, SND_LEFT);
 }
 
-static bool sounds(Snd *snd, SndHandle handle) {
+static bool sounds(SndHandle handle) {
     return snd_playing(snd, handle) && !snd_waiting(snd, handle);
 }
 
 TEST(the_oldest_lower_sound_is_stolen) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
-    fill(snd, (SndEvent){.priority = 5}, old);
-    ck_assert(!fire(snd, (SndEvent){.priority = 5}));
+    fill((SndEvent){.priority = 5}, old);
+    ck_assert(!fire((SndEvent){.priority = 5}));
     for (unsigned i = 0; i < 3; i++) {
-        ck_assert(sounds(snd, fire(snd, (SndEvent){.priority = 6})));
+        ck_assert(sounds(fire((SndEvent){.priority = 6})));
         ck_assert(!snd_playing(snd, old[i]) && snd_playing(snd, old[i + 1]));
     }
     ck_assert_int_eq(rig_level(snd, 1), 30);
 }
 
 TEST(a_sound_is_safe_for_its_minimum_play_time) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
-    fill(snd, (SndEvent){.minimum_play = SND_VOICES + 4}, old);
-    SndHandle urgent = fire(snd, (SndEvent){.priority = 9, .expiry = 60});
+    fill((SndEvent){.minimum_play = SND_VOICES + 4}, old);
+    SndHandle urgent = fire((SndEvent){.priority = 9, .expiry = 60});
     ck_assert_int_eq(rig_level(snd, 3), 0);
     ck_assert(snd_waiting(snd, urgent) && snd_playing(snd, old[0]));
     ck_assert_int_eq(rig_level(snd, 1), 0);
-    ck_assert(sounds(snd, urgent) && !snd_playing(snd, old[0]));
+    ck_assert(sounds(urgent) && !snd_playing(snd, old[0]));
     ck_assert_int_eq(rig_render(snd, 1).left[0], 10);
 }
 
 TEST(the_queue_goes_by_priority_and_then_age) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES], queued[4];
-    fill(snd, (SndEvent){.priority = 9}, old);
+    fill((SndEvent){.priority = 9}, old);
     static const uint8_t priorities[] = {2, 7, 2, 7}, turns[] = {2, 0, 3, 1};
     for (unsigned i = 0; i < 4; i++)
-        queued[i] = fire(snd, (SndEvent){.priority = priorities[i], .minimum_play = 99, .expiry = 99});
+        queued[i] = fire((SndEvent){.priority = priorities[i], .minimum_play = 99, .expiry = 99});
     for (unsigned turn = 0; turn < 4; turn++) {
         snd_stop(snd, old[turn]);
         rig_render(snd, 1);
@@ -60,20 +56,18 @@ TEST(the_queue_goes_by_priority_and_then_age) {
 }
 
 TEST(a_newcomer_does_not_jump_the_queue) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
-    fill(snd, (SndEvent){.priority = 9}, old);
-    SndHandle patient = fire(snd, (SndEvent){.priority = 3, .expiry = 99});
+    fill((SndEvent){.priority = 9}, old);
+    SndHandle patient = fire((SndEvent){.priority = 3, .expiry = 99});
     snd_stop(snd, old[0]);
-    ck_assert(!fire(snd, (SndEvent){.priority = 3}));
-    ck_assert(sounds(snd, patient));
+    ck_assert(!fire((SndEvent){.priority = 3}));
+    ck_assert(sounds(patient));
 }
 
 TEST(a_waiting_sound_expires) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
-    fill(snd, (SndEvent){.priority = 9}, old);
-    SndHandle handle = fire(snd, (SndEvent){.expiry = 5});
+    fill((SndEvent){.priority = 9}, old);
+    SndHandle handle = fire((SndEvent){.expiry = 5});
     rig_render(snd, 4);
     ck_assert(snd_waiting(snd, handle));
     rig_render(snd, 1);
@@ -83,41 +77,38 @@ TEST(a_waiting_sound_expires) {
 }
 
 TEST(a_sound_that_ends_makes_way_and_settings_wait_with_the_next) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES];
-    fill(snd, (SndEvent){0}, old);
+    fill((SndEvent){0}, old);
     snd_stop(snd, old[3]);
     snd_event(snd, rig_event((SndEvent){0}, 3), 0, SND_LEFT);
-    SndHandle next = fire(snd, (SndEvent){.expiry = 10});
+    SndHandle next = fire((SndEvent){.expiry = 10});
     snd_set_volume(snd, next, SND_FULL_VOLUME / 2);
     ck_assert_int_eq(rig_level(snd, 3), 0);
     ck_assert_int_eq(rig_level(snd, 2), 5);
 }
 
 TEST(a_full_queue_drops_its_least_important) {
-    Snd *snd = rig_create();
     SndHandle old[SND_VOICES], last = 0;
-    fill(snd, (SndEvent){.priority = 9}, old);
-    SndHandle first = fire(snd, (SndEvent){.priority = 1, .expiry = 9});
+    fill((SndEvent){.priority = 9}, old);
+    SndHandle first = fire((SndEvent){.priority = 1, .expiry = 9});
     for (unsigned i = SND_VOICES + 1; i < SND_SOUNDS; i++)
-        last = fire(snd, (SndEvent){.priority = 1, .expiry = 9});
-    ck_assert(!fire(snd, (SndEvent){.priority = 1, .expiry = 9}));
-    ck_assert(snd_waiting(snd, fire(snd, (SndEvent){.priority = 2, .expiry = 9})));
+        last = fire((SndEvent){.priority = 1, .expiry = 9});
+    ck_assert(!fire((SndEvent){.priority = 1, .expiry = 9}));
+    ck_assert(snd_waiting(snd, fire((SndEvent){.priority = 2, .expiry = 9})));
     ck_assert(snd_waiting(snd, first) && last && !snd_playing(snd, last));
 }
 
 TEST(a_burst_is_spread_without_holding_others_up) {
-    Snd *snd = rig_create();
     const SndEvent *event = rig_event((SndEvent){.priority = 9, .spacing = 4, .expiry = 10}, 0);
     for (unsigned i = 0; i < 5; i++)
         snd_event(snd, event, SND_FULL_VOLUME, SND_LEFT);
-    ck_assert(sounds(snd, snd_event(snd, rig_event((SndEvent){0}, 0), 0, SND_LEFT)));
+    ck_assert(sounds(snd_event(snd, rig_event((SndEvent){0}, 0), 0, SND_LEFT)));
     for (int frame = 0; frame < 20; frame++)
         ck_assert_int_eq(rig_level(snd, 1), frame < 8 ? 10 * (frame / 4 + 1) : 30);
 }
 
 static unsigned variants_heard(uint32_t seed, unsigned counts[3]) {
-    Snd *snd = rig_create();
+    snd = rig_create();
     const SndEvent *event = rig_event((SndEvent){.variant_count = 3}, 0);
     unsigned digest = 0;
     snd_seed(snd, seed);
@@ -140,10 +131,9 @@ TEST(variants_are_random_by_the_seed) {
 }
 
 TEST(stale_and_false_handles_are_harmless) {
-    Snd *snd = rig_create();
-    SndHandle stale = fire(snd, (SndEvent){0});
+    SndHandle stale = fire((SndEvent){0});
     snd_stop(snd, stale);
-    SndHandle live = fire(snd, (SndEvent){0}), handles[] = {stale, 0, live + 1, live ^ 1u << 31, UINT32_MAX};
+    SndHandle live = fire((SndEvent){0}), handles[] = {stale, 0, live + 1, live ^ 1u << 31, UINT32_MAX};
     for (unsigned i = 0; i < COUNT_OF(handles); i++) {
         snd_set_volume(snd, handles[i], 0);
         snd_set_pan(snd, handles[i], SND_RIGHT);
@@ -161,7 +151,6 @@ TEST(stale_and_false_handles_are_harmless) {
 }
 
 TEST(a_chosen_voice_is_taken_whatever_its_priority) {
-    Snd *snd = rig_create();
     SndEffect effect = rig_effect(rig_steady(7, 0));
     effect.voice = 4;
     effect.priority = 200;
@@ -173,7 +162,6 @@ TEST(a_chosen_voice_is_taken_whatever_its_priority) {
 }
 
 TEST(a_state_keeps_its_voices) {
-    Snd *snd = rig_create();
     const SndState *state = rig_state((SndState){.variant_count = 1});
     SndHandle handle = snd_state(snd, state, SND_FULL_VOLUME, SND_LEFT);
     const SndEvent *event = rig_event((SndEvent){.priority = 255}, 0);
@@ -194,7 +182,6 @@ TEST(a_state_keeps_its_voices) {
 }
 
 TEST(a_state_cross_fades_and_can_turn_back) {
-    Snd *snd = rig_create();
     SndHandle handle =
         snd_state(snd, rig_state((SndState){.variant_count = 8, .fade = 16}), SND_FULL_VOLUME, SND_LEFT);
     snd_set_variant(snd, handle, 7);
@@ -209,7 +196,6 @@ TEST(a_state_cross_fades_and_can_turn_back) {
 }
 
 TEST(a_state_moves_on_by_itself) {
-    Snd *snd = rig_create();
     snd_state(snd, rig_state((SndState){.variant_count = 2, .hold = 10}), SND_FULL_VOLUME, SND_LEFT);
     for (int frame = 0; frame < 40; frame++)
         ck_assert_int_eq(rig_level(snd, 1), frame / 10 % 2 ? 20 : 10);

@@ -1,7 +1,7 @@
 // Song players: time, control, borrowed voices, and each effect against libopenmpt.
 #include "testsuite/engine/comparison.h"
 #include "testsuite/engine/rig.h"
-#include "testsuite/support/test.h"
+#include "testsuite/support/program.h"
 
 #include <math.h>
 
@@ -191,9 +191,7 @@ LOOP_TEST(effects_agree_with_libopenmpt, 0, 2 * COUNT_OF(effects)) {
 }
 
 TEST(the_demo_tune_agrees_with_libopenmpt) {
-    Bytes file;
+    Bytes file = folder_read(SOURCE_DIR "/engine/demo/media/jingle.mod");
     Comparison comparison;
-    expect_success(file_read(SOURCE_DIR "/engine/demo/media/jingle.mod", 1 << 20, &file, &test_error));
     ck_assert(comparison_run("jingle.mod", file, &comparison, &test_error) && comparison_passes(&comparison));
-    bytes_free(&file);
 }

@@ -1,7 +1,7 @@
 // The files that prove a finding, and the replay that sound clips are cut from.
 #include "emu/probe/record/replay.h"
 #include "frontend/load/wav.h"
-#include "testsuite/support/program.h"
+#include "testsuite/support/console.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
@@ -58,8 +58,7 @@ static uint16_t changing_keys(void *context, uint32_t frame) {
 
 // `_i` is a ReplayDetail.
 LOOP_TEST(a_replay_of_any_earlier_frame_has_that_frames_state, REPLAY_PLAIN, REPLAY_CALLS + 1) {
-    Bytes image = folder_read(GUEST_DIR "/demo.gba");
-    Gba *gba = gba_create(&(GbaConfig){.rom = image.data, .rom_size = image.size, .keys = changing_keys});
+    Gba *gba = console_with_file(GUEST_DIR "/demo.gba", .keys = changing_keys);
     const char *problem;
     Functions *functions = kept(functions_create(gba, kept(symbols_create(NULL, 0, true, &problem))));
     CallStack *stack = kept(malloc(sizeof *stack));
@@ -83,5 +82,4 @@ LOOP_TEST(a_replay_of_any_earlier_frame_has_that_frames_state, REPLAY_PLAIN, REP
         replay_close(replayer, replay, altered);
     }
     replayer_destroy(replayer);
-    gba_destroy(gba);
 }
