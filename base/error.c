@@ -14,7 +14,7 @@ void error_format(Error *error, const char *format, ...) {
     va_end(arguments);
 }
 
-void error_prefix(Error *error, const char *format, ...) {
+bool error_prefix(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *prefix = text_format_list(format, arguments);
@@ -22,6 +22,7 @@ void error_prefix(Error *error, const char *format, ...) {
     Error cause = *error;
     error_format(error, "%s%s", prefix, cause.message);
     free(prefix);
+    return false;
 }
 
 bool error_suggest(Error *error, const char *word, const char *const *choices) {

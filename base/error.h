@@ -17,8 +17,8 @@ typedef enum ExitStatus {
 } ExitStatus;
 
 void error_format(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// Puts formatted text in front of the message.
-void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Puts formatted text in front of the message, and returns false.
+bool error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Adds what text_suggest() says to the message, and returns false.
 bool error_suggest(Error *error, const char *word, const char *const *choices);
 

@@ -64,31 +64,38 @@ char *text_decode(const uint8_t *data, size_t size) {
                                  : text_format("%.*s", (int)(size - start), (const char *)data + start);
 }
 
-static bool is_harmless(uint32_t code) {
-    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    bool reorders_or_breaks = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-    bool no_character =
-        (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return !control && !reorders_or_breaks && !no_character;
-}
-
-// The bytes in the harmless character that `text` starts with, or 0 if there is none. The C libraries have no
-// UTF-8 decoder in common: Windows lacks iconv(), and mbrtoc32() depends on the locale.
-static size_t harmless_length(const char *text) {
+// The C libraries have no UTF-8 decoder in common: Windows lacks iconv(), and mbrtoc32() depends on the
+// locale.
+size_t text_character(const char *text, size_t size, uint32_t *code) {
     static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t code = (uint8_t)*text;
-    if (code <= INT8_MAX)
-        return is_harmless(code);
-    size_t length = (size_t)__builtin_clz(~(code << 24)); // the leading ones count the bytes
-    if (length < 2 || length >= COUNT_OF(least_code))
+    *code = (uint8_t)*text;
+    if (*code <= INT8_MAX)
+        return 1;
+    size_t length = (size_t)__builtin_clz(~(*code << 24)); // the leading ones count the bytes
+    if (length < 2 || length >= COUNT_OF(least_code) || length > size)
         return 0;
-    code &= 0x7FU >> length;
+    *code &= 0x7FU >> length;
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xC0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3F);
+        *code = *code << 6 | (text[i] & 0x3F);
     }
-    return code >= least_code[length] && is_harmless(code) ? length : 0;
+    bool is_surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code >= least_code[length] && *code <= 0x10FFFF && !is_surrogate ? length : 0;
+}
+
+static bool is_harmless(uint32_t code) {
+    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    bool reorders_or_breaks = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    bool no_character = code == 0xFFFE || code == 0xFFFF;
+    return !control && !reorders_or_breaks && !no_character;
+}
+
+// The bytes in the harmless character that `text` starts with, or 0 if there is none.
+static size_t harmless_length(const char *text) {
+    uint32_t code;
+    size_t length = text_character(text, SIZE_MAX, &code);
+    return length && is_harmless(code) ? length : 0;
 }
 
 // Also spells out the ASCII characters in `special`.
@@ -187,6 +194,14 @@ bool text_to_real(const char *text, const char *suffix, double *number) {
     if (end == text || end != text + strspn(text, "+-.0123456789") || !isfinite(*number))
         return false;
     return !strcasecmp(end + strspn(end, " "), suffix);
+}
+
+char *text_trim(char *text) {
+    while (isspace((uint8_t)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((uint8_t)end[-1]);)
+        *--end = '\0';
+    return text;
 }
 
 bool text_ends_with(const char *text, const char *ending) {

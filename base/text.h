@@ -1,5 +1,5 @@
 // Strings: making them, reading numbers from them, and keeping other people's text harmless.
-// Every `char *` returned here is the caller's to free.
+// Every `char *` returned here is the caller's to free, except that of text_trim().
 #pragma once
 
 #include <stdarg.h>
@@ -43,6 +43,8 @@ char *text_decode(const uint8_t *data, size_t size);
 char *text_harmless(const char *text);
 // Prints formatted text, made harmless, and ends the line.
 void text_print_line(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Decodes the character that starts `size` bytes, and returns its length. 0 if it is not valid UTF-8.
+size_t text_character(const char *text, size_t size, uint32_t *code);
 // The characters in valid UTF-8.
 size_t text_width(const char *text);
 // Prints lines of up to `width` columns, indented by `indent`; the cursor is already at the first's indent,
@@ -56,6 +58,8 @@ bool text_to_number(const char *text, uint64_t max, uint64_t *number);
 // A finite decimal number, such as -1.5, followed by nothing but `suffix`, which spaces may precede.
 bool text_to_real(const char *text, const char *suffix, double *number);
 
+// Cuts white space off the end, in place, and returns where the rest begins.
+char *text_trim(char *text);
 // Ignores case.
 bool text_ends_with(const char *text, const char *ending);
 // Where `part` first occurs, ignoring case, or null.

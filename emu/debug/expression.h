@@ -2,9 +2,10 @@
 // docs/debugging.md gives the syntax.
 #pragma once
 
+#include "base/error.h"
 #include "emu/debug/debugger.h"
 
-enum { EXPRESSION_MAX_TERMS = 64, EXPRESSION_MAX_NESTING = 16, EXPRESSION_ERROR_SIZE = 256 };
+enum { EXPRESSION_MAX_TERMS = 64, EXPRESSION_MAX_NESTING = 16 };
 
 typedef struct Expression Expression;
 
@@ -15,8 +16,7 @@ typedef enum ExpressionUse {
 } ExpressionUse;
 
 // Null, with a phrase in `error`, if the whole text is not an expression.
-Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbols,
-                             char error[EXPRESSION_ERROR_SIZE]);
+Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbols, Error *error);
 void expression_destroy(Expression *expression);
 
 // `access` may be null unless the expression uses it. Division by zero gives 0.

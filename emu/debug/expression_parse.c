@@ -6,7 +6,6 @@
 #include "emu/probe/io_map.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,7 @@ typedef struct Parser {
     Expression *expression;
     unsigned nesting;
     bool in_load;
-    char *error;
+    Error *error;
 } Parser;
 
 typedef struct Operator {
@@ -82,23 +81,15 @@ static const Term *look_up(const NamedTerm *table, const char *name, size_t leng
     return NULL;
 }
 
-__attribute__((format(printf, 2, 3))) static bool fail(Parser *parser, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(parser->error, EXPRESSION_ERROR_SIZE, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 static bool fail_expecting(Parser *parser, const char *wanted) {
-    return *parser->next ? fail(parser, "expected %s at '%.40s'", wanted, parser->next)
-                         : fail(parser, "expected %s at the end", wanted);
+    return *parser->next ? error_set(parser->error, "expected %s at '%.40s'", wanted, parser->next)
+                         : error_set(parser->error, "expected %s at the end", wanted);
 }
 
 static bool emit(Parser *parser, Term term) {
     Expression *expression = parser->expression;
     if (expression->count == EXPRESSION_MAX_TERMS)
-        return fail(parser, "an expression can have up to %d terms", EXPRESSION_MAX_TERMS);
+        return error_set(parser->error, "an expression can have up to %d terms", EXPRESSION_MAX_TERMS);
     expression->terms[expression->count++] = term;
     expression->named_size = 0;
     return true;
@@ -122,7 +113,8 @@ static bool parse_number(Parser *parser) {
     char *end;
     unsigned long long value = strtoull(parser->next, &end, is_hexadecimal ? 16 : 10);
     if (isalnum((unsigned char)*end) || value > UINT32_MAX)
-        return fail(parser, "'%.40s' is not a 32-bit number; hexadecimal starts with 0x", parser->next);
+        return error_set(parser->error, "'%.40s' is not a 32-bit number; hexadecimal starts with 0x",
+                         parser->next);
     parser->next = end;
     return emit(parser, (Term){.kind = TERM_NUMBER, .number = value});
 }
@@ -180,16 +172,17 @@ static char *unique_spelling(Symbols *symbols, const Symbol *symbol) {
 }
 
 static bool fail_ambiguous(Parser *parser, const char *name, const Symbol **found, size_t count) {
-    enum { ROOM_FOR_REST = 20 };
-    fail(parser, "'%.60s' could mean %zu symbols; give one of", name, count);
+    enum { MESSAGE_SIZE = 256, ROOM_FOR_REST = 20 };
+    char *message = parser->error->message;
+    error_format(parser->error, "'%.60s' could mean %zu symbols; give one of", name, count);
     for (size_t i = 0; i < count; i++) {
         char *spelling = unique_spelling(parser->symbols, found[i]);
-        size_t used = strlen(parser->error), room = EXPRESSION_ERROR_SIZE - used;
+        size_t used = strlen(message), room = MESSAGE_SIZE - used;
         bool fits = strlen(spelling) + ROOM_FOR_REST < room;
         if (fits)
-            snprintf(parser->error + used, room, "%s %s", i ? "," : "", spelling);
+            snprintf(message + used, room, "%s %s", i ? "," : "", spelling);
         else
-            snprintf(parser->error + used, room, " and %zu more", count - i);
+            snprintf(message + used, room, " and %zu more", count - i);
         free(spelling);
         if (!fits)
             break;
@@ -234,8 +227,8 @@ static bool emit_name(Parser *parser, const char *name, bool load) {
     const IoRegister *io = io_register_named(bare);
     if (io)
         return emit_named(parser, GBA_IO + io->offset, io->size, load, NULL);
-    return fail(parser, "'%.100s' is no register or symbol%s", name,
-                symbols_program_count(parser->symbols) ? "" : ", and the ROM has no symbols");
+    return error_set(parser->error, "'%.100s' is no register or symbol%s", name,
+                     symbols_program_count(parser->symbols) ? "" : ", and the ROM has no symbols");
 }
 
 static bool parse_name(Parser *parser, bool load) {
@@ -283,7 +276,7 @@ static bool parse_operand(Parser *parser) {
 
 static bool parse_unary(Parser *parser) {
     if (parser->nesting++ == EXPRESSION_MAX_NESTING)
-        return fail(parser, "an expression can nest up to %d deep", EXPRESSION_MAX_NESTING);
+        return error_set(parser->error, "an expression can nest up to %d deep", EXPRESSION_MAX_NESTING);
     TermKind kind = takes(parser, "-")   ? TERM_NEGATE
                     : takes(parser, "!") ? TERM_NOT
                     : takes(parser, "~") ? TERM_INVERT
@@ -314,8 +307,7 @@ static bool parse_operators(Parser *parser, unsigned least_precedence) {
     }
 }
 
-Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbols,
-                             char error[EXPRESSION_ERROR_SIZE]) {
+Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbols, Error *error) {
     Expression *expression = memory_allocate(1, sizeof *expression);
     Parser parser = {.next = text, .use = use, .symbols = symbols, .expression = expression, .error = error};
     if (parse_operators(&parser, 0) && (!*parser.next || fail_expecting(&parser, "an operator")))

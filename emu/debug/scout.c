@@ -32,12 +32,9 @@ struct Scout {
 };
 
 static const Finding *keep_cause(Scout *scout, const Finding *finding) {
-    for (size_t i = 0; i < scout->cause_count; i++) {
-        const Finding *cause = &scout->causes[i];
-        if (cause->kind == finding->kind && cause->severity == finding->severity &&
-            !strcmp(cause->culprit, finding->culprit))
-            return cause;
-    }
+    for (size_t i = 0; i < scout->cause_count; i++)
+        if (findings_alike(&scout->causes[i], finding))
+            return &scout->causes[i];
     scout->cause_count += scout->cause_count < FINDINGS_MAX;
     scout->causes[scout->cause_count - 1] = *finding;
     return &scout->causes[scout->cause_count - 1];

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 // HALTCNT is the high byte of POSTFLG, and only the BIOS can write it.
-enum { IO_POSTFLG = GBA_IO + 0x300, HALTCNT_STOP = 0x8000 };
+enum { HALTCNT_STOP = 0x8000 };
 
 // One observer serves every probe, so that each event costs one indirect call.
 struct Diagnosis {

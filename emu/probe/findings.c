@@ -10,6 +10,10 @@ const char *finding_severity_name(FindingSeverity severity) {
     return severity == FINDING_ERROR ? "error" : "warning";
 }
 
+bool findings_alike(const Finding *a, const Finding *b) {
+    return a->kind == b->kind && a->severity == b->severity && !strcmp(a->culprit, b->culprit);
+}
+
 uint64_t findings_total(const Findings *findings, FindingKind kind, FindingSeverity severity) {
     uint64_t total = 0;
     for (size_t i = 0; i < findings->count; i++)

@@ -168,6 +168,8 @@ typedef struct Findings {
 
 const char *finding_severity_name(FindingSeverity severity);
 
+// Whether they have the same kind, severity and culprit, and so would be folded into one.
+bool findings_alike(const Finding *a, const Finding *b);
 // Occurrences of one kind and severity.
 uint64_t findings_total(const Findings *findings, FindingKind kind, FindingSeverity severity);
 // Findings with one culprit at about the same time have one cause, and reports list them under the first

@@ -1,6 +1,7 @@
 #include "emu/probe/log.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,26 +17,17 @@ void log_free(Log *log) {
 }
 
 // The bytes of the printable character that starts `text`, or 0.
-static size_t character_size(const uint8_t *text, size_t length) {
-    static const uint32_t least[] = {0, ' ', 0xA0, 0x800, 0x10000};
-    size_t size = text[0] < 0x80 ? 1 : __builtin_clz(~((uint32_t)text[0] << 24));
-    if (size > 4 || size > length || (size == 1 && text[0] >= 0x7F))
-        return 0;
-    uint32_t code = size == 1 ? text[0] : text[0] & 0x7F >> size;
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    bool surrogate = code - 0xD800 < 0x800;
-    return code >= least[size] && code <= 0x10FFFF && !surrogate ? size : 0;
+static size_t character_size(const char *text, size_t length) {
+    uint32_t code;
+    size_t size = text_character(text, length, &code);
+    return code < ' ' || (code >= 0x7F && code < 0xA0) ? 0 : size;
 }
 
 static void copy_printable(char *out, const char *text, size_t length) {
     while (length && (text[length - 1] == '\n' || text[length - 1] == '\r'))
         length--;
     for (size_t at = 0; at < length;) {
-        size_t size = character_size((const uint8_t *)text + at, length - at);
+        size_t size = character_size(text + at, length - at);
         if (size)
             memcpy(out + at, text + at, size);
         else

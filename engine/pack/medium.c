@@ -41,32 +41,24 @@ static bool add_mark(Marking *marking, CueMark mark, Error *error) {
     return true;
 }
 
-static char *trim(char *text) {
-    while (isspace((uint8_t)*text))
-        text++;
-    for (char *end = text + strlen(text); end > text && isspace((uint8_t)end[-1]);)
-        *--end = 0;
-    return text;
-}
-
 // What follows a word and a colon, or null.
 static char *after_word(char *text, const char *word) {
     size_t length = strlen(word);
     if (strncasecmp(text, word, length) != 0)
         return NULL;
     text += length + strspn(text + length, " ");
-    return *text == ':' ? trim(text + 1) : NULL;
+    return *text == ':' ? text_trim(text + 1) : NULL;
 }
 
 static bool parse_assignment(const Pack *pack, char *text, CueMark *mark, Error *error) {
     char *equals = strchr(text, '=');
     double value;
-    if (!equals || !text_to_real(trim(equals + 1), "", &value) || value != round(value) ||
+    if (!equals || !text_to_real(text_trim(equals + 1), "", &value) || value != round(value) ||
         fabs(value) > INT32_MAX)
         return error_set(error, "must give a whole number, as in Mailbox:global8=1");
     *equals = 0;
     unsigned mailbox = 0;
-    bool known = mailbox_parse(pack, trim(text), &mailbox, error);
+    bool known = mailbox_parse(pack, text_trim(text), &mailbox, error);
     mark->action = CUE_MARK_SETS;
     mark->subject = mailbox;
     mark->value = (int32_t)value;
@@ -92,11 +84,9 @@ static bool parse_marker(Packer *packer, char *text, CueMark *mark, Error *error
 static bool add_marker(Marking *marking, uint32_t position, const char *text, Error *error) {
     CueMark mark = {.position = position, .boundaries = CUE_MARKER};
     char *copy = text_copy(text);
-    bool parsed = parse_marker(marking->packer, trim(copy), &mark, error);
+    bool parsed = parse_marker(marking->packer, text_trim(copy), &mark, error);
     free(copy);
-    if (!parsed)
-        error_prefix(error, "marker '%.100s': ", text);
-    return parsed && add_mark(marking, mark, error);
+    return parsed ? add_mark(marking, mark, error) : error_prefix(error, "marker '%.100s': ", text);
 }
 
 static bool add_beat(Marking *marking, uint32_t position, unsigned boundaries, Error *error) {

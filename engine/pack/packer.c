@@ -10,8 +10,7 @@
 #include <string.h>
 
 bool node_blame(const Node *node, Error *error) {
-    error_prefix(error, "%s:%u: ", node->file, node->line);
-    return false;
+    return error_prefix(error, "%s:%u: ", node->file, node->line);
 }
 
 static bool note_file(Packer *packer, const char *path, Error *error) {
@@ -87,10 +86,7 @@ static bool name_import(Packer *packer, const ImportFile *file, const Import *im
                          file->name);
     if (!taken && !too_long && import->kind != CUE_SCORE)
         builder_name(&packer->builder, kind, file->name, NULL, import->resource);
-    if (builder_fits(&packer->builder, error))
-        return true;
-    error_prefix(error, "%s: ", file->path);
-    return false;
+    return builder_fits(&packer->builder, error) || error_prefix(error, "%s: ", file->path);
 }
 
 // On the Amiga the extension comes first, as in mod.title.

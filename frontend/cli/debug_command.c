@@ -41,8 +41,7 @@ static bool plan_opening(Subject *subject, Error *error) {
     if (!subject->settings->at || moment_parse(subject->settings->at, &subject->findings,
                                                &opening->motion.time, &opening->finding, error))
         return true;
-    error_prefix(error, "--at: ");
-    return false;
+    return error_prefix(error, "--at: ");
 }
 
 static bool start(Subject *subject, Error *error) {

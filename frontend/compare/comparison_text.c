@@ -34,19 +34,13 @@ static Tone tone_of(Pair pair) {
 }
 
 static Phrase phrase_growth(Pair pair) {
-    Phrase phrase = {""};
     double growth = round(pair.new) - round(pair.old);
-    if (growth)
-        snprintf(phrase.text, sizeof phrase.text, "%s%.40s", growth > 0 ? "+" : "",
-                 phrase_number(growth).text);
-    return phrase;
+    return growth ? phrase_format("%s%s", growth > 0 ? "+" : "", phrase_number(growth).text) : (Phrase){""};
 }
 
 static Phrase phrase_percent(Pair pair) {
-    Phrase phrase = {""};
-    if (pair.old && round(pair.new) != round(pair.old))
-        snprintf(phrase.text, sizeof phrase.text, "%+.1f%%", 100 * (pair.new - pair.old) / pair.old);
-    return phrase;
+    bool changed = pair.old && round(pair.new) != round(pair.old);
+    return changed ? phrase_format("%+.1f%%", 100 * (pair.new - pair.old) / pair.old) : (Phrase){""};
 }
 
 static void put_outcome(Page *page, const Comparison *comparison) {

@@ -9,27 +9,19 @@ static bool is_space(char character) {
     return isspace((unsigned char)character);
 }
 
-char *trim(char *text) {
-    while (is_space(*text))
-        text++;
-    for (size_t length = strlen(text); length && is_space(text[length - 1]);)
-        text[--length] = '\0';
-    return text;
-}
-
 char *take_word(char **text) {
     char *word = *text, *end = word;
     while (*end && !is_space(*end))
         end++;
-    *text = trim(end + (*end != '\0'));
+    *text = text_trim(end + (*end != '\0'));
     *end = '\0';
     return word;
 }
 
 static char *cut(char *text, char *at, size_t length) {
-    char *rest = trim(at + length);
+    char *rest = text_trim(at + length);
     *at = '\0';
-    trim(text);
+    text_trim(text);
     return rest;
 }
 
@@ -52,16 +44,8 @@ bool call_fail_usage(const Call *call) {
                         : error_set(call->error, "'%s' takes nothing after it", verb->name);
 }
 
-Expression *call_parse(const Call *call, const char *text, ExpressionUse use) {
-    char problem[EXPRESSION_ERROR_SIZE];
-    Expression *expression = expression_parse(text, use, call->shell->symbols, problem);
-    if (!expression)
-        error_format(call->error, "%s", problem);
-    return expression;
-}
-
 static bool evaluate(const Call *call, const char *text, ExpressionUse use, int64_t *value, uint32_t *size) {
-    Expression *expression = call_parse(call, text, use);
+    Expression *expression = expression_parse(text, use, call->shell->symbols, call->error);
     if (!expression)
         return false;
     *value = expression_evaluate(expression, call->shell->debugger, NULL);
@@ -71,11 +55,15 @@ static bool evaluate(const Call *call, const char *text, ExpressionUse use, int6
     return true;
 }
 
+bool call_value(const Call *call, const char *text, int64_t *value) {
+    return evaluate(call, text, EXPRESSION_VALUE, value, NULL);
+}
+
 bool call_number(const Call *call, const char *text, uint32_t least, uint32_t most, uint32_t *number) {
     int64_t value;
     if (!text || !*text)
         return true;
-    if (!evaluate(call, text, EXPRESSION_VALUE, &value, NULL))
+    if (!call_value(call, text, &value))
         return false;
     if (value < least || value > most)
         return error_set(call->error, "'%.60s' is not from %u to %u", text, least, most);

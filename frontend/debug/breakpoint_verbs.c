@@ -1,13 +1,14 @@
 // The commands that set and list breakpoints and watchpoints.
 #include "base/memory.h"
 #include "bios/bios.h"
+#include "emu/probe/registers.h"
 #include "frontend/debug/verbs.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DMA_CHANNELS = 4, DEFAULT_WATCHED_BYTES = 4 };
+enum { DEFAULT_WATCHED_BYTES = 4 };
 typedef enum Change { DELETE, ENABLE, DISABLE } Change;
 
 static const char *channel_name(unsigned channel) {
@@ -94,7 +95,7 @@ static bool read_event(Call *call, Breakpoint *breakpoint) {
     case BREAK_BEAM:
         return read_beam(call, text, breakpoint);
     case BREAK_DMA:
-        return read_choices(call, text, channel_name, DMA_CHANNELS, &breakpoint->mask);
+        return read_choices(call, text, channel_name, DMA_CHANNEL_COUNT, &breakpoint->mask);
     case BREAK_SWI:
         return read_swi(call, text, breakpoint);
     case BREAK_FINDING:
@@ -121,8 +122,7 @@ unsigned call_add_breakpoint(const Call *call, const Breakpoint *breakpoint) {
 }
 
 static void say_breakpoint(Shell *shell, const Breakpoint *breakpoint) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     fprintf(out, "%s %u: %s", breakpoint->kind == BREAK_WATCH ? "Watchpoint" : "Breakpoint", breakpoint->id,
             breakpoint->label);
     for (size_t i = 0; i < breakpoint->place_count; i++)
@@ -133,14 +133,15 @@ static void say_breakpoint(Shell *shell, const Breakpoint *breakpoint) {
         fprintf(out, "; passes the next %s", phrase_count((double)breakpoint->ignore, "hit").text);
     fputs(breakpoint->temporary ? "; once" : "", out);
     fputs(breakpoint->disabled ? "; disabled" : "", out);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static bool read_condition(const Call *call, const char *text, Breakpoint *breakpoint) {
     size_t length = strlen(breakpoint->label);
     snprintf(breakpoint->label + length, sizeof breakpoint->label - length, " if %s", text);
     breakpoint->condition =
-        call_parse(call, text, breakpoint->kind == BREAK_WATCH ? EXPRESSION_WATCHING : EXPRESSION_VALUE);
+        expression_parse(text, breakpoint->kind == BREAK_WATCH ? EXPRESSION_WATCHING : EXPRESSION_VALUE,
+                         call->shell->symbols, call->error);
     return breakpoint->condition;
 }
 

@@ -1,5 +1,6 @@
 // The commands that show where the program is, and its code.
 #include "base/memory.h"
+#include "emu/times.h"
 #include "frontend/debug/verbs.h"
 
 #include <stdlib.h>
@@ -19,13 +20,12 @@ static bool where(Call *call) {
 }
 
 static void say_interrupt(Shell *shell, const CallLevel *level) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     fputs("    -- IRQ ", out);
     print_irq_sources(out, call_level_sources(level));
     fprintf(out, ", taken at %s, %s ago --", phrase_time(level->began).text,
             phrase_count((double)(gba_time(shell->gba) - level->began), "cycle").text);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static bool backtrace(Call *call) {
@@ -36,11 +36,10 @@ static bool backtrace(Call *call) {
         Location calls[CALLS_IN_A_FRAME];
         size_t count = debugger_frame_calls(call->shell->debugger, index, calls, CALLS_IN_A_FRAME);
         for (size_t i = 0; i < count; i++) {
-            TextBuilder line;
-            FILE *out = text_begin(&line);
+            FILE *out = shell_begin_line(call->shell);
             fprintf(out, "#%-2u 0x%08X ", number++, calls[i].address);
             print_location(out, &calls[i]);
-            shell_say_built(call->shell, &line);
+            shell_end_line(call->shell);
         }
         if (index && stack->frames[index].kind == CALL_ROOT)
             say_interrupt(call->shell, &stack->levels[stack->frames[index].level]);
@@ -70,7 +69,7 @@ static void say_heading(Shell *shell, uint32_t address, const Symbol **symbol, S
         shell_say(shell, "%s:", symbol_name(shell->symbols, here));
     if (line.file && (line.line != source->line || line.file != source->file)) {
         char *text = shell->config.files ? sources_line(&shell->sources, line.file, line.line) : NULL;
-        shell_say(shell, "  %s:%u  %s", path_name(line.file), line.line, text ? trim(text) : "");
+        shell_say(shell, "  %s:%u  %s", path_name(line.file), line.line, text ? text_trim(text) : "");
         free(text);
     }
     *symbol = here;
@@ -116,17 +115,12 @@ static bool read_listing(Call *call, Listing *listing) {
     return call_number(call, count, 1, MOST_INSTRUCTIONS, &listing->count);
 }
 
-static uint64_t cycles_ago(const Shell *shell, uint64_t cycles) {
-    uint64_t now = gba_time(shell->gba);
-    return now > cycles ? now - cycles : 0;
-}
-
 static bool disassembly(Call *call) {
     Shell *shell = call->shell;
     Listing listing = {0};
     if (!read_listing(call, &listing))
         return false;
-    debugger_retrace(shell->debugger, cycles_ago(shell, TIMING_REACH), note_cycles, &listing);
+    debugger_retrace(shell->debugger, time_before(gba_time(shell->gba), TIMING_REACH), note_cycles, &listing);
     const Symbol *symbol = NULL;
     SourceLine source = {0};
     for (uint32_t i = 0, address = listing.start; i < listing.count; i++) {
@@ -157,13 +151,12 @@ static bool recent(Call *call) {
     // The first step may be the end of a halt, so one more is wanted than is shown.
     for (uint64_t reach = GBA_LINE_CYCLES; ring.count <= ring.capacity && reach < RECENT_REACH; reach *= 4) {
         ring.count = 0;
-        debugger_retrace(shell->debugger, cycles_ago(shell, reach), keep_step, &ring);
+        debugger_retrace(shell->debugger, time_before(gba_time(shell->gba), reach), keep_step, &ring);
     }
     shell_say(shell, "%-10s %6s  %-20s %s", "moment", "cycles", "function", "instruction");
     for (uint64_t i = ring.count > ring.capacity ? ring.count - ring.capacity : 0; i < ring.count; i++) {
-        TextBuilder line;
-        print_step(text_begin(&line), shell, &ring.steps[i % ring.capacity]);
-        shell_say_built(shell, &line);
+        print_step(shell_begin_line(shell), shell, &ring.steps[i % ring.capacity]);
+        shell_end_line(shell);
     }
     free(ring.steps);
     return true;

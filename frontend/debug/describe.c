@@ -63,24 +63,6 @@ unsigned print_instruction(FILE *out, Shell *shell, uint32_t address, uint32_t o
     return code.size;
 }
 
-void print_irq_sources(FILE *out, uint16_t sources) {
-    const char *separator = "";
-    for (unsigned i = 0; i < IRQ_SOURCES; i++) {
-        if (sources >> i & 1) {
-            fprintf(out, "%s%s", separator, irq_source_name(i));
-            separator = "+";
-        }
-    }
-    fputs(*separator ? "" : "none", out);
-}
-
-Phrase phrase_time(uint64_t time) {
-    GbaMoment moment = gba_moment(time);
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%u:%u:%u", moment.frame, moment.line, moment.cycle);
-    return phrase;
-}
-
 void print_step(FILE *out, Shell *shell, const TraceStep *step) {
     const Functions *functions = debugger_call_stack(shell->debugger)->functions;
     uint32_t address = step->registers[DEBUGGER_PC];

@@ -47,8 +47,7 @@ const char *call_output_path(const Call *call) {
 
 static bool write_step(void *context, const TraceStep *step) {
     Shell *shell = context;
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     print_step(out, shell, step);
     long column = ftell(out);
     fprintf(out, "%*s|", column < TRACE_REGISTERS_COLUMN ? (int)(TRACE_REGISTERS_COLUMN - column) : 1, "");
@@ -57,7 +56,7 @@ static bool write_step(void *context, const TraceStep *step) {
     fprintf(out, " %08X", step->cpsr);
     FILE *terminal = shell->out;
     shell->out = shell->trace.stream;
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
     shell->out = terminal;
     if (++shell->traced_steps % STEPS_BETWEEN_CHECKS == 0 && shell->is_interrupted &&
         shell->is_interrupted()) {

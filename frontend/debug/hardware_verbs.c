@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TIMERS = 4, TMCNT_CASCADE = 1 << 2, TMCNT_IRQ = 1 << 6, DMACNT_WORDS = 1 << 10, DMACNT_IRQ = 1 << 14 };
-
 // A single bit is shown by its name if it is set, and a number always.
 static void print_fields(FILE *out, const char *fields, uint32_t value) {
     while (*fields) {
@@ -30,8 +28,7 @@ static uint32_t value_of(const Shell *shell, const IoRegister *io) {
 }
 
 static void say_register(Shell *shell, const IoRegister *io) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     uint32_t value = value_of(shell, io);
     fprintf(out, "0x%08X %-12s 0x%0*X ", GBA_IO + io->offset, io->name, 2 * io->size, value);
     if (io->fields)
@@ -40,7 +37,7 @@ static void say_register(Shell *shell, const IoRegister *io) {
         print_address_name(out, shell, " ", value < GBA_EWRAM ? UINT32_MAX : value);
     else
         fprintf(out, " %u", value);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static bool io(Call *call) {
@@ -136,15 +133,14 @@ static void print_fifo(FILE *out, const Shell *shell, unsigned fifo) {
 static bool say_each(Shell *shell, unsigned count,
                      void (*print)(FILE *out, const Shell *shell, unsigned index)) {
     for (unsigned i = 0; i < count; i++) {
-        TextBuilder line;
-        print(text_begin(&line), shell, i);
-        shell_say_built(shell, &line);
+        print(shell_begin_line(shell), shell, i);
+        shell_end_line(shell);
     }
     return true;
 }
 
 static bool timers(Call *call) {
-    return say_each(call->shell, TIMERS, print_timer);
+    return say_each(call->shell, TIMER_COUNT, print_timer);
 }
 
 static bool channels(Call *call) {
@@ -158,8 +154,7 @@ static bool fifos(Call *call) {
 static bool irq(Call *call) {
     enum { HANDLER_POINTER = 0x03007FFC };
     Shell *shell = call->shell;
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     uint32_t handler = gba_peek(shell->gba, HANDLER_POINTER, 4);
     fprintf(out, "IME %s, CPSR %s IRQs; enabled ", gba_peek(shell->gba, IO_IME, 2) & 1 ? "on" : "off",
             gba_cpsr(shell->gba) & CPSR_IRQ_MASKED ? "masks" : "allows");
@@ -168,7 +163,7 @@ static bool irq(Call *call) {
     print_irq_sources(out, gba_peek(shell->gba, IO_IF, 2));
     fprintf(out, "; handler 0x%08X", handler);
     print_address_name(out, shell, " ", handler ? handler : UINT32_MAX);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
     return true;
 }
 

@@ -83,7 +83,7 @@ size_t shell_complete(Shell *shell, const char *line, void (*offer)(void *contex
     while (start > line && !strchr(" ,([&*+=", start[-1]))
         start--;
     Completion completion = {start, offer, context};
-    char *before = text_format("%.*s", (int)(start - line), line), *rest = trim(before);
+    char *before = text_format("%.*s", (int)(start - line), line), *rest = text_trim(before);
     const char *name = take_word(&rest);
     Error ignored;
     const Verb *verb = verb_named(name, &ignored);

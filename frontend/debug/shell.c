@@ -55,8 +55,12 @@ void shell_say(Shell *shell, const char *format, ...) {
     va_end(arguments);
 }
 
-void shell_say_built(Shell *shell, TextBuilder *line) {
-    say_and_free(shell, text_end(line));
+FILE *shell_begin_line(Shell *shell) {
+    return text_begin(&shell->line);
+}
+
+void shell_end_line(Shell *shell) {
+    say_and_free(shell, text_end(&shell->line));
 }
 
 static void fail_unknown(const char *name, Error *error) {
@@ -117,7 +121,7 @@ bool shell_execute(Shell *shell, const char *line, Error *error) {
         return error_set(error, "a command can have up to %d characters", SHELL_MAX_LINE);
     char *copy = text_copy(line);
     cut_at_word(copy, "#");
-    char *text = trim(copy);
+    char *text = text_trim(copy);
     bool succeeded = !*text || *text == '#' || execute_words(shell, text, error);
     free(copy);
     return succeeded;

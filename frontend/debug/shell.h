@@ -39,6 +39,7 @@ typedef struct Shell {
     Disassembler *disassembler;
     Sources sources;
     FILE *out; // the caller's to set
+    TextBuilder line;
     bool into_irqs, into_bios;
     bool quits;
     Errand errand;

@@ -27,42 +27,31 @@ static void print_registers(FILE *out, const Shell *shell, unsigned mode, unsign
 }
 
 static void say_bank(Shell *shell, const NamedMode *mode, bool in_fiq) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     fprintf(out, "%s: ", mode->name);
     print_registers(out, shell, mode->number, REGISTER_SP, 2);
     if (mode->number != CPSR_MODE_USER)
         print_status(out, "spsr", gba_spsr(shell->gba, mode->number));
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
     if (mode->number != (in_fiq ? CPSR_MODE_USER : CPSR_MODE_FIQ))
         return;
-    fputs("     ", out = text_begin(&line));
+    fputs("     ", out = shell_begin_line(shell));
     print_registers(out, shell, mode->number, FIRST_FIQ_REGISTER, REGISTER_SP - FIRST_FIQ_REGISTER);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static bool registers(Call *call) {
     Shell *shell = call->shell;
     uint32_t cpsr = gba_cpsr(shell->gba);
-    TextBuilder line;
     for (unsigned first = 0; first <= DEBUGGER_PC; first += ROW_REGISTERS) {
-        print_registers(text_begin(&line), shell, cpsr & CPSR_MODE, first, ROW_REGISTERS);
-        shell_say_built(shell, &line);
+        print_registers(shell_begin_line(shell), shell, cpsr & CPSR_MODE, first, ROW_REGISTERS);
+        shell_end_line(shell);
     }
-    print_status(text_begin(&line), "cpsr", cpsr);
-    shell_say_built(shell, &line);
+    print_status(shell_begin_line(shell), "cpsr", cpsr);
+    shell_end_line(shell);
     for (unsigned i = 0; i < DEBUGGER_MODES; i++)
         if (debugger_modes[i].number != CPSR_MODE_SYSTEM)
             say_bank(shell, &debugger_modes[i], (cpsr & CPSR_MODE) == CPSR_MODE_FIQ);
-    return true;
-}
-
-static bool read_value(const Call *call, const char *text, int64_t *value) {
-    Expression *expression = call_parse(call, text, EXPRESSION_VALUE);
-    if (!expression)
-        return false;
-    *value = expression_evaluate(expression, call->shell->debugger, NULL);
-    expression_destroy(expression);
     return true;
 }
 
@@ -70,21 +59,19 @@ static bool print(Call *call) {
     int64_t value;
     if (!*call->text)
         return call_fail_usage(call);
-    if (!read_value(call, call->text, &value))
+    if (!call_value(call, call->text, &value))
         return false;
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(call->shell);
     fprintf(out, "%" PRId64 " = 0x%08" PRIX64, value,
             value < 0 && value >= INT32_MIN ? (uint32_t)value : (uint64_t)value);
     if (value >= GBA_EWRAM && value <= UINT32_MAX)
         print_address_name(out, call->shell, " = ", value);
-    shell_say_built(call->shell, &line);
+    shell_end_line(call->shell);
     return true;
 }
 
 static void say_row(Shell *shell, uint32_t address, uint32_t size) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     char characters[ROW_BYTES + 1] = "";
     fprintf(out, "0x%08X ", address);
     for (uint32_t i = 0; i < size; i++) {
@@ -93,7 +80,7 @@ static void say_row(Shell *shell, uint32_t address, uint32_t size) {
         characters[i] = byte >= ' ' && byte <= '~' ? (char)byte : '.';
     }
     fprintf(out, "%*s  %s", (int)(3 * (ROW_BYTES - size)), "", characters);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static bool dump(Call *call) {
@@ -127,12 +114,13 @@ static bool set(Call *call) {
     int64_t value;
     if (!value_text)
         return call_fail_usage(call);
-    Expression *expression = call_parse(call, call->text, EXPRESSION_VALUE);
+    Expression *expression =
+        expression_parse(call->text, EXPRESSION_VALUE, call->shell->symbols, call->error);
     if (!expression)
         return false;
     ExpressionTarget target = expression_target(expression, call->shell->debugger);
     expression_destroy(expression);
-    return read_value(call, value_text, &value) && assign(call, &target, value);
+    return call_value(call, value_text, &value) && assign(call, &target, value);
 }
 
 static bool findings(Call *call) {
@@ -140,11 +128,8 @@ static bool findings(Call *call) {
     const Findings *found = finding_source_findings(source, call->error);
     if (!found)
         return false;
-    for (size_t i = 0; i < found->count; i++) {
-        char *prefix = text_format("finding:%zu ", i + 1);
-        say_finding(call->shell, prefix, &found->list[i]);
-        free(prefix);
-    }
+    for (size_t i = 0; i < found->count; i++)
+        say_finding(call->shell, phrase_format("finding:%zu ", i + 1).text, &found->list[i]);
     if (!found->count)
         shell_say(call->shell, "No findings in %s", phrase_count(source->plan.frames, "frame").text);
     return true;

@@ -63,8 +63,7 @@ static void print_event(FILE *out, const Shell *shell, const Hit *hit) {
 }
 
 static void say_hit(Shell *shell, const Hit *hit) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     fputs(hit->kind == BREAK_WATCH ? "Watchpoint" : "Breakpoint", out);
     if (hit->id)
         fprintf(out, " %u", hit->id);
@@ -75,7 +74,7 @@ static void say_hit(Shell *shell, const Hit *hit) {
     }
     if (hit->kind == BREAK_WATCH && hit->time > gba_time(shell->gba))
         fputs("; stopped just before it", out);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 void shell_say_why(Shell *shell, const Stop *stop) {
@@ -113,35 +112,32 @@ static void print_nesting(FILE *out, const CallStack *stack) {
 }
 
 static void say_moment(Shell *shell, uint64_t last_stop) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     uint64_t now = gba_time(shell->gba);
     print_beam(out, gba_moment(now));
     print_nesting(out, debugger_call_stack(shell->debugger));
     if (now != last_stop)
         fprintf(out, " | %s%s", now > last_stop ? "+" : "-",
                 phrase_count((double)(now > last_stop ? now - last_stop : last_stop - now), "cycle").text);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 static void say_next_instruction(Shell *shell) {
-    TextBuilder line;
-    FILE *out = text_begin(&line);
+    FILE *out = shell_begin_line(shell);
     uint32_t pc = gba_pc(shell->gba);
     fputs("=> ", out);
     print_instruction(out, shell, pc, debugger_opcode(shell->debugger, pc),
                       gba_cpsr(shell->gba) & DEBUGGER_THUMB);
     if (!gba_starts_instruction(shell->gba) && !gba_crash(shell->gba))
         fputs(gba_halted(shell->gba) ? "  [halted]" : "  [an IRQ comes first]", out);
-    shell_say_built(shell, &line);
+    shell_end_line(shell);
 }
 
 void shell_say_where(Shell *shell, uint64_t last_stop) {
     say_moment(shell, last_stop);
     Location location = debugger_frame(shell->debugger, debugger_call_stack(shell->debugger)->depth - 1);
-    TextBuilder line;
-    print_location(text_begin(&line), &location);
-    shell_say_built(shell, &line);
+    print_location(shell_begin_line(shell), &location);
+    shell_end_line(shell);
     say_source_line(shell, location.source.file, location.source.line, true);
     say_next_instruction(shell);
 }

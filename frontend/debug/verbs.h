@@ -38,14 +38,14 @@ extern const VerbGroup verb_groups[];
 
 // shell.c
 const Verb *verb_named(const char *name, Error *error);
-// shell_say() of a text, which it then frees.
-void shell_say_built(Shell *shell, TextBuilder *line);
+// shell_say() of what is written to a stream between these two calls.
+FILE *shell_begin_line(Shell *shell);
+void shell_end_line(Shell *shell);
 
 // help.c
 bool verb_help(Call *call);
 
 // arguments.c
-char *trim(char *text);
 // Cuts off the first word, or gives an empty one.
 char *take_word(char **text);
 // Cuts `text` short at a separator, and returns what followed; null if there is none.
@@ -53,7 +53,7 @@ char *cut_at(char *text, char separator);
 // The same for a whole word.
 char *cut_at_word(char *text, const char *word);
 bool call_fail_usage(const Call *call);
-Expression *call_parse(const Call *call, const char *text, ExpressionUse use);
+bool call_value(const Call *call, const char *text, int64_t *value);
 // A value from `least` to `most`. Empty or null text leaves `number` as it is.
 bool call_number(const Call *call, const char *text, uint32_t least, uint32_t most, uint32_t *number);
 // "ADDRESS[, SIZE]". Without a size, it is that of the name, or else left as it is.
@@ -79,11 +79,7 @@ void print_address_name(FILE *out, const Shell *shell, const char *prefix, uint3
 void print_location(FILE *out, const Location *location);
 // The address, opcode and text. Returns its size.
 unsigned print_instruction(FILE *out, Shell *shell, uint32_t address, uint32_t opcode, bool thumb);
-// "hblank+timer0".
-void print_irq_sources(FILE *out, uint16_t sources);
 void print_step(FILE *out, Shell *shell, const TraceStep *step);
-// "51:80:1007".
-Phrase phrase_time(uint64_t time);
 // False if there is no such line.
 bool say_source_line(Shell *shell, const char *file, uint32_t line, bool current);
 void say_finding(Shell *shell, const char *prefix, const Finding *finding);

@@ -243,11 +243,10 @@ static bool say_tile(const Call *call, unsigned block, const char *text) {
     shell_say(call->shell, "Tile %u, at 0x%08X, %u bits a pixel", tile.number, GBA_VRAM + tile.offset,
               tile.bits);
     for (unsigned y = 0; y < TILE_SIDE; y++) {
-        TextBuilder line;
-        FILE *out = text_begin(&line);
+        FILE *out = shell_begin_line(call->shell);
         for (unsigned x = 0; x < TILE_SIDE; x++)
             fprintf(out, " %0*X", tile.bits / 4, video_tile_texel(ppu_of(call), &tile, x, y));
-        shell_say_built(call->shell, &line);
+        shell_end_line(call->shell);
     }
     return true;
 }
@@ -275,13 +274,12 @@ static void say_entries(const Call *call, unsigned bg) {
     const Ppu *ppu = ppu_of(call);
     MapSize size = video_map_size(ppu, bg);
     for (unsigned row = 0; row < size.rows; row++) {
-        TextBuilder line;
-        FILE *out = text_begin(&line);
+        FILE *out = shell_begin_line(call->shell);
         fprintf(out, "%3u:", row);
         for (unsigned column = 0; column < size.columns; column++)
             fprintf(out, " %0*X", ppu_kind(ppu, bg) == PPU_KIND_TEXT ? 4 : 2,
                     video_map_cell(ppu, bg, column, row).entry);
-        shell_say_built(call->shell, &line);
+        shell_end_line(call->shell);
     }
 }
 
@@ -319,13 +317,12 @@ static bool palette(Call *call) {
     if (path)
         return save_image(call, path, draw_palette(ppu_of(call)));
     for (unsigned first = 0; first < PALETTE_COLOURS; first += BANK_COLOURS) {
-        TextBuilder line;
-        FILE *out = text_begin(&line);
+        FILE *out = shell_begin_line(call->shell);
         fprintf(out, "%-3s %2u:", first < SPRITE_COLOURS ? "BG" : "OBJ",
                 first % SPRITE_COLOURS / BANK_COLOURS);
         for (unsigned i = 0; i < BANK_COLOURS; i++)
             fprintf(out, " %04X", video_colour(ppu_of(call), first + i));
-        shell_say_built(call->shell, &line);
+        shell_end_line(call->shell);
     }
     return true;
 }

@@ -144,7 +144,8 @@ static bool holds_list_of_maps(const json_t *value) {
     return false;
 }
 
-bool yaml_suits_block(const json_t *value, YamlPlace place) {
+// Whether it reads better with an entry on each line: sections, their entries, scripts, and whatever is long.
+static bool suits_block(const json_t *value, YamlPlace place) {
     return count_of(value) &&
            ((json_is_object(value) && place.depth <= ENTRY_DEPTH) || holds_list_of_maps(value) ||
             place.column + USUAL_KEY_WIDTH + yaml_flow_width(value) > YAML_WIDTH);
@@ -156,7 +157,7 @@ static void begin_line(FILE *out, YamlPlace place) {
 
 void yaml_write_after(FILE *out, const json_t *value, YamlPlace place, bool in_list) {
     YamlPlace inner = {place.newline, place.column + YAML_INDENT, place.depth};
-    bool block = yaml_suits_block(value, place) || (in_list && json_object_size(value) == 1);
+    bool block = suits_block(value, place) || (in_list && json_object_size(value) == 1);
     if (block && !in_list)
         begin_line(out, inner);
     else

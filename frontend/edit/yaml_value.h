@@ -30,8 +30,6 @@ typedef struct YamlPlace {
     unsigned depth; // 0 for the root
 } YamlPlace;
 
-// Whether it reads better with an entry on each line: sections, their entries, scripts, and whatever is long.
-bool yaml_suits_block(const json_t *value, YamlPlace place);
 // The entries of a list or map, the first at the cursor, which is at `column`.
 void yaml_write_block(FILE *out, const json_t *value, YamlPlace place);
 // One of those entries. `key` is null in a list.

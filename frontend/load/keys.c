@@ -243,10 +243,7 @@ static size_t parse_text(const char *text, KeyScript *script, Error *error) {
 
 bool keys_parse(const char *name, const char *text, KeyScript *script, Error *error) {
     *script = (KeyScript){0};
-    if (!parse_text(text, script, error))
-        return true;
-    error_prefix(error, "%s: ", name);
-    return false;
+    return !parse_text(text, script, error) || error_prefix(error, "%s: ", name);
 }
 
 bool keys_parse_file(const char *name, const uint8_t *data, size_t size, KeyScript *script, Error *error) {
@@ -258,9 +255,7 @@ bool keys_parse_file(const char *name, const uint8_t *data, size_t size, KeyScri
         return error_set(error, "%s: " TEXT_NOT_UTF8, name);
     size_t line = parse_text(text, script, error);
     free(text);
-    if (line)
-        error_prefix(error, "%s:%zu: ", name, line);
-    return !line;
+    return !line || error_prefix(error, "%s:%zu: ", name, line);
 }
 
 bool keys_load(const char *path, KeyScript *script, Error *error) {

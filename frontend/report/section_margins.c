@@ -61,8 +61,8 @@ static void put_stream(Page *page, const SoundStream *stream) {
                                         [SOUND_FEED_CPU] = "by the CPU"};
     Phrase buffer = {""};
     if (stream->buffer_size)
-        snprintf(buffer.text, sizeof buffer.text, ", %.20s bytes at 0x%08X",
-                 phrase_number(stream->buffer_size).text, stream->buffer);
+        buffer =
+            phrase_format(", %s bytes at 0x%08X", phrase_number(stream->buffer_size).text, stream->buffer);
     page_item(page, 0, TONE_NORMAL, "FIFO %c: %s Hz %s%s", 'A' + stream->fifo,
               phrase_number(stream_rate(stream)).text, feeds[stream->feed], buffer.text);
     put_stream_margins(page, stream);
@@ -82,12 +82,11 @@ static void put_levels(Page *page, const SoundLevels *levels) {
 }
 
 static Phrase phrase_free_stack(const StackMargin *margin) {
-    Phrase phrase = {0};
-    if (margin->least_free != MARGIN_UNMEASURED)
-        snprintf(phrase.text, sizeof phrase.text, "; %s%.40s %s", margin->estimated ? "about " : "",
-                 phrase_count(abs(margin->least_free), "byte").text,
-                 margin->least_free < 0 ? "too many" : "free");
-    return phrase;
+    if (margin->least_free == MARGIN_UNMEASURED)
+        return (Phrase){""};
+    return phrase_format("; %s%s %s", margin->estimated ? "about " : "",
+                         phrase_count(abs(margin->least_free), "byte").text,
+                         margin->least_free < 0 ? "too many" : "free");
 }
 
 // The supervisor stack holds only the BIOS's own few words, so it is of no interest until it is full.

@@ -11,9 +11,7 @@ enum { USUAL_TOP = 8 };
 
 static void put_title(Page *page, const Report *report, const ReportRun *run) {
     const Profile *profile = &run->result->profile;
-    Phrase skipped = {""};
-    if (profile->skip)
-        snprintf(skipped.text, sizeof skipped.text, ", the first %u skipped", profile->skip);
+    Phrase skipped = profile->skip ? phrase_format(", the first %u skipped", profile->skip) : (Phrase){""};
     page_heading(page, 1, "%s %s: %s (%.1f s)%s",
                  report->budget ? "Scenario"
                  : report->gate ? "Check of"

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "frontend/report/json_parts.h"
+#include "frontend/report/wording.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -73,14 +74,13 @@ static void write_title(Writer *writer, const char *kind, Track track, const cha
 }
 
 static void write_titles(Writer *writer, const char *run_name, const Timeline *timeline) {
-    char *calls = timeline->shortest
-                      ? text_format("CPU (calls of %ju cycles or more)", (uintmax_t)timeline->shortest)
-                      : text_copy("CPU");
-    const char *titles[] = {"Frames", "Findings and log", calls, "DMA", "Halt"};
+    Phrase calls = timeline->shortest
+                       ? phrase_format("CPU (calls of %ju cycles or more)", (uintmax_t)timeline->shortest)
+                       : (Phrase){"CPU"};
+    const char *titles[] = {"Frames", "Findings and log", calls.text, "DMA", "Halt"};
     write_title(writer, "process_name", TRACK_FRAMES, run_name);
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         write_title(writer, "thread_name", TRACK_FRAMES + i, titles[i]);
-    free(calls);
 }
 
 static void write_frames(Writer *writer, const Profile *profile) {
@@ -88,9 +88,7 @@ static void write_frames(Writer *writer, const Profile *profile) {
         uint32_t length = profile->per_frame[FIGURE_BUSY][frame] + profile->per_frame[FIGURE_DMA][frame] +
                           profile->per_frame[FIGURE_IDLE][frame];
         uint64_t start = frame ? gba_frame_end(frame - 1) : gba_frame_end(0) - length;
-        char *name = text_format("frame %u", frame);
-        write_span(writer, name, TRACK_FRAMES, start, start + length);
-        free(name);
+        write_span(writer, phrase_format("frame %u", frame).text, TRACK_FRAMES, start, start + length);
         write_counters(writer, profile, frame, start);
     }
 }
@@ -99,12 +97,8 @@ static void write_frames(Writer *writer, const Profile *profile) {
 static char *interrupt_name(unsigned sources) {
     TextBuilder name;
     FILE *out = text_begin(&name);
-    const char *separator = "IRQ ";
-    for (unsigned source = 0; source < IRQ_SOURCES; source++)
-        if (sources >> source & 1) {
-            fprintf(out, "%s%s", separator, irq_source_name(source));
-            separator = "+";
-        }
+    fputs("IRQ ", out);
+    print_irq_sources(out, sources);
     return text_end(&name);
 }
 

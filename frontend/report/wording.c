@@ -6,6 +6,15 @@
 
 enum { GROUP_DIGITS = 3, MOST_DECIMALS = 3 };
 
+Phrase phrase_format(const char *format, ...) {
+    Phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
 static Phrase phrase_decimals(double number, int decimals) {
     char plain[sizeof(Phrase) / 2];
     snprintf(plain, sizeof plain, "%.*f", decimals, fabs(number));
@@ -36,23 +45,31 @@ Phrase phrase_number_apart(double number, double other) {
 }
 
 Phrase phrase_share(double cycles) {
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.1f%%", 100 * cycles / GBA_FRAME_CYCLES);
-    return phrase;
+    return phrase_format("%.1f%%", 100 * cycles / GBA_FRAME_CYCLES);
 }
 
 Phrase phrase_count(double count, const char *noun) {
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.30s %.30s%s", phrase_number(count).text, noun,
-             count == 1 ? "" : "s");
-    return phrase;
+    return phrase_format("%.30s %.30s%s", phrase_number(count).text, noun, count == 1 ? "" : "s");
 }
 
 Phrase phrase_moment(GbaMoment moment) {
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "frame %u, line %u, cycle %u", moment.frame, moment.line,
-             moment.cycle);
-    return phrase;
+    return phrase_format("frame %u, line %u, cycle %u", moment.frame, moment.line, moment.cycle);
+}
+
+Phrase phrase_time(uint64_t time) {
+    GbaMoment moment = gba_moment(time);
+    return phrase_format("%u:%u:%u", moment.frame, moment.line, moment.cycle);
+}
+
+void print_irq_sources(FILE *out, uint16_t sources) {
+    const char *separator = "";
+    for (unsigned i = 0; i < IRQ_SOURCES; i++) {
+        if (sources >> i & 1) {
+            fprintf(out, "%s%s", separator, irq_source_name(i));
+            separator = "+";
+        }
+    }
+    fputs(*separator ? "" : "none", out);
 }
 
 double round_mean(double mean) {
@@ -130,8 +147,5 @@ char *describe_damage(const Finding *finding) {
 }
 
 char *finding_debug_command(const ReportRun *run, size_t index) {
-    char *place = text_format("finding:%zu", index + 1);
-    char *command = run_debug_command(&run->plan, place);
-    free(place);
-    return command;
+    return run_debug_command(&run->plan, phrase_format("finding:%zu", index + 1).text);
 }

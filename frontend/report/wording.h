@@ -9,6 +9,8 @@ typedef struct Phrase {
     char text[64];
 } Phrase;
 
+// Cuts what does not fit.
+Phrase phrase_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // "21,155"; rounded to a whole number.
 Phrase phrase_number(double number);
 // The same with as many decimals as it takes, up to three, to tell `number` from `other`.
@@ -19,6 +21,11 @@ Phrase phrase_share(double cycles);
 Phrase phrase_count(double count, const char *noun);
 // "frame 51, line 80, cycle 1007".
 Phrase phrase_moment(GbaMoment moment);
+
+// "51:80:1007", as --at takes it.
+Phrase phrase_time(uint64_t time);
+// "hblank+timer0", or "none".
+void print_irq_sources(FILE *out, uint16_t sources);
 
 // To a tenth of a cycle, as means are reported.
 double round_mean(double mean);

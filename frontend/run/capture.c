@@ -2,10 +2,6 @@
 
 #include "frontend/load/picture.h"
 
-uint32_t capture_frames(const CaptureOptions *options) {
-    return options->frames ? options->frames : RUN_DEFAULT_FRAMES;
-}
-
 bool capture_begin(Capture *capture, const CaptureOptions *options, Error *error) {
     *capture = (Capture){.screenshot = options->screenshot};
     if (options->wav)

@@ -19,9 +19,6 @@ typedef struct Capture {
     WavWriter *wav; // null if sound is not wanted
 } Capture;
 
-// The length of a run without a window.
-uint32_t capture_frames(const CaptureOptions *options);
-
 bool capture_begin(Capture *capture, const CaptureOptions *options, Error *error);
 void capture_sound(Capture *capture, const int16_t *samples, size_t pairs);
 // Writes the files. The console's picture must have been on for the last frame, if a screenshot is wanted.

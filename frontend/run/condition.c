@@ -74,11 +74,11 @@ bool condition_parse(const char *text, Symbols *symbols, Condition *condition, E
     find_entries(condition, symbols);
     if (condition->entry_count)
         return true;
-    char problem[EXPRESSION_ERROR_SIZE];
-    condition->expression = expression_parse(text, EXPRESSION_VALUE, symbols, problem);
+    Error problem;
+    condition->expression = expression_parse(text, EXPRESSION_VALUE, symbols, &problem);
     return condition->expression ||
            error_set(error, "'%.200s' is neither a function of this ROM nor an expression: %s%s", text,
-                     problem,
+                     problem.message,
                      symbols_program_count(symbols) ? "" : "; the ROM has no symbols, so run its .elf");
 }
 
@@ -119,8 +119,9 @@ char *condition_describe_value(const Condition *condition, const CallStack *stac
         return NULL;
     while (length && isblank((uint8_t)condition->text[length - 1]))
         length--;
-    char *left = text_format("%.*s", (int)length, condition->text), problem[EXPRESSION_ERROR_SIZE];
-    Expression *expression = expression_parse(left, EXPRESSION_VALUE, stack->functions->symbols, problem);
+    char *left = text_format("%.*s", (int)length, condition->text);
+    Expression *expression =
+        expression_parse(left, EXPRESSION_VALUE, stack->functions->symbols, &(Error){""});
     char *description =
         expression ? text_format("%s is %" PRId64, left, evaluate(expression, stack, frame)) : NULL;
     expression_destroy(expression);

@@ -12,7 +12,6 @@ enum {
     // The press that ends a scene is often still down as the next begins, and must stay with its own scene:
     // after a longer load it would otherwise be a second press. A key that stays down for longer is split.
     LONGEST_TAP = 15,
-    KEYCNT = IO_KEYINPUT + 2,
     KEYCNT_INTERRUPTS = 1 << 14,
 };
 
@@ -26,7 +25,7 @@ static uint16_t note_frame(void *context, uint32_t frame) {
     Study *study = context;
     if (frame && frame <= study->lasting->frames) {
         study->lasting->read_keys[frame - 1] = study->rehearsal.read_keys;
-        study->uses_interrupt |= gba_peek(study->rehearsal.gba, KEYCNT, 2) & KEYCNT_INTERRUPTS;
+        study->uses_interrupt |= gba_peek(study->rehearsal.gba, IO_KEYCNT, 2) & KEYCNT_INTERRUPTS;
     }
     return keys_held((void *)study->lasting->keys, frame);
 }

@@ -49,10 +49,9 @@ static bool read_conditions(Pilot *pilot, Symbols *symbols, Error *error) {
     pilot->rehearsal.lookout_count = pilot->lookout_count = pilot->course.count;
     for (size_t i = 0; i < pilot->course.count; i++) {
         const Milestone *milestone = &pilot->course.milestones[i];
-        if (!condition_parse(milestone->condition, symbols, &pilot->rehearsal.lookouts[i].condition, error)) {
-            error_prefix(error, "%s: %s: ", game_name(pilot->game), milestone_role_name(milestone->role));
-            return false;
-        }
+        if (!condition_parse(milestone->condition, symbols, &pilot->rehearsal.lookouts[i].condition, error))
+            return error_prefix(error, "%s: %s: ", game_name(pilot->game),
+                                milestone_role_name(milestone->role));
     }
     return true;
 }

@@ -35,10 +35,8 @@ static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
 
 static size_t find_cause(const Monitor *monitor, const Finding *finding) {
     size_t index = 0;
-    for (const Finding *cause = monitor->causes; index < monitor->cause_count; index++, cause++)
-        if (cause->kind == finding->kind && cause->severity == finding->severity &&
-            !strcmp(cause->culprit, finding->culprit))
-            break;
+    while (index < monitor->cause_count && !findings_alike(&monitor->causes[index], finding))
+        index++;
     return index;
 }
 

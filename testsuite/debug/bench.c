@@ -53,10 +53,9 @@ static void set_breakpoints(Debugger *debugger) {
         {.kind = BREAK_WATCH, .mask = WATCH_WRITE, .address = UNUSED_IO, .size = 2},
     };
     for (size_t i = 0; i < sizeof breakpoints / sizeof *breakpoints; i++) {
-        char error[EXPRESSION_ERROR_SIZE];
         Breakpoint breakpoint = breakpoints[i];
         breakpoint.condition =
-            expression_parse("line == 999", EXPRESSION_VALUE, debugger_symbols(debugger), error);
+            expression_parse("line == 999", EXPRESSION_VALUE, debugger_symbols(debugger), &(Error){""});
         debugger_add_breakpoint(debugger, &breakpoint);
     }
 }

@@ -5,9 +5,8 @@
 enum { KINDS = 12, MOST_STOPS = 2000, SQRT = 8, BG0HOFS = GBA_IO + 0x10, TURNS = 64 };
 
 static Expression *condition(const Patient *patient, const char *text) {
-    char error[EXPRESSION_ERROR_SIZE];
-    Expression *expression = expression_parse(text, EXPRESSION_WATCHING, patient->symbols, error);
-    ck_assert_msg(expression, "%s", error);
+    Expression *expression = expression_parse(text, EXPRESSION_WATCHING, patient->symbols, &test_error);
+    expect_success(expression);
     return expression;
 }
 

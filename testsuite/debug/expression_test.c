@@ -3,14 +3,13 @@
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
-static Expression *parse(const Patient *patient, const char *text, char *error) {
-    return expression_parse(text, EXPRESSION_VALUE, patient->symbols, error);
+static Expression *parse(const Patient *patient, const char *text) {
+    return expression_parse(text, EXPRESSION_VALUE, patient->symbols, &test_error);
 }
 
 static int64_t value_of(const Patient *patient, const char *text) {
-    char error[EXPRESSION_ERROR_SIZE];
-    Expression *expression = parse(patient, text, error);
-    ck_assert_msg(expression, "%s: %s", text, error);
+    Expression *expression = parse(patient, text);
+    ck_assert_msg(expression, "%s: %s", text, test_error.message);
     int64_t value = expression_evaluate(expression, patient->debugger, NULL);
     expression_destroy(expression);
     return value;
@@ -56,9 +55,8 @@ TEST(mistakes_are_named) {
         {"sp_xyz", "is no register"}, {"((((((((((((((((((1", "nest up to"}};
     const Patient *patient = patient_start(IRQ_MODE_ROM);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char error[EXPRESSION_ERROR_SIZE];
-        ck_assert_msg(!parse(patient, cases[i][0], error), "%s", cases[i][0]);
-        expect_text(error, cases[i][1]);
+        ck_assert_msg(!parse(patient, cases[i][0]), "%s", cases[i][0]);
+        expect_text(test_error.message, cases[i][1]);
     }
 }
 
@@ -69,14 +67,15 @@ TEST(any_text_gives_an_expression_or_a_reason) {
     uint64_t seed = 1;
     unsigned valid = 0;
     for (unsigned round = 0; round < 20000; round++) {
-        char text[128] = "", error[EXPRESSION_ERROR_SIZE] = "", *end = text;
+        char text[128] = "", *end = text;
+        *test_error.message = '\0';
         for (unsigned count = random_below(&seed, 9); count--;)
             end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
-        Expression *expression = parse(patient, text, error);
+        Expression *expression = parse(patient, text);
         if (expression) {
             expression_evaluate(expression, patient->debugger, NULL);
             valid++;
-        } else if (!*error) {
+        } else if (!*test_error.message) {
             ck_abort_msg("no reason for %s", text);
         }
         expression_destroy(expression);

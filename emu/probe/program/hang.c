@@ -12,7 +12,7 @@
 enum { PATIENCE = 300, DEBUGGER_PATIENCE = 8, LAST_PATIENCE = 3 };
 // A run of fewer frames is all start-up, and looking ahead would cost hundreds of times what it did.
 enum { SHORTEST_RUN = 5 };
-enum { DISPSTAT_FIRST_IRQ_BIT = 3, TMCNT_IRQ = 1 << 6 };
+enum { DISPSTAT_FIRST_IRQ_BIT = 3 };
 
 typedef struct Clause {
     char text[CLAUSE_SIZE];

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "base/memory.h"
+#include "emu/probe/registers.h"
 #include "emu/probe/verdict/reporter.h"
 
 enum {
-    IO_SOUND1CNT_L = GBA_IO + 0x060,
-    IO_SOUNDBIAS = GBA_IO + 0x088,
     SOUNDCNT_H_RIGHT = 1 << 8, // the next bit is for the left
     SOUNDBIAS_LEVEL = 0x3FE,
     PAIR_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE,

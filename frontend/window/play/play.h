@@ -55,7 +55,3 @@ void play_drop(Play *play, const char *path);
 
 void watching_start(Play *play);
 void watching_update(Play *play);
-// How the mixer's mean cost changed, over the frames before `end` that both have; the same moment comes
-// `shift` frames later in `after`. The caller frees it.
-char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end,
-                            int64_t shift);

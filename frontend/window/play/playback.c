@@ -40,8 +40,7 @@ static void before_travel(void *monitor) {
 
 static void stop_console(Playback *playback) {
     monitor_clear(&playback->monitor);
-    if (playback->debugger)
-        debugger_destroy(playback->debugger);
+    debugger_destroy(playback->debugger);
     gba_destroy(playback->gba);
     playback->debugger = NULL;
     playback->gba = NULL;

@@ -39,8 +39,7 @@ static bool has_failed(const SaveKeeper *keeper) {
 
 // Data that never reached the file cannot be found there, so what is made from it keeps the older origin.
 static bool builds_on_failed_write(const SaveKeeper *keeper) {
-    return has_failed(keeper) && keeper->origin.size == keeper->outgoing.size &&
-           !memcmp(keeper->origin.data, keeper->outgoing.data, keeper->origin.size);
+    return has_failed(keeper) && bytes_equal(keeper->origin, keeper->outgoing);
 }
 
 static void begin_write(SaveKeeper *keeper) {

@@ -23,8 +23,10 @@ void watching_start(Play *play) {
     free(beside);
 }
 
-char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end,
-                            int64_t shift) {
+// How the mixer's mean cost changed, over the frames before `end` that both have; the same moment comes
+// `shift` frames later in `after`. The caller frees it.
+static char *describe_mixer_change(const FrameRecords *before, const FrameRecords *after, uint32_t end,
+                                   int64_t shift) {
     double old = 0, new = 0;
     unsigned count = 0;
     for (int64_t frame = (int64_t)end - COMPARED_FRAMES; frame < end; frame++) {
