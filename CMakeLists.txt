@@ -41,9 +41,12 @@ if(GBASCOPE_TESTS)
   include(cmake/tests.cmake)
 endif()
 
-# Each part that needs more than its C files compiled has a module here.
+# Each part that needs more than its C files compiled has a module here, and so has each such test suite.
 file(GLOB PARTS CONFIGURE_DEPENDS cmake/parts/*.cmake)
-foreach(part ${PARTS})
+if(GBASCOPE_TESTS)
+  file(GLOB SUITES CONFIGURE_DEPENDS cmake/suites/*.cmake)
+endif()
+foreach(part ${PARTS} ${SUITES})
   include(${part})
 endforeach()
 

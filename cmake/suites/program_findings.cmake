@@ -1,8 +1,5 @@
 # The planted ROMs for faults of the program itself. The tests reach the other scenes by rewriting the choice
 # in a copy of one image.
-if(NOT GBASCOPE_TESTS)
-  return()
-endif()
 
 set(rom testsuite/findings/program_rom)
 planted_family(program SETTINGS ${rom}/choice.c MACROS SCENE=SCENE_ FAULTY= TWIN 0 SOURCES

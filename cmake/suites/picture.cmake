@@ -1,8 +1,5 @@
 # The picture's test ROM, built as planted_KIND with one fault and as planted_KIND_twin with its fix.
 # The tests set up their other scenes by rewriting the settings in a copy of one image.
-if(NOT GBASCOPE_TESTS)
-  return()
-endif()
 
 set(rom testsuite/picture/rom)
 planted_family(picture SETTINGS ${rom}/settings.c MACROS SCENE= FIXED= TWIN 1

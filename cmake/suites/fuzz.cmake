@@ -1,8 +1,5 @@
 # Every testsuite/fuzz/NAME_fuzzer.c is the libFuzzer program fuzz/NAME, whose seeds go in fuzz/seeds/NAME.
 option(GBASCOPE_FUZZ "Build the libFuzzer programs, as the sanitize preset does" OFF)
-if(NOT GBASCOPE_TESTS)
-  return()
-endif()
 
 set(FUZZ_DIR ${PROJECT_BINARY_DIR}/fuzz)
 

@@ -1,9 +1,5 @@
 # What the engine's tests need, and engine_modules, which compares it with libopenmpt on a folder of songs.
 
-if(NOT GBASCOPE_TESTS)
-  return()
-endif()
-
 test_package(OPENMPT libopenmpt)
 add_library(engine_comparison STATIC testsuite/engine/comparison.c)
 target_link_libraries(engine_comparison PUBLIC gbascope_pack PkgConfig::OPENMPT)

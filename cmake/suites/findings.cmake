@@ -1,8 +1,5 @@
 # The planted ROMs: planted_KIND has one fault of that kind, and planted_KIND_twin is the same without it.
 # The tests set up their other cases by rewriting the settings in a copy of one image.
-if(NOT GBASCOPE_TESTS)
-  return()
-endif()
 
 set(rom testsuite/findings/rom)
 planted_family(planted SETTINGS ${rom}/plant.c MACROS SCENE=SCENE_ FAULT=FAULT_ AMOUNT= TWIN NONE 0
