@@ -22,6 +22,41 @@ enum {
     BIOS_VBA_PRINT = 0xFF,
 };
 
+// The numbers of the calls.
+enum {
+    SWI_SOFT_RESET = 0x00,
+    SWI_REGISTER_RAM_RESET = 0x01,
+    SWI_HALT = 0x02,
+    SWI_STOP = 0x03,
+    SWI_INTR_WAIT = 0x04,
+    SWI_VBLANK_INTR_WAIT = 0x05,
+    SWI_DIV = 0x06,
+    SWI_DIV_ARM = 0x07,
+    SWI_SQRT = 0x08,
+    SWI_ARC_TAN = 0x09,
+    SWI_ARC_TAN2 = 0x0A,
+    SWI_CPU_SET = 0x0B,
+    SWI_CPU_FAST_SET = 0x0C,
+    SWI_GET_CHECKSUM = 0x0D,
+    SWI_BG_AFFINE_SET = 0x0E,
+    SWI_OBJ_AFFINE_SET = 0x0F,
+    SWI_BIT_UNPACK = 0x10,
+    SWI_LZ77_WRAM = 0x11,
+    SWI_LZ77_VRAM = 0x12,
+    SWI_HUFFMAN = 0x13,
+    SWI_RUN_LENGTH_WRAM = 0x14,
+    SWI_RUN_LENGTH_VRAM = 0x15,
+    SWI_DIFF8_WRAM = 0x16,
+    SWI_DIFF8_VRAM = 0x17,
+    SWI_DIFF16 = 0x18,
+    SWI_SOUND_BIAS = 0x19,
+    SWI_MIDI_KEY_TO_FREQ = 0x1F,
+    SWI_MULTI_BOOT = 0x25,
+    SWI_HARD_RESET = 0x26,
+    SWI_CUSTOM_HALT = 0x27,
+    SWI_AGB_PRINT_FLUSH = 0xFA,
+};
+
 // BIOS_SIZE bytes.
 extern const uint8_t bios_image[];
 

@@ -3,9 +3,10 @@
 #include "bios/bios.h"
 #include "emu/console.h"
 
-enum { SWI_DIV = 0x06, SWI_DIV_ARM = 0x07, SWI_LAST = 0x2A };
+enum { SWI_LAST = 0x2A };
 
-bool faults_is_executable(const Gba *gba, uint32_t address) {
+// Whether there is memory to run at an address.
+static bool is_executable(const Gba *gba, uint32_t address) {
     address = bus_remap(gba, address);
     if (bus_is_rom(address))
         return !gba->config.multiboot && address % GBA_ROM_MAX < gba->config.rom_size;
@@ -39,12 +40,12 @@ void faults_check_jump(Gba *gba, uint32_t target, CpuOutcome outcome) {
     if (outcome == CPU_TRAPPED_UNDEFINED && gba->builtin_bios)
         console_crash(gba, "ran the undefined instruction 0x%0*X",
                       cpu_spsr(&gba->cpu, CPU_MODE_UNDEFINED) & CPU_THUMB ? 4 : 8, gba->pipeline.opcodes[0]);
-    else if (is_reset || !faults_is_executable(gba, target))
+    else if (is_reset || !is_executable(gba, target))
         crash_on_jump(gba, target, is_reset);
 }
 
 void faults_check_next(Gba *gba, uint32_t address) {
-    if (!faults_is_executable(gba, address))
+    if (!is_executable(gba, address))
         console_crash(gba, "ran on into unmapped address 0x%08X", address);
 }
 

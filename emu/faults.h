@@ -5,9 +5,6 @@
 #include "cpu/op.h"
 #include "emu/gba.h"
 
-// Whether there is memory to run at an address.
-bool faults_is_executable(const Gba *gba, uint32_t address);
-
 void faults_check_jump(Gba *gba, uint32_t target, CpuOutcome outcome);
 // For the instruction that follows without a jump.
 void faults_check_next(Gba *gba, uint32_t address);

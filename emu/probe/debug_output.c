@@ -32,7 +32,6 @@ enum {
     AGBPRINT_MIRROR = 0x01000000,
     AGBPRINT_BUFFER_SIZE = 0x10000,
     AGBPRINT_PUT = 0x09FE20FE,
-    AGBPRINT_FLUSH = 0xFA,
 
     REGION_OFFSET = 0xFFFFFF,
 };
@@ -237,7 +236,7 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
     bool exits = output->options.exit_on_swi && number == output->options.exit_swi;
     if (!exits && number == BIOS_VBA_PRINT)
         print_string(output, current_register(output->gba, 0), NOCASH_STRING_MAX, false);
-    if (exits || number == AGBPRINT_FLUSH)
+    if (exits || number == SWI_AGB_PRINT_FLUSH)
         flush_line(output);
     if (!exits)
         return;

@@ -9,7 +9,8 @@
 enum { CHANNELS = 3, CHANNEL_BITS = 5, CHANNEL_MASK = 31, UNUSED_BITS = 8 - CHANNEL_BITS };
 enum { TRANSPARENT = 1 << CHANNELS * CHANNEL_BITS };
 
-Bytes image_encode(Image image) {
+// The caller frees the result.
+static Bytes image_encode(Image image) {
     size_t count = (size_t)image.width * image.height;
     bool opaque = true;
     for (size_t i = 0; i < count; i++)

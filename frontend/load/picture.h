@@ -12,8 +12,6 @@ typedef struct Image {
     uint16_t *pixels;
 } Image;
 
-// The caller frees the result.
-Bytes image_encode(Image image);
 bool image_save(const char *path, Image image, Error *error);
 
 // `pixels` is laid out as gba_picture() gives it. The caller frees the result.

@@ -1,46 +1,11 @@
 // Makes BIOS calls on a real console, from an SWI instruction planted in IWRAM.
 #pragma once
 
+#include "bios/bios.h"
+#include "emu/probe/registers.h"
 #include "testsuite/support/console.h"
 
 enum {
-    SWI_SOFT_RESET = 0x00,
-    SWI_REGISTER_RAM_RESET = 0x01,
-    SWI_HALT = 0x02,
-    SWI_STOP = 0x03,
-    SWI_INTR_WAIT = 0x04,
-    SWI_VBLANK_INTR_WAIT = 0x05,
-    SWI_DIV = 0x06,
-    SWI_DIV_ARM = 0x07,
-    SWI_SQRT = 0x08,
-    SWI_ARC_TAN = 0x09,
-    SWI_ARC_TAN2 = 0x0A,
-    SWI_CPU_SET = 0x0B,
-    SWI_CPU_FAST_SET = 0x0C,
-    SWI_GET_CHECKSUM = 0x0D,
-    SWI_BG_AFFINE_SET = 0x0E,
-    SWI_OBJ_AFFINE_SET = 0x0F,
-    SWI_BIT_UNPACK = 0x10,
-    SWI_LZ77_WRAM = 0x11,
-    SWI_LZ77_VRAM = 0x12,
-    SWI_HUFFMAN = 0x13,
-    SWI_RUN_LENGTH_WRAM = 0x14,
-    SWI_RUN_LENGTH_VRAM = 0x15,
-    SWI_DIFF8_WRAM = 0x16,
-    SWI_DIFF8_VRAM = 0x17,
-    SWI_DIFF16 = 0x18,
-    SWI_SOUND_BIAS = 0x19,
-    SWI_MIDI_KEY_TO_FREQ = 0x1F,
-    SWI_MULTI_BOOT = 0x25,
-    SWI_HARD_RESET = 0x26,
-    SWI_CUSTOM_HALT = 0x27,
-    SWI_AGB_PRINT_FLUSH = 0xFA,
-};
-
-enum {
-    IRQ_MODE = 0x12,
-    SUPERVISOR_MODE = 0x13,
-    SYSTEM_MODE = 0x1F,
     CALL_SITE = 0x03007E00, // in the part of IWRAM that RegisterRamReset spares
     SOURCE = GBA_IWRAM,
     DESTINATION = GBA_IWRAM + 0x4000,
@@ -51,7 +16,7 @@ enum {
 
 #define ARM_SWI 0xEF000000U
 #define ARM_BRANCH_TO_SELF 0xEAFFFFFEU
-#define CALLER_CPSR (0xA0000000U | SYSTEM_MODE)
+#define CALLER_CPSR (0xA0000000U | CPSR_MODE_SYSTEM)
 
 typedef struct Returned {
     uint32_t r0, r1, r3;
@@ -85,7 +50,7 @@ static inline void boot_cartridge(void) {
 TEST_FIXTURE(boot_cartridge, NULL)
 
 static inline uint32_t get_register(unsigned index) {
-    return gba_register(gba, SYSTEM_MODE, index);
+    return gba_register(gba, CPSR_MODE_SYSTEM, index);
 }
 
 // In whole words, padded with zeros.
@@ -129,8 +94,8 @@ static inline void start_call(unsigned number, const uint32_t arguments[4]) {
     gba_set_cpsr(gba, CALLER_CPSR);
     for (unsigned i = 0; i < 15; i++)
         if (i != 13)
-            gba_set_register(gba, SYSTEM_MODE, i, i < 4 ? arguments[i] : 0x01010101 * i);
-    gba_set_register(gba, SYSTEM_MODE, 15, CALL_SITE);
+            gba_set_register(gba, CPSR_MODE_SYSTEM, i, i < 4 ? arguments[i] : 0x01010101 * i);
+    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE);
 }
 
 // Every call must also keep the flags and all registers but r0, r1 and r3.

@@ -1,26 +1,17 @@
 // Boot, the resets, interrupts, waiting, and the small calls.
 #include "bios/bios.h"
+#include "emu/probe/registers.h"
 #include "testsuite/bios/caller.h"
 #include "testsuite/support/test.h"
 
 enum {
-    DISPCNT = GBA_IO,
-    DISPSTAT = GBA_IO + 0x004,
-    VCOUNT = GBA_IO + 0x006,
     BG0CNT = GBA_IO + 0x008,
     BG2PA = GBA_IO + 0x020,
     BG3PD = GBA_IO + 0x036,
-    SOUNDCNT_X = GBA_IO + 0x084,
-    SOUNDBIAS = GBA_IO + 0x088,
     WAVE_RAM = GBA_IO + 0x090,
-    TM0CNT_L = GBA_IO + 0x100,
     TM3CNT_H = GBA_IO + 0x10E,
     SIOCNT = GBA_IO + 0x128,
     RCNT = GBA_IO + 0x134,
-    IE = GBA_IO + 0x200,
-    WAITCNT = GBA_IO + 0x204,
-    IME = GBA_IO + 0x208,
-    POSTFLG = GBA_IO + 0x300,
     IRQ_FLAGS = 0x03007FF8,
     IRQ_HANDLER = 0x03007FFC,
     HANDLER = GBA_IWRAM + 0x100,
@@ -36,21 +27,21 @@ enum {
 // What a program gets from reading the BIOS.
 static uint32_t protected_word(void) {
     gba_poke(gba, PROBE, 4, LOAD_R0_FROM_R0);
-    gba_set_register(gba, SYSTEM_MODE, 0, 0);
-    gba_set_register(gba, SYSTEM_MODE, 15, PROBE);
+    gba_set_register(gba, CPSR_MODE_SYSTEM, 0, 0);
+    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, PROBE);
     step_once();
     return get_register(0);
 }
 
 static void expect_entry(uint32_t entry) {
     ck_assert_uint_eq(gba_pc(gba), entry);
-    ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE);
+    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM);
     for (unsigned i = 0; i < 13; i++)
         ck_assert_uint_eq(get_register(i), 0);
     ck_assert_uint_eq(get_register(13), 0x03007F00);
     ck_assert_uint_eq(get_register(14), entry);
-    for (unsigned mode = IRQ_MODE; mode <= SUPERVISOR_MODE; mode++) {
-        ck_assert_uint_eq(gba_register(gba, mode, 13), mode == IRQ_MODE ? 0x03007FA0 : 0x03007FE0);
+    for (unsigned mode = CPSR_MODE_IRQ; mode <= CPSR_MODE_SUPERVISOR; mode++) {
+        ck_assert_uint_eq(gba_register(gba, mode, 13), mode == CPSR_MODE_IRQ ? 0x03007FA0 : 0x03007FE0);
         ck_assert_uint_eq(gba_register(gba, mode, 14), 0);
     }
     expect_bytes(0x03007E00, (uint8_t[0x200]){0}, 0x200);
@@ -58,12 +49,12 @@ static void expect_entry(uint32_t entry) {
 }
 
 static void expect_boot_registers(void) {
-    ck_assert_uint_eq(gba_peek(gba, DISPCNT, 2), 0x80);
+    ck_assert_uint_eq(gba_peek(gba, IO_DISPCNT, 2), 0x80);
     ck_assert_uint_eq(gba_peek(gba, BG2PA, 2), 0x100);
     ck_assert_uint_eq(gba_peek(gba, BG3PD, 2), 0x100);
-    ck_assert_uint_eq(gba_peek(gba, SOUNDBIAS, 2), 0x200);
+    ck_assert_uint_eq(gba_peek(gba, IO_SOUNDBIAS, 2), 0x200);
     ck_assert_uint_eq(gba_peek(gba, RCNT, 2) & 0xC000, 0x8000);
-    ck_assert_uint_eq(gba_peek(gba, POSTFLG, 1), 1);
+    ck_assert_uint_eq(gba_peek(gba, IO_POSTFLG, 1), 1);
 }
 
 LOOP_TEST(boot_leaves_the_documented_state, 0, 2) {
@@ -96,16 +87,16 @@ static const struct {
     {GBA_PALETTE, 1, 0x04}, {GBA_PALETTE + 0x3FE, 1, 0x04},
     {GBA_VRAM, 1, 0x08},    {GBA_VRAM + 0x17FFE, 1, 0x08},
     {GBA_OAM, 1, 0x10},     {GBA_OAM + 0x3FE, 1, 0x10},
-    {SIOCNT, 0x4000, 0x20}, {SOUNDCNT_X, 0x80, 0x40},
+    {SIOCNT, 0x4000, 0x20}, {IO_SOUNDCNT_X, 0x80, 0x40},
     {WAVE_RAM, 1, 0x40},    {BG0CNT, 1, 0x80},
-    {TM3CNT_H, 0x80, 0x80}, {IE, 1, 0x80},
-    {WAITCNT, 1, 0x80},     {IME, 1, 0x80},
+    {TM3CNT_H, 0x80, 0x80}, {IO_IE, 1, 0x80},
+    {IO_WAITCNT, 1, 0x80},  {IO_IME, 1, 0x80},
 };
 
 static void dirty(void) {
     for (size_t i = 0; i < COUNT_OF(cleared); i++)
         gba_poke(gba, cleared[i].address, 2, cleared[i].value);
-    gba_poke(gba, DISPCNT, 2, 0x1F03);
+    gba_poke(gba, IO_DISPCNT, 2, 0x1F03);
 }
 
 static void expect_cleared(unsigned flags) {
@@ -140,7 +131,7 @@ TEST(register_ram_reset_takes_the_consoles_time) {
 
 // The same ROM's last case can tell only when its timer was stopped.
 TEST(register_ram_reset_stops_the_timers_when_the_console_does) {
-    gba_poke(gba, TM0CNT_L, 4, 0x00800000);
+    gba_poke(gba, IO_TM0CNT_L, 4, 0x00800000);
     CALL(SWI_REGISTER_RAM_RESET, 0x80);
     ck_assert_uint_eq(gba_timer_info(gba, 0).counter, 427);
 }
@@ -165,8 +156,8 @@ static void enable_irqs(unsigned sources) {
     };
     put_bytes(HANDLER, handler, sizeof handler);
     gba_poke(gba, IRQ_HANDLER, 4, HANDLER);
-    gba_poke(gba, DISPSTAT, 2, sources << 3);
-    gba_poke(gba, IE, 2, sources);
+    gba_poke(gba, IO_DISPSTAT, 2, sources << 3);
+    gba_poke(gba, IO_IE, 2, sources);
 }
 
 static uint64_t cycles_to(uint32_t address) {
@@ -178,14 +169,14 @@ static uint64_t cycles_to(uint32_t address) {
 TEST(irq_entry_and_exit_take_the_consoles_time) {
     CALL(SWI_AGB_PRINT_FLUSH, 0);
     enable_irqs(HBLANK);
-    gba_poke(gba, IME, 2, 1);
+    gba_poke(gba, IO_IME, 2, 1);
     cycles_to(0x18);
     ck_assert_uint_eq(cycles_to(HANDLER), 20 - 3);
-    ck_assert_uint_eq(gba_register(gba, IRQ_MODE, 13), 0x03007FA0 - 24);
+    ck_assert_uint_eq(gba_register(gba, CPSR_MODE_IRQ, 13), 0x03007FA0 - 24);
     cycles_to(BIOS_IRQ_RETURN_ADDRESS);
     ck_assert_uint_eq(cycles_to(CALL_SITE + 4), 11);
     ck_assert_uint_eq(protected_word(), 0xE55EC002);
-    gba_set_register(gba, SYSTEM_MODE, 15, CALL_SITE + 4);
+    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE + 4);
     cycles_to(HANDLER);
     ck_assert_uint_eq(protected_word(), 0xE25EF004);
 }
@@ -194,7 +185,7 @@ LOOP_TEST(halt_ends_without_ime_and_keeps_all_registers, 0, 2) {
     enable_irqs(VBLANK);
     Returned got = CALL(_i ? SWI_CUSTOM_HALT : SWI_HALT, 10, 11, _i ? 0 : 0x80, 13);
     ck_assert(got.r0 == 10 && got.r1 == 11 && got.r3 == 13);
-    ck_assert_uint_eq(gba_peek(gba, VCOUNT, 2), 160);
+    ck_assert_uint_eq(gba_peek(gba, IO_VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), 0);
 }
 
@@ -210,12 +201,12 @@ LOOP_TEST(intr_wait_takes_only_its_own_flags, 0, 2) {
     enable_irqs(VBLANK | HBLANK);
     gba_poke(gba, IRQ_FLAGS, 2, VBLANK | 0x100);
     CALL(SWI_INTR_WAIT, 0, VBLANK);
-    ck_assert_uint_lt(gba_peek(gba, VCOUNT, 2), 160);
+    ck_assert_uint_lt(gba_peek(gba, IO_VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2) & ~HBLANK, 0x100);
-    ck_assert_uint_eq(gba_peek(gba, IME, 2), 1);
+    ck_assert_uint_eq(gba_peek(gba, IO_IME, 2), 1);
     gba_poke(gba, IRQ_FLAGS, 2, VBLANK);
     CALL(_i ? SWI_INTR_WAIT : SWI_VBLANK_INTR_WAIT, _i, _i);
-    ck_assert_uint_eq(gba_peek(gba, VCOUNT, 2), 160);
+    ck_assert_uint_eq(gba_peek(gba, IO_VCOUNT, 2), 160);
     ck_assert_uint_eq(gba_peek(gba, IRQ_FLAGS, 2), HBLANK);
 }
 
@@ -225,8 +216,8 @@ static void call_while_registers_change(unsigned number, const uint32_t argument
     start_call(number, arguments);
     for (int step = 0; gba_pc(gba) != CALL_SITE + 4; step++) {
         ck_assert(step < MOST_STEPS && !gba_crash(gba));
-        for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == SYSTEM_MODE; index++)
-            gba_set_register(gba, SYSTEM_MODE, index, 0);
+        for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == CPSR_MODE_SYSTEM; index++)
+            gba_set_register(gba, CPSR_MODE_SYSTEM, index, 0);
         gba_halted(gba) ? (void)gba_run_until(gba, gba_time(gba) + GBA_LINE_CYCLES / 64) : step_once();
     }
     ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
@@ -273,21 +264,21 @@ LOOP_TEST(a_jump_from_the_bios_names_what_was_overwritten, 0, 5) {
 TEST(thumb_code_calls_with_the_documented_stack_use) {
     start_call(0, (const uint32_t[4]){144});
     gba_poke(gba, CALL_SITE, 2, 0xDF00 | SWI_SQRT);
-    gba_set_cpsr(gba, SYSTEM_MODE | 0x20);
-    gba_set_register(gba, SYSTEM_MODE, 15, CALL_SITE);
+    gba_set_cpsr(gba, CPSR_MODE_SYSTEM | 0x20);
+    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE);
     cycles_to(RETURN_TO_DISPATCHER);
-    ck_assert_uint_eq(gba_register(gba, SUPERVISOR_MODE, 13), 0x03007FE0 - 16);
+    ck_assert_uint_eq(gba_register(gba, CPSR_MODE_SUPERVISOR, 13), 0x03007FE0 - 16);
     ck_assert_uint_eq(cycles_to(CALL_SITE + 2), 18);
-    ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE | 0x20);
+    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM | 0x20);
     ck_assert_uint_eq(get_register(0), 12);
 }
 
 TEST(sound_bias_slides_and_keeps_the_resolution) {
     static const uint16_t starts[] = {0x4200, 0xC000, 0x83FE};
     for (unsigned i = 0; i < 6; i++) {
-        gba_poke(gba, SOUNDBIAS, 2, starts[i / 2]);
+        gba_poke(gba, IO_SOUNDBIAS, 2, starts[i / 2]);
         CALL(SWI_SOUND_BIAS, i % 2 * 5);
-        ck_assert_uint_eq(gba_peek(gba, SOUNDBIAS, 2), (starts[i / 2] & 0xC000) | i % 2 * 0x200);
+        ck_assert_uint_eq(gba_peek(gba, IO_SOUNDBIAS, 2), (starts[i / 2] & 0xC000) | i % 2 * 0x200);
     }
 }
 
@@ -318,7 +309,7 @@ LOOP_TEST(undefined_instructions_reach_the_cartridges_debug_handler, 0, 2) {
         handled |= gba_pc(gba) == DEBUG_HANDLER;
     } while (gba_pc(gba) != GBA_ROM);
     ck_assert_int_eq(handled, _i);
-    ck_assert_uint_eq(gba_cpsr(gba), SYSTEM_MODE);
+    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM);
 }
 
 TEST(a_users_bios_plays_no_part_in_the_boot) {

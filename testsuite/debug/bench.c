@@ -4,6 +4,7 @@
 #include "testsuite/outside/options.h"
 #include "testsuite/outside/peer.h"
 
+#include "bios/bios.h"
 #include "emu/debug/expression.h"
 
 #include <math.h>
@@ -23,13 +24,7 @@ static const char usage[] =
     "  --repeats N     timed runs of each kind (3)\n";
 
 enum { TEN_MINUTES = 600ULL * GBA_CYCLES_PER_SECOND / GBA_FRAME_CYCLES + 1, REVERSE_STEPS = 16 };
-enum {
-    GAMEPAK_IRQ = 1 << 13,
-    VBLANK_IRQ = 1,
-    SWI_STOP = 3,
-    HEADER_LOGO = GBA_ROM + 4,
-    UNUSED_IO = GBA_IO + 0x140
-};
+enum { GAMEPAK_IRQ = 1 << 13, VBLANK_IRQ = 1, HEADER_LOGO = GBA_ROM + 4, UNUSED_IO = GBA_IO + 0x140 };
 
 typedef struct Subject {
     Gba *gba;

@@ -1,6 +1,7 @@
 // Giving a YAML file a new value without disturbing the rest of its text.
 #include "frontend/edit/yaml_rewrite.h"
 #include "testsuite/support/program.h"
+#include "testsuite/support/random.h"
 #include "testsuite/support/test.h"
 
 static json_t *value_of(const char *text) {
@@ -57,11 +58,10 @@ TEST(the_demo_keeps_every_byte) {
     json_decref(value);
 }
 
-static uint32_t seed;
+static uint64_t seed;
 
 static size_t below(size_t count) {
-    seed = seed * 1664525 + 1013904223;
-    return (seed >> 8) % count;
+    return random_below(&seed, count);
 }
 
 static const char *random_text(void) {

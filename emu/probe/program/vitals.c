@@ -1,14 +1,9 @@
 #include "emu/probe/program/vitals.h"
 
+#include "bios/bios.h"
 #include "emu/probe/registers.h"
 
 enum {
-    SWI_HALT = 0x02,
-    SWI_STOP = 0x03,
-    SWI_INTR_WAIT = 0x04,
-    SWI_VBLANK_INTR_WAIT = 0x05,
-    SWI_CUSTOM_HALT = 0x27,
-
     KEY_READS_OF_A_FRAME = 32,
     RESIDENT_CYCLES = 2 * GBA_FRAME_CYCLES,
     DEAF_CYCLES = 3 * GBA_FRAME_CYCLES,
