@@ -1,6 +1,5 @@
 #include "ppu/line.h"
 
-#include "ppu/raster.h"
 #include "ppu/scene.h"
 #include "ppu/strips.h"
 

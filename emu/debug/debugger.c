@@ -3,7 +3,6 @@
 #include "emu/debug/state.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 Debugger *debugger_create(const DebuggerConfig *config) {
     Debugger *debugger = memory_allocate(1, sizeof *debugger);

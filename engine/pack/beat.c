@@ -4,7 +4,6 @@
 #include "engine/cue/track_player.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_BEATS = 256, ROUNDING = 2 }; // the latter in milliseconds
 

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // Old versions of files pile up, so past this size it starts afresh.
 enum { MOST_KEPT = 4 * PACK_MAX_BANK_SIZE };

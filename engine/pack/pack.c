@@ -1,7 +1,6 @@
 #include "engine/pack/pack.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "engine/pack/sheet.h"
 #include "engine/pack/xmf.h"
 

@@ -1,7 +1,6 @@
 #include "engine/pack/punctuation.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <string.h>
 

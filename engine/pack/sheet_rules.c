@@ -1,9 +1,6 @@
 // A cue's rules: its bus, limits, random ranges, position, curves, and where its transition enters it.
 #include "engine/pack/sheet_rules.h"
 
-#include "base/memory.h"
-#include "base/text.h"
-#include "engine/pack/sheet.h"
 #include "engine/pack/values.h"
 
 #include <stdlib.h>

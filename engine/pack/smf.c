@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_HEADER_SIZE = 8, HEADER_SIZE = 6, SMPTE_DIVISION = 0x8000, LONGEST_QUANTITY = 4 };

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "frontend/check/judge.h"
-#include "frontend/report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#include "emu/probe/result.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

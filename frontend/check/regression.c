@@ -8,7 +8,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 // The cycles keep a figure that is next to nothing from failing over a few instructions.
 static const Tolerance usual_tolerance = {.percent = 2, .cycles = 100};

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "frontend/check/growth.h"
-#include "frontend/report/wording.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "frontend/report/formats.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { USUAL_EXIT_SWI = 3 }; // as in mgba-rom-test
 

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef void (*OptionPrinter)(FILE *out, const Command *command, const Option *option);

@@ -1,8 +1,6 @@
 // The manual page, gbascope(1).
 #include "frontend/cli/help.h"
 
-#include <string.h>
-
 static const char environment[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B NO_COLOR\nUnless it is empty, summaries have no colour.\n"

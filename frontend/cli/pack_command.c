@@ -3,7 +3,6 @@
 #include "frontend/cli/command.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct PackSettings {
     const char *bank;

@@ -1,9 +1,6 @@
 #include "frontend/compare/likeness.h"
 
-#include "frontend/report/wording.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const double least_presence = 0.3; // of the game frames, for a function to be a part of what was run

@@ -4,7 +4,6 @@
 #include "frontend/debug/verbs.h"
 #include "frontend/load/picture.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { LINES_AROUND = 5, STEPS_BETWEEN_CHECKS = 4096, TRACE_REGISTERS_COLUMN = 96 };

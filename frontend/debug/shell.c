@@ -1,5 +1,4 @@
 // Finding a line's command and running it.
-#include "base/memory.h"
 #include "frontend/debug/verbs.h"
 
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "emu/probe/registers.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { ROW_BYTES = 16, DEFAULT_DUMP_BYTES = 64, MOST_DUMP_BYTES = 64 << 10, ROW_REGISTERS = 4 };
 enum { CPSR_FIQ_MASKED = 0x40 };

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/system/clock.h"
-#include "frontend/edit/describe.h"
 #include "frontend/edit/pool.h"
 #include "frontend/edit/yaml_rewrite.h"
 #include "frontend/report/json_parts.h"

@@ -1,6 +1,5 @@
 #include "frontend/edit/yaml_value.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <ctype.h>

@@ -3,7 +3,6 @@
 #include "frontend/gdb/protocol.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void take_hold(GdbSession *session) {
     debugger_interrupt(session->debugger);

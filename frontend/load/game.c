@@ -5,7 +5,6 @@
 #include "frontend/load/snapshot_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 extern const uint8_t engine_demo_elf[];
 extern const size_t engine_demo_elf_size;

@@ -3,7 +3,6 @@
 #include "frontend/report/formats.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 // Goes through the profile's lists together; both are in the order of its functions.
 typedef struct Writer {

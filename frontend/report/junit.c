@@ -1,12 +1,11 @@
 // JUnit XML: a suite for each run and a case for each verdict. Its times are the console's, so it is
 // reproducible.
-#include "frontend/report/formats.h"
 
+#include "frontend/report/formats.h"
 #include "frontend/report/page.h"
 #include "frontend/report/wording.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void write_escaped(FILE *out, const char *text) {
     char *harmless = text_harmless(text);

@@ -2,7 +2,6 @@
 #include "frontend/report/formats.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 void report_write_log_line(FILE *out, const LogLine *line) {
     text_print_line(out, "%u:%u:%u %s: %s", line->moment.frame, line->moment.line, line->moment.cycle,

@@ -1,7 +1,6 @@
 #include "frontend/report/wording.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { GROUP_DIGITS = 3, MOST_DECIMALS = 3 };

@@ -2,7 +2,6 @@
 #include "bios/bios.h"
 #include "emu/probe/symbols.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 TEST(calls_are_described) {
     ck_assert_str_eq(bios_call(0x06)->name, "Div");

@@ -2,7 +2,6 @@
 #include "bios/bios.h"
 #include "emu/probe/registers.h"
 #include "testsuite/bios/caller.h"
-#include "testsuite/support/test.h"
 
 enum {
     BG0CNT = GBA_IO + 0x008,

@@ -1,7 +1,6 @@
 #include "testsuite/cli/subject.h"
 
 #include "emu/clock.h"
-#include "testsuite/support/test.h"
 
 #include <math.h>
 

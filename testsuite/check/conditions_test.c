@@ -1,7 +1,6 @@
 #include "testsuite/check/racer.h"
 
 #include "frontend/load/snapshot_file.h"
-#include "testsuite/support/test.h"
 
 static void write_race_budget(const char *more) {
     folder_write_text("budget.yml",

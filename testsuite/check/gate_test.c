@@ -2,7 +2,6 @@
 
 #include "frontend/check/baseline.h"
 #include "frontend/load/picture.h"
-#include "testsuite/support/test.h"
 
 TEST(init_writes_a_budget_that_passes_and_catches_a_slower_mixer) {
     folder_copy(subject, "build/it's #1.elf");

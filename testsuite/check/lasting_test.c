@@ -2,7 +2,6 @@
 
 #include "frontend/run/lasting.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 
 static ProgramRun initialise(const char *keys) {
     return expect_status(gbascope("check", "--init", RACER(""), "--keys", keys, "--frames", "150"), 0);

@@ -1,6 +1,5 @@
 // A verdict reaches the user, and each report its reader, whatever happens to the other outputs.
 #include "testsuite/cli/subject.h"
-#include "testsuite/support/test.h"
 
 TEST(a_differing_golden_fails_the_check_even_if_its_pictures_cannot_be_kept) {
     write_budget("%s", "  expect: {screenshots: {20: gold/a.png}}\n");

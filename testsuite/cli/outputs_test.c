@@ -1,7 +1,6 @@
 // The rule that an output replaces only an empty file or one of its own kind.
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 static const char subject[] = GUEST_DIR "/demo.gba";
 

@@ -1,7 +1,6 @@
 #include "testsuite/cli/subject.h"
 
 #include "emu/clock.h"
-#include "testsuite/support/test.h"
 
 static const char overrun[] = "12-14:" OVERRUN;
 

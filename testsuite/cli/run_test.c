@@ -1,7 +1,6 @@
 #include "testsuite/cli/subject.h"
 
 #include "frontend/load/picture.h"
-#include "testsuite/support/test.h"
 
 #include <unistd.h>
 

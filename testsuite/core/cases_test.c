@@ -1,7 +1,6 @@
 // Runs each case of cases/ on the plain stepper and on the fast loop.
 #include "emu/gba.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 enum { SYSTEM_MODE = 0x1F, PC = 15, CASE_BYTES = 16, CASE_FRAMES = 3 };
 

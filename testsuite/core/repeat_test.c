@@ -1,7 +1,6 @@
 // Skipping the turns of a loop that repeats must change nothing that can be seen.
 #include "emu/gba.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 enum { FRAMES = 130, FRAMES_A_PRESS = 12 };
 

@@ -2,7 +2,6 @@
 // grow with each instruction.
 #include "emu/gba.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 enum { FRAMES = 3, MOST_STACK = 16 << 10 };
 

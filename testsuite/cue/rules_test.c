@@ -2,7 +2,6 @@
 // come out.
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 static int level_after(unsigned frames) {
     studio_run(frames);

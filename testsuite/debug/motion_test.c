@@ -2,8 +2,6 @@
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
-#include "testsuite/support/test.h"
-
 enum { STEP_KINDS = 4, STEPS = 200, WALK = 400, PIXEL_BYTES = 2 * GBA_WIDTH * GBA_HEIGHT };
 
 LOOP_TEST(steps_stay_out_of_interrupts_and_can_be_taken_back, 0, PATIENTS *STEP_KINDS) {

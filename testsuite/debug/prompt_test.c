@@ -2,7 +2,6 @@
 #include "frontend/debug/shell.h"
 #include "frontend/load/picture.h"
 #include "testsuite/debug/patient.h"
-#include "testsuite/support/test.h"
 
 enum { LONGEST_INSTRUCTION = 40 };
 

@@ -4,7 +4,6 @@
 #include "frontend/gdb/unwind.h"
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 
 #include <netinet/in.h>
 #include <unistd.h>

@@ -2,7 +2,6 @@
 #include "frontend/edit/yaml_rewrite.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 
 static json_t *value_of(const char *text) {
     Document *document = document_parse("x.yml", (const uint8_t *)text, strlen(text), &test_error);

@@ -1,6 +1,5 @@
 // XM and IT modules: against libopenmpt, under the game's control, and sharing voices.
 #include "base/system/signals.h"
-#include "engine/pack/pack.h"
 #include "engine/parts.h"
 #include "testsuite/engine/comparison.h"
 #include "testsuite/engine/fixture.h"

@@ -4,7 +4,6 @@
 #include "testsuite/engine/rig.h"
 #include "testsuite/engine/scene.h"
 #include "testsuite/support/console.h"
-#include "testsuite/support/test.h"
 
 static const char player_elf[] = GUEST_DIR "/player.elf", bare_elf[] = GUEST_DIR "/engine_bare.elf";
 static const char masked_elf[] = GUEST_DIR "/engine_masked.elf";

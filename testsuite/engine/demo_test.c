@@ -3,7 +3,6 @@
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"
 #include "testsuite/support/console.h"
-#include "testsuite/support/test.h"
 
 #include <zlib.h>
 

@@ -1,6 +1,5 @@
 // How the engine sounds: noise, range, ramps, the limiter, and sounds that are quiet, in stereo or
 // compressed.
-#include "engine/pack/buffer.h"
 #include "testsuite/engine/fixture.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"

@@ -1,6 +1,5 @@
 // A lag frame is blamed on what grew, and not on what always takes longest.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 static const struct {
     const char *keys, *culprit;

@@ -1,6 +1,5 @@
 // Sound buffers that the user declares, on the command line and in a budget file.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 // Its loop is 304 bytes long, and is played whole. Declaring less makes the rest an over-read.
 #define LOOP (GUEST_DIR "/planted_audio_overread_twin.elf")

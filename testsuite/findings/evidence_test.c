@@ -3,7 +3,6 @@
 #include "frontend/load/wav.h"
 #include "testsuite/support/console.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 
 #define STALE (GUEST_DIR "/planted_audio_stale.elf")
 

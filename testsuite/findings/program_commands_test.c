@@ -1,6 +1,5 @@
 // The faults of the program as a user meets them: in `check`, in the debugger and with --dirty-ram.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #define PLANTED(kind) GUEST_DIR "/planted_" kind ".elf"
 #define ROW(kind, status, instruction) \

@@ -1,6 +1,5 @@
 #include "base/output.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #include "frontend/load/picture.h"
 #include "frontend/load/wav.h"

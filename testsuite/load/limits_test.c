@@ -1,6 +1,5 @@
 // Inputs far past their limits. The program must refuse each by name, under a cap on memory and CPU time.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #include "frontend/load/archive.h"
 #include "frontend/load/elf_image.h"

@@ -1,5 +1,4 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #include "frontend/load/rom.h"
 

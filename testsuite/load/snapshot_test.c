@@ -1,7 +1,6 @@
 // Snapshots cross between systems. The stored one was written on x86-64 Linux, and each port runs this too.
 #include "frontend/load/snapshot_file.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 TEST(the_stored_snapshot_is_read_and_written_again_byte_for_byte) {
     static const uint8_t bios[GBA_BIOS_SIZE];

@@ -1,5 +1,4 @@
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 static void expect_owned(char *text, const char *expected) {
     ck_assert_str_eq(text, expected);

@@ -1,6 +1,5 @@
 // Runs the commands of docs/walkthrough.md in order, and holds them to the output that the page shows.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #include <ctype.h>
 

@@ -2,7 +2,6 @@
 #include "testsuite/support/program.h"
 #include "testsuite/support/random.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 static const char sheet[] = "instruments: [{file: s.wav}, {drum: 36, file: s.wav}]\n"
                             "events: {E: [s.wav, s.wav]}\nstates: {S: s.wav}\n"

@@ -1,7 +1,6 @@
 // `gbascope pack`, as a user runs it.
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 static void write_project(void) {
     media_wav("wav", (MediaWav){"10x4410", .rate = 44100});

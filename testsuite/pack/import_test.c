@@ -2,7 +2,6 @@
 #include "engine/pack/buffer.h"
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #include <math.h>
 #include <sndfile.h>

@@ -13,7 +13,6 @@
 // row 2. The MIDI file has one middle C.
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 static const void *open_old_bank(void) {
     Bytes bank = folder_read(SOURCE_DIR "/testsuite/pack/release_0_1_0.xmf");

@@ -1,7 +1,6 @@
 // Cue sheets: their mistakes, their events and states, and the demo's.
 #include "testsuite/support/program.h"
 #include "testsuite/support/studio.h"
-#include "testsuite/support/test.h"
 
 // Each mistake is on line 3.
 #define CUE(text) "cues:\n  X:\n    " text "\n    media: [a.wav, x.mod]\n"

@@ -1,7 +1,6 @@
 // What `cmake --install` and CPack give, used from outside the build tree.
 #include "testsuite/support/media.h"
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 // Runs a script in a folder that holds an installation, moved from where it was made, with its bin on the
 // PATH.

@@ -1,6 +1,5 @@
 // The picture's margins in reports and budgets.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #define TEAR GUEST_DIR "/planted_tear"
 #define SPRITES GUEST_DIR "/planted_sprite_overflow"

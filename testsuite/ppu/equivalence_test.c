@@ -2,7 +2,6 @@
 #include "ppu/usage.h"
 #include "testsuite/ppu/random_values.h"
 #include "testsuite/ppu/rig.h"
-#include "testsuite/support/test.h"
 
 enum { SEEDS = 24, FRAMES = 6, MAX_BLOCK = 96 };
 

@@ -9,7 +9,6 @@
 // city.elf is testsuite/manual/city.c with -DFIXED. It is stored because the files hold its exact cycles,
 // which another compiler would change.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 #define STORED(name) (SOURCE_DIR "/testsuite/release/0.1.0/" name)
 

@@ -1,6 +1,5 @@
 // The debugger's video commands, on the scene that scene.c describes.
 #include "testsuite/debug/patient.h"
-#include "testsuite/support/test.h"
 
 #include <png.h>
 

@@ -1,6 +1,5 @@
 // The build without SDL2: its configuration, and its program, which is linked from this build's libraries.
 #include "testsuite/support/program.h"
-#include "testsuite/support/test.h"
 
 static const char program[] = BINARY_DIR "/gbascope-headless";
 

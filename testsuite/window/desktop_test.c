@@ -3,7 +3,6 @@
 #include "frontend/window/stage.h"
 #include "frontend/window/window.h"
 #include "testsuite/cli/subject.h"
-#include "testsuite/support/test.h"
 
 #include <SDL.h>
 

@@ -2,7 +2,6 @@
 #include "base/output.h"
 #include "frontend/load/snapshot_file.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 #include "testsuite/window/rig.h"
 
 // The library's structures depend on its build flags, so these come first.

@@ -2,7 +2,6 @@
 
 #include "frontend/window/play/following.h"
 #include "testsuite/check/racer.h"
-#include "testsuite/support/test.h"
 
 static uint32_t variable(const Playback *playback, const char *name) {
     const Symbol *symbol;

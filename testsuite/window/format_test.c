@@ -4,7 +4,6 @@
 // 1. Raise SNAPSHOT_VERSION, unless that version has never been released or only names have changed.
 // 2. Run `WRITE_FORMAT=1 build/test/tests/window_format_test`, which writes that version's two files.
 #include "frontend/load/snapshot_file.h"
-#include "testsuite/support/test.h"
 #include "testsuite/window/layout.h"
 #include "testsuite/window/rig.h"
 

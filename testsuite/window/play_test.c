@@ -1,6 +1,5 @@
 // `gbascope run` in a real window.
 #include "frontend/window/view/panels.h"
-#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 
 #include <signal.h>

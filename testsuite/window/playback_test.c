@@ -3,7 +3,6 @@
 #include "frontend/window/stage.h"
 #include "frontend/window/view/panels.h"
 #include "testsuite/support/random.h"
-#include "testsuite/support/test.h"
 #include "testsuite/window/rig.h"
 
 enum { HARMLESS_KEYS = KEYS_A | KEYS_B | KEYS_UP | KEYS_DOWN | KEYS_R };

@@ -1,5 +1,4 @@
 // The ways in which a player's progress could be written over or left unwritten.
-#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 #include "testsuite/window/rig.h"
 

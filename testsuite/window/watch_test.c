@@ -1,6 +1,5 @@
 // Reloading what has been rebuilt.
 #include "base/file_watch.h"
-#include "testsuite/support/test.h"
 #include "testsuite/window/display.h"
 
 #include <unistd.h>

@@ -3,8 +3,6 @@
 #include "emu/probe/program/idioms.h"
 #include "ppu/registers.h"
 
-#include <stdio.h>
-
 enum {
     NULL_REACH = 0x1000, // a member of a structure or an element of an array at address 0
     IO_END = GBA_IO + 0x400,

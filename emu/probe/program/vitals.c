@@ -1,7 +1,6 @@
 #include "emu/probe/program/vitals.h"
 
 #include "bios/bios.h"
-#include "emu/probe/registers.h"
 
 enum {
     KEY_READS_OF_A_FRAME = 32,

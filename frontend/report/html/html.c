@@ -1,12 +1,13 @@
 // The HTML report's data. The scripts in page/ draw the report from it, and page/report.d.ts describes it.
-#include "frontend/report/formats.h"
 
 #include "base/memory.h"
+#include "frontend/report/formats.h"
 #include "frontend/report/html/code.h"
 #include "frontend/report/html/document.h"
 #include "frontend/report/html/proof.h"
 #include "frontend/report/html/replay.h"
 #include "frontend/report/html/series.h"
+#include "frontend/report/html/shots.h"
 
 #include <math.h>
 

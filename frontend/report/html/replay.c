@@ -1,6 +1,5 @@
 #include "frontend/report/html/replay.h"
 
-#include "base/memory.h"
 #include "frontend/report/html/bus_map.h"
 #include "frontend/report/html/excerpt.h"
 #include "frontend/report/html/frame_costs.h"

@@ -1,7 +1,6 @@
 // The one further pass over a run that gathers the page's costly detail.
 #pragma once
 
-#include "frontend/report/html/shots.h"
 #include "frontend/report/html/store.h"
 #include "frontend/report/json_parts.h"
 

@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 enum { SIDE_WIDTH = 480, BOTTOM_HEIGHT = 230, RASTER_HEIGHT = 290, SEAM = 2, SWATCH = 10 };
 enum { HELP_WIDTH = 696, HELP_ROW = 19, HELP_KEY_GAP = 12, STRIPE = 3 };
 

@@ -1,6 +1,5 @@
 // Plays the song "title".
 #include "engine/bank.h"
-#include "engine/cue/cue.h"
 #include "engine/hw/hw.h"
 #include "engine/snd.h"
 
