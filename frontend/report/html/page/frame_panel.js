@@ -32,29 +32,19 @@ function frameRows(costs, list) {
  */
 function frameFunctionTable(run, name, rows) {
     const most = greatest(rows, row => row.self);
-    /** @param {FrameRow} row */
-    const growth = row => row.total - row.mean;
+    /** @param {number} growth */
+    const signed = growth => `${growth > 0 ? "+" : ""}${whole(growth)}`;
     return sortableTable({
         name: `${name}frame`,
         rows,
         sort: "Self",
         columns: [
-            {
-                title: "Function",
-                style: ".code.name",
-                cell: row => functionLabel(run, row.name),
-                by: row => row.name,
-            },
-            {title: "Self", style: ".number", cell: row => whole(row.self), by: row => row.self},
+            functionColumn(row => functionLabel(run, row.name)),
+            figureColumn("Self", ".number", row => row.self),
             {title: "", style: ".wide.spare", cell: row => bar([["program", row.self]], most)},
-            {title: "With callees", style: ".number", cell: row => whole(row.total), by: row => row.total},
-            {
-                title: "Over its mean",
-                style: ".number.spare",
-                cell: row => `${growth(row) > 0 ? "+" : ""}${whole(growth(row))}`,
-                by: growth,
-            },
-            {title: "Calls", style: ".number.spare", cell: row => whole(row.calls), by: row => row.calls},
+            figureColumn("With callees", ".number", row => row.total),
+            figureColumn("Over its mean", ".number.spare", row => row.total - row.mean, signed),
+            figureColumn("Calls", ".number.spare", row => row.calls),
         ],
     });
 }

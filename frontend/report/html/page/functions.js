@@ -97,13 +97,6 @@ const costFacts = (entry, frames) =>
 function functionColumns(run) {
     const frames = measuredFrames(run),
         most = greatest(run.functions, entry => entry.self);
-    /** @type {(title: string, by: (entry: FunctionCost) => number, text: (figure: number) => string, style?: string) => Column<FunctionCost>} */
-    const figureColumn = (title, by, text, style = ".number.spare") => ({
-        title,
-        style,
-        cell: entry => text(by(entry)),
-        by,
-    });
     /** @param {FunctionCost} entry */
     const costBar = entry =>
         withTip(
@@ -114,23 +107,19 @@ function functionColumns(run) {
             () => facts(costFacts(entry, frames)),
         );
     return [
-        {
-            title: "Function",
-            style: ".code.name",
-            cell: entry => functionLabel(run, entry),
-            by: entry => entry.name,
-        },
-        figureColumn("Self", entry => entry.self / frames, rough, ".number"),
+        functionColumn(entry => functionLabel(run, entry)),
+        figureColumn("Self", ".number", entry => entry.self / frames, rough),
         {title: "", style: ".number.faint.spare", cell: entry => share(entry.self / frames)},
         {title: "", style: ".wide.spare", cell: costBar},
         figureColumn(
             "Waits",
+            ".number.spare",
             entry => (entry.waited + entry.stalled) / (entry.self || 1),
             part => `${Math.round(100 * part)}%`,
         ),
-        figureColumn("With callees", entry => entry.total / frames, rough, ".number"),
-        figureColumn("Worst frame", entry => entry.max, whole),
-        figureColumn("Calls", entry => entry.calls / frames, rough),
+        figureColumn("With callees", ".number", entry => entry.total / frames, rough),
+        figureColumn("Worst frame", ".number.spare", entry => entry.max),
+        figureColumn("Calls", ".number.spare", entry => entry.calls / frames, rough),
         {
             title: "Runs in",
             style: ".tight.faint.spare",
@@ -182,19 +171,9 @@ function iwramCard(run) {
         rows: iwram.moves,
         sort: "Saves",
         columns: [
-            {
-                title: "Function",
-                style: ".code.name",
-                cell: move => functionLink(run, move.name),
-                by: move => move.name,
-            },
-            {
-                title: "Saves",
-                style: ".number",
-                cell: move => cyclesAndShare(move.cycles),
-                by: move => move.cycles,
-            },
-            {title: "Bytes", style: ".number", cell: move => whole(move.bytes), by: move => move.bytes},
+            functionColumn(move => functionLink(run, move.name)),
+            figureColumn("Saves", ".number", move => move.cycles, cyclesAndShare),
+            figureColumn("Bytes", ".number", move => move.bytes),
         ],
     });
     const title = [

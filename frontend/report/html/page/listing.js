@@ -36,6 +36,10 @@ function linkedTable(label, listing, options) {
     );
 }
 
+/** @type {(listing: Listing) => Column<{cycles: number}>} */
+const shareColumn = listing =>
+    figureColumn("Share", ".number.tight", row => row.cycles, cycles => percent(cycles, listing.cycles));
+
 /** @param {{source: SourceLine | null}} row */
 const lineLink = ({source}) =>
     source ? routeLink({line: sourceText(source)}, sourceText(source)) : "no line";
@@ -45,19 +49,14 @@ const lineLink = ({source}) =>
  * @param {Listing} listing
  */
 function lineTable(run, listing) {
-    const {lines, cycles} = listing,
+    const {lines} = listing,
         most = greatest(lines, line => line.cycles);
     return linkedTable("Source lines", listing, {
         name: "lines",
         rows: lines,
         sort: "Share",
         columns: [
-            {
-                title: "Share",
-                style: ".number.tight",
-                cell: line => percent(line.cycles, cycles),
-                by: line => line.cycles,
-            },
+            shareColumn(listing),
             {title: "", style: ".tight.spare", cell: line => bar([["program", line.cycles]], most)},
             {
                 title: "Cycles a frame",
@@ -95,32 +94,16 @@ function instructionTable(listing, instructions) {
         rows: instructions,
         sort: hasLines ? "Address" : "Share",
         columns: [
-            {
-                title: "Share",
-                style: ".number.tight",
-                cell: each => percent(each.cycles, listing.cycles),
-                by: each => each.cycles,
-            },
+            shareColumn(listing),
             {title: "", style: ".tight.spare", cell: costBar},
-            {
-                title: "Runs",
-                style: ".number.tight.spare",
-                cell: each => whole(each.count),
-                by: each => each.count,
-            },
+            figureColumn("Runs", ".number.tight.spare", each => each.count),
             {
                 title: "Cycles each",
                 style: ".number.tight.spare",
                 cell: each => each.count > 0 && mean(each).toFixed(1),
                 by: mean,
             },
-            {
-                title: "Address",
-                style: ".code.tight.faint",
-                cell: each => digitsOf(each.address),
-                by: each => each.address,
-                ascending: true,
-            },
+            {...figureColumn("Address", ".code.tight.faint", each => each.address, digitsOf), ascending: true},
             {
                 title: "Instruction",
                 style: ".code.name",

@@ -181,11 +181,8 @@ function fullestLine(lines) {
  */
 function spriteTable(memory, sprites) {
     /** @type {(title: string, field: "x" | "y" | "tile" | "priority") => Column<Sprite>} */
-    const figureColumn = (title, field) => ({
-        title,
-        style: ".number.spare",
-        cell: sprite => whole(sprite[field]),
-        by: sprite => sprite[field],
+    const fieldColumn = (title, field) => ({
+        ...figureColumn(title, ".number.spare", sprite => sprite[field]),
         ascending: true,
     });
     /** @param {Sprite} sprite */
@@ -205,8 +202,8 @@ function spriteTable(memory, sprites) {
                 ascending: true,
             },
             {title: "", style: ".tight", cell: thumbnail},
-            figureColumn("X", "x"),
-            figureColumn("Y", "y"),
+            fieldColumn("X", "x"),
+            fieldColumn("Y", "y"),
             {
                 title: "Size",
                 style: ".number",
@@ -218,14 +215,9 @@ function spriteTable(memory, sprites) {
                 style: ".number",
                 cell: sprite => `${sprite.first_line} to ${sprite.end_line - 1}`,
             },
-            {
-                title: "Cycles a line",
-                style: ".number",
-                cell: sprite => sprite.cycles,
-                by: sprite => sprite.cycles,
-            },
-            figureColumn("Tile", "tile"),
-            figureColumn("Priority", "priority"),
+            figureColumn("Cycles a line", ".number", sprite => sprite.cycles, String),
+            fieldColumn("Tile", "tile"),
+            fieldColumn("Priority", "priority"),
             {title: "", style: ".text.faint.spare", cell: sprite => sprite.details},
         ],
     });

@@ -22,6 +22,25 @@
  * @property {(row: Row, node: HTMLTableRowElement) => void} [decorate]
  */
 
+/**
+ * A column that shows a figure and sorts by it.
+ * @template Row
+ * @param {string} title
+ * @param {string} style
+ * @param {(row: Row) => number} by
+ * @param {(figure: number) => Part} [text]
+ * @returns {Column<Row>}
+ */
+const figureColumn = (title, style, by, text = whole) => ({title, style, cell: row => text(by(row)), by});
+
+/**
+ * The column of functions, which sorts by their names.
+ * @template {{name: string}} Row
+ * @param {(row: Row) => Part} cell
+ * @returns {Column<Row>}
+ */
+const functionColumn = cell => ({title: "Function", style: ".code.name", cell, by: row => row.name});
+
 const nameOrder = new Intl.Collator("en", {numeric: true});
 
 /**
