@@ -232,8 +232,7 @@ browserTests(({once, bothWays}) => {
     });
 
     once("every part of the demo can be shown, and that changes no byte", async reader => {
-        const session = new Session(reader, "looking");
-        session.copyDemo();
+        const session = Session.ofDemo(reader, "looking");
         const before = session.read("demo.yml");
         await session.run(["audition", "demo.yml"], async () => {
             await session.press("advanced");
@@ -263,8 +262,7 @@ browserTests(({once, bothWays}) => {
     });
 
     once("one change is one line, and can be undone and redone", async reader => {
-        const session = new Session(reader, "changing");
-        session.copyDemo();
+        const session = Session.ofDemo(reader, "changing");
         const drafts = [session.read("demo.yml")];
         function expectChange(...lines) {
             drafts.push(session.read("demo.yml"));
@@ -300,8 +298,7 @@ browserTests(({once, bothWays}) => {
     });
 
     once("changes from outside are taken up, and a closed tab or a kill loses nothing", async reader => {
-        const session = new Session(reader, "outside");
-        session.copyDemo();
+        const session = Session.ofDemo(reader, "outside");
         const sheet = session.path("a.yml");
         writeFileSync(sheet, "cues:\n  One: media/coin.wav\n");
         writeFileSync(
@@ -340,8 +337,7 @@ browserTests(({once, bothWays}) => {
     });
 
     once("no run of actions breaks the sheet, and all can be undone", async reader => {
-        const session = new Session(reader, "fiddling");
-        session.copyDemo();
+        const session = Session.ofDemo(reader, "fiddling");
         const before = session.read("demo.yml");
         await session.run(["edit", "demo.yml"], async () => {
             await session.press("advanced");
@@ -358,8 +354,7 @@ browserTests(({once, bothWays}) => {
     });
 
     once("a sheet of 500 cues is searched, changed and played", async reader => {
-        const session = new Session(reader, "large");
-        session.copyDemo();
+        const session = Session.ofDemo(reader, "large");
         const cues = [...Array(500).keys()].map(
             number =>
                 `  Cue${number}:\n    comment: Number ${number}\n    media: [media/step1.wav, media/hum1.wav]\n    loop: true\n`,

@@ -33,8 +33,7 @@ async function edit(session, change, heard = false) {
 /** Runs `body` on a copy of the demo, which is in a folder of its own below the session's. */
 function serverTest(name, body) {
     test(name, () => {
-        const session = new Session({}, `${name}/game`);
-        session.copyDemo();
+        const session = Session.ofDemo({}, `${name}/game`);
         return session.run(["edit", "demo.yml"], () => body(session));
     });
 }

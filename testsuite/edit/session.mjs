@@ -15,9 +15,11 @@ export class Session {
         mkdirSync(this.home, {recursive: true});
     }
 
-    copyDemo() {
-        for (const name of ["demo.yml", "media"])
-            cpSync(join(DEMO, name), this.path(name), {recursive: true});
+    /** A session in a copy of the demo's sheet and media. */
+    static ofDemo(reader, name) {
+        const session = new Session(reader, name);
+        for (const part of ["demo.yml", "media"]) cpSync(join(DEMO, part), session.path(part), {recursive: true});
+        return session;
     }
 
     path = name => join(this.home, name);
