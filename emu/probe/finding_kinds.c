@@ -3,7 +3,7 @@
 #include <string.h>
 
 typedef struct Kind {
-    const char *name;
+    const char *name, *title;
     FindingFamily family;
     const char *symptom, *fix;
 } Kind;
@@ -20,6 +20,10 @@ FindingKind finding_kind_named(const char *name) {
     while (kind < FINDING_KIND_COUNT && strcmp(name, KINDS[kind].name) != 0)
         kind++;
     return kind;
+}
+
+const char *finding_kind_title(FindingKind kind) {
+    return KINDS[kind].title;
 }
 
 FindingFamily finding_kind_family(FindingKind kind) {

@@ -208,6 +208,12 @@ LOOP_TEST(listings_cover_the_traced_frames, 0, 2) {
                    ".hword");
 }
 
+TEST(every_kind_of_finding_has_a_title) {
+    profile_page("--frames", "1");
+    ck_assert_uint_eq(json_object_size(json_at(page_data, "kind_titles")), FINDING_KIND_COUNT);
+    ck_assert_str_eq(text_at(page_data, "kind_titles.emulator_call"), "Emulator call");
+}
+
 TEST(the_cap_on_shots_leaves_room_for_each_kind) {
     enum { FRAMES = 200, OVERRUNS = 100 };
     uint32_t zeros[FRAMES] = {0};

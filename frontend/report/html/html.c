@@ -95,11 +95,13 @@ static bool add_run(json_t *object, Store *store, const Report *report, const Re
 }
 
 bool report_write_html(const Report *report, FILE *out, Error *error) {
-    json_t *runs = json_array();
-    json_t *data =
-        memory_check(json_pack("{ss sb so sI si sb so}", "version", GBASCOPE_VERSION, "gate", report->gate,
-                               "budget", json_of_text(report->budget), "phases", WHOLE(report->phases),
-                               "most_shots", SHOTS_MAX, "no_source", report->no_source, "runs", runs));
+    json_t *runs = json_array(), *titles = json_object();
+    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        json_object_set_new(titles, finding_kind_name(kind), json_string(finding_kind_title(kind)));
+    json_t *data = memory_check(json_pack("{ss sb so sI si sb so so}", "version", GBASCOPE_VERSION, "gate",
+                                          report->gate, "budget", json_of_text(report->budget), "phases",
+                                          WHOLE(report->phases), "most_shots", SHOTS_MAX, "no_source",
+                                          report->no_source, "kind_titles", titles, "runs", runs));
     Store *store = store_create();
     bool complete = true;
     for (size_t i = 0; complete && i < report->run_count; i++) {

@@ -8,6 +8,7 @@ interface Report {
     phases: number;
     most_shots: number;
     no_source: boolean;
+    kind_titles: Record<string, string>;
     runs: StoredRun[];
     items: string[];
 }

@@ -21,6 +21,9 @@ const failedChecks = run => (run.checks ?? []).filter(check => !check.passed && 
  */
 const checkId = (run, check) => `check-${(run.checks ?? []).indexOf(check) + 1}`;
 
+/** @param {string} kind */
+const kindTitle = kind => REPORT.kind_titles[kind];
+
 /** @param {Finding} finding */
 const findingTitle = finding => `#${finding.number} ${kindTitle(finding.kind)}`;
 

@@ -61,7 +61,6 @@ declare function baseName(path: string): string;
 declare function frameLabel(title: string, frame: number): Part;
 declare function duration(frames: number): string;
 declare function regionOf(address: number): string;
-declare function kindTitle(kind: string): string;
 
 type Pen = CanvasRenderingContext2D;
 type Plot = HTMLCanvasElement & {redraw(): void};

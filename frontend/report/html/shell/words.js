@@ -51,27 +51,3 @@ function duration(frames) {
 function regionOf(address) {
     return ["BIOS", "", "EWRAM", "IWRAM", "I/O", "palette", "VRAM", "OAM"][address >>> 24] ?? "ROM";
 }
-
-const KIND_TITLES = {
-    hblank_overrun: "H-blank overrun",
-    hblank_missed: "Missed H-blank",
-    fifo_underrun: "FIFO underrun",
-    fifo_overflow: "FIFO overflow",
-    audio_stale: "Stale sound",
-    audio_overread: "Sound buffer over-read",
-    audio_drift: "Sample rate drift",
-    lag_frame: "Lag frame",
-    tear: "Tear",
-    sprite_overflow: "Sprite overflow",
-    audio_dropout: "Sound dropout",
-    audio_clip: "Clipping",
-    audio_click: "Click",
-    hang: "Hang",
-    panic: "Panic",
-    stack_overflow: "Stack overflow",
-    dma_race: "DMA race",
-    bad_access: "Bad access",
-    uninitialised_read: "Uninitialised read",
-};
-
-const kindTitle = kind => KIND_TITLES[kind] ?? kind;
