@@ -332,6 +332,11 @@ void signals_survive_closed_pipes(void) {
     handle(SIGPIPE, SIG_IGN, true);
 }
 
+bool signals_pipe_was_closed(FILE *stream) {
+    (void)stream;
+    return errno == EPIPE;
+}
+
 bool terminal_is_behind(FILE *stream) {
     return isatty(fileno(stream));
 }

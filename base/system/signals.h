@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef enum InterruptEffect {
     INTERRUPT_ENDS_PROGRAM, // as at first
@@ -24,3 +25,5 @@ bool signals_would_crash(void (*job)(void *context), void *context);
 
 // From now on a write to a pipe that nobody reads fails, where it would have ended the program.
 void signals_survive_closed_pipes(void);
+// Whether that is why a write to `stream` has just failed.
+bool signals_pipe_was_closed(FILE *stream);

@@ -499,6 +499,11 @@ static HANDLE handle_of(FILE *stream) {
     return (HANDLE)_get_osfhandle(_fileno(stream));
 }
 
+// The C library does not set errno to EPIPE, but a pipe has no other way to fail.
+bool signals_pipe_was_closed(FILE *stream) {
+    return GetFileType(handle_of(stream)) == FILE_TYPE_PIPE;
+}
+
 // _isatty() would also say so of NUL.
 bool terminal_is_behind(FILE *stream) {
     return GetConsoleMode(handle_of(stream), &(DWORD){0});

@@ -7,7 +7,6 @@
 #include "frontend/report/evidence.h"
 #include "frontend/report/wording.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +18,7 @@ typedef struct Destination {
 
 // A reader that has closed its pipe, as `head` does, has had all that it wants.
 static bool forgive_closed_pipe(FILE *out) {
-    bool closed = (fflush(out) || ferror(out)) && errno == EPIPE;
+    bool closed = (fflush(out) || ferror(out)) && signals_pipe_was_closed(out);
     if (closed)
         clearerr(out);
     return closed;
