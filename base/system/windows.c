@@ -37,6 +37,7 @@ enum {
     REPLACE_TRIES = 20,
     REPLACE_PAUSE_MILLISECONDS = 25,
     SPARE_TEXT_STREAMS = 16,
+    STANDARD_INPUT_PIECE = 4096,
 };
 
 // Errors
@@ -580,7 +581,30 @@ Channel *listener_accept(Listener *listener, int milliseconds) {
     return open_channel(client);
 }
 
+// Standard input may be a pipe, a socket, a file or a console, and Windows has no one way to wait for them
+// all. So a thread reads it, until the program ends, and hands over each piece.
+static struct {
+    Thread *reader;
+    HANDLE filled, emptied;
+    uint8_t bytes[STANDARD_INPUT_PIECE];
+    DWORD count, taken; // a count of 0 is the end
+} input;
+
+static void read_standard_input(void *context) {
+    (void)context;
+    do {
+        input.taken = 0;
+        if (!ReadFile(handle_of(stdin), input.bytes, sizeof input.bytes, &input.count, NULL))
+            input.count = 0;
+    } while (SignalObjectAndWait(input.filled, input.emptied, INFINITE, FALSE) == WAIT_OBJECT_0);
+}
+
 Channel *channel_open_standard(void) {
+    if (!input.reader) {
+        input.filled = memory_check(CreateEventA(NULL, TRUE, FALSE, NULL));
+        input.emptied = memory_check(CreateEventA(NULL, FALSE, FALSE, NULL));
+        input.reader = memory_check(thread_start(read_standard_input, NULL));
+    }
     return open_channel(INVALID_SOCKET);
 }
 
@@ -597,25 +621,26 @@ ptrdiff_t channel_send(Channel *channel, const void *bytes, size_t size, int mil
     return ready ? count_moved(send(channel->socket, bytes, (int)count, 0)) : 0;
 }
 
-// A pipe can be looked into, but not waited for. Whatever cannot be looked into is left for the read to
-// judge.
-static bool has_standard_input(int milliseconds) {
-    double end = host_time() + (double)milliseconds / MILLISECONDS;
-    for (DWORD waiting; PeekNamedPipe(handle_of(stdin), NULL, 0, NULL, &waiting, NULL) && !waiting; Sleep(1))
-        if (milliseconds >= 0 && host_time() >= end)
-            return false;
-    return true;
+static ptrdiff_t receive_standard(void *bytes, size_t size, int milliseconds) {
+    if (WaitForSingleObject(input.filled, milliseconds) != WAIT_OBJECT_0)
+        return 0;
+    if (!input.count)
+        return CHANNEL_LOST;
+    size = MIN(size, input.count - input.taken);
+    memcpy(bytes, input.bytes + input.taken, size);
+    input.taken += size;
+    if (input.taken == input.count) {
+        ResetEvent(input.filled);
+        SetEvent(input.emptied);
+    }
+    return (ptrdiff_t)size;
 }
 
 ptrdiff_t channel_receive(Channel *channel, void *bytes, size_t size, int milliseconds) {
-    DWORD count = (DWORD)MIN(size, INT_MAX);
-    if (channel->socket != INVALID_SOCKET) {
-        bool ready = is_ready(channel->socket, POLLIN, milliseconds);
-        return ready ? count_moved(recv(channel->socket, bytes, (int)count, 0)) : 0;
-    }
-    if (!has_standard_input(milliseconds))
-        return 0;
-    return ReadFile(handle_of(stdin), bytes, count, &count, NULL) && count ? (ptrdiff_t)count : CHANNEL_LOST;
+    if (channel->socket == INVALID_SOCKET)
+        return receive_standard(bytes, size, milliseconds);
+    bool ready = is_ready(channel->socket, POLLIN, milliseconds);
+    return ready ? count_moved(recv(channel->socket, bytes, (int)MIN(size, INT_MAX), 0)) : 0;
 }
 
 void channel_close(Channel *channel) {
