@@ -3,7 +3,7 @@
 #
 # Most libraries are compiled straight from their C files, since their own configuration takes longer than
 # the compiling, and tests for optional libraries that must stay out of a self-contained program.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(gbascope_libraries LANGUAGES C)
 
 option(WINDOW "Build SDL2, which is supported for Windows alone" OFF)

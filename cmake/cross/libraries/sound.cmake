@@ -29,14 +29,19 @@ foreach(codec ogg vorbis FLAC opus)
   describe(${codec} ${codec} 0)
 endforeach()
 
-set(OGG_INCLUDE_DIR ${SOURCES}/libogg/include)
-set(FLAC_INCLUDE_DIR ${SOURCES}/flac/include)
-set(OPUS_INCLUDE_DIR ${PROJECT_BINARY_DIR}/opus/opus)
-foreach(name OGG FLAC OPUS Vorbis_Vorbis Vorbis_Enc Vorbis_File)
-  set(${name}_LIBRARY ${PROJECT_BINARY_DIR}/libogg.a) # only has to be set, since nothing is linked here
-  if(name MATCHES Vorbis)
-    set(${name}_INCLUDE_DIR ${SOURCES}/libvorbis/include)
-  endif()
+# It looks for Ogg several times, and forgets after the first what is not in the cache.
+function(offer_codec name include_folder)
+  set(${name}_INCLUDE_DIR ${include_folder} CACHE PATH "" FORCE)
+  set(${name}_LIBRARY ${PROJECT_BINARY_DIR}/libogg.a CACHE FILEPATH "" FORCE) # any will do: nothing is linked here
+endfunction()
+offer_codec(OGG ${SOURCES}/libogg/include)
+offer_codec(FLAC ${SOURCES}/flac/include)
+offer_codec(OPUS ${PROJECT_BINARY_DIR}/opus/opus)
+foreach(part Vorbis Enc File)
+  offer_codec(Vorbis_${part} ${SOURCES}/libvorbis/include)
+endforeach()
+foreach(package Vorbis FLAC Opus) # or it would silently do without all three
+  set(CMAKE_REQUIRE_FIND_PACKAGE_${package} ON)
 endforeach()
 foreach(feature BUILD_PROGRAMS ENABLE_MPEG ENABLE_CPACK ENABLE_PACKAGE_CONFIG INSTALL_MANPAGES)
   set(${feature} OFF)
