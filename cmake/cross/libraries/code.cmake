@@ -11,6 +11,5 @@ describe(dwarf libdwarf 0 LINKS -lz HEADERS ${SOURCES}/dwarfutils/libdwarf/libdw
          ${SOURCES}/dwarfutils/libdwarf/dwarf.h INTO libdwarf)
 
 compile(iberty libiberty INCLUDES include DEFINES ${USUAL_HEADERS} HAVE_DECL_BASENAME
-        FILES libiberty/cp-demangle.c libiberty/rust-demangle.c libiberty/hashtab.c libiberty/splay-tree.c
-              libiberty/safe-ctype.c libiberty/xmalloc.c libiberty/xexit.c)
+        FILES libiberty/cp-demangle.c libiberty/rust-demangle.c libiberty/safe-ctype.c)
 describe(iberty libiberty 0 HEADERS ${SOURCES}/libiberty/include/*.h INTO libiberty)
