@@ -5,6 +5,7 @@
 #include "base/system/posix.h"
 #include "base/system/primitives.h"
 #include "base/system/thread.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,6 +70,13 @@ bool file_is_being_written(const char *path) {
 size_t thread_count_processors(void) {
     cpu_set_t processors;
     return sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
+}
+
+// The file is only in memory. Debuggers and sanitizers are other processes, and read it by the same path.
+int posix_create_library_copy(char **path) {
+    int descriptor = memfd_create("gbascope-native", MFD_CLOEXEC);
+    *path = text_format("/proc/%u/fd/%d", system_process_id(), descriptor);
+    return descriptor;
 }
 
 // The table of sections comes last. dlopen() would map a file that stops short, and crash on touching it.

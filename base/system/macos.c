@@ -5,9 +5,11 @@
 #include "base/system/posix.h"
 #include "base/system/primitives.h"
 #include "base/system/thread.h"
+#include "base/text.h"
 
 #include <crt_externs.h>
 #include <mach-o/loader.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -44,6 +46,12 @@ bool system_is_same_name(const char *a, const char *b) {
 size_t thread_count_processors(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (size_t)count : 1;
+}
+
+int posix_create_library_copy(char **path) {
+    const char *folder = getenv("TMPDIR");
+    *path = text_format("%s/gbascope-native-XXXXXX", folder && *folder ? folder : "/tmp");
+    return mkstemp(*path);
 }
 
 // The header is followed by commands, some of which say where in the file each segment lies.

@@ -3,7 +3,6 @@
 #include "base/system/posix.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/output.h"
 #include "base/system/channel.h"
 #include "base/system/clock.h"
 #include "base/system/host.h"
@@ -439,47 +438,36 @@ void channel_close(Channel *channel) {
 
 // Libraries
 
-struct Library {
-    void *handle;
-    char *copy;
-};
-
-// A private copy has a new name, which dlopen() needs, and cannot change under the running code. It stays on
-// disk while it is loaded, for a debugger to read.
-static bool load_copy(Library *library, const char *name, Bytes file, Error *error) {
-    int descriptor = mkstemp(library->copy);
-    if (descriptor < 0)
-        return error_from_system(error, library->copy, "create");
-    close(descriptor);
-    if (!output_write(library->copy, OUTPUT_UNGUARDED, file.data, file.size, error))
-        return false;
-    library->handle = dlopen(library->copy, RTLD_NOW | RTLD_LOCAL);
-    if (library->handle)
-        return true;
-    const char *reason = dlerror(), *after_name = strstr(reason, ": ");
-    return error_set(error, "%s: cannot be loaded: %s", name, after_name ? after_name + 2 : reason);
-}
-
+// A private copy has a new name, which dlopen() needs, and cannot change under the running code. Its
+// descriptor stays open, since the name may be made from it, and dlopen() may remember a name for good.
 Library *library_load(const char *name, Bytes file, Error *error) {
-    const char *folder = getenv("TMPDIR");
-    Library *library = memory_allocate(1, sizeof *library);
-    library->copy = text_format("%s/gbascope-native-XXXXXX", folder && *folder ? folder : "/tmp");
-    if (load_copy(library, name, file, error))
-        return library;
-    library_unload(library);
-    return NULL;
+    char *path;
+    int copy = posix_create_library_copy(&path);
+    bool written = copy >= 0 && write(copy, file.data, file.size) == (ssize_t)file.size;
+    void *handle = written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    if (!written) {
+        error_from_system(error, name, "copy");
+    } else if (!handle) {
+        const char *reason = dlerror(), *after_name = strstr(reason, ": ");
+        error_format(error, "%s: cannot be loaded: %s", name, after_name ? after_name + 2 : reason);
+    }
+    if (!handle && copy >= 0)
+        close(copy);
+    unlink(path); // if it is on disk; and now, because a program that is being written may well crash
+    free(path);
+    return handle;
 }
 
 void *library_find(Library *library, const char *symbol) {
-    return dlsym(library->handle, symbol);
+    return dlsym(library, symbol);
 }
 
 void library_unload(Library *library) {
-    if (library->handle)
-        dlclose(library->handle);
-    unlink(library->copy);
-    free(library->copy);
-    free(library);
+    dlclose(library);
+}
+
+void library_keep_loaded(const char *name) {
+    dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
 }
 
 // Serving a page

@@ -9,3 +9,5 @@ extern const char POSIX_OPENER[];
 char **posix_environment(void);
 // Asked of an empty pipe, which it must not read from. False if the system cannot tell.
 bool posix_pipe_has_no_writer(int descriptor);
+// Opens a new, empty file that dlopen() can load by `path`, which the caller frees. -1 on failure.
+int posix_create_library_copy(char **path);

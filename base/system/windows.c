@@ -287,13 +287,20 @@ FILE *file_create(const char *path) {
     return create(path, FILE_ATTRIBUTE_NORMAL);
 }
 
-// A name in the user's temporary folder that no other file has.
-static char *temporary_name(const char *extension) {
+static char *in_temporary_folder(const char *name) {
     char folder[LONGEST_PATH] = "";
-    uint64_t number = 0;
     GetTempPathA(sizeof folder, folder);
+    return text_format("%s%s", folder, name);
+}
+
+// A path in the user's temporary folder that no other file has. Its name says which process made it.
+static char *temporary_name(const char *extension) {
+    char name[MAX_PATH];
+    uint64_t number = 0;
     host_random(&number, sizeof number);
-    return text_format("%sgbascope-%016llx%s", folder, (unsigned long long)number, extension);
+    snprintf(name, sizeof name, "gbascope-%u-%016llx%s", system_process_id(), (unsigned long long)number,
+             extension);
+    return in_temporary_folder(name);
 }
 
 // tmpfile() uses the root of the drive, where a user may not write.
@@ -680,8 +687,33 @@ bool library_is_unfinished(Bytes file) {
     return false;
 }
 
-// Windows locks a loaded file, so without a private copy the library could not be rebuilt.
+static bool is_running(unsigned process_id) {
+    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, process_id);
+    if (!process)
+        return GetLastError() == ERROR_ACCESS_DENIED;
+    bool running = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+    CloseHandle(process);
+    return running;
+}
+
+static void remove_if_abandoned_copy(void *context, const char *name) {
+    (void)context;
+    unsigned maker;
+    int length = 0;
+    if (sscanf(name, "gbascope-%u-%*16[0-9a-f].dll%n", &maker, &length) != 1 || !length || name[length] ||
+        is_running(maker))
+        return;
+    char *path = in_temporary_folder(name);
+    DeleteFileA(path);
+    free(path);
+}
+
+// Windows locks a loaded file, so without a private copy the library could not be rebuilt. Nor can the copy
+// be deleted while it is loaded, so a process that crashes leaves that to the next.
 Library *library_load(const char *name, Bytes file, Error *error) {
+    char *folder = in_temporary_folder(".");
+    system_list(folder, remove_if_abandoned_copy, NULL);
+    free(folder);
     Library *library = memory_allocate(1, sizeof *library);
     library->copy = temporary_name(".dll");
     if (output_write(library->copy, OUTPUT_UNGUARDED, file.data, file.size, error)) {
@@ -704,6 +736,10 @@ void library_unload(Library *library) {
     DeleteFileA(library->copy);
     free(library->copy);
     free(library);
+}
+
+void library_keep_loaded(const char *name) {
+    GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, name, &(HMODULE){0});
 }
 
 // Serving a page

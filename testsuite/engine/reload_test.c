@@ -1,8 +1,12 @@
 // Replacing a native program's code while it runs.
+#include "base/text.h"
 #include "frontend/native/library.h"
 #include "frontend/native/machine.h"
 #include "testsuite/support/program.h"
 #include "testsuite/support/test.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 typedef struct Session {
     NativeLibrary *library;
@@ -76,3 +80,47 @@ TEST(a_half_written_or_broken_library_leaves_the_old_code) {
     expect_change(&session, NATIVE_RELOADED);
     end(&session);
 }
+
+static void use_own_temporary_folder(void) {
+    folder_enter();
+    ck_assert(path_make_folders("temporary/", &(Error){""}));
+    setenv("TMPDIR", "temporary", true);
+    setenv("TMP", "temporary", true);
+}
+
+static size_t count_temporary_files(void) {
+    size_t count;
+    char **paths = path_list("temporary", "", &count);
+    for (size_t i = 0; i < count; i++)
+        free(paths[i]);
+    free(paths);
+    return count;
+}
+
+#ifdef _WIN32
+TEST(the_copies_of_a_process_that_crashed_are_removed) {
+    use_own_temporary_folder();
+    char *starting = text_format("temporary/gbascope-%d-0123456789abcdef.dll", getpid());
+    folder_write_text(starting, "its maker is running, and about to load it");
+    folder_write_text("temporary/gbascope-2000000000-0123456789abcdef.dll", "its maker has gone");
+    folder_write_text("temporary/gbascope-2000000000-0123456789abcdef.dll.txt", "somebody else's");
+    Session session;
+    begin(&session);
+    end(&session);
+    ck_assert(!file_exists("temporary/gbascope-2000000000-0123456789abcdef.dll"));
+    ck_assert_uint_eq(count_temporary_files(), 2);
+    free(starting);
+}
+#else
+TEST(a_crash_would_leave_no_copy_behind) {
+    use_own_temporary_folder();
+    Session session;
+    begin(&session);
+    folder_copy(BINARY_DIR "/counter_by_100" MODULE_SUFFIX, "game.so");
+    expect_change(&session, NATIVE_RELOADED);
+    folder_write_text("game.so", "not a library");
+    expect_change(&session, NATIVE_BROKEN);
+    ck_assert_uint_eq(count_temporary_files(), 0);
+    end(&session);
+}
+#endif

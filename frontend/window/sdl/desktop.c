@@ -1,6 +1,7 @@
 #include "frontend/window/desktop.h"
 
 #include "base/memory.h"
+#include "base/system/library.h"
 #include "emu/gba.h"
 #include "frontend/window/host/pacer.h"
 #include "frontend/window/sdl/input.h"
@@ -82,6 +83,7 @@ static bool start_video(Error *error) {
     if (!getenv("SDL_VIDEODRIVER") && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy")))
         return error_set(error, "cannot open a window: there is no display");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    library_keep_loaded("xinput1_4.dll"); // Wine 8's has a thread that crashes if SDL_Quit() unloads it
     SDL_StopTextInput();
     return true;
 }
