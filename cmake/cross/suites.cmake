@@ -3,7 +3,7 @@
 # These need a program or library that the port lacks, or spend their time in other programs.
 set(LEFT_OUT "browser_.*|package_install|window_absent")
 if(WIN32) # scripts/test-port runs their Linux build instead, and gives it gbascope.exe
-  string(APPEND LEFT_OUT "|debug_protocol|edit_requests|engine_(baked|reload|song)|html_data"
+  string(APPEND LEFT_OUT "|debug_protocol|edit_requests|engine_(baked|song)|html_data"
          "|load_limits|window_(files|format|play|saves|speaker|watch)")
 endif()
 
@@ -21,3 +21,12 @@ foreach(test ${tests})
     target_link_options(${test}_test PRIVATE -s)
   endif()
 endforeach()
+
+# A DLL finds hw_* only in a program that is called gbascope.exe, so the suites that load one take that name.
+if(WIN32)
+  foreach(test engine_demo engine_reload)
+    set_target_properties(${test}_test PROPERTIES OUTPUT_NAME gbascope RUNTIME_OUTPUT_DIRECTORY tests/${test}
+                          ENABLE_EXPORTS ON ARCHIVE_OUTPUT_DIRECTORY tests/${test})
+    target_sources(${test}_test PRIVATE ${PROJECT_BINARY_DIR}/exports.def)
+  endforeach()
+endif()

@@ -12,11 +12,11 @@
 #include <zip.h>
 #include <zlib.h>
 
-// ASan reserves terabytes of addresses, so it has its own kind of cap.
+// ASan reserves terabytes of addresses, so it has its own kind of cap. Wine and qemu reserve some too.
 #ifdef GBASCOPE_SANITIZED
 #define CAPS "ulimit -t 60; export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=2048"
 #else
-#define CAPS "ulimit -t 10; ulimit -v 1048576"
+#define CAPS "ulimit -t 10; ulimit -v $((1048576 + ${GBASCOPE_EMULATOR_KB:-0}))"
 #endif
 
 enum { MEGABYTE = 1 << 20 };

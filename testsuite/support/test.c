@@ -28,11 +28,14 @@ static bool is_skipped(const char *name) {
     return false;
 }
 
+// $GBASCOPE_SKIP may name a whole test, or one turn of it as NAME:TURN.
 void test_add(TTest test, int first, int end) {
-    if (is_skipped(test.name))
-        return;
-    for (int turn = first; turn < end; turn++)
-        *ARRAY_APPEND(listed, listed_count) = (Listed){test, turn};
+    for (int turn = first; turn < end; turn++) {
+        char *with_turn = text_format("%s:%d", test.name, turn);
+        if (!is_skipped(test.name) && !is_skipped(with_turn))
+            *ARRAY_APPEND(listed, listed_count) = (Listed){test, turn};
+        free(with_turn);
+    }
 }
 
 void test_set_fixture(SFun before, SFun after) {
