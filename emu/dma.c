@@ -42,7 +42,7 @@ void dma_summarise(Gba *gba) {
     for (unsigned i = 0; i < DMA_CHANNELS; i++) {
         const DmaChannel *channel = &gba->dma[i];
         summary.next_start = earlier(summary.next_start, channel->start);
-        if (dma_control(channel) & DMA_ENABLED) {
+        if (dma_control(channel) & DMACNT_ENABLE) {
             summary.waiting[dma_timing(channel)] |= 1 << i;
             summary.needs_stepper |= needs_stepper(channel);
         }
@@ -124,7 +124,7 @@ uint16_t dma_peek(const Gba *gba, uint32_t offset) {
 // bus back (alyosha-tas unsafe/fifo_dma_disable_jam and _jam_2; fifo_dma/fifo_dma_disable_3 to _5 survive).
 static bool would_jam(const Gba *gba, unsigned index) {
     const DmaChannel *channel = &gba->dma[index];
-    return index != 0 && dma_control(channel) & DMA_ENABLED && dma_feeds_sound(channel, index) &&
+    return index != 0 && dma_control(channel) & DMACNT_ENABLE && dma_feeds_sound(channel, index) &&
            channel->start - gba->now < JAM_CYCLES && gba->dma_summary.running_since == GBA_NEVER;
 }
 
@@ -133,12 +133,12 @@ void dma_write(Gba *gba, uint32_t offset, uint16_t value, uint16_t mask) {
     unsigned index = offset / DMA_REGISTERS_SIZE, slot = offset % DMA_REGISTERS_SIZE / 2;
     DmaChannel *channel = &gba->dma[index];
     uint16_t before = dma_control(channel);
-    if (slot == DMA_CONTROL_OFFSET / 2 && mask & ~value & DMA_ENABLED && would_jam(gba, index))
+    if (slot == DMA_CONTROL_OFFSET / 2 && mask & ~value & DMACNT_ENABLE && would_jam(gba, index))
         console_crash(gba, "turned DMA%u off just as its FIFO called on it, which freezes a console", index);
     channel->registers[slot] = bus_merge(channel->registers[slot], value, mask) & writable[index][slot];
     if (dma_control(channel) == before)
         return;
-    if (dma_control(channel) & ~before & DMA_ENABLED) {
+    if (dma_control(channel) & ~before & DMACNT_ENABLE) {
         channel->source = address_register(channel, 0);
         channel->destination = address_register(channel, 1);
         channel->count = count_register(channel, index);
@@ -152,14 +152,14 @@ void dma_write(Gba *gba, uint32_t offset, uint16_t value, uint16_t mask) {
 void dma_finish(Gba *gba, unsigned index) {
     DmaChannel *channel = &gba->dma[index];
     uint16_t control = dma_control(channel);
-    if (!(control & DMA_REPEATS) || dma_timing(channel) == GBA_DMA_IMMEDIATE || channel->last_capture)
-        channel->registers[DMA_CONTROL_OFFSET / 2] &= ~DMA_ENABLED;
-    if ((control >> DMA_DESTINATION_STEP_SHIFT & 3) == DMA_RELOAD && !dma_feeds_sound(channel, index))
+    if (!(control & DMACNT_REPEAT) || dma_timing(channel) == GBA_DMA_IMMEDIATE || channel->last_capture)
+        channel->registers[DMA_CONTROL_OFFSET / 2] &= ~DMACNT_ENABLE;
+    if ((control >> DMACNT_DESTINATION_SHIFT & 3) == DMA_RELOAD && !dma_feeds_sound(channel, index))
         channel->destination = address_register(channel, 1);
     channel->count = count_register(channel, index);
     channel->start = GBA_NEVER;
     channel->last_capture = false;
-    if (control & DMA_INTERRUPTS) {
+    if (control & DMACNT_IRQ) {
         channel->interrupt_due = true;
         events_schedule(gba, EVENT_DMA_IRQ, gba->now + INTERRUPT_DELAY);
     }

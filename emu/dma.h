@@ -3,19 +3,10 @@
 #pragma once
 
 #include "emu/gba.h"
+#include "emu/registers.h"
 
 enum { DMA_CHANNELS = 4, DMA_FIRST_SOUND_CHANNEL = 1, DMA_CAPTURE_CHANNEL = 3, DMA_SOUND_BURST = 4 };
 enum { DMA_REGISTERS_SIZE = 12, DMA_COUNT_OFFSET = 8, DMA_CONTROL_OFFSET = 10 };
-
-enum {
-    DMA_DESTINATION_STEP_SHIFT = 5,
-    DMA_SOURCE_STEP_SHIFT = 7,
-    DMA_REPEATS = 1 << 9,
-    DMA_WORDS = 1 << 10,
-    DMA_TIMING_SHIFT = 12,
-    DMA_INTERRUPTS = 1 << 14,
-    DMA_ENABLED = 1 << 15,
-};
 
 typedef enum DmaStep { DMA_INCREMENT, DMA_DECREMENT, DMA_FIXED, DMA_RELOAD } DmaStep;
 
@@ -47,7 +38,7 @@ static inline uint16_t dma_control(const DmaChannel *channel) {
 }
 
 static inline GbaDmaTiming dma_timing(const DmaChannel *channel) {
-    return dma_control(channel) >> DMA_TIMING_SHIFT & 3;
+    return dma_timing_of(dma_control(channel));
 }
 
 // Sound DMA always moves words to one address, four at a time.

@@ -19,7 +19,7 @@ static inline unsigned ready_channel(Gba *gba) {
 
 static int step_of(uint16_t control, unsigned shift, unsigned size) {
     DmaStep step = control >> shift & 3;
-    if (step == DMA_FIXED || (step == DMA_RELOAD && shift == DMA_SOURCE_STEP_SHIFT))
+    if (step == DMA_FIXED || (step == DMA_RELOAD && shift == DMACNT_SOURCE_SHIFT))
         return 0;
     return step == DMA_DECREMENT ? -(int)size : (int)size;
 }
@@ -32,7 +32,7 @@ static void report_burst(const Gba *gba, const Burst *burst, bool resumed) {
                           .requested = dma_requested_at(gba, burst->index),
                           .source = channel->source,
                           .destination = channel->destination,
-                          .count = dma_control(channel) & DMA_ENABLED ? channel->count : 0,
+                          .count = dma_control(channel) & DMACNT_ENABLE ? channel->count : 0,
                           .control = dma_control(channel),
                           .channel = burst->index,
                           .size = burst->size,
@@ -47,7 +47,7 @@ static void begin_burst(Gba *gba, Burst *burst, unsigned index, bool resumed) {
     DmaChannel *channel = &gba->dma[index];
     uint16_t control = dma_control(channel);
     bool sound = dma_feeds_sound(channel, index);
-    unsigned size = sound || control & DMA_WORDS ? 4 : 2;
+    unsigned size = sound || control & DMACNT_WORDS ? 4 : 2;
     if (sound)
         channel->count = earlier(channel->count, DMA_SOUND_BURST);
     channel->source &= -size;
@@ -57,8 +57,8 @@ static void begin_burst(Gba *gba, Burst *burst, unsigned index, bool resumed) {
     *burst = (Burst){.channel = channel,
                      .index = index,
                      .size = size,
-                     .source_step = step_of(control, DMA_SOURCE_STEP_SHIFT, size),
-                     .destination_step = sound ? 0 : step_of(control, DMA_DESTINATION_STEP_SHIFT, size),
+                     .source_step = step_of(control, DMACNT_SOURCE_SHIFT, size),
+                     .destination_step = sound ? 0 : step_of(control, DMACNT_DESTINATION_SHIFT, size),
                      .rom_next = bus_is_rom(channel->source) ? channel->source : 0};
     report_burst(gba, burst, resumed);
 }
@@ -111,7 +111,7 @@ static void move_unit(Gba *gba, Burst *burst) {
 __attribute__((noinline)) static bool move_units(Gba *gba, Burst *burst) {
     enum { WORTH_BULK = 8 };
     DmaChannel *channel = burst->channel;
-    while (channel->count && dma_control(channel) & DMA_ENABLED) {
+    while (channel->count && dma_control(channel) & DMACNT_ENABLE) {
         bool tries_bulk = channel->count >= WORTH_BULK && channel->destination >> 24 != REGION_IO;
         if (!tries_bulk || !dma_move_several(gba, burst))
             move_unit(gba, burst);
@@ -122,12 +122,12 @@ __attribute__((noinline)) static bool move_units(Gba *gba, Burst *burst) {
             return true;
         }
     }
-    return !channel->count || !(dma_control(channel) & DMA_ENABLED);
+    return !channel->count || !(dma_control(channel) & DMACNT_ENABLE);
 }
 
 static bool run_burst(Gba *gba, Burst *burst) {
     const DmaChannel *channel = burst->channel;
-    bool moved = channel->destination >> 24 == REGION_IO && dma_control(channel) & DMA_ENABLED &&
+    bool moved = channel->destination >> 24 == REGION_IO && dma_control(channel) & DMACNT_ENABLE &&
                  dma_move_to_io(gba, burst);
     return moved || move_units(gba, burst);
 }
@@ -138,7 +138,7 @@ static bool run_burst(Gba *gba, Burst *burst) {
 static void read_ahead(Gba *gba, Burst *burst) {
     DmaChannel *channel = burst->channel;
     if (channel->restart != gba->now || !dma_feeds_sound(channel, burst->index) ||
-        !(dma_control(channel) & DMA_ENABLED))
+        !(dma_control(channel) & DMACNT_ENABLE))
         return;
     read_unit(gba, burst);
     channel->holds_unit = true;

@@ -3,7 +3,7 @@
 #include "emu/bus_store.h"
 
 enum { DMA_BASE = 0x0B0, TIMER_BASE = 0x100, REGISTERS_END = 0x304 };
-enum { MEMORY_CONTROL = 0x800, MEMORY_CONTROL_MIRROR = 0x10000, HALTCNT_STOP = 0x8000 };
+enum { MEMORY_CONTROL = 0x800, MEMORY_CONTROL_MIRROR = 0x10000 };
 
 typedef enum Register {
     UNMAPPED,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "emu/gba.h"
+#include "emu/registers.h"
 
 enum { IO_FIFOS = 2 };
 
@@ -17,7 +18,7 @@ uint16_t io_peek(const Gba *gba, uint32_t address);
 
 // IO_FIFOS or more if the address is no FIFO's.
 static inline uint32_t io_fifo_at(uint32_t address) {
-    return (address - (GBA_IO + 0x0A0)) / 4;
+    return (address - IO_FIFO_A) / 4;
 }
 
 // The backgrounds', windows' and effects' registers, which no other unit depends on.
@@ -27,6 +28,6 @@ static inline bool io_is_picture(uint32_t address) {
 
 // Whether a write here can change what the CPU's fetches cost.
 static inline bool io_retimes_cpu(uint32_t address) {
-    enum { WAITCNT = GBA_IO + 0x204, MEMORY_CONTROL = 0x800 };
-    return address - WAITCNT < 4 || (address & 0xFFFC) == MEMORY_CONTROL;
+    enum { MEMORY_CONTROL = 0x800 };
+    return address - IO_WAITCNT < 4 || (address & 0xFFFC) == MEMORY_CONTROL;
 }

@@ -1,7 +1,6 @@
 #include "emu/console.h"
 
-enum { PRESCALER = 3, CASCADES = 1 << 2, INTERRUPTS = 1 << 6, ENABLED = 1 << 7 };
-enum { COUNTER_RANGE = 0x10000, SOUND_TIMERS = 2, WRITE_DELAY = 1 };
+enum { PRESCALER = 3, COUNTER_RANGE = 0x10000, WRITE_DELAY = 1 };
 // The console's boot sound leaves timer 0 stopped here. Only the low byte is known (alyosha-tas timer_reset).
 enum { COUNTER_AFTER_BOOT = 0xFF8B };
 
@@ -62,7 +61,7 @@ void timers_write_reload(Gba *gba, unsigned index, uint16_t value, uint16_t mask
 
 void timers_write_control(Gba *gba, unsigned index, uint16_t value, uint16_t mask) {
     Timer *timer = &gba->timers.timers[index];
-    unsigned writable = PRESCALER | INTERRUPTS | ENABLED | (index ? CASCADES : 0);
+    unsigned writable = PRESCALER | TMCNT_IRQ | TMCNT_ENABLE | (index ? TMCNT_CASCADE : 0);
     timer->written_control = bus_merge(timer->written_control, value, mask) & writable;
     events_schedule(gba, EVENT_TIMER_WRITE, gba->now + WRITE_DELAY);
 }
@@ -70,9 +69,9 @@ void timers_write_control(Gba *gba, unsigned index, uint16_t value, uint16_t mas
 static void choose_ticks(Timers *timers, unsigned index, uint64_t time) {
     static const uint16_t steps[] = {1, 64, 256, 1024};
     Timer *timer = &timers->timers[index];
-    if (!(timer->control & ENABLED)) {
+    if (!(timer->control & TMCNT_ENABLE)) {
         timer->first_tick = timer->tick_period = GBA_NEVER;
-    } else if (timer->control & CASCADES && index > 0) {
+    } else if (timer->control & TMCNT_CASCADE && index > 0) {
         timer->first_tick = overflow_after(timer - 1, time);
         timer->tick_period = overflow_period(timer - 1);
     } else {
@@ -97,12 +96,12 @@ static void load_counter(Timer *timer, uint64_t time) {
 static void schedule_interrupt(Gba *gba, unsigned index, uint64_t after) {
     const Timer *timer = &gba->timers.timers[index];
     events_schedule(gba, EVENT_TIMER_0 + index,
-                    timer->control & INTERRUPTS ? overflow_after(timer, after) : GBA_NEVER);
+                    timer->control & TMCNT_IRQ ? overflow_after(timer, after) : GBA_NEVER);
 }
 
 static void apply_write(Gba *gba, unsigned index, uint64_t time) {
     Timer *timer = &gba->timers.timers[index];
-    bool starts = timer->written_control & ~timer->control & ENABLED;
+    bool starts = timer->written_control & ~timer->control & TMCNT_ENABLE;
     timer->counter = counter_at(timer, time);
     timer->reload = timer->written_reload;
     timer->control = timer->written_control;

@@ -170,8 +170,7 @@ bool debugger_caller(const Debugger *debugger, uint32_t index, SavedContext *cal
 // A console that has crashed cannot be changed.
 
 enum { DEBUGGER_LR = 14, DEBUGGER_PC, DEBUGGER_CPSR, DEBUGGER_SPSR };
-enum { FIRST_FIQ_REGISTER = 8 };
-enum { DEBUGGER_MODES = 7, DEBUGGER_THUMB = 1 << 5 }; // CPSR's T bit
+enum { DEBUGGER_MODES = 7 };
 
 typedef struct NamedMode {
     const char *name; // such as "irq"

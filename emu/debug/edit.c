@@ -4,10 +4,10 @@
 #include "emu/probe/io_map.h"
 #include "emu/probe/registers.h"
 
-const NamedMode debugger_modes[DEBUGGER_MODES] = {{"usr", CPSR_MODE_USER},  {"fiq", CPSR_MODE_FIQ},
-                                                  {"irq", CPSR_MODE_IRQ},   {"svc", CPSR_MODE_SUPERVISOR},
-                                                  {"abt", CPSR_MODE_ABORT}, {"und", CPSR_MODE_UNDEFINED},
-                                                  {"sys", CPSR_MODE_SYSTEM}};
+const NamedMode debugger_modes[DEBUGGER_MODES] = {{"usr", CPU_MODE_USER},  {"fiq", CPU_MODE_FIQ},
+                                                  {"irq", CPU_MODE_IRQ},   {"svc", CPU_MODE_SUPERVISOR},
+                                                  {"abt", CPU_MODE_ABORT}, {"und", CPU_MODE_UNDEFINED},
+                                                  {"sys", CPU_MODE_SYSTEM}};
 
 const char *debugger_mode_name(unsigned mode) {
     for (unsigned i = 0; i < DEBUGGER_MODES; i++)
@@ -29,7 +29,7 @@ uint32_t debugger_register(const Debugger *debugger, unsigned mode, unsigned ind
 bool debugger_set_register(Debugger *debugger, unsigned mode, unsigned index, uint32_t value) {
     if (debugger_register(debugger, mode, index) == value)
         return true;
-    if (gba_crash(debugger->gba) || (index == DEBUGGER_CPSR && !debugger_mode_name(value & CPSR_MODE)))
+    if (gba_crash(debugger->gba) || (index == DEBUGGER_CPSR && !debugger_mode_name(value & CPU_MODE_MASK)))
         return false;
     begin_edit(debugger);
     if (index == DEBUGGER_CPSR)

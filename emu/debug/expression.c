@@ -22,7 +22,7 @@ uint32_t expression_register(const Gba *gba, unsigned mode, unsigned index) {
 }
 
 static unsigned bank_of(const Term *term, const CallStack *stack) {
-    return term->mode ? term->mode : gba_cpsr(stack->gba) & CPSR_MODE;
+    return term->mode ? term->mode : gba_cpsr(stack->gba) & CPU_MODE_MASK;
 }
 
 static int64_t operand(const Term *term, const CallStack *stack, const GbaAccess *access) {

@@ -109,7 +109,7 @@ static bool is_finishing(const Goal *goal) {
 static bool is_amid_call(const Debugger *debugger) {
     Gba *gba = debugger_console(debugger);
     enum { HALF_BITS = 0xF800, FIRST_HALF = 0xF000 };
-    return gba_cpsr(gba) & DEBUGGER_THUMB && is_second_half_of_call(gba_peek(gba, gba_pc(gba), 2)) &&
+    return gba_cpsr(gba) & CPU_THUMB && is_second_half_of_call(gba_peek(gba, gba_pc(gba), 2)) &&
            (gba_peek(gba, gba_pc(gba) - 2, 2) & HALF_BITS) == FIRST_HALF;
 }
 

@@ -9,10 +9,10 @@
 enum { FURTHEST_LINK = 1024 }; // from the jump, where a call is made with `adr lr`
 
 static void save_context(SavedContext *saved, const Gba *gba, uint32_t cpsr, uint32_t pc, unsigned key_mode) {
-    unsigned unbanked = (cpsr & CPSR_MODE) == CPSR_MODE_FIQ ? FIRST_FIQ_REGISTER : REGISTER_SP;
+    unsigned unbanked = (cpsr & CPU_MODE_MASK) == CPU_MODE_FIQ ? CPU_FIRST_FIQ_REGISTER : REGISTER_SP;
     memcpy(saved->registers, gba_registers(gba), REGISTER_SP * sizeof *saved->registers);
     for (unsigned i = unbanked; i < DEBUGGER_PC; i++)
-        saved->registers[i] = gba_register(gba, cpsr & CPSR_MODE, i);
+        saved->registers[i] = gba_register(gba, cpsr & CPU_MODE_MASK, i);
     saved->registers[DEBUGGER_PC] = pc;
     saved->cpsr = cpsr;
     saved->key = gba_register(gba, key_mode, REGISTER_SP);
@@ -21,8 +21,8 @@ static void save_context(SavedContext *saved, const Gba *gba, uint32_t cpsr, uin
 static void on_irq_entered(Debugger *debugger, const GbaJump *jump) {
     Tracked *tracked = &debugger->tracked;
     uint32_t level = tracked->stack.level;
-    save_context(&tracked->interrupted[level], debugger->gba, gba_spsr(debugger->gba, CPSR_MODE_IRQ),
-                 jump->from, CPSR_MODE_IRQ);
+    save_context(&tracked->interrupted[level], debugger->gba, gba_spsr(debugger->gba, CPU_MODE_IRQ),
+                 jump->from, CPU_MODE_IRQ);
     triggers_irq(debugger, BREAK_IRQ_ENTRY, jump->began, tracked->stack.levels[level].pending);
 }
 
@@ -67,7 +67,7 @@ static void on_swi(void *context, uint64_t time, unsigned number) {
     uint32_t cpsr = gba_cpsr(debugger->gba);
     debugger->swi_number = number;
     save_context(&tracked->bios_callers[tracked->stack.level], debugger->gba, cpsr,
-                 gba_pc(debugger->gba) + (cpsr & DEBUGGER_THUMB ? 2 : 4), CPSR_MODE_SYSTEM);
+                 gba_pc(debugger->gba) + (cpsr & CPU_THUMB ? 2 : 4), CPU_MODE_SYSTEM);
 }
 
 static void on_halt(void *context, uint64_t time, bool halted) {

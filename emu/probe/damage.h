@@ -3,7 +3,7 @@
 
 #include "emu/gba.h"
 
-enum { GBA_PIXELS = GBA_WIDTH * GBA_HEIGHT };
+enum { GBA_PIXELS = GBA_WIDTH * GBA_HEIGHT, PAIR_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE };
 
 // All zero if nothing was harmed. A finding fills the half that belongs to its family.
 typedef struct Damage {

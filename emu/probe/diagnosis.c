@@ -10,9 +10,6 @@
 
 #include <stdlib.h>
 
-// HALTCNT is the high byte of POSTFLG, and only the BIOS can write it.
-enum { HALTCNT_STOP = 0x8000 };
-
 // One observer serves every probe, so that each event costs one indirect call.
 struct Diagnosis {
     Reporter reporter;

@@ -10,8 +10,6 @@
 
 enum {
     INDEX_SLOTS = 1 << 16,
-    SWI_VECTOR = 0x08,
-    IRQ_VECTOR = 0x18,
     THUMB_BX = 0x4700,
     FIRST_SPECIAL_REGISTER = 13,
     WITNESSES = 256,
@@ -47,7 +45,8 @@ Functions *functions_create(const Gba *gba, Symbols *symbols) {
     functions->index = memory_allocate(1, sizeof(FunctionIndex));
     for (size_t i = 0; i < FUNCTION_CACHE_SIZE; i++)
         functions->cache[i].address = NO_ADDRESS;
-    add_function(functions, (Function){.name = FUNCTION_IRQ_NAME, .address = IRQ_VECTOR, .bios_call = -1});
+    add_function(functions,
+                 (Function){.name = FUNCTION_IRQ_NAME, .address = CPU_VECTOR_IRQ, .bios_call = -1});
     add_function(functions, (Function){.name = "(other)", .bios_call = -1});
     return functions;
 }
@@ -195,8 +194,8 @@ FunctionId functions_bios_call(Functions *functions, unsigned number) {
         snprintf(name, sizeof name, "BIOS SWI 0x%02x", number);
     else
         snprintf(name, sizeof name, "BIOS %s", bios_call(number)->name);
-    return *id =
-               add_function(functions, (Function){.name = name, .address = SWI_VECTOR, .bios_call = number});
+    return *id = add_function(functions,
+                              (Function){.name = name, .address = CPU_VECTOR_SWI, .bios_call = number});
 }
 
 FunctionId functions_inlined(Functions *functions, const InlinedCall *call, uint32_t address) {

@@ -5,9 +5,9 @@
 static const struct {
     const char *name, *title;
     unsigned mode;
-} KINDS[STACK_KIND_COUNT] = {{"user", "user", CPSR_MODE_SYSTEM},
-                             {"irq", "IRQ", CPSR_MODE_IRQ},
-                             {"supervisor", "supervisor", CPSR_MODE_SUPERVISOR}};
+} KINDS[STACK_KIND_COUNT] = {{"user", "user", CPU_MODE_SYSTEM},
+                             {"irq", "IRQ", CPU_MODE_IRQ},
+                             {"supervisor", "supervisor", CPU_MODE_SUPERVISOR}};
 
 const char *stack_kind_name(StackKind kind) {
     return KINDS[kind].name;
@@ -19,7 +19,7 @@ const char *stack_kind_title(StackKind kind) {
 
 StackKind stack_kind_of_mode(unsigned mode) {
     StackKind kind = STACK_USER;
-    while (mode != CPSR_MODE_USER && kind < STACK_KIND_COUNT && KINDS[kind].mode != mode)
+    while (mode != CPU_MODE_USER && kind < STACK_KIND_COUNT && KINDS[kind].mode != mode)
         kind++;
     return kind;
 }

@@ -108,7 +108,7 @@ static bool read_listing(Call *call, Listing *listing) {
     const char *count = cut_at(call->text, ',');
     Breakpoint place = {0};
     listing->count = DEFAULT_INSTRUCTIONS;
-    listing->thumb = gba_cpsr(call->shell->gba) & DEBUGGER_THUMB;
+    listing->thumb = gba_cpsr(call->shell->gba) & CPU_THUMB;
     if (*call->text && !call_place(call, call->text, &place))
         return false;
     listing->start = place.place_count ? place.places[0].address : start_near_pc(call->shell, listing->thumb);

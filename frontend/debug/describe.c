@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { PALETTE_BYTES = 1024, OAM_BYTES = 1024, OAM_ENTRY_BYTES = 8 };
-
 static void print_with_offset(FILE *out, const char *name, uint32_t offset) {
     fputs(name, out);
     if (offset)
@@ -19,10 +17,10 @@ void print_address_name(FILE *out, const Shell *shell, const char *prefix, uint3
     if (io) {
         fputs(prefix, out);
         print_with_offset(out, io->name, address - GBA_IO - io->offset);
-    } else if (address - GBA_PALETTE < PALETTE_BYTES) {
+    } else if (address - GBA_PALETTE < PPU_PALETTE_SIZE) {
         fprintf(out, "%spalette entry %u", prefix, (address - GBA_PALETTE) / 2);
-    } else if (address - GBA_OAM < OAM_BYTES) {
-        fprintf(out, "%sOAM entry %u", prefix, (address - GBA_OAM) / OAM_ENTRY_BYTES);
+    } else if (address - GBA_OAM < PPU_OAM_SIZE) {
+        fprintf(out, "%sOAM entry %u", prefix, (address - GBA_OAM) / PPU_OAM_ENTRY_SIZE);
     } else if (symbol) {
         fputs(prefix, out);
         bool is_thumb_entry = symbol->kind == SYMBOL_FUNCTION && address == symbol->address + 1;
@@ -71,7 +69,7 @@ void print_step(FILE *out, Shell *shell, const TraceStep *step) {
     if (step->irq_entry)
         fputs("(IRQ entry)", out);
     else
-        print_instruction(out, shell, address, step->opcode, step->cpsr & DEBUGGER_THUMB);
+        print_instruction(out, shell, address, step->opcode, step->cpsr & CPU_THUMB);
     if (step->dma_cycles)
         fprintf(out, "  [DMA took %u]", step->dma_cycles);
     if (step->halted_cycles)

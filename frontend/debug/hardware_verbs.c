@@ -82,7 +82,7 @@ static const char *timing_name(unsigned channel, uint16_t control) {
     static const char *const names[] = {"immediate", "at V-blank", "at H-blank"};
     static const char *const special[] = {"never (prohibited timing)", "sound FIFO", "sound FIFO",
                                           "video capture"};
-    GbaDmaTiming timing = control >> 12 & 3;
+    GbaDmaTiming timing = dma_timing_of(control);
     return timing == GBA_DMA_SPECIAL ? special[channel] : names[timing];
 }
 
@@ -101,7 +101,7 @@ static void print_channel(FILE *out, const Shell *shell, unsigned channel) {
     print_address_name(out, shell, " ", dma.source);
     fprintf(out, " (%s) to 0x%08X", steps[dma.control >> 7 & 3], dma.destination);
     print_address_name(out, shell, " ", dma.destination);
-    bool feeds_fifo = (dma.control >> 12 & 3) == GBA_DMA_SPECIAL && channel < 3;
+    bool feeds_fifo = dma_timing_of(dma.control) == GBA_DMA_SPECIAL && channel < 3;
     fprintf(out, " (%s)", feeds_fifo ? "fixed" : steps[dma.control >> 5 & 3]);
 }
 
@@ -157,7 +157,7 @@ static bool irq(Call *call) {
     FILE *out = shell_begin_line(shell);
     uint32_t handler = gba_peek(shell->gba, HANDLER_POINTER, 4);
     fprintf(out, "IME %s, CPSR %s IRQs; enabled ", gba_peek(shell->gba, IO_IME, 2) & 1 ? "on" : "off",
-            gba_cpsr(shell->gba) & CPSR_IRQ_MASKED ? "masks" : "allows");
+            gba_cpsr(shell->gba) & CPU_IRQ_MASKED ? "masks" : "allows");
     print_irq_sources(out, gba_peek(shell->gba, IO_IE, 2));
     fputs("; raised ", out);
     print_irq_sources(out, gba_peek(shell->gba, IO_IF, 2));

@@ -7,15 +7,14 @@
 #include <inttypes.h>
 
 enum { ROW_BYTES = 16, DEFAULT_DUMP_BYTES = 64, MOST_DUMP_BYTES = 64 << 10, ROW_REGISTERS = 4 };
-enum { CPSR_FIQ_MASKED = 0x40 };
 
 static void print_status(FILE *out, const char *name, uint32_t psr) {
-    const char *mode = debugger_mode_name(psr & CPSR_MODE);
+    const char *mode = debugger_mode_name(psr & CPU_MODE_MASK);
     fprintf(out, "%-4s %08X  ", name, psr);
     for (unsigned i = 0; i < 4; i++)
         fputc(psr >> (31 - i) & 1 ? "NZCV"[i] : '-', out);
-    fprintf(out, " %c%c %s %s", psr & CPSR_IRQ_MASKED ? 'I' : '-', psr & CPSR_FIQ_MASKED ? 'F' : '-',
-            psr & DEBUGGER_THUMB ? "Thumb" : "ARM", mode ? mode : "(no mode)");
+    fprintf(out, " %c%c %s %s", psr & CPU_IRQ_MASKED ? 'I' : '-', psr & CPU_FIQ_MASKED ? 'F' : '-',
+            psr & CPU_THUMB ? "Thumb" : "ARM", mode ? mode : "(no mode)");
 }
 
 static void print_registers(FILE *out, const Shell *shell, unsigned mode, unsigned first, unsigned count) {
@@ -29,13 +28,13 @@ static void say_bank(Shell *shell, const NamedMode *mode, bool in_fiq) {
     FILE *out = shell_begin_line(shell);
     fprintf(out, "%s: ", mode->name);
     print_registers(out, shell, mode->number, REGISTER_SP, 2);
-    if (mode->number != CPSR_MODE_USER)
+    if (mode->number != CPU_MODE_USER)
         print_status(out, "spsr", gba_spsr(shell->gba, mode->number));
     shell_end_line(shell);
-    if (mode->number != (in_fiq ? CPSR_MODE_USER : CPSR_MODE_FIQ))
+    if (mode->number != (in_fiq ? CPU_MODE_USER : CPU_MODE_FIQ))
         return;
     fputs("     ", out = shell_begin_line(shell));
-    print_registers(out, shell, mode->number, FIRST_FIQ_REGISTER, REGISTER_SP - FIRST_FIQ_REGISTER);
+    print_registers(out, shell, mode->number, CPU_FIRST_FIQ_REGISTER, REGISTER_SP - CPU_FIRST_FIQ_REGISTER);
     shell_end_line(shell);
 }
 
@@ -43,14 +42,14 @@ static bool registers(Call *call) {
     Shell *shell = call->shell;
     uint32_t cpsr = gba_cpsr(shell->gba);
     for (unsigned first = 0; first <= DEBUGGER_PC; first += ROW_REGISTERS) {
-        print_registers(shell_begin_line(shell), shell, cpsr & CPSR_MODE, first, ROW_REGISTERS);
+        print_registers(shell_begin_line(shell), shell, cpsr & CPU_MODE_MASK, first, ROW_REGISTERS);
         shell_end_line(shell);
     }
     print_status(shell_begin_line(shell), "cpsr", cpsr);
     shell_end_line(shell);
     for (unsigned i = 0; i < DEBUGGER_MODES; i++)
-        if (debugger_modes[i].number != CPSR_MODE_SYSTEM)
-            say_bank(shell, &debugger_modes[i], (cpsr & CPSR_MODE) == CPSR_MODE_FIQ);
+        if (debugger_modes[i].number != CPU_MODE_SYSTEM)
+            say_bank(shell, &debugger_modes[i], (cpsr & CPU_MODE_MASK) == CPU_MODE_FIQ);
     return true;
 }
 

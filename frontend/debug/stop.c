@@ -126,8 +126,7 @@ static void say_next_instruction(Shell *shell) {
     FILE *out = shell_begin_line(shell);
     uint32_t pc = gba_pc(shell->gba);
     fputs("=> ", out);
-    print_instruction(out, shell, pc, debugger_opcode(shell->debugger, pc),
-                      gba_cpsr(shell->gba) & DEBUGGER_THUMB);
+    print_instruction(out, shell, pc, debugger_opcode(shell->debugger, pc), gba_cpsr(shell->gba) & CPU_THUMB);
     if (!gba_starts_instruction(shell->gba) && !gba_crash(shell->gba))
         fputs(gba_halted(shell->gba) ? "  [halted]" : "  [an IRQ comes first]", out);
     shell_end_line(shell);

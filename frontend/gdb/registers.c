@@ -23,9 +23,9 @@ static const TargetRegister registers[] = {
     {"r0", 0, 0}, {"r1", 1, 0}, {"r2", 2, 0}, {"r3", 3, 0}, {"r4", 4, 0}, {"r5", 5, 0}, {"r6", 6, 0}, {"r7", 7, 0},
     {"r8", 8, 0}, {"r9", 9, 0}, {"r10", 10, 0}, {"r11", 11, 0}, {"r12", 12, 0}, {"sp", 13, 0}, {"lr", 14, 0},
     {"pc", DEBUGGER_PC, 0}, {"cpsr", DEBUGGER_CPSR, 0},
-    HIGH("usr", CPSR_MODE_USER), {"sp_usr", 13, CPSR_MODE_USER}, {"lr_usr", 14, CPSR_MODE_USER},
-    HIGH("fiq", CPSR_MODE_FIQ), BANK("fiq", CPSR_MODE_FIQ), BANK("irq", CPSR_MODE_IRQ),
-    BANK("svc", CPSR_MODE_SUPERVISOR), BANK("abt", CPSR_MODE_ABORT), BANK("und", CPSR_MODE_UNDEFINED),
+    HIGH("usr", CPU_MODE_USER), {"sp_usr", 13, CPU_MODE_USER}, {"lr_usr", 14, CPU_MODE_USER},
+    HIGH("fiq", CPU_MODE_FIQ), BANK("fiq", CPU_MODE_FIQ), BANK("irq", CPU_MODE_IRQ),
+    BANK("svc", CPU_MODE_SUPERVISOR), BANK("abt", CPU_MODE_ABORT), BANK("und", CPU_MODE_UNDEFINED),
     {"frame", FRAME, 0}, {"line", LINE, 0}, {"cycle", CYCLE, 0}, {"level", LEVEL, 0},
 };
 // clang-format on
@@ -59,7 +59,7 @@ void answer_features(Request *request) {
 }
 
 static unsigned mode_of(const GdbSession *session, const TargetRegister *target) {
-    return target->mode ? target->mode : gba_cpsr(session->gba) & CPSR_MODE;
+    return target->mode ? target->mode : gba_cpsr(session->gba) & CPU_MODE_MASK;
 }
 
 // An interrupted thread has its own core registers, and shares the rest.

@@ -105,7 +105,7 @@ static bool run_reaches(Gba *gba, uint32_t address, int stride, bool (*is_wanted
 }
 
 static bool is_epilogue(Gba *gba, uint32_t cpsr, uint32_t pc) {
-    return cpsr & DEBUGGER_THUMB && run_reaches(gba, pc, 2, is_return) &&
+    return cpsr & CPU_THUMB && run_reaches(gba, pc, 2, is_return) &&
            run_reaches(gba, pc - 2, -2, releases_stack);
 }
 

@@ -16,7 +16,7 @@ enum {
 
 #define ARM_SWI 0xEF000000U
 #define ARM_BRANCH_TO_SELF 0xEAFFFFFEU
-#define CALLER_CPSR (0xA0000000U | CPSR_MODE_SYSTEM)
+#define CALLER_CPSR (0xA0000000U | CPU_MODE_SYSTEM)
 
 typedef struct Returned {
     uint32_t r0, r1, r3;
@@ -50,7 +50,7 @@ static inline void boot_cartridge(void) {
 TEST_FIXTURE(boot_cartridge, NULL)
 
 static inline uint32_t get_register(unsigned index) {
-    return gba_register(gba, CPSR_MODE_SYSTEM, index);
+    return gba_register(gba, CPU_MODE_SYSTEM, index);
 }
 
 // In whole words, padded with zeros.
@@ -94,8 +94,8 @@ static inline void start_call(unsigned number, const uint32_t arguments[4]) {
     gba_set_cpsr(gba, CALLER_CPSR);
     for (unsigned i = 0; i < 15; i++)
         if (i != 13)
-            gba_set_register(gba, CPSR_MODE_SYSTEM, i, i < 4 ? arguments[i] : 0x01010101 * i);
-    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE);
+            gba_set_register(gba, CPU_MODE_SYSTEM, i, i < 4 ? arguments[i] : 0x01010101 * i);
+    gba_set_register(gba, CPU_MODE_SYSTEM, 15, CALL_SITE);
 }
 
 // Every call must also keep the flags and all registers but r0, r1 and r3.

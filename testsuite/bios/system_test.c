@@ -26,21 +26,21 @@ enum {
 // What a program gets from reading the BIOS.
 static uint32_t protected_word(void) {
     gba_poke(gba, PROBE, 4, LOAD_R0_FROM_R0);
-    gba_set_register(gba, CPSR_MODE_SYSTEM, 0, 0);
-    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, PROBE);
+    gba_set_register(gba, CPU_MODE_SYSTEM, 0, 0);
+    gba_set_register(gba, CPU_MODE_SYSTEM, 15, PROBE);
     step_once();
     return get_register(0);
 }
 
 static void expect_entry(uint32_t entry) {
     ck_assert_uint_eq(gba_pc(gba), entry);
-    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM);
+    ck_assert_uint_eq(gba_cpsr(gba), CPU_MODE_SYSTEM);
     for (unsigned i = 0; i < 13; i++)
         ck_assert_uint_eq(get_register(i), 0);
     ck_assert_uint_eq(get_register(13), 0x03007F00);
     ck_assert_uint_eq(get_register(14), entry);
-    for (unsigned mode = CPSR_MODE_IRQ; mode <= CPSR_MODE_SUPERVISOR; mode++) {
-        ck_assert_uint_eq(gba_register(gba, mode, 13), mode == CPSR_MODE_IRQ ? 0x03007FA0 : 0x03007FE0);
+    for (unsigned mode = CPU_MODE_IRQ; mode <= CPU_MODE_SUPERVISOR; mode++) {
+        ck_assert_uint_eq(gba_register(gba, mode, 13), mode == CPU_MODE_IRQ ? 0x03007FA0 : 0x03007FE0);
         ck_assert_uint_eq(gba_register(gba, mode, 14), 0);
     }
     expect_bytes(0x03007E00, (uint8_t[0x200]){0}, 0x200);
@@ -171,11 +171,11 @@ TEST(irq_entry_and_exit_take_the_consoles_time) {
     gba_poke(gba, IO_IME, 2, 1);
     cycles_to(0x18);
     ck_assert_uint_eq(cycles_to(HANDLER), 20 - 3);
-    ck_assert_uint_eq(gba_register(gba, CPSR_MODE_IRQ, 13), 0x03007FA0 - 24);
+    ck_assert_uint_eq(gba_register(gba, CPU_MODE_IRQ, 13), 0x03007FA0 - 24);
     cycles_to(BIOS_IRQ_RETURN_ADDRESS);
     ck_assert_uint_eq(cycles_to(CALL_SITE + 4), 11);
     ck_assert_uint_eq(protected_word(), 0xE55EC002);
-    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE + 4);
+    gba_set_register(gba, CPU_MODE_SYSTEM, 15, CALL_SITE + 4);
     cycles_to(HANDLER);
     ck_assert_uint_eq(protected_word(), 0xE25EF004);
 }
@@ -215,8 +215,8 @@ static void call_while_registers_change(unsigned number, const uint32_t argument
     start_call(number, arguments);
     for (int step = 0; gba_pc(gba) != CALL_SITE + 4; step++) {
         ck_assert(step < MOST_STEPS && !gba_crash(gba));
-        for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == CPSR_MODE_SYSTEM; index++)
-            gba_set_register(gba, CPSR_MODE_SYSTEM, index, 0);
+        for (unsigned index = first; index <= 11 && (gba_cpsr(gba) & 0x1F) == CPU_MODE_SYSTEM; index++)
+            gba_set_register(gba, CPU_MODE_SYSTEM, index, 0);
         gba_halted(gba) ? (void)gba_run_until(gba, gba_time(gba) + GBA_LINE_CYCLES / 64) : step_once();
     }
     ck_assert_uint_eq(gba_cpsr(gba), CALLER_CPSR);
@@ -263,12 +263,12 @@ LOOP_TEST(a_jump_from_the_bios_names_what_was_overwritten, 0, 5) {
 TEST(thumb_code_calls_with_the_documented_stack_use) {
     start_call(0, (const uint32_t[4]){144});
     gba_poke(gba, CALL_SITE, 2, 0xDF00 | SWI_SQRT);
-    gba_set_cpsr(gba, CPSR_MODE_SYSTEM | 0x20);
-    gba_set_register(gba, CPSR_MODE_SYSTEM, 15, CALL_SITE);
+    gba_set_cpsr(gba, CPU_MODE_SYSTEM | 0x20);
+    gba_set_register(gba, CPU_MODE_SYSTEM, 15, CALL_SITE);
     cycles_to(RETURN_TO_DISPATCHER);
-    ck_assert_uint_eq(gba_register(gba, CPSR_MODE_SUPERVISOR, 13), 0x03007FE0 - 16);
+    ck_assert_uint_eq(gba_register(gba, CPU_MODE_SUPERVISOR, 13), 0x03007FE0 - 16);
     ck_assert_uint_eq(cycles_to(CALL_SITE + 2), 18);
-    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM | 0x20);
+    ck_assert_uint_eq(gba_cpsr(gba), CPU_MODE_SYSTEM | 0x20);
     ck_assert_uint_eq(get_register(0), 12);
 }
 
@@ -308,7 +308,7 @@ LOOP_TEST(undefined_instructions_reach_the_cartridges_debug_handler, 0, 2) {
         handled |= gba_pc(gba) == DEBUG_HANDLER;
     } while (gba_pc(gba) != GBA_ROM);
     ck_assert_int_eq(handled, _i);
-    ck_assert_uint_eq(gba_cpsr(gba), CPSR_MODE_SYSTEM);
+    ck_assert_uint_eq(gba_cpsr(gba), CPU_MODE_SYSTEM);
 }
 
 TEST(a_users_bios_plays_no_part_in_the_boot) {

@@ -189,7 +189,7 @@ static GbaJump random_jump(uint64_t *seed, const CallStack *stack, uint32_t rari
                     .sp = sps[wild ? random_below(seed, 3) : 0]};
     uint32_t links[] = {jump.from + 4, jump.to, call_stack_top(stack)->return_address};
     jump.lr = links[random_below(seed, 3)];
-    jump.mode = wild ? CPSR_MODE_USER + random_below(seed, 16) : CPSR_MODE_SYSTEM;
+    jump.mode = wild ? CPU_MODE_USER + random_below(seed, 16) : CPU_MODE_SYSTEM;
     return jump;
 }
 

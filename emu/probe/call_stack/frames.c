@@ -159,7 +159,7 @@ void frames_enter_interrupt(CallStack *stack, const GbaJump *jump) {
                                                 .pending = irq.enabled & irq.flags,
                                                 .handler = FUNCTION_IRQ,
                                                 .callee = FUNCTION_IRQ};
-    unsigned interrupted_mode = gba_spsr(stack->gba, CPSR_MODE_IRQ) & CPSR_MODE;
+    unsigned interrupted_mode = gba_spsr(stack->gba, CPU_MODE_IRQ) & CPU_MODE_MASK;
     frames_push(stack, (CallFrame){.entered = jump->began,
                                    .return_address = jump->from,
                                    .sp = gba_register(stack->gba, interrupted_mode, REGISTER_SP),

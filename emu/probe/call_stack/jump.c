@@ -354,7 +354,7 @@ static inline void follow(CallStack *stack, const GbaJump *jump, bool stackless)
 // Its LR says nothing of the one that the program will have when it leaves the mode.
 OUT_OF_LINE static void follow_in_stackless_mode(CallStack *stack, const GbaJump *jump) {
     if (jump->kind == GBA_JUMP_EXCEPTION_RETURN)
-        stack->last_lr = gba_register(stack->gba, CPSR_MODE_USER, REGISTER_LR);
+        stack->last_lr = gba_register(stack->gba, CPU_MODE_USER, REGISTER_LR);
     follow(stack, jump, true);
 }
 

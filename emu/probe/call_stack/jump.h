@@ -11,7 +11,7 @@ void call_stack_jump(CallStack *stack, const GbaJump *jump);
 
 // Programs enter the FIQ, Abort and Undefined modes to have more registers, so SP and LR may hold anything.
 static inline bool jump_is_stackless(const GbaJump *jump) {
-    return (1U << CPSR_MODE_FIQ | 1U << CPSR_MODE_ABORT | 1U << CPSR_MODE_UNDEFINED) >> jump->mode & 1;
+    return (1U << CPU_MODE_FIQ | 1U << CPU_MODE_ABORT | 1U << CPU_MODE_UNDEFINED) >> jump->mode & 1;
 }
 
 // BL, or a jump with LR pointing at the next instruction.

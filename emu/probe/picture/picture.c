@@ -65,8 +65,7 @@ void picture_write(Picture *picture, const GbaAccess *access) {
 }
 
 void picture_dma_enabled(Picture *picture, unsigned channel, const GbaAccess *access) {
-    unsigned timing = written_bits(access, dma_control_address(channel)) >> DMACNT_TIMING_SHIFT & 3;
-    if (timing == GBA_DMA_HBLANK)
+    if (dma_timing_of(written_bits(access, dma_control_address(channel))) == GBA_DMA_HBLANK)
         transfers_arm(&picture->raster, channel,
                       picture->raster.open_services || effects_follows_beam(&picture->effects, access->time));
 }

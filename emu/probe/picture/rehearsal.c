@@ -93,7 +93,7 @@ static void start_dma(CpuPort *port, uint32_t registers) {
     uint32_t source = load(port, registers, 4), destination = load(port, registers + 4, 4);
     unsigned count = load(port, registers + DMA_CONTROL_WORD, 2),
              control = load(port, registers + DMA_CONTROL_WORD + 2, 2);
-    if (!(control & DMACNT_ENABLE) || (control >> DMACNT_TIMING_SHIFT & 3) != GBA_DMA_IMMEDIATE)
+    if (!(control & DMACNT_ENABLE) || dma_timing_of(control) != GBA_DMA_IMMEDIATE)
         return;
     for (unsigned size = control & DMACNT_WORDS ? 4 : 2; count && !port->failed; count--) {
         store_plainly(port, destination, size, load(port, source, size));

@@ -4,13 +4,6 @@
 #include "emu/probe/registers.h"
 #include "ppu/registers.h"
 
-enum {
-    DMACNT_DESTINATION_SHIFT = 5,
-    DMACNT_SOURCE_SHIFT = 7,
-    DMACNT_DESTINATION_RELOAD = 3 << DMACNT_DESTINATION_SHIFT,
-    DMACNT_TIMING_SHIFT = 12,
-};
-
 static inline bool is_video_state(uint32_t address) {
     return (address >= GBA_PALETTE && address < GBA_ROM) ||
            (address - GBA_IO < PPU_REGISTERS_END && !is_display_status(address));

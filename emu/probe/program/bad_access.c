@@ -7,7 +7,6 @@ enum {
     NULL_REACH = 0x1000, // a member of a structure or an element of an array at address 0
     IO_END = GBA_IO + 0x400,
     IO_MEMORY_CONTROL = 0x800, // in every 64 KB
-    DEBUG_PORTS = 0x04FFF000,
     // Renderers that draw two pixels with each byte store make hundreds in a frame, all to even addresses.
     DOUBLINGS_OF_A_RENDERER = 64,
 };
@@ -135,7 +134,7 @@ static void access_nothing(BadAccess *bad, const GbaAccess *access) {
 }
 
 static void read_unreadable(BadAccess *bad, const GbaAccess *access) {
-    if (access->address >= DEBUG_PORTS || idiom_is_dummy_read(bad->reporter->gba))
+    if (access->address >= IO_DEBUG_PORTS || idiom_is_dummy_read(bad->reporter->gba))
         return;
     if (access->address >= IO_END)
         access_nothing(bad, access);
@@ -198,7 +197,7 @@ void bad_access_odd(BadAccess *bad, const GbaAccess *access, GbaOddity oddity) {
 // Nintendo's BIOS itself writes just past the registers.
 void bad_access_stray_io(BadAccess *bad, const GbaAccess *access) {
     uint32_t address = access->address;
-    if (address >= IO_END && address < DEBUG_PORTS && (uint16_t)(address & ~3U) != IO_MEMORY_CONTROL &&
+    if (address >= IO_END && address < IO_DEBUG_PORTS && (uint16_t)(address & ~3U) != IO_MEMORY_CONTROL &&
         access->master == GBA_MASTER_CPU && gba_pc(bad->reporter->gba) >= GBA_BIOS_SIZE)
         access_nothing(bad, access);
 }

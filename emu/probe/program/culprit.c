@@ -11,7 +11,7 @@ enum { LONGEST_INSTRUCTION = 320 };
 enum { STACK_REACH = 256 };
 
 static bool is_on_stack(const Gba *gba, uint32_t address) {
-    uint32_t sp = gba_register(gba, CPSR_MODE_SYSTEM, REGISTER_SP);
+    uint32_t sp = gba_register(gba, CPU_MODE_SYSTEM, REGISTER_SP);
     return sp >= GBA_IWRAM && address + STACK_REACH >= sp && address < GBA_IWRAM + GBA_IWRAM_SIZE;
 }
 

@@ -37,7 +37,7 @@ static uint32_t stack_pointer(const Trace *trace) {
 }
 
 static bool is_in_its_mode(const Trace *trace) {
-    return stack_kind_of_mode(gba_cpsr(trace->view.gba) & CPSR_MODE) == trace->bounds.kind;
+    return stack_kind_of_mode(gba_cpsr(trace->view.gba) & CPU_MODE_MASK) == trace->bounds.kind;
 }
 
 static uint32_t follow_sources(uint32_t from_sp, const CpuOp *op) {

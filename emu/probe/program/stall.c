@@ -61,7 +61,7 @@ static void on_instruction(void *context, uint64_t time, uint32_t address, bool 
         return;
     if (exam->view.stack->depth < exam->least_depth) {
         exam->least_depth = exam->view.stack->depth;
-        exam->stall.masked = gba_cpsr(gba) & CPSR_IRQ_MASKED;
+        exam->stall.masked = gba_cpsr(gba) & CPU_IRQ_MASKED;
         blame_resident(exam);
     }
     CpuOp op = gba_decode(gba, address, thumb);
@@ -117,7 +117,7 @@ static void examine_bios_wait(Examination *exam, const CallFrame *frame, BiosWai
     Gba *gba = exam->view.gba;
     exam->stall.kind = wait == BIOS_WAIT_HALT ? STALL_HALT : STALL_FLAG;
     exam->stall.since = frame->entered - MIN(frame->entered, SWI_CYCLES);
-    exam->stall.masked = is_resident(exam) && gba_cpsr(gba) & CPSR_IRQ_MASKED;
+    exam->stall.masked = is_resident(exam) && gba_cpsr(gba) & CPU_IRQ_MASKED;
     blame_resident(exam);
     gba_run_until(gba, gba_time(gba) + TRACE_CYCLES);
 }

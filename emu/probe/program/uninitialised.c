@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "emu/probe/owners.h"
+#include "ppu/sprites.h"
 
 #include <string.h>
 
@@ -10,11 +11,6 @@ enum {
     FRAME_ALLOWANCE = 40,
     LOAD_ALLOWANCE = 3000,
     LOAD_COST = 4,
-    DEBUG_PORTS = 0x04FFF000,
-    OAM_ENTRY_SIZE = 8,
-    OAM_AFFINE_OFFSET = 6,
-    ATTRIBUTE_0_MODE = 3 << 8,
-    ATTRIBUTE_0_HIDDEN = 2 << 8,
 };
 
 void uninitialised_init(Uninitialised *check, Reporter *reporter) {
@@ -63,7 +59,7 @@ void uninitialised_load(Uninitialised *check, const GbaAccess *access) {
     CpuOp op = gba_decode(gba, gba_pc(gba), runs_thumb(gba));
     taint_load(&check->taint, gba, &op, access, (Tainted){bits, origin_of(check, access->address, bits)});
     check->payer = spent;
-    check->mode = gba_cpsr(gba) & CPSR_MODE;
+    check->mode = gba_cpsr(gba) & CPU_MODE_MASK;
     set_tracing(check, true);
 }
 
@@ -100,7 +96,7 @@ static void record_stores(Uninitialised *check) {
 
 // Each mode has its own SP, LR and flags. Those of the mode that is left are forgotten.
 static void follow_mode(Uninitialised *check) {
-    uint8_t mode = gba_cpsr(check->reporter->gba) & CPSR_MODE;
+    uint8_t mode = gba_cpsr(check->reporter->gba) & CPU_MODE_MASK;
     if (mode != check->mode)
         check->taint.registers[REGISTER_SP].bits = check->taint.registers[REGISTER_LR].bits =
             check->taint.flags.bits = 0;
@@ -129,16 +125,16 @@ void uninitialised_instruction(Uninitialised *check, uint64_t time, uint32_t add
 // The fourth halfword of an OAM entry is padding unless some sprite is affine, and a hidden sprite's other
 // attributes are not looked at.
 static bool matters_to_hardware(uint32_t address, uint16_t attribute_0) {
-    unsigned offset = address % OAM_ENTRY_SIZE;
+    unsigned offset = address % PPU_OAM_ENTRY_SIZE;
     if (address < GBA_OAM)
-        return address >= GBA_PALETTE || address < DEBUG_PORTS;
-    return offset < 2 ||
-           (offset < OAM_AFFINE_OFFSET && (attribute_0 & ATTRIBUTE_0_MODE) != ATTRIBUTE_0_HIDDEN);
+        return address >= GBA_PALETTE || address < IO_DEBUG_PORTS;
+    return offset < 2 || (offset < PPU_MATRIX_OFFSET &&
+                          (attribute_0 & (PPU_ATTR0_AFFINE | PPU_ATTR0_DOUBLE)) != PPU_ATTR0_DOUBLE);
 }
 
 static void store_to_hardware(Uninitialised *check, const GbaAccess *access, Tainted tainted) {
     uint32_t address = access->address + __builtin_ctz(tainted.bits) / 8,
-             entry = address - address % OAM_ENTRY_SIZE;
+             entry = address - address % PPU_OAM_ENTRY_SIZE;
     uint16_t attribute_0 =
         access->address == entry ? access->value : gba_peek(check->reporter->gba, entry, 2);
     if (matters_to_hardware(address, attribute_0))
@@ -184,7 +180,7 @@ void uninitialised_dma(Uninitialised *check, const GbaDmaBurst *burst, const Bla
         uint32_t source = burst->source + offset, destination = burst->destination + offset;
         uint32_t bits = undefined_bits(gba, source, 2);
         if (bits && !origin &&
-            matters_to_hardware(destination, gba_peek(gba, source - destination % OAM_ENTRY_SIZE, 2)))
+            matters_to_hardware(destination, gba_peek(gba, source - destination % PPU_OAM_ENTRY_SIZE, 2)))
             origin = origin_of(check, source, bits);
         gba_set_undefined_bits(gba, source, 2, 0);
     }

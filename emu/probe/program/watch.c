@@ -11,7 +11,6 @@
 
 #include <stdlib.h>
 
-enum { DMACNT_TIMING = 3 << 12 };
 // Less than a hang's, so that an assertion routine that ends in a bare loop is called a panic.
 enum { PANIC_PATIENCE = 4 * GBA_FRAME_CYCLES };
 
@@ -55,7 +54,7 @@ static void on_dma_write(ProgramWatch *watch, unsigned channel, const GbaAccess 
     if (!(control & DMACNT_ENABLE))
         return;
     watch->fresh_channels |= 1 << channel;
-    if (control & DMACNT_TIMING)
+    if (dma_timing_of(control) != GBA_DMA_IMMEDIATE)
         blame_instruction(watch->reporter, &watch->starters[channel]);
 }
 

@@ -283,7 +283,7 @@ Interrupts *interrupts_create(CallStack *stack, IrqMargins *margins, uint32_t sk
         interrupts->requested[source] = gba_time(gba);
         interrupts->own[source].end = interrupts->enabled >> source & 1 ? 0 : GBA_NEVER;
     }
-    on_mask(interrupts, gba_time(gba), gba_cpsr(gba) & CPSR_IRQ_MASKED || !gba_irq_info(gba).master_enabled);
+    on_mask(interrupts, gba_time(gba), gba_cpsr(gba) & CPU_IRQ_MASKED || !gba_irq_info(gba).master_enabled);
     gba_attach(gba, &(GbaObserver){.context = interrupts,
                                    .irq_raise = on_raise,
                                    .irq_mask = on_mask,

@@ -8,7 +8,6 @@
 enum {
     SOUNDCNT_H_RIGHT = 1 << 8, // the next bit is for the left
     SOUNDBIAS_LEVEL = 0x3FE,
-    PAIR_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE,
     // A step of an eighth of full scale is a click.
     CLICK_STEP = 64,
 };

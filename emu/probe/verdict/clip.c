@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    PAIR_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE,
     CONTEXT_CYCLES = GBA_CYCLES_PER_SECOND / 4, // of good sound on each side, for the ear to compare with
     LONGEST_FAULT = GBA_CYCLES_PER_SECOND,
 };

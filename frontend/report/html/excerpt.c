@@ -9,8 +9,7 @@
 
 enum {
     SIDES = 2,
-    SAMPLE_CYCLES = GBA_CYCLES_PER_SECOND / GBA_SAMPLE_RATE,
-    MOST_PAIRS = (2 * EXCERPT_REACH + 1) * GBA_FRAME_CYCLES / SAMPLE_CYCLES + 2,
+    MOST_PAIRS = (2 * EXCERPT_REACH + 1) * GBA_FRAME_CYCLES / PAIR_CYCLES + 2,
     SAMPLE_STEP = 64, // the console's output has ten bits
     // Writes this close in address and time make one stroke.
     STROKE_BYTES = 32,
@@ -41,7 +40,7 @@ struct Excerpt {
 Excerpt *excerpt_create(uint32_t frame, const Findings *findings) {
     Excerpt *excerpt = memory_allocate(1, sizeof *excerpt);
     uint64_t start = frame > EXCERPT_REACH ? gba_frame_end(frame - EXCERPT_REACH - 1) : 0;
-    excerpt->start = start - start % SAMPLE_CYCLES;
+    excerpt->start = start - start % PAIR_CYCLES;
     excerpt->end = gba_frame_end(frame + EXCERPT_REACH);
     for (const SoundStream *s = findings->streams; s < findings->streams + findings->stream_count; s++) {
         if (s->buffer_size && s->first_frame <= frame && frame <= s->last_frame + EXCERPT_REACH) {
@@ -94,10 +93,10 @@ void excerpt_note_write(Excerpt *excerpt, const GbaAccess *access) {
 
 void excerpt_note_sound(Excerpt *excerpt, uint64_t time, const int16_t *samples, size_t pairs) {
     for (size_t i = 0; i < pairs; i++) {
-        uint64_t at = (time / SAMPLE_CYCLES - pairs + i) * SAMPLE_CYCLES;
+        uint64_t at = (time / PAIR_CYCLES - pairs + i) * PAIR_CYCLES;
         if (!covers(excerpt, at))
             continue;
-        excerpt->pairs = (at - excerpt->start) / SAMPLE_CYCLES + 1;
+        excerpt->pairs = (at - excerpt->start) / PAIR_CYCLES + 1;
         for (unsigned side = 0; side < SIDES; side++)
             excerpt->samples[excerpt->pairs - 1][side] = samples[SIDES * i + side];
     }
@@ -133,7 +132,7 @@ static json_t *of_side(const Excerpt *excerpt, unsigned side) {
 
 json_t *excerpt_finish(Excerpt *excerpt) {
     json_t *object =
-        json_pack("{sI si so so so}", "start", WHOLE(excerpt->start), "sample_cycles", SAMPLE_CYCLES, "left",
+        json_pack("{sI si so so so}", "start", WHOLE(excerpt->start), "sample_cycles", PAIR_CYCLES, "left",
                   of_side(excerpt, 0), "right", of_side(excerpt, 1), "fifos", of_feeds(excerpt));
     free(excerpt);
     return object;
