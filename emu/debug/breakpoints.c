@@ -34,7 +34,7 @@ static void observe(Debugger *debugger) {
     if (breakpoints->kinds >> BREAK_DMA & 1)
         observer.dma_begin = triggers_dma;
     if (breakpoints->kinds >> BREAK_WATCH & 1) {
-        observer.ram_write = observer.io_write = observer.video_write = triggers_write;
+        observer.ram_write = observer.io_write = observer.video_write = triggers_access;
         observer.access = triggers_traced_access;
     }
     breakpoints->debugger = debugger;

@@ -39,9 +39,9 @@ void debugger_destroy(Debugger *debugger);
 Gba *debugger_console(const Debugger *debugger);
 Symbols *debugger_symbols(const Debugger *debugger);
 const CallStack *debugger_call_stack(const Debugger *debugger);
-// Where frame `index` of the call stack has got to: in the innermost inlined call, if it is in one.
-Location debugger_frame(const Debugger *debugger, uint32_t index);
-// That and the calls around it, as functions_locate_calls() gives them.
+// Where the CPU is: in the innermost inlined call, if it is in one.
+Location debugger_location(const Debugger *debugger);
+// Where frame `index` of the call stack has got to, as functions_locate_calls() gives it.
 size_t debugger_frame_calls(const Debugger *debugger, uint32_t index, Location *calls, size_t capacity);
 // The four bytes at an address of either CPU state.
 uint32_t debugger_opcode(const Debugger *debugger, uint32_t address);
@@ -181,9 +181,7 @@ extern const NamedMode debugger_modes[DEBUGGER_MODES];
 // Null for a number that is no mode.
 const char *debugger_mode_name(unsigned mode);
 
-// `index` is 0 to 14, or DEBUGGER_PC and so on; `mode` chooses the bank.
-uint32_t debugger_register(const Debugger *debugger, unsigned mode, unsigned index);
-// False, with nothing changed, for a CPSR that has no valid mode.
+// The inverse of expression_register(). False, with nothing changed, for a CPSR that has no valid mode.
 bool debugger_set_register(Debugger *debugger, unsigned mode, unsigned index, uint32_t value);
 // Whether the bytes are all in an I/O register that ignores writes.
 bool debugger_is_read_only(uint32_t address, size_t size);

@@ -22,12 +22,9 @@ static void begin_edit(Debugger *debugger) {
     debugger->edited = true;
 }
 
-uint32_t debugger_register(const Debugger *debugger, unsigned mode, unsigned index) {
-    return expression_register(debugger->gba, mode, index);
-}
-
 bool debugger_set_register(Debugger *debugger, unsigned mode, unsigned index, uint32_t value) {
-    if (debugger_register(debugger, mode, index) == value)
+    mode = mode ? mode : gba_cpsr(debugger->gba) & CPU_MODE_MASK;
+    if (expression_register(debugger->gba, mode, index) == value)
         return true;
     if (gba_crash(debugger->gba) || (index == DEBUGGER_CPSR && !debugger_mode_name(value & CPU_MODE_MASK)))
         return false;

@@ -9,6 +9,7 @@ void expression_destroy(Expression *expression) {
 }
 
 uint32_t expression_register(const Gba *gba, unsigned mode, unsigned index) {
+    mode = mode ? mode : gba_cpsr(gba) & CPU_MODE_MASK;
     switch (index) {
     case DEBUGGER_PC:
         return gba_pc(gba);
@@ -21,15 +22,11 @@ uint32_t expression_register(const Gba *gba, unsigned mode, unsigned index) {
     }
 }
 
-static unsigned bank_of(const Term *term, const CallStack *stack) {
-    return term->mode ? term->mode : gba_cpsr(stack->gba) & CPU_MODE_MASK;
-}
-
 static int64_t operand(const Term *term, const CallStack *stack, const GbaAccess *access) {
     GbaMoment moment = gba_moment(access ? access->time : gba_time(stack->gba));
     switch (term->kind) {
     case TERM_REGISTER:
-        return expression_register(stack->gba, bank_of(term, stack), term->number);
+        return expression_register(stack->gba, term->mode, term->number);
     case TERM_FRAME:
         return moment.frame;
     case TERM_LINE:
@@ -132,13 +129,8 @@ static int64_t evaluate(const Term *terms, unsigned count, const CallStack *stac
     return values[top];
 }
 
-int64_t expression_evaluate_on(const Expression *expression, const CallStack *stack,
-                               const GbaAccess *access) {
+int64_t expression_evaluate(const Expression *expression, const CallStack *stack, const GbaAccess *access) {
     return evaluate(expression->terms, expression->count, stack, access);
-}
-
-int64_t expression_evaluate(const Expression *expression, const Debugger *debugger, const GbaAccess *access) {
-    return expression_evaluate_on(expression, debugger_call_stack(debugger), access);
 }
 
 bool expression_uses_access(const Expression *expression) {
@@ -156,8 +148,7 @@ ExpressionTarget expression_target(const Expression *expression, const Debugger 
     const CallStack *stack = debugger_call_stack(debugger);
     const Term *last = &expression->terms[expression->count - 1];
     if (last->kind == TERM_REGISTER)
-        return (ExpressionTarget){
-            .kind = TARGET_REGISTER, .mode = bank_of(last, stack), .index = last->number};
+        return (ExpressionTarget){.kind = TARGET_REGISTER, .mode = last->mode, .index = last->number};
     if (last->kind != TERM_LOAD)
         return (ExpressionTarget){.kind = TARGET_NONE};
     return (ExpressionTarget){.kind = TARGET_MEMORY,

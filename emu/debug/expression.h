@@ -20,10 +20,8 @@ Expression *expression_parse(const char *text, ExpressionUse use, Symbols *symbo
 void expression_destroy(Expression *expression);
 
 // `access` may be null unless the expression uses it. Division by zero gives 0.
-int64_t expression_evaluate(const Expression *expression, const Debugger *debugger, const GbaAccess *access);
-// The same for a console that has a call stack but no debugger.
-int64_t expression_evaluate_on(const Expression *expression, const CallStack *stack, const GbaAccess *access);
-// What debugger_register() gives, for any console.
+int64_t expression_evaluate(const Expression *expression, const CallStack *stack, const GbaAccess *access);
+// `index` is 0 to 14, or DEBUGGER_PC and so on. `mode` chooses the bank, and 0 is the current one.
 uint32_t expression_register(const Gba *gba, unsigned mode, unsigned index);
 bool expression_uses_access(const Expression *expression);
 // The size of what the expression names, if it is only a name; otherwise 0.

@@ -16,9 +16,8 @@ static bool is_known(const Goal *goal, const CallFrame *frame) {
 }
 
 LineVisit line_visit(const Debugger *debugger) {
-    const CallStack *stack = debugger_call_stack(debugger);
-    return (LineVisit){debugger_frame(debugger, stack->depth - 1).source,
-                       frame_identity(call_stack_top(stack))};
+    return (LineVisit){debugger_location(debugger).source,
+                       frame_identity(call_stack_top(debugger_call_stack(debugger)))};
 }
 
 bool line_visits_equal(const LineVisit *a, const LineVisit *b) {

@@ -112,7 +112,7 @@ void breakpoints_free(Debugger *debugger);
 void triggers_irq(Debugger *debugger, BreakpointKind kind, uint64_t time, uint16_t sources);
 void triggers_swi(Debugger *debugger, const GbaJump *jump);
 void triggers_dma(void *context, const GbaDmaBurst *burst);
-void triggers_write(void *context, const GbaAccess *access);
+void triggers_access(void *context, const GbaAccess *access);
 void triggers_traced_access(void *context, const GbaAccess *access);
 // False while the scout has more to do before findings are known until `time`.
 bool triggers_prepare(Debugger *debugger, uint64_t time);

@@ -133,8 +133,8 @@ size_t debugger_frame_calls(const Debugger *debugger, uint32_t index, Location *
     return functions_locate_calls(stack->functions, id, address, calls, capacity);
 }
 
-Location debugger_frame(const Debugger *debugger, uint32_t index) {
+Location debugger_location(const Debugger *debugger) {
     Location innermost;
-    debugger_frame_calls(debugger, index, &innermost, 1);
+    debugger_frame_calls(debugger, debugger->tracked.stack.depth - 1, &innermost, 1);
     return innermost;
 }

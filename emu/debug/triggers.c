@@ -45,7 +45,7 @@ static bool watch_matches(const Debugger *debugger, const Breakpoint *watch, con
                                       (watch->mask & WATCH_CHANGE && written_range_changes(watch, hit))
                                 : watch->mask & WATCH_READ;
     return wanted && (!watch->condition || !expression_uses_access(watch->condition) ||
-                      expression_evaluate(watch->condition, debugger, access));
+                      expression_evaluate(watch->condition, &debugger->tracked.stack, access));
 }
 
 static bool event_matches(const Debugger *debugger, const Breakpoint *breakpoint, const Hit *hit) {
@@ -101,7 +101,8 @@ static bool is_watched(const Breakpoints *breakpoints, uint32_t address) {
     return false;
 }
 
-static void offer_access(Breakpoints *breakpoints, const GbaAccess *access) {
+void triggers_access(void *context, const GbaAccess *access) {
+    const Breakpoints *breakpoints = context;
     Debugger *debugger = breakpoints->debugger;
     uint32_t address = fold_mirrors(access->address);
     if (!debugger->listening || !is_watched(breakpoints, address))
@@ -113,13 +114,9 @@ static void offer_access(Breakpoints *breakpoints, const GbaAccess *access) {
     fire(debugger, &hit);
 }
 
-void triggers_write(void *context, const GbaAccess *access) {
-    offer_access(context, access);
-}
-
 void triggers_traced_access(void *context, const GbaAccess *access) {
     if (!access->write || access->address >= GBA_ROM)
-        offer_access(context, access);
+        triggers_access(context, access);
 }
 
 bool triggers_prepare(Debugger *debugger, uint64_t time) {
@@ -193,7 +190,8 @@ static bool take_trigger(Debugger *debugger, size_t index, uint64_t departed, Hi
 
 static bool should_stop(const Debugger *debugger, Breakpoint *breakpoint) {
     const Expression *condition = breakpoint->condition;
-    if (condition && !expression_uses_access(condition) && !expression_evaluate(condition, debugger, NULL))
+    if (condition && !expression_uses_access(condition) &&
+        !expression_evaluate(condition, &debugger->tracked.stack, NULL))
         return false;
     if (debugger->motion.backwards)
         return true;

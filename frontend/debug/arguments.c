@@ -48,7 +48,7 @@ static bool evaluate(const Call *call, const char *text, ExpressionUse use, int6
     Expression *expression = expression_parse(text, use, call->shell->symbols, call->error);
     if (!expression)
         return false;
-    *value = expression_evaluate(expression, call->shell->debugger, NULL);
+    *value = expression_evaluate(expression, debugger_call_stack(call->shell->debugger), NULL);
     if (size && expression_named_size(expression))
         *size = expression_named_size(expression);
     expression_destroy(expression);
@@ -124,8 +124,7 @@ static bool place_at_line(const Call *call, const char *file, const char *digits
 }
 
 static bool place_in_present_file(const Call *call, const char *digits, Breakpoint *breakpoint) {
-    const Debugger *debugger = call->shell->debugger;
-    const char *file = debugger_frame(debugger, debugger_call_stack(debugger)->depth - 1).source.file;
+    const char *file = debugger_location(call->shell->debugger).source.file;
     return file ? place_at_line(call, file, digits, breakpoint)
                 : error_set(call->error,
                             "there is no source file here; give FILE:LINE, or an address with 0x");

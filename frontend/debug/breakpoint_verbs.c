@@ -73,13 +73,14 @@ static bool read_swi(const Call *call, const char *text, Breakpoint *breakpoint)
     return true;
 }
 
+const char *const break_events[BREAK_WATCH] = {
+    [BREAK_IRQ_ENTRY] = "irq", [BREAK_IRQ_EXIT] = "irq-exit", [BREAK_BEAM] = "line",
+    [BREAK_DMA] = "dma",       [BREAK_SWI] = "swi",           [BREAK_FINDING] = "finding"};
+
 static BreakpointKind kind_of(const char *text) {
-    static const char *const words[] = {
-        [BREAK_IRQ_ENTRY] = "irq", [BREAK_IRQ_EXIT] = "irq-exit", [BREAK_BEAM] = "line",
-        [BREAK_DMA] = "dma",       [BREAK_SWI] = "swi",           [BREAK_FINDING] = "finding"};
     size_t length = strcspn(text, " \t");
-    for (BreakpointKind kind = BREAK_IRQ_ENTRY; kind < COUNT_OF(words); kind++)
-        if (strlen(words[kind]) == length && !strncasecmp(text, words[kind], length))
+    for (BreakpointKind kind = BREAK_IRQ_ENTRY; kind < COUNT_OF(break_events); kind++)
+        if (strlen(break_events[kind]) == length && !strncasecmp(text, break_events[kind], length))
             return kind;
     return BREAK_CODE;
 }

@@ -10,7 +10,7 @@ enum { LINES_AROUND = 5, STEPS_BETWEEN_CHECKS = 4096, TRACE_REGISTERS_COLUMN = 9
 
 static bool list(Call *call) {
     Shell *shell = call->shell;
-    SourceLine here = debugger_frame(shell->debugger, debugger_call_stack(shell->debugger)->depth - 1).source;
+    SourceLine here = debugger_location(shell->debugger).source;
     SourceLine centre = here;
     Breakpoint place = {0};
     if (*call->text && !call_place(call, call->text, &place))

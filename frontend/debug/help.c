@@ -1,6 +1,7 @@
 // Help and completion, from the commands' tables.
 #include "frontend/debug/verbs.h"
 
+#include "base/memory.h"
 #include "emu/probe/io_map.h"
 
 #include <stdlib.h>
@@ -67,14 +68,13 @@ static void consider_names(const Completion *completion, Symbols *symbols) {
 }
 
 static void consider_events(const Completion *completion, const char *previous) {
-    static const char *const events[] = {"irq", "irq-exit", "line", "dma", "swi", "finding"};
     bool wants_source = !strcmp(previous, "irq") || !strcmp(previous, "irq-exit");
     for (unsigned i = 0; wants_source && i < IRQ_SOURCES; i++)
         consider(completion, irq_source_name(i));
     for (unsigned i = 0; !strcmp(previous, "finding") && i < FINDING_KIND_COUNT; i++)
         consider(completion, finding_kind_name(i));
-    for (size_t i = 0; !*previous && i < sizeof events / sizeof *events; i++)
-        consider(completion, events[i]);
+    for (size_t i = BREAK_IRQ_ENTRY; !*previous && i < COUNT_OF(break_events); i++)
+        consider(completion, break_events[i]);
 }
 
 size_t shell_complete(Shell *shell, const char *line, void (*offer)(void *context, const char *word),

@@ -21,7 +21,7 @@ static void print_registers(FILE *out, const Shell *shell, unsigned mode, unsign
     static const char *const names[] = {"r0", "r1", "r2",  "r3",  "r4",  "r5", "r6", "r7",
                                         "r8", "r9", "r10", "r11", "r12", "sp", "lr", "pc"};
     for (unsigned i = first; i < first + count; i++)
-        fprintf(out, "%-4s %08X  ", names[i], debugger_register(shell->debugger, mode, i));
+        fprintf(out, "%-4s %08X  ", names[i], expression_register(shell->gba, mode, i));
 }
 
 static void say_bank(Shell *shell, const NamedMode *mode, bool in_fiq) {

@@ -134,7 +134,7 @@ static void say_next_instruction(Shell *shell) {
 
 void shell_say_where(Shell *shell, uint64_t last_stop) {
     say_moment(shell, last_stop);
-    Location location = debugger_frame(shell->debugger, debugger_call_stack(shell->debugger)->depth - 1);
+    Location location = debugger_location(shell->debugger);
     print_location(shell_begin_line(shell), &location);
     shell_end_line(shell);
     say_source_line(shell, location.source.file, location.source.line, true);

@@ -62,6 +62,7 @@ bool call_range(const Call *call, uint32_t most, uint32_t *address, uint32_t *si
 bool call_place(const Call *call, char *text, Breakpoint *breakpoint);
 
 // breakpoint_verbs.c
+extern const char *const break_events[BREAK_WATCH]; // the word for each kind after BREAK_CODE
 // Returns the id, or 0 on failure.
 unsigned call_add_breakpoint(const Call *call, const Breakpoint *breakpoint);
 

@@ -3,6 +3,7 @@
 #include "frontend/gdb/protocol.h"
 #include "frontend/gdb/unwind.h"
 
+#include "emu/debug/expression.h"
 #include "emu/probe/registers.h"
 
 enum { FRAME = DEBUGGER_SPSR + 1, LINE, CYCLE, LEVEL };
@@ -58,10 +59,6 @@ void answer_features(Request *request) {
     answer_transfer(request, &document);
 }
 
-static unsigned mode_of(const GdbSession *session, const TargetRegister *target) {
-    return target->mode ? target->mode : gba_cpsr(session->gba) & CPU_MODE_MASK;
-}
-
 // An interrupted thread has its own core registers, and shares the rest.
 static uint32_t read_register(const GdbSession *session, unsigned number) {
     const TargetRegister *target = &registers[number];
@@ -73,7 +70,7 @@ static uint32_t read_register(const GdbSession *session, unsigned number) {
                    : unwind_shown_register(session->debugger, saved, target->index);
     }
     if (target->index < FRAME)
-        return debugger_register(session->debugger, mode_of(session, target), target->index);
+        return expression_register(session->gba, target->mode, target->index);
     const uint32_t values[] = {moment.frame, moment.line, moment.cycle,
                                debugger_call_stack(session->debugger)->level};
     return values[target->index - FRAME];
@@ -105,7 +102,7 @@ void answer_read_register(Request *request) {
 static bool write_register(GdbSession *session, unsigned number, uint32_t value) {
     const TargetRegister *target = &registers[number];
     return session->thread == GDB_CPU_THREAD && target->index < FRAME &&
-           debugger_set_register(session->debugger, mode_of(session, target), target->index, value);
+           debugger_set_register(session->debugger, target->mode, target->index, value);
 }
 
 void answer_write_register(Request *request) {

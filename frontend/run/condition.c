@@ -106,7 +106,7 @@ bool condition_is_entered(const Condition *condition, const CallStack *stack) {
 }
 
 static int64_t evaluate(const Expression *expression, const CallStack *stack, uint32_t frame) {
-    return expression_evaluate_on(expression, stack, &(GbaAccess){.time = gba_frame_end(frame) - 1});
+    return expression_evaluate(expression, stack, &(GbaAccess){.time = gba_frame_end(frame) - 1});
 }
 
 bool condition_is_true(const Condition *condition, const CallStack *stack, uint32_t frame) {

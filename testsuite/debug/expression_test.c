@@ -10,7 +10,7 @@ static Expression *parse(const Patient *patient, const char *text) {
 static int64_t value_of(const Patient *patient, const char *text) {
     Expression *expression = parse(patient, text);
     ck_assert_msg(expression, "%s: %s", text, test_error.message);
-    int64_t value = expression_evaluate(expression, patient->debugger, NULL);
+    int64_t value = expression_evaluate(expression, debugger_call_stack(patient->debugger), NULL);
     expression_destroy(expression);
     return value;
 }
@@ -73,7 +73,7 @@ TEST(any_text_gives_an_expression_or_a_reason) {
             end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
         Expression *expression = parse(patient, text);
         if (expression) {
-            expression_evaluate(expression, patient->debugger, NULL);
+            expression_evaluate(expression, debugger_call_stack(patient->debugger), NULL);
             valid++;
         } else if (!*test_error.message) {
             ck_abort_msg("no reason for %s", text);

@@ -1,4 +1,5 @@
 // Steps, the way back, and that none of it changes the run.
+#include "emu/debug/expression.h"
 #include "testsuite/debug/patient.h"
 #include "testsuite/support/random.h"
 
@@ -75,7 +76,7 @@ LOOP_TEST(an_interrupt_is_finished_one_level_at_a_time, 0, 2) {
     ck_assert_str_eq(patient_place(patient).function, "on_vblank");
     ck_assert_uint_eq(gba_cpsr(patient->gba), interrupted.cpsr);
     for (unsigned i = 0; i <= DEBUGGER_PC; i++)
-        ck_assert_uint_eq(debugger_register(patient->debugger, 0x1F, i), interrupted.registers[i]);
+        ck_assert_uint_eq(expression_register(patient->gba, 0x1F, i), interrupted.registers[i]);
 }
 
 typedef struct Sighting {

@@ -102,7 +102,7 @@ static inline void patient_run_to(const Patient *patient, const char *function) 
 }
 
 static inline Location patient_place(const Patient *patient) {
-    return debugger_frame(patient->debugger, debugger_call_stack(patient->debugger)->depth - 1);
+    return debugger_location(patient->debugger);
 }
 
 static inline uint32_t patient_level(const Patient *patient) {
