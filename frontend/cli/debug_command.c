@@ -140,12 +140,14 @@ static bool use_server(Subject *subject, Error *error) {
     if (subject->opening.repeats)
         debugger_move(subject->debugger, &subject->opening.motion);
     char *usual_port = text_format("%d", GDB_DEFAULT_PORT);
-    GdbServer *server = gdb_server_open(subject->debugger, &subject->findings,
-                                        settings->port ? settings->port : usual_port, error);
+    GdbServer *server = gdb_server_open(subject->debugger,
+                                        (GdbOptions){.port = settings->port ? settings->port : usual_port,
+                                                     .findings = &subject->findings,
+                                                     .pause_frames = settings->capture.frames},
+                                        error);
     free(usual_port);
     if (!server)
         return false;
-    gdb_server_pause_every(server, settings->capture.frames);
     while (gdb_server_poll(server, IDLE_MILLISECONDS))
         debugger_advance(subject->debugger);
     gdb_server_close(server);

@@ -125,10 +125,7 @@ const GdbPoint *point_of_stop(const GdbSession *session, const Stop *stop);
 bool points_have_watch(const GdbSession *session);
 
 // running.c
-void answer_continue(Request *request);
-void answer_step(Request *request);
-void answer_reverse_continue(Request *request);
-void answer_reverse_step(Request *request);
 void answer_actions(Request *request);
 void answer_monitor(Request *request);
+void running_resume(GdbSession *session, Motion motion);
 void running_interrupt(GdbSession *session);

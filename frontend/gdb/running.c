@@ -18,7 +18,7 @@ static bool is_step_past_watch(const GdbSession *session, const Motion *motion) 
     return session->after_watch && motion->kind != MOTION_CONTINUE && !points_have_watch(session);
 }
 
-static void resume(GdbSession *session, Motion motion) {
+void running_resume(GdbSession *session, Motion motion) {
     bool stays = is_step_past_watch(session, &motion);
     session->after_watch = session->interrupted = false;
     session->waiting = !stays;
@@ -35,31 +35,15 @@ static void resume(GdbSession *session, Motion motion) {
     }
 }
 
-void answer_continue(Request *request) {
-    resume(request->session, (Motion){.kind = MOTION_CONTINUE});
-}
-
-void answer_step(Request *request) {
-    resume(request->session, (Motion){.kind = MOTION_STEP_INSTRUCTION});
-}
-
-void answer_reverse_continue(Request *request) {
-    resume(request->session, (Motion){.kind = MOTION_CONTINUE, .backwards = true});
-}
-
-void answer_reverse_step(Request *request) {
-    resume(request->session, (Motion){.kind = MOTION_STEP_INSTRUCTION, .backwards = true});
-}
-
 // There is one CPU, whichever threads are named, and GDB puts the action that matters first.
 void answer_actions(Request *request) {
     Motion range = {.kind = MOTION_STEP_RANGE};
     if (request_takes(request, "c") || request_takes(request, "C"))
-        answer_continue(request);
+        running_resume(request->session, (Motion){.kind = MOTION_CONTINUE});
     else if (request_takes(request, "s") || request_takes(request, "S"))
-        answer_step(request);
+        running_resume(request->session, (Motion){.kind = MOTION_STEP_INSTRUCTION});
     else if (request_takes(request, "r") && request_pair(request, &range.range_start, &range.range_end))
-        resume(request->session, range);
+        running_resume(request->session, range);
     else
         reply_outcome(request->session, false);
 }

@@ -27,9 +27,7 @@ uint16_t gdb_server_port(const GdbServer *server) {
 // Accepts a null client.
 static void begin_session(GdbServer *server, Channel *client) {
     server->client = client;
-    server->session = client ? gdb_session_create(&server->shell) : NULL;
-    if (client && server->parts_on_detach)
-        gdb_session_part_on_detach(server->session);
+    server->session = client ? gdb_session_create(&server->shell, server->parts_on_detach) : NULL;
 }
 
 static bool open_port(GdbServer *server, const char *port, Error *error) {
@@ -46,10 +44,14 @@ static bool open_port(GdbServer *server, const char *port, Error *error) {
     return server->listener;
 }
 
-GdbServer *gdb_server_open(Debugger *debugger, FindingSource *findings, const char *port, Error *error) {
+GdbServer *gdb_server_open(Debugger *debugger, GdbOptions options, Error *error) {
     GdbServer *server = memory_allocate(1, sizeof *server);
-    shell_init(&server->shell, &(ShellConfig){.debugger = debugger, .findings = findings}, NULL);
-    if (open_port(server, port, error))
+    shell_init(&server->shell,
+               &(ShellConfig){
+                   .debugger = debugger, .findings = options.findings, .pause_frames = options.pause_frames},
+               NULL);
+    server->parts_on_detach = options.parts_on_detach;
+    if (open_port(server, options.port, error))
         return server;
     gdb_server_close(server);
     return NULL;
@@ -60,14 +62,6 @@ void gdb_server_change_debugger(GdbServer *server, Debugger *debugger) {
     config.debugger = debugger;
     shell_finish(&server->shell, &(Error){""});
     shell_init(&server->shell, &config, NULL);
-}
-
-void gdb_server_pause_every(GdbServer *server, uint32_t frames) {
-    server->shell.config.pause_frames = frames;
-}
-
-void gdb_server_part_on_detach(GdbServer *server) {
-    server->parts_on_detach = true;
 }
 
 static void end_session(GdbServer *server) {

@@ -17,18 +17,19 @@ enum { GDB_DEFAULT_PORT = 2345 };
 
 typedef struct GdbServer GdbServer;
 
-// `port` is a number, 0 for any free one, or "-" for standard input and output. Says on standard error where
-// it listens. `findings` are those that `monitor goto finding:N` counts; it may be null, for none.
-struct FindingSource;
-GdbServer *gdb_server_open(Debugger *debugger, struct FindingSource *findings, const char *port,
-                           Error *error);
+typedef struct GdbOptions {
+    const char *port;               // a number, 0 for any free one, or "-" for standard input and output
+    struct FindingSource *findings; // those that `monitor goto finding:N` counts; null for none
+    uint32_t pause_frames; // the client's motions pause at each multiple of this many frames; 0 is never
+    // For a caller that plays on without a client: one that detaches is disconnected, even in extended mode.
+    bool parts_on_detach;
+} GdbOptions;
+
+// Says on standard error where it listens.
+GdbServer *gdb_server_open(Debugger *debugger, GdbOptions options, Error *error);
 void gdb_server_close(GdbServer *server);
 // Only while there is no client. The last debugger may be gone already.
 void gdb_server_change_debugger(GdbServer *server, Debugger *debugger);
-// Makes the client's motions pause at each multiple of this many frames; 0, as at first, is never.
-void gdb_server_pause_every(GdbServer *server, uint32_t frames);
-// For a caller that plays on without a client: one that detaches is disconnected, even in extended mode.
-void gdb_server_part_on_detach(GdbServer *server);
 
 // Answers the client, and carries out its steps and backward motions, for up to `milliseconds`. It returns
 // sooner if a forward MOTION_CONTINUE is under way, which is the caller's to advance.

@@ -13,9 +13,10 @@ static void take_hold(GdbSession *session) {
     snprintf(session->stop_reply, sizeof session->stop_reply, "T05thread:%x;", GDB_CPU_THREAD);
 }
 
-GdbSession *gdb_session_create(Shell *shell) {
+GdbSession *gdb_session_create(Shell *shell, bool parts_on_detach) {
     GdbSession *session = memory_allocate(1, sizeof *session);
     session->shell = shell;
+    session->parts_on_detach = parts_on_detach;
     session->debugger = shell->debugger;
     session->gba = shell->gba;
     session->framing.acknowledges = true;
@@ -55,10 +56,6 @@ GdbEnding gdb_session_ending(const GdbSession *session) {
 
 bool gdb_session_has_killed(const GdbSession *session) {
     return session->release == GDB_KILLED;
-}
-
-void gdb_session_part_on_detach(GdbSession *session) {
-    session->parts_on_detach = true;
 }
 
 void answer_transfer(Request *request, TextBuilder *document) {
@@ -136,6 +133,7 @@ typedef struct PacketKind {
     const char *start;
     void (*answer)(Request *request);
     const char *fixed_reply; // for one without `answer`
+    Motion motion;           // for one with neither
 } PacketKind;
 
 // The first that fits is taken.
@@ -149,12 +147,12 @@ static const PacketKind packet_kinds[] = {
     {"P", .answer = answer_write_register},
     {"Z", .answer = answer_insert_point},
     {"z", .answer = answer_remove_point},
-    {"c", .answer = answer_continue},
-    {"C", .answer = answer_continue},
-    {"s", .answer = answer_step},
-    {"S", .answer = answer_step},
-    {"bc", .answer = answer_reverse_continue},
-    {"bs", .answer = answer_reverse_step},
+    {"c", .motion.kind = MOTION_CONTINUE},
+    {"C", .motion.kind = MOTION_CONTINUE},
+    {"s", .motion.kind = MOTION_STEP_INSTRUCTION},
+    {"S", .motion.kind = MOTION_STEP_INSTRUCTION},
+    {"bc", .motion = {.kind = MOTION_CONTINUE, .backwards = true}},
+    {"bs", .motion = {.kind = MOTION_STEP_INSTRUCTION, .backwards = true}},
     {"vCont?", .fixed_reply = "vCont;c;C;s;S;r"},
     {"vCont;", .answer = answer_actions},
     {"?", .answer = answer_stop_reason},
@@ -194,6 +192,8 @@ void session_dispatch(GdbSession *session, const char *packet, size_t size) {
         kind++;
     if (kind->answer)
         kind->answer(&request);
-    else
+    else if (kind->fixed_reply)
         reply(session, "%s", kind->fixed_reply);
+    else
+        running_resume(session, kind->motion);
 }

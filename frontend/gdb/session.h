@@ -9,7 +9,8 @@ enum { GDB_MAX_PACKET = 16 << 10 };
 typedef struct GdbSession GdbSession;
 
 // The shell is borrowed, and must be one without files. Stops any motion that is under way.
-GdbSession *gdb_session_create(Shell *shell);
+// With `parts_on_detach`, `detach` ends the session even in extended mode.
+GdbSession *gdb_session_create(Shell *shell, bool parts_on_detach);
 // Stops any motion, and removes the client's breakpoints.
 void gdb_session_destroy(GdbSession *session);
 
@@ -27,5 +28,3 @@ typedef enum GdbEnding { GDB_GOING_ON, GDB_DETACHED, GDB_KILLED } GdbEnding;
 GdbEnding gdb_session_ending(const GdbSession *session);
 // Whether the program is to end with the session, as the client has killed it and not run it again.
 bool gdb_session_has_killed(const GdbSession *session);
-// Makes `detach` end the session even in extended mode, for a program that runs on by itself.
-void gdb_session_part_on_detach(GdbSession *session);

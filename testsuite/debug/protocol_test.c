@@ -16,7 +16,7 @@ static char replies[LONGEST_REPLY];
 
 static void open_session(const char *rom) {
     shell_init(&shell, &(ShellConfig){.debugger = patient_start(rom)->debugger}, NULL);
-    session = gdb_session_create(&shell);
+    session = gdb_session_create(&shell, false);
 }
 
 static void close_session(void) {
@@ -215,7 +215,7 @@ static void await(GdbServer *server, Debugger *debugger, int client, const char 
 
 TEST(the_server_obeys_control_c_and_outlives_a_client) {
     const Patient *patient = patient_start(NESTED_ROM);
-    GdbServer *server = gdb_server_open(patient->debugger, NULL, "0", &test_error);
+    GdbServer *server = gdb_server_open(patient->debugger, (GdbOptions){.port = "0"}, &test_error);
     int client = connect_to(server);
     say(client, framed("Z0,2000000,2"));
     say(client, framed("c"));

@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         debugger_create(&(DebuggerConfig){.gba = gba, .symbols = rom.symbols, .console = game_config(game)});
     Shell shell;
     shell_init(&shell, &(ShellConfig){.debugger = debugger}, NULL);
-    GdbSession *session = gdb_session_create(&shell);
+    GdbSession *session = gdb_session_create(&shell, false);
     converse(session, debugger, data, data + size);
     gdb_session_destroy(session);
     shell_finish(&shell, &error);

@@ -24,9 +24,8 @@ bool play_is_debugged(const Play *play) {
 
 static bool open_gdb(Play *play, Error *error) {
     if (play->options.gdb)
-        play->gdb = gdb_server_open(play->playback->debugger, NULL, play->options.gdb, error);
-    if (play->gdb)
-        gdb_server_part_on_detach(play->gdb);
+        play->gdb = gdb_server_open(play->playback->debugger,
+                                    (GdbOptions){.port = play->options.gdb, .parts_on_detach = true}, error);
     return play->gdb || !play->options.gdb;
 }
 
