@@ -48,6 +48,5 @@ void raster_map_attach(RasterMap *map, Gba *gba, const Session *session) {
                        .session = session,
                        .painted = gba_time(gba)};
     on_change(map, map->painted);
-    GbaObserver observer = bus_listener_observer(&map->listener);
-    gba_attach(gba, &observer);
+    bus_listener_attach(&map->listener, gba);
 }

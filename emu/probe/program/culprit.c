@@ -34,16 +34,19 @@ PlaceName place_name(const Reporter *reporter, uint32_t address) {
     return name;
 }
 
-FunctionId path_culprit(const Reporter *reporter, const CallPath *path) {
+void blame_below(const Reporter *reporter, Blame *blame, uint32_t depth) {
+    CallPath *path = &blame->path;
+    path->depth = 0;
+    call_path_extend(path, reporter, depth, 0);
     uint32_t index = 0;
     while (index + 1 < path->depth && roles_get(reporter->roles, path->functions[index]) == ROLE_LIBRARY)
         index++;
-    return path->functions[index];
+    blame->master = GBA_MASTER_CPU;
+    blame->function = path->functions[index];
 }
 
 void blame_instruction(const Reporter *reporter, Blame *blame) {
-    blame_function(reporter, blame, FUNCTION_NONE);
-    blame->function = path_culprit(reporter, &blame->path);
+    blame_below(reporter, blame, reporter->stack->depth);
 }
 
 // The first pass does not know when an instruction began, so a replay steps up to the time.

@@ -18,8 +18,8 @@ static inline bool runs_thumb(const Gba *gba) {
 
 // Blames the running function or, if that is a library's such as memcpy or the BIOS's, its caller.
 void blame_instruction(const Reporter *reporter, Blame *blame);
-// The same choice among the functions of a path.
-FunctionId path_culprit(const Reporter *reporter, const CallPath *path);
+// The same, as if the call stack had only its outermost `depth` frames.
+void blame_below(const Reporter *reporter, Blame *blame, uint32_t depth);
 
 // Whether the call that made frame `index` at `time` has yet to return.
 static inline bool call_is_open(const CallStack *stack, uint32_t index, uint64_t time) {

@@ -65,7 +65,7 @@ uint16_t press_halves(void *context, uint32_t frame) {
 
 static void open_at(Future *future, Reporter *reporter, const Vitals *vitals, uint64_t time) {
     Replay replay = replay_open(reporter->config.replayer, time, REPLAY_CALLS);
-    *future = (Future){replay, *vitals, gba_config(replay.gba)};
+    *future = (Future){replay, *vitals};
     vitals_attach(&future->vitals, replay.stack);
     gba_set_key_source(replay.gba, press_nothing, NULL);
 }
@@ -76,7 +76,6 @@ void future_open(Future *future, Reporter *reporter, const Vitals *vitals) {
 
 void future_close(Future *future, Reporter *reporter) {
     gba_detach(future->replay.gba, &future->vitals);
-    gba_set_key_source(future->replay.gba, future->config.keys, future->config.keys_context);
     replay_close(reporter->config.replayer, future->replay, true);
 }
 
@@ -187,7 +186,6 @@ static bool keys_matter(Reporter *reporter, uint64_t time, uint32_t first_compar
     Replayer *replayer = reporter->config.replayer;
     Replay replays[] = {replay_open(replayer, time, REPLAY_PLAIN), replay_open(replayer, time, REPLAY_CALLS)};
     Gba *alone = replays[0].gba, *played = replays[1].gba;
-    GbaConfig config = gba_config(alone);
     gba_set_key_source(alone, press_nothing, NULL);
     gba_set_key_source(played, keys, context);
     bool same = true;
@@ -202,10 +200,8 @@ static bool keys_matter(Reporter *reporter, uint64_t time, uint32_t first_compar
                (drawn < DRAWING_FRAMES || picture_hash(alone) == picture_hash(played));
         same |= frame < first_compared;
     }
-    for (size_t i = 0; i < COUNT_OF(replays); i++) {
-        gba_set_key_source(replays[i].gba, config.keys, config.keys_context);
+    for (size_t i = 0; i < COUNT_OF(replays); i++)
         replay_close(replayer, replays[i], true);
-    }
     return !same;
 }
 

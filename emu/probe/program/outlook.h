@@ -18,7 +18,6 @@ enum {
 typedef struct Future {
     Replay replay;
     Vitals vitals;
-    GbaConfig config;
 } Future;
 
 void future_open(Future *future, Reporter *reporter, const Vitals *vitals);

@@ -161,9 +161,7 @@ static void blame_caller(const Reporter *reporter, Blame *blame) {
     uint32_t depth = MAX(stack->depth - 1, 1);
     while (depth > 1 && is_messenger(reporter_name(reporter, stack->frames[depth - 1].function)))
         depth--;
-    *blame = (Blame){.master = GBA_MASTER_CPU};
-    call_path_extend(&blame->path, reporter, depth, 0);
-    blame->function = path_culprit(reporter, &blame->path);
+    blame_below(reporter, blame, depth);
 }
 
 static void describe(char *text, size_t size, const Failure *failure) {

@@ -46,10 +46,7 @@ static bool is_resident(const Examination *exam) {
 
 // The stack of the resident code, without the interrupts that may lie on top of it.
 static void blame_resident(Examination *exam) {
-    Blame *blame = &exam->stall.blame;
-    *blame = (Blame){.master = GBA_MASTER_CPU};
-    call_path_extend(&blame->path, &exam->view, vitals_resident_frame(&exam->vitals) + 1, 0);
-    blame->function = path_culprit(&exam->view, &blame->path);
+    blame_below(&exam->view, &exam->stall.blame, vitals_resident_frame(&exam->vitals) + 1);
 }
 
 // The loop belongs to the outermost function that runs.

@@ -31,12 +31,12 @@ static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycle
     listener->polled(listener->context, from, until);
 }
 
-GbaObserver bus_listener_observer(BusListener *listener) {
-    return (GbaObserver){.context = listener,
-                         .jump = on_jump,
-                         .irq_begin = on_irq_begin,
-                         .halt = on_halt,
-                         .dma_begin = on_dma_begin,
-                         .dma_release = on_change,
-                         .spin = listener->polled ? on_spin : NULL};
+void bus_listener_attach(BusListener *listener, Gba *gba) {
+    gba_attach(gba, &(GbaObserver){.context = listener,
+                                   .jump = on_jump,
+                                   .irq_begin = on_irq_begin,
+                                   .halt = on_halt,
+                                   .dma_begin = on_dma_begin,
+                                   .dma_release = on_change,
+                                   .spin = listener->polled ? on_spin : NULL});
 }

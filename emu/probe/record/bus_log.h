@@ -44,4 +44,4 @@ typedef struct BusListener {
 } BusListener;
 
 // Attach it after the session whose log the listener reads. Its context, for detaching, is `listener`.
-GbaObserver bus_listener_observer(BusListener *listener);
+void bus_listener_attach(BusListener *listener, Gba *gba);

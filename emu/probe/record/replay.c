@@ -199,6 +199,7 @@ Replay replay_open(Replayer *replayer, uint64_t time, ReplayDetail detail) {
 void replay_close(Replayer *replayer, Replay replay, bool altered) {
     Gba *first = replayer->stack->gba;
     gba_set_output(replay.gba, false, false);
+    gba_set_key_source(replay.gba, recorded_keys, replayer);
     replayer->twins[replay.stack ? REPLAY_CALLS : REPLAY_PLAIN].faithful =
         !altered && gba_frame(replay.gba) < replayer->first_frame + replayer->key_count;
     if (replay.stack)

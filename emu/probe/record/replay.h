@@ -27,6 +27,7 @@ void replayer_checkpoint(Replayer *replayer);
 // frame that the first console has reached; after that the keys are unknown, and stay as they were.
 // This may be called from an observer of the first console. One replay of each detail can be open at a time.
 Replay replay_open(Replayer *replayer, uint64_t time, ReplayDetail detail);
-// The caller first detaches its observers and takes back its watches, tracing and breakpoints. Unless the
-// console was `altered`, a replay of a later time carries on from here, which is cheaper than starting anew.
+// The caller first detaches its observers and takes back its watches, tracing and breakpoints. The output and
+// the source of keys are put back here. Unless the console was `altered`, a replay of a later time carries on
+// from here, which is cheaper than starting anew.
 void replay_close(Replayer *replayer, Replay replay, bool altered);

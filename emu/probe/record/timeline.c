@@ -106,8 +106,7 @@ TimelineRecorder *timeline_record(const CallStack *stack, const BusLog *bus, Fra
     recorder->until = gba_frame_end(frames.first) + ((uint64_t)frames.count - 1) * GBA_FRAME_CYCLES;
     timeline->slices = memory_allocate(TIMELINE_MAX_SLICES, sizeof(Slice));
     follow_stack(recorder, gba_time(stack->gba));
-    GbaObserver observer = bus_listener_observer(&recorder->listener);
-    gba_attach(stack->gba, &observer);
+    bus_listener_attach(&recorder->listener, stack->gba);
     return recorder;
 }
 

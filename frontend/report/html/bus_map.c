@@ -50,10 +50,6 @@ BusMap *bus_map_create(const Session *session, const Profile *finished) {
     return map;
 }
 
-void bus_map_destroy(BusMap *map) {
-    free(map);
-}
-
 static uint16_t callee_of(BusMap *map, uint16_t caller, const char *name) {
     Call *parent = &map->calls[caller];
     for (uint16_t call = parent->first_callee; call != NO_CALL; call = map->calls[call].next)
@@ -128,9 +124,9 @@ static void mark_polling(void *context, uint64_t from, uint64_t until) {
             map->cycles[i].owner = OWNER_POLLING;
 }
 
-GbaObserver bus_map_observer(BusMap *map) {
+void bus_map_attach(BusMap *map) {
     map->listener = (BusListener){.context = map, .changed = change, .polled = mark_polling};
-    return bus_listener_observer(&map->listener);
+    bus_listener_attach(&map->listener, map->stack->gba);
 }
 
 void bus_map_begin(BusMap *map, uint32_t frame, uint64_t time) {

@@ -10,11 +10,10 @@ enum {
 
 typedef struct BusMap BusMap;
 
-// `finished` is the profile of the run that `session` repeats.
+// `finished` is the profile of the run that `session` repeats. The caller frees the map.
 BusMap *bus_map_create(const Session *session, const Profile *finished);
-void bus_map_destroy(BusMap *map);
-// To be attached after the session's own observers, and before the frame that is wanted.
-GbaObserver bus_map_observer(BusMap *map);
+// Call it after the session has attached its own observers, and before the frame that is wanted.
+void bus_map_attach(BusMap *map);
 
 // Maps the frame from `time`, which is now, on.
 void bus_map_begin(BusMap *map, uint32_t frame, uint64_t time);

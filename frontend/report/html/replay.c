@@ -97,8 +97,7 @@ static void set_observing(Rerun *replay, bool observing) {
     for (size_t i = 0; i < replay->excerpt_count; i++)
         excerpt_watch(replay->excerpts[i], replay->gba, observing);
     if (observing) {
-        GbaObserver mapper = bus_map_observer(replay->map);
-        gba_attach(replay->gba, &mapper);
+        bus_map_attach(replay->map);
         gba_attach(replay->gba, &(GbaObserver){.context = replay,
                                                .frame_end = on_frame_end,
                                                .dma_begin = on_dma_begin,
@@ -185,7 +184,7 @@ Result *replay_run(json_t *object, Store *store, const ReportRun *run, FrameFilt
     create_excerpts(&replay, &run->result->findings);
     play(&replay, session, run->plan.frames);
     Result *result = session_finish(session);
-    bus_map_destroy(replay.map);
+    free(replay.map);
     gba_destroy(gba);
     json_object_set_new(object, "shots", replay.taken);
     json_object_set_new(object, "sounds", finish_excerpts(&replay));
