@@ -13,7 +13,7 @@ enum {
     MOST_SHORTENING_PERCENT = 40,
     // Few long games reach more than many short ones, so more are played only when each can still be long.
     LEAST_GAMES = 4,
-    EFFORT_PER_GAME = 75000,
+    EFFORT_PER_GAME = 125000,
     PROOFS_PER_EFFORT = 8, // of the longest route
     LEAST_REACH = 3600,    // frames
     SAME_MANNER_PERCENT = 15,
