@@ -25,6 +25,9 @@ typedef struct StopwatchTally {
 
 // There is a mark for each halfword: its tally's index times two, plus this if it begins a stretch.
 enum { STOPWATCH_BEGINS = 1 };
+// Marks and tallies lie in the order of their code, and most are used once a frame. So the host is asked to
+// fetch those that come this much further on.
+enum { STOPWATCH_MARKS_AHEAD = 32, STOPWATCH_TALLIES_AHEAD = 5 };
 
 typedef struct Stopwatch {
     uint32_t start, size; // of the function; the stopwatch is off while `size` is 0
@@ -78,10 +81,12 @@ static inline void stopwatch_select(Stopwatch *stopwatch, StopwatchTally *tally)
     stopwatch->current = *stopwatch->used_end = tally;
     stopwatch->used_end += !tally->listed;
     tally->listed = true;
+    __builtin_prefetch(tally + STOPWATCH_TALLIES_AHEAD);
 }
 
 static inline void stopwatch_enter(Stopwatch *stopwatch, uint32_t address, uint64_t reading) {
     StopwatchTally *next = stopwatch_tally(stopwatch, address);
+    __builtin_prefetch(stopwatch->marks + (address - stopwatch->start) / 2 + STOPWATCH_MARKS_AHEAD);
     stopwatch_advance(stopwatch, reading);
     stopwatch_select(stopwatch, next);
     next->runs++;

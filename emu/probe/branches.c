@@ -2,11 +2,23 @@
 
 #include <string.h>
 
+static uint32_t opcode_at(const Symbol *function, uint32_t offset) {
+    uint16_t halves[2] = {0};
+    if (!function->bytes || (uint64_t)offset + (function->thumb ? 2 : 4) > function->size)
+        return 0;
+    memcpy(halves, function->bytes + offset, 2);
+    if (!function->thumb)
+        memcpy(halves + 1, function->bytes + offset + 2, 2);
+    return halves[0] | (uint32_t)halves[1] << 16;
+}
+
 CpuOp linked_op_at(const Symbol *function, uint32_t offset) {
-    uint32_t opcode = 0, size = function->thumb ? 2 : 4;
-    if (function->bytes && (uint64_t)offset + size <= function->size)
-        memcpy(&opcode, function->bytes + offset, size);
-    return cpu_decode(opcode, function->address + offset, function->thumb);
+    return cpu_decode(opcode_at(function, offset), function->address + offset, function->thumb);
+}
+
+bool may_be_branch_at(const Symbol *function, uint32_t offset) {
+    uint32_t opcode = opcode_at(function, offset);
+    return function->thumb ? opcode >> 12 == 0xD || opcode >> 12 == 0xE : (opcode >> 24 & 0xF) == 0xA;
 }
 
 // Thumb's BL is two instructions: the first puts the high part of the target in LR, and the second adds the

@@ -10,5 +10,7 @@ typedef struct DirectBranch {
 } DirectBranch;
 
 CpuOp linked_op_at(const Symbol *function, uint32_t offset);
+// Whether it has the top bits of a B, which is much quicker to find out than decoding it.
+bool may_be_branch_at(const Symbol *function, uint32_t offset);
 // A constant among the code can look like a branch too; symbols_code_state() tells them apart.
 DirectBranch direct_branch_at(const Symbol *function, uint32_t offset);

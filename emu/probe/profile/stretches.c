@@ -45,6 +45,8 @@ static bool closes_wait_loop(const Cutter *cutter, const CpuOp *branch, uint32_t
 
 static void list_branches(Cutter *cutter) {
     for (uint32_t offset = 0; offset < cutter->inlines->size; offset += cutter->step) {
+        if (!may_be_branch_at(cutter->function, offset))
+            continue;
         CpuOp op = linked_op_at(cutter->function, offset);
         uint32_t to = op.value - cutter->function->address;
         if (op.kind == CPU_KIND_BRANCH && to < cutter->inlines->size)
