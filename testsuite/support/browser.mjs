@@ -218,10 +218,16 @@ class Reader {
     }
 }
 
+/** GBASCOPE_ONLY picks the tests whose names hold it. GBASCOPE_SKIP lists others, with _ between a name's words. */
+function isWanted({name}) {
+    const {GBASCOPE_ONLY = "", GBASCOPE_SKIP = ""} = process.env;
+    return name.includes(GBASCOPE_ONLY) && !GBASCOPE_SKIP.split(" ").includes(name.replace(/\W+/g, "_"));
+}
+
 /**
  * Starts one browser, and runs the tests that `define` adds in it, one after another. `define` is given
  * `once(name, body)` and `bothWays(name, body)`, which runs it by pointer and again by keyboard. A body is given a
- * Reader. GBASCOPE_ONLY picks the tests whose names hold it.
+ * Reader.
  */
 export function browserTests(define) {
     const tests = [];
@@ -235,9 +241,7 @@ export function browserTests(define) {
         const browser = await launch();
         try {
             const reader = new Reader(await browser.newPage());
-            for (const {name, body, byKeyboard} of tests.filter(each =>
-                each.name.includes(process.env.GBASCOPE_ONLY ?? ""),
-            ))
+            for (const {name, body, byKeyboard} of tests.filter(isWanted))
                 await context.test(name, async () => {
                     Object.assign(reader, {byKeyboard, errors: []});
                     await body(reader);
