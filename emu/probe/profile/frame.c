@@ -54,14 +54,14 @@ static void tally_total(FunctionFrames *frames, uint32_t total, uint32_t frame) 
     bool is_first = !frames->count | (frames->last != frame);
     frames->count += is_first;
     frames->last = frame;
-    frames->last_total = total + (is_first ? 0 : frames->last_total);
+    frames->last_total = total + !is_first * frames->last_total;
     if (frames->last_total > frames->worst_total) {
         frames->worst_total = frames->last_total;
         frames->worst = frame;
     }
 }
 
-static void tally_node(Profiler *profiler, TreeNode *node) {
+static void tally_node(TreeNode *node, FunctionFrames *frames, uint32_t frame) {
     node->run.calls += node->calls;
     node->run.cycles += node->cycles;
     node->run.executed += node->executed;
@@ -70,22 +70,27 @@ static void tally_node(Profiler *profiler, TreeNode *node) {
     node->run.spun += node->spun;
     node->run.fetch_waits += node->fetch_waits;
     if (!node->recursive)
-        tally_total(&profiler->frames[node->function], node->total, profiler->profile->frames);
+        tally_total(&frames[node->function], node->total, frame);
 }
 
 // Gives each node its total, and adds the frame's polling to `idle` and its interrupts to `irq`.
 static void sum_nodes(Profiler *profiler, bool counts, uint32_t *figures) {
-    Tree *tree = &profiler->tree;
-    for (uint32_t i = tree->active_count; i--;) {
-        TreeNode *node = &tree->nodes[tree->active[i]];
-        node->spun = node->spun < node->cycles ? node->spun : node->cycles;
+    TreeNode *nodes = profiler->tree.nodes;
+    const uint32_t *active = profiler->tree.active;
+    FunctionFrames *frames = profiler->frames;
+    uint32_t frame = profiler->profile->frames, spun = 0, in_interrupts = 0;
+    for (uint32_t i = profiler->tree.active_count; i--;) {
+        TreeNode *node = &nodes[active[i]];
+        node->spun = MIN(node->spun, node->cycles);
         node->total += node->cycles + node->dma;
-        tree->nodes[node->parent].total += node->total;
-        figures[FIGURE_IDLE] += node->spun;
-        figures[FIGURE_IRQ] += node->in_interrupt ? node->cycles : 0;
+        spun += node->spun;
+        in_interrupts += node->in_interrupt * node->cycles;
         if (counts)
-            tally_node(profiler, node);
+            tally_node(node, frames, frame);
+        nodes[node->parent].total += node->total;
     }
+    figures[FIGURE_IDLE] += spun;
+    figures[FIGURE_IRQ] += in_interrupts;
 }
 
 // True if the value counts and is the greatest so far.

@@ -7,11 +7,11 @@
 
 enum { NODE_MAX_BYTES = 3 * sizeof(uint32_t), LENGTH_BITS = 2 };
 
-// A number of up to 30 bits takes one to four bytes, and the lowest two bits say how many. All four are
-// written and read, which needs no branch.
+// A number of up to 30 bits takes one, two or four bytes, and the lowest two bits say how many. Four are
+// always written and read, so that no branch depends on whether it is one or two.
 static uint8_t *put_number(uint8_t *out, uint32_t number) {
     uint32_t packed = number << LENGTH_BITS;
-    unsigned extra_bytes = (packed > 0xFF) + (packed > 0xFFFF) + (packed > 0xFFFFFF);
+    size_t extra_bytes = packed > 0xFFFF ? 3 : packed > 0xFF;
     packed |= extra_bytes;
     memcpy(out, &packed, sizeof packed);
     return out + 1 + extra_bytes;

@@ -21,6 +21,8 @@ typedef struct Cutter {
     uint16_t *entered; // for each halfword, the first of the calls that are counted there, or 0
     InnerBranch *branches;
     size_t branch_count;
+    InnerBranch *loops; // those of them that lead back
+    size_t loop_count;
     Stretches *stretches;
 } Cutter;
 
@@ -49,17 +51,20 @@ static void list_branches(Cutter *cutter) {
             continue;
         CpuOp op = linked_op_at(cutter->function, offset);
         uint32_t to = op.value - cutter->function->address;
-        if (op.kind == CPU_KIND_BRANCH && to < cutter->inlines->size)
-            *ARRAY_APPEND(cutter->branches, cutter->branch_count) =
-                (InnerBranch){offset, to, closes_wait_loop(cutter, &op, to)};
+        if (op.kind != CPU_KIND_BRANCH || to >= cutter->inlines->size)
+            continue;
+        InnerBranch branch = {offset, to, closes_wait_loop(cutter, &op, to)};
+        *ARRAY_APPEND(cutter->branches, cutter->branch_count) = branch;
+        if (to <= offset)
+            *ARRAY_APPEND(cutter->loops, cutter->loop_count) = branch;
     }
 }
 
 // The console skips the turns of a polling loop, so the loop is charged as a whole to the call that closes
 // it.
 static void join_wait_loops(const Cutter *cutter) {
-    for (size_t i = 0; i < cutter->branch_count; i++) {
-        const InnerBranch *loop = &cutter->branches[i];
+    for (size_t i = 0; i < cutter->loop_count; i++) {
+        const InnerBranch *loop = &cutter->loops[i];
         for (uint32_t offset = loop->to; loop->polls && offset < loop->from; offset += 2)
             cutter->owners[offset / 2] = cutter->owners[loop->from / 2];
     }
@@ -75,8 +80,8 @@ static bool is_within(const Inlines *inlines, uint16_t call, uint16_t outer) {
 // instruction runs on every turn, so the one before the loop is taken.
 static uint32_t counting_place(const Cutter *cutter, uint16_t call) {
     uint32_t entry = cutter->inlines->calls[call].entry;
-    for (size_t i = 0; i < cutter->branch_count; i++) {
-        const InnerBranch *loop = &cutter->branches[i];
+    for (size_t i = 0; i < cutter->loop_count; i++) {
+        const InnerBranch *loop = &cutter->loops[i];
         if (loop->to > entry || loop->from < entry)
             continue;
         bool is_own = loop->to == entry && is_within(cutter->inlines, cutter->owners[loop->from / 2], call);
@@ -156,6 +161,7 @@ Stretches *stretches_create(Symbols *symbols, const Symbol *function) {
     free(cutter.owners);
     free(cutter.entered);
     free(cutter.branches);
+    free(cutter.loops);
     return stretches;
 }
 

@@ -52,7 +52,7 @@ static bool demangle(const char *name, Demangled *out) {
 
 char *readable_name(const char *raw_name) {
     char name[SYMBOL_NAME_MAX + 1];
-    snprintf(name, sizeof name, "%.*s", SYMBOL_NAME_MAX, raw_name);
+    *(char *)memory_put(name, raw_name, strnlen(raw_name, SYMBOL_NAME_MAX)) = '\0';
     strip_optimiser_suffix(name);
     Demangled demangled;
     return text_copy(demangle(name, &demangled) ? demangled.text : name);

@@ -25,17 +25,17 @@ static void drop_last_part(char *path) {
 char *source_path_join(const char *folder, const char *path) {
     char *whole =
         folder && *folder && !is_absolute(path) ? text_format("%s/%s", folder, path) : text_copy(path);
-    size_t room = strlen(whole) + 2;
-    char *joined = memory_allocate(room, 1), *rest;
+    char *joined = memory_allocate(strlen(whole) + 2, 1), *rest;
     bool rooted = *whole == '/' || *whole == '\\';
     for (char *part = strtok_r(whole, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
-        size_t length = strlen(joined);
-        if (is_drive(part))
-            snprintf(joined, room, "%s", part);
-        else if (!strcmp(part, "..") && length && strcmp(path_name(joined), "..") != 0)
+        size_t length = is_drive(part) ? 0 : strlen(joined);
+        if (!strcmp(part, "..") && length && strcmp(path_name(joined), "..") != 0) {
             drop_last_part(joined);
-        else if (strcmp(part, ".") != 0)
-            snprintf(joined + length, room - length, "%s%s", length || rooted ? "/" : "", part);
+        } else if (strcmp(part, ".") != 0) {
+            if (length || (rooted && !is_drive(part)))
+                joined[length++] = '/';
+            memcpy(joined + length, part, strlen(part) + 1);
+        }
     }
     free(whole);
     return joined;
