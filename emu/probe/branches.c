@@ -3,13 +3,10 @@
 #include <string.h>
 
 static uint32_t opcode_at(const Symbol *function, uint32_t offset) {
-    uint16_t halves[2] = {0};
-    if (!function->bytes || (uint64_t)offset + (function->thumb ? 2 : 4) > function->size)
-        return 0;
-    memcpy(halves, function->bytes + offset, 2);
-    if (!function->thumb)
-        memcpy(halves + 1, function->bytes + offset + 2, 2);
-    return halves[0] | (uint32_t)halves[1] << 16;
+    uint32_t opcode = 0, size = function->thumb ? 2 : 4;
+    if (function->bytes && (uint64_t)offset + size <= function->size)
+        memcpy(&opcode, function->bytes + offset, size);
+    return opcode;
 }
 
 CpuOp linked_op_at(const Symbol *function, uint32_t offset) {

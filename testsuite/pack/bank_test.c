@@ -93,7 +93,7 @@ TEST(a_damaged_bank_is_refused_or_else_safe_to_play) {
     uint64_t seed = 1;
     unsigned accepted = 0;
     for (unsigned round = 0; round < rounds; round++) {
-        uint8_t *copy = kept(memcpy(memory_allocate(bank.size, 1), bank.data, bank.size));
+        uint8_t *copy = kept(memory_copy(bank.data, bank.size, 1));
         for (unsigned changes = 1 + random_below(&seed, 4); changes;) {
             uint8_t *byte = &copy[random_below(&seed, bank.size - 2)];
             if (byte[0] < 0x80 || byte[0] != byte[2]) {

@@ -45,9 +45,9 @@ static void pack_frame(CallHistory *history, const Tree *tree) {
     const TreeNode *nodes = tree->nodes;
     uint32_t last = TREE_ROOT;
     for (const uint32_t *index = tree->active, *end = index + tree->active_count; index < end; index++) {
-        uint32_t before = last;
-        const TreeNode *node = &nodes[last = *index];
-        out = put_number(out, step_between(before, last));
+        const TreeNode *node = &nodes[*index];
+        out = put_number(out, step_between(last, *index));
+        last = *index;
         out = put_number(out, node->calls);
         out = put_number(out, node->cycles + node->dma);
     }

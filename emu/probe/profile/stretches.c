@@ -150,7 +150,7 @@ Stretches *stretches_create(Symbols *symbols, const Symbol *function) {
     Cutter cutter = {.function = function,
                      .inlines = inlines,
                      .step = function->thumb ? 2 : 4,
-                     .owners = memcpy(memory_allocate(inlines->size, 1), inlines->owners, inlines->size),
+                     .owners = memory_copy(inlines->owners, inlines->size, 1),
                      .entered = memory_allocate(inlines->size, 1),
                      .stretches = stretches};
     list_branches(&cutter);
