@@ -201,11 +201,11 @@ static bool check_format(const SF_INFO *info, const char *path, Error *error) {
     return true;
 }
 
-bool import_sound(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error) {
-    if (!check_whole(file, error))
-        return false;
+// `bytes` are the file's, as libsndfile is to see them.
+static bool import_bytes(const ImportFile *file, Bytes bytes, unsigned hertz, Builder *builder,
+                         Import *import, Error *error) {
     SF_VIRTUAL_IO access = {memory_length, memory_seek, memory_read, NULL, memory_tell};
-    MemoryFile memory = {.bytes = file->bytes};
+    MemoryFile memory = {.bytes = bytes};
     SF_INFO info = {0};
     SNDFILE *sound = sf_open_virtual(&access, SFM_READ, &info, &memory);
     if (!sound)
@@ -222,5 +222,14 @@ bool import_sound(const ImportFile *file, unsigned hertz, Builder *builder, Impo
     free(sides.items[0].frames);
     free(sides.items[1].frames);
     sf_close(sound);
+    return done;
+}
+
+bool import_sound(const ImportFile *file, unsigned hertz, Builder *builder, Import *import, Error *error) {
+    if (!check_whole(file, error))
+        return false;
+    Bytes wav = file->bytes.data[0] == 'R' ? riff_without_lists(file->bytes) : (Bytes){0};
+    bool done = import_bytes(file, wav.data ? wav : file->bytes, hertz, builder, import, error);
+    bytes_free(&wav);
     return done;
 }

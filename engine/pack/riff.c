@@ -56,6 +56,16 @@ bool riff_check_whole(const char *path, Bytes file, Error *error) {
     return true;
 }
 
+Bytes riff_without_lists(Bytes file) {
+    static const char *const LISTS[] = {"LIST", "INFO"};
+    Bytes copy = bytes_copy(file.data, file.size);
+    Chunk list;
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++)
+        for (Bytes chunks = after(file, RIFF_HEADER_SIZE); take_chunk(&chunks, LISTS[i], &list);)
+            memcpy(copy.data + (list.id - file.data), (uint8_t[]){'J', 'U', 'N', 'K'}, ID_SIZE);
+    return copy;
+}
+
 static int compare_ids(const void *left, const void *right) {
     return COMPARE(((const SF_CUE_POINT *)left)->indx, ((const SF_CUE_POINT *)right)->indx);
 }

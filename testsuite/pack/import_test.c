@@ -256,6 +256,16 @@ LOOP_TEST(a_marker_keeps_its_name_wherever_its_label_is, 0, 4) {
     ck_assert_ptr_nonnull(bank_find(bank_directory(pack->bank.data), BANK_TAG, "Door"));
 }
 
+// Taken as signed, each length leads back to the entry's own start.
+LOOP_TEST(a_damaged_list_does_not_hang_the_packer, 0, 3) {
+    static const char *const lists[] = {"LIST\x14\0\0\0adtlodd \xF8\xFF\xFF\xFF........",
+                                        "LIST\x14\0\0\0INFOodd \xF8\xFF\xFF\xFF........",
+                                        "INFO\x10\0\0\0odd \xF8\xFF\xFF\xFF........"};
+    put_wav_with((const char *[]){lists[_i], CUE_CHUNK, "LIST\x16\0\0\0adtl" LABEL, NULL});
+    const Pack *pack = media_pack("cues: {X: x.wav}");
+    ck_assert_ptr_nonnull(bank_find(bank_directory(pack->bank.data), BANK_TAG, "Door"));
+}
+
 TEST(a_loop_from_0_to_0_is_no_loop) {
     static const char sampler[8 + 60] = {'s', 'm', 'p', 'l', 60, [8 + 28] = 1};
     put_wav_with((const char *[]){sampler, NULL});
