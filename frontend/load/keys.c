@@ -186,11 +186,11 @@ static bool parse_wait(Parser *parser) {
     skip_blanks(parser);
     const char *start = parser->at;
     bool is_log = accept_word(parser, "log");
-    while (!ends_condition(parser->at) && (is_log || *parser->at != '#'))
-        parser->at++;
-    const char *end = parser->at;
-    while (end > start && isblank((uint8_t)end[-1]))
-        end--;
+    const char *end = parser->at; // leaves out any blanks and separators that trail the condition
+    for (skip_blanks(parser); !ends_condition(parser->at) && (is_log || *parser->at != '#');
+         skip_blanks(parser))
+        if (!strchr(",;", *parser->at++))
+            end = parser->at;
     if (end == start)
         return fail(parser, "expected a function, 'log TEXT' or an expression to wait for");
     if (!begin_stage(parser))

@@ -68,6 +68,8 @@ static const char *const scripts[][2] = {
     {"clock game,0-1:L,clock video,20-20:R", "0-7:L,20-20:R"},
     {"20:START,30:A,wait log loaded, 3 cars #1,0-0:L", "20-22:START,30-32:A,36-36:L"},
     {"20:START,30:A,wait log loaded,wait scene == 3,0-0:L", "20-22:START,30-32:A,36-36:L"},
+    {"wait frame == 20,, 0-0:L", "21-21:L"},
+    {"20:START,30:A,wait log loaded\xC2\xA0; ,\n0-0:L", "20-22:START,30-32:A,36-36:L"},
     {"wait read_keys,wait mix,wait title_update,0-0:L", "7-7:L"},
     {"wait mix,10-10:R,wait mix,5-5:L", "17-17:R,23-23:L"},
 };
@@ -112,6 +114,7 @@ LOOP_TEST(every_command_holds_a_run_to_its_conditions, 0, COUNT_OF(commands)) {
     expect_text(strstr(run.out, "never reached") ? run.out : run.err, "scene is 1");
     expect_refusal(RUN("--until", "race_updat"), "until: 'race_updat' is neither a function");
     expect_refusal(RUN("--keys", "wait"), "expected a function");
+    expect_refusal(RUN("--keys", "wait,,"), "expected a function");
 }
 
 TEST(a_run_that_measures_nothing_fails) {
