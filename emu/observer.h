@@ -183,7 +183,7 @@ typedef struct GbaObserver {
     void (*fifo_overflow)(void *context, unsigned fifo, uint64_t time);
 
     // The fast loop is about to run the instruction at `address` for the first time since it last forgot its
-    // code, which attaching a `jump` observer makes it do. This gives coverage at no cost, but for the few
+    // code, which it does when this observer is attached. This gives coverage at no cost, but for the few
     // instructions that only the stepper has run. It is the one event that the stepper does not report.
     void (*first_run)(void *context, uint32_t address);
 

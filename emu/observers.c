@@ -29,7 +29,7 @@ bool gba_attach(Gba *gba, const GbaObserver *observer) {
         return false;
     gba->observers[gba->observer_count++] = *observer;
     list_listeners(gba);
-    if (observer->is_entry || observer->jump)
+    if (observer->is_entry || observer->jump || observer->first_run)
         code_cache_flush(gba);
     return true;
 }

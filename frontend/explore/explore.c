@@ -19,7 +19,7 @@ bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *ex
     *exploration = (Exploration){.plan = *plan};
     memory_keep_freed(); // each outing makes and frees a set of probes
     size_t jobs = MIN(options->jobs ? options->jobs : thread_count_processors(), (size_t)SEARCH_MOST_GAMES);
-    if (!add_players(exploration, jobs, error))
+    if (!add_players(exploration, MAX(jobs, search_games(options->effort)), error))
         return false;
     Player *players = exploration->players;
     uint8_t *power_on = memory_allocate(gba_snapshot_size(players->gba), 1);

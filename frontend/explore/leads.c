@@ -54,7 +54,7 @@ uint64_t lead_cause_of(const Finding *finding) {
 }
 
 static bool take_faults(Leads *leads, const Outing *outing, uint32_t from) {
-    const Result *result = outing->result;
+    const Result *result = outing_result(outing);
     bool dead = result->crash.happened;
     if (dead) {
         Lead lead = {.kind = LEAD_CRASH, .frame = outing->last_frame, .cause = result->crash.cause.address};

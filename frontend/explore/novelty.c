@@ -141,11 +141,13 @@ void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appe
     appeal[APPEAL_VALUES] = add_values(novelty, outing, index ? stop[-1].change_end : 0, stop);
 }
 
-// The console leaves out what only its stepper has run, which may be all of a short function.
 void novelty_finish_outing(Novelty *novelty, const Outing *outing) {
-    const Profile *profile = &outing->result->profile;
     add_code(novelty, outing, outing->stop_count ? outing->stops[outing->stop_count - 1].code_end : 0,
              outing->code_count);
+}
+
+// The console leaves out what only its stepper has run, which may be all of a short function.
+void novelty_add_calls(Novelty *novelty, const Profile *profile) {
     for (size_t i = 0; i < profile->function_count; i++)
         if (profile->functions[i].address >= GBA_BIOS_SIZE && profile->functions[i].calls &&
             !novelty_runs(novelty, profile->functions[i].address))

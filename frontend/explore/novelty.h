@@ -23,8 +23,10 @@ void novelty_destroy(Novelty *novelty);
 // Takes in stop `index` of an outing, and says how new it was, from 0 to about FULL_APPEAL, for the first
 // three appeals. It also sets the stop's `advancing`.
 void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]);
-// Takes in the code that ran after the outing's last stop, and the functions that it called.
+// Takes in the code that ran after the outing's last stop.
 void novelty_finish_outing(Novelty *novelty, const Outing *outing);
+// Takes in the functions that were called, which a profile lists once its probes are off.
+void novelty_add_calls(Novelty *novelty, const Profile *profile);
 
 // The address of the most seldom run instruction among those that an outing ran up to one of its stops.
 uint32_t novelty_landmark(const Novelty *novelty, const Outing *outing, size_t index);

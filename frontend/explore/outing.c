@@ -17,10 +17,13 @@ enum {
     COMPARED_BYTES = 64,
     SETTLING_FRAMES = 12, // for which a key's effects go on after its release
     SCENE_FRAMES = 48,
+    SUSPICIOUS_SILENCE = 4, // frames in which the keys are not read
     MOST_CODE = 1 << 20, // code that rewrites itself runs for the first time again and again
 };
 
-void outing_init(Outing *outing, size_t snapshot_size) {
+void outing_init(Outing *outing, Player *player) {
+    size_t snapshot_size = gba_snapshot_size(player->gba);
+    outing->player = player;
     outing->start = memory_allocate(snapshot_size, 1);
     for (size_t i = 0; i < OUTING_STOPS; i++)
         outing->stops[i].snapshot = memory_allocate(snapshot_size, 1);
@@ -36,6 +39,7 @@ void outing_clear(Outing *outing) {
 }
 
 void outing_free(Outing *outing) {
+    outing_settle(outing);
     outing_clear(outing);
     free(outing->start);
     free(outing->changes);
@@ -107,10 +111,11 @@ static bool is_hands_off(const Route *route, uint32_t from, uint32_t until) {
     return true;
 }
 
-static bool play_to_stop(Outing *outing, Player *player, const Session *session, uint32_t frame) {
+static bool play_to_stop(Outing *outing, uint32_t frame) {
+    Player *player = outing->player;
     Gba *gba = player->gba;
     uint32_t from = gba_frame(gba);
-    if (!player_play_and_draw(player, session, frame))
+    if (!player_play_and_draw(player, outing->session, frame))
         return false;
     Stop *stop = &outing->stops[outing->stop_count++];
     stop->frame = gba_frame(gba);
@@ -125,36 +130,62 @@ static bool play_to_stop(Outing *outing, Player *player, const Session *session,
     return true;
 }
 
-static void measure(Outing *outing, const Pulse *pulse) {
-    const Profile *profile = &outing->result->profile;
-    for (Stop *stop = outing->stops; stop < outing->stops + outing->stop_count; stop++) {
-        peaks_find(pulse, profile, stop->frame - MIN(stop->frame, (uint32_t)SCENE_FRAMES), stop->frame,
-                   outing->peaks);
-        stop->scene_cycles = outing->peaks[PEAK_SCENE].score;
-    }
-    peaks_find(pulse, profile, 0, UINT32_MAX, outing->peaks);
-    outing->silence = pulse_silence(pulse);
+const Result *outing_result(const Outing *outing) {
+    return outing->session ? session_live(outing->session) : outing->result;
 }
 
-void outing_play(Outing *outing, Player *player) {
+// Finds the peaks from a scene's length before frame `from` to frame `until`.
+static void find_peaks(Outing *outing, uint32_t from, uint32_t until) {
+    peaks_find(&outing->pulse, &outing_result(outing)->profile, from - MIN(from, (uint32_t)SCENE_FRAMES), until,
+               outing->peaks);
+}
+
+// The mixer's cost in earlier frames is known only now, so the peaks are of all the frames under these probes.
+void outing_settle(Outing *outing) {
+    if (!outing->session)
+        return;
+    outing->result = session_finish(outing->session);
+    outing->session = NULL;
+    find_peaks(outing, 0, UINT32_MAX);
+    pulse_free(&outing->pulse);
+}
+
+static void measure(Outing *outing) {
+    for (Stop *stop = outing->stops; stop < outing->stops + outing->stop_count; stop++) {
+        find_peaks(outing, stop->frame, stop->frame);
+        stop->scene_cycles = outing->peaks[PEAK_SCENE].score;
+    }
+    find_peaks(outing, outing->first_frame, UINT32_MAX);
+    outing->silence = pulse_silence(&outing->pulse);
+}
+
+// The probes look hardest for a freeze as they are taken off.
+static bool may_have_ended(const Outing *outing) {
+    return outing->stop_count < OUTING_STOPS || outing->stops[OUTING_STOPS - 1].still ||
+           outing->silence >= SUSPICIOUS_SILENCE;
+}
+
+void outing_play(Outing *outing) {
+    Player *player = outing->player;
     Gba *gba = player->gba;
-    player_restore(player, outing->start, &outing->route);
-    note_changes(NULL, player);
+    if (!outing->session) {
+        player_restore(player, outing->start, &outing->route);
+        note_changes(NULL, player);
+        outing->session = session_create(gba, player->plan.symbols, &player->plan.session);
+        pulse_attach(&outing->pulse, gba, outing->session);
+    }
     outing->first_frame = gba_frame(gba);
-    Session *session = session_create(gba, player->plan.symbols, &player->plan.session);
-    Pulse pulse;
-    pulse_attach(&pulse, gba, session);
     gba_attach(gba, &(GbaObserver){.context = outing, .first_run = note_code});
     uint32_t frames = outing->end - outing->first_frame;
     for (uint32_t stop = 1; stop <= OUTING_STOPS; stop++) {
         uint32_t frame = outing->first_frame + (uint64_t)frames * stop / OUTING_STOPS;
-        if (frame > gba_frame(gba) && !play_to_stop(outing, player, session, frame))
+        if (frame > gba_frame(gba) && !play_to_stop(outing, frame))
             break;
     }
     gba_detach(gba, outing);
     outing->last_frame = gba_frame(gba);
     outing->last_pc = gba_pc(gba);
-    outing->result = session_finish(session);
-    measure(outing, &pulse);
-    pulse_free(&pulse);
+    measure(outing);
+    if (may_have_ended(outing))
+        outing_settle(outing);
 }

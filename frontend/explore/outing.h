@@ -1,5 +1,8 @@
 // One stretch of play from a snapshot, under all the probes, with what was seen at stops along the way.
-// An outing depends on nothing but its plan, so it gives the same result on any thread at any time.
+// An outing depends on nothing but its game's plans, so it gives the same result on any thread at any time.
+//
+// The probes take a while to learn a game's sound buffers, mixer and frame loop, and are slow meanwhile. So
+// they stay on after an outing, and the game's next outing goes on under them.
 #pragma once
 
 #include "frontend/explore/hands.h"
@@ -29,8 +32,12 @@ typedef struct Stop {
 } Stop;
 
 typedef struct Outing {
+    Player *player;   // which plays no other game meanwhile
+    Session *session; // null while the probes are off
+    Pulse pulse;
+
     // The plan.
-    uint8_t *start; // a snapshot
+    uint8_t *start; // a snapshot, which is where the console is already if the probes are on
     Route route;    // from power-on
     uint32_t end;   // the frames that will have run
     Manner manner;
@@ -46,11 +53,15 @@ typedef struct Outing {
     Peak peaks[PEAK_KIND_COUNT];
     uint32_t silence; // the frames at its end in which the keys were not read
     uint32_t last_pc;
-    Result *result;
+    Result *result; // of all the time that the probes were on, once they are off
 } Outing;
 
-void outing_init(Outing *outing, size_t snapshot_size);
-void outing_play(Outing *outing, Player *player);
+void outing_init(Outing *outing, Player *player);
+void outing_play(Outing *outing);
+// Takes the probes off, if they are on, which settles their last verdicts. The next outing may start anywhere.
+void outing_settle(Outing *outing);
+// While the probes are on, this has only the parts that session_live() gives.
+const Result *outing_result(const Outing *outing);
 // Makes it ready for another plan.
 void outing_clear(Outing *outing);
 void outing_free(Outing *outing);

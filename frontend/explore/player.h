@@ -1,4 +1,4 @@
-// What one thread of the search plays with.
+// What one game of the search, or one replay, is played with.
 #pragma once
 
 #include "frontend/explore/route.h"

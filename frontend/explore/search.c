@@ -92,13 +92,15 @@ static bool has_effort_left(const Searcher *searcher) {
 static void plan_outings(Searcher *searcher) {
     for (; searcher->planned < searcher->taken + searcher->games; searcher->planned++) {
         Slot *slot = &searcher->slots[searcher->planned % searcher->games];
-        if (searcher->planned < given_routes(searcher))
-            plan_given(searcher, slot);
-        else if (searcher->taken >= given_routes(searcher) && searcher->archive.count &&
-                 has_effort_left(searcher))
-            plan_new(searcher, slot);
-        else
+        bool given = searcher->planned < given_routes(searcher);
+        if (!given &&
+            (searcher->taken < given_routes(searcher) || !searcher->archive.count || !has_effort_left(searcher)))
             break;
+        outing_clear(&slot->outing);
+        if (given)
+            plan_given(searcher, slot);
+        else
+            plan_new(searcher, slot);
     }
 }
 
@@ -184,6 +186,12 @@ static void choose_to_go_on(Searcher *searcher, Slot *slot, uint32_t appeals[OUT
         slot->onward = place_at(&slot->outing, end);
 }
 
+static void settle(Searcher *searcher, Outing *outing) {
+    outing_settle(outing);
+    leads_take(&searcher->search->leads, outing, searcher->plan->opening.frames);
+    novelty_add_calls(searcher->search->novelty, &outing->result->profile);
+}
+
 static void take_in(Searcher *searcher, Slot *slot) {
     Search *search = searcher->search;
     const SearchPlan *plan = searcher->plan;
@@ -205,9 +213,10 @@ static void take_in(Searcher *searcher, Slot *slot) {
     if (!given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(searcher, outing->last_frame))
         choose_to_go_on(searcher, slot, appeals,
                         found_code || search->leads.peaks[PEAK_SCENE].score > record);
+    if (!slot->onward.route.frames || !outing->session)
+        settle(searcher, outing);
     search->frames += outing->last_frame - outing->first_frame;
     progress_advance(plan->progress, given ? 0 : OUTING_FRAMES);
-    outing_clear(&slot->outing);
     slot->played = false;
 }
 
@@ -231,11 +240,12 @@ static Slot *next_outing(Searcher *searcher) {
 }
 
 static void play_outings(void *context, Player *player) {
+    (void)player; // each game has its own
     Searcher *searcher = context;
     lock_take(searcher->lock);
     for (Slot *slot; (slot = next_outing(searcher)); slot->played = true) {
         lock_release(searcher->lock);
-        outing_play(&slot->outing, player);
+        outing_play(&slot->outing);
         lock_take(searcher->lock);
     }
     lock_release(searcher->lock);
@@ -247,7 +257,11 @@ static uint64_t last_frame_of(const SearchPlan *plan) {
     return MIN(plan->proof.given + reach, (uint64_t)plan->opening.frames + SEARCH_LONGEST_ROUTE);
 }
 
-Search *search_run(const SearchPlan *plan, Player *players, size_t player_count) {
+size_t search_games(uint64_t effort) {
+    return MIN(MAX(effort / EFFORT_PER_GAME, (uint64_t)LEAST_GAMES), (uint64_t)SEARCH_MOST_GAMES);
+}
+
+Search *search_run(const SearchPlan *plan, Player *players, size_t threads) {
     Search *search = memory_allocate(1, sizeof *search);
     Searcher *searcher = memory_allocate(1, sizeof *searcher);
     search->novelty = novelty_create();
@@ -255,18 +269,19 @@ Search *search_run(const SearchPlan *plan, Player *players, size_t player_count)
     searcher->archive.novelty = search->novelty;
     searcher->search = search;
     searcher->last_frame = last_frame_of(plan);
-    searcher->games =
-        MIN(MAX(plan->frames / EFFORT_PER_GAME, (uint64_t)LEAST_GAMES), (uint64_t)SEARCH_MOST_GAMES);
+    searcher->games = search_games(plan->frames);
     searcher->dice.state = plan->seed;
     for (size_t i = 0; i < plan->known_count; i++) // or a later run would play the same outings again
         searcher->dice.state = dice_mix(searcher->dice.state, route_hash(&plan->known[i]));
-    size_t size = searcher->archive.snapshot_size = gba_snapshot_size(players->gba);
+    searcher->archive.snapshot_size = gba_snapshot_size(players->gba);
     searcher->lock = lock_create();
     for (size_t i = 0; i < searcher->games; i++)
-        outing_init(&searcher->slots[i].outing, size);
+        outing_init(&searcher->slots[i].outing, &players[i]);
     plan_outings(searcher);
-    players_work(players, MIN(player_count, searcher->games), play_outings, searcher);
+    players_work(players, MIN(threads, searcher->games), play_outings, searcher);
     for (size_t i = 0; i < searcher->games; i++) {
+        if (searcher->slots[i].outing.session)
+            settle(searcher, &searcher->slots[i].outing);
         outing_free(&searcher->slots[i].outing);
         route_free(&searcher->slots[i].onward.route);
     }

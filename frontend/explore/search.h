@@ -32,6 +32,8 @@ typedef struct Search {
     bool interrupted;
 } Search;
 
-// Uses a thread for each player. It ends early on Ctrl+C.
-Search *search_run(const SearchPlan *plan, Player *players, size_t player_count);
+// The games that are played side by side at an effort.
+size_t search_games(uint64_t effort);
+// Needs a player for each game, and uses up to `threads` threads. It ends early on Ctrl+C.
+Search *search_run(const SearchPlan *plan, Player *players, size_t threads);
 void search_free(Search *search);

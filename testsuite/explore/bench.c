@@ -33,15 +33,17 @@ static Score play_routes(const RunPlan *plan, Route *routes, size_t count) {
     Error error;
     if (!player_init(&player, plan, &error))
         exit(2);
-    outing_init(outing, gba_snapshot_size(player.gba));
+    outing_init(outing, &player);
     gba_snapshot(player.gba, outing->start);
     double began = processor_seconds(), frames = 0;
     for (size_t i = 0; i < count; i++) {
         outing->route = routes[i];
         outing->end = routes[i].frames;
-        outing_play(outing, &player);
+        outing_play(outing);
+        outing_settle(outing);
         outing->stop_count = 0;
         novelty_finish_outing(novelty, outing);
+        novelty_add_calls(novelty, &outing->result->profile);
         for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
             add_peak(&score, kind, outing->peaks[kind].score, outing->peaks[kind].value);
         frames += outing->last_frame;
