@@ -99,7 +99,8 @@ struct Gba {
     Cartridge cartridge;
     DebugPorts debug_ports;
     DecodedOpcode decoded[STEPPER_DECODED], peeked[STEPPER_DECODED]; // the stepper's, and gba_decode()'s
-    uint8_t undefined[BUS_RAM_SIZE]; // for each byte of `ram`, its undefined bits
+    uint8_t undefined[BUS_RAM_SIZE];   // for each byte of `ram`, its undefined bits
+    uint8_t rom_reads[GBA_ROM_BLOCKS]; // see gba_rom_reads()
 };
 
 #define LISTENERS(gba, callback) ((gba)->listeners[offsetof(GbaObserver, callback) / sizeof(void *)])

@@ -177,6 +177,13 @@ typedef struct GbaBeamReads {
 
 // The pointer lasts as long as the console.
 const GbaBeamReads *gba_beam_reads(const Gba *gba);
+
+// A byte for each block of the ROM, which the fast loop sets to 1 when it loads data from that block.
+// Constants that lie among the code do not count, and blocks that are 8 MB apart share a byte. The caller
+// clears the bytes. Snapshots do not hold them.
+enum { GBA_ROM_BLOCK_SIZE = 64, GBA_ROM_BLOCKS = 1 << 17 };
+uint8_t *gba_rom_reads(Gba *gba);
+
 // For the questions that ppu/ppu.h answers about when video state is used.
 struct Ppu *gba_ppu(Gba *gba);
 

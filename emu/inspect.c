@@ -118,6 +118,10 @@ struct Ppu *gba_ppu(Gba *gba) {
     return &gba->ppu;
 }
 
+uint8_t *gba_rom_reads(Gba *gba) {
+    return gba->rom_reads;
+}
+
 const GbaBeamReads *gba_beam_reads(const Gba *gba) {
     return &gba->beam_reads;
 }

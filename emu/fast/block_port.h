@@ -34,6 +34,7 @@ CPU_INLINE bool open_rom_block(CpuPort *port, uint32_t address, unsigned count) 
     if (!bus_rom_is_plain(gba->rom_span, address) || !bus_rom_is_plain(gba->rom_span, last) ||
         address / BUS_ROM_PAGE != last / BUS_ROM_PAGE)
         return false;
+    note_rom_read(gba, address);
     port->block = (uint8_t *)gba->config.rom + (address - GBA_ROM);
     return read_cartridge(port, costs[0] + (count - 1) * costs[1], count + 1);
 }

@@ -30,8 +30,15 @@ CPU_INLINE void end_outside_data(CpuPort *port, unsigned internal_cycles, unsign
     end_data(port, port->gba->now + internal_cycles, cycles);
 }
 
+// One store costs less than asking whether anyone wants to know.
+CPU_INLINE void note_rom_read(Gba *gba, uint32_t address) {
+    gba->rom_reads[address / GBA_ROM_BLOCK_SIZE % GBA_ROM_BLOCKS] = 1;
+}
+
 CPU_INLINE bool load_plain_rom(CpuPort *port, uint32_t address, unsigned size, uint32_t *value) {
-    const Gba *gba = port->gba;
+    Gba *gba = port->gba;
+    if (port->memory != FAST_LITERAL)
+        note_rom_read(gba, address);
     *value = bus_get(gba->config.rom + (address - GBA_ROM), size);
     return read_cartridge(port, gba->costs.cycles[REGION_ROM][size == 4][0], 2);
 }

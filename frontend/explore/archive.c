@@ -7,7 +7,8 @@
 
 // The percentage of outings that are chosen for each appeal.
 static const unsigned SHARES[APPEAL_COUNT] = {
-    [APPEAL_CODE] = 30, [APPEAL_SCREEN] = 15, [APPEAL_VALUES] = 20, [APPEAL_COST] = 15, [APPEAL_RARITY] = 20};
+    [APPEAL_CODE] = 20, [APPEAL_DATA] = 15,      [APPEAL_SCREEN] = 10,   [APPEAL_VALUES] = 13,
+    [APPEAL_COST] = 14, [APPEAL_RARE_CODE] = 13, [APPEAL_RARE_DATA] = 15};
 
 void archive_free(Archive *archive) {
     for (size_t i = 0; i < archive->count; i++) {
@@ -17,12 +18,14 @@ void archive_free(Archive *archive) {
 }
 
 // Newer places weigh more, so that the search follows a lead before it looks around again. For rarity, a
-// place grows old as its landmark is run, which keeps one scene from taking all the effort.
+// place grows old as its landmark is seen, which keeps one scene from taking all the effort.
 static uint64_t weight_of(const Archive *archive, const Place *place, Appeal appeal) {
     uint64_t tries = place->visits + 1, age = archive->added - place->number;
-    if (appeal == APPEAL_RARITY)
-        age = (uint64_t)novelty_runs(archive->novelty, place->landmark) *
-              novelty_runs(archive->novelty, place->landmark);
+    if (appeal == APPEAL_RARE_CODE || appeal == APPEAL_RARE_DATA) {
+        uint64_t seen = appeal == APPEAL_RARE_CODE ? novelty_runs(archive->novelty, place->landmarks.code)
+                                                   : novelty_reads(archive->novelty, place->landmarks.block);
+        age = seen * seen;
+    }
     return ((uint64_t)place->appeal[appeal] << 20) / (tries * tries) / (age + 4);
 }
 

@@ -1,7 +1,7 @@
 // The places that the search can go back to. Each is a snapshot with the route that led there.
 //
-// A place is chosen by its appeal, which falls each time that an outing from it finds no new code. So effort
-// goes to the edge of what is known, and moves on as that is used up.
+// A place is chosen by its appeal, which falls each time that an outing from it finds no new code or data. So
+// effort goes to the edge of what is known, and moves on as that is used up.
 #pragma once
 
 #include "frontend/explore/novelty.h"
@@ -16,7 +16,7 @@ typedef struct Place {
     Manner manner;
     bool still, advancing; // see Stop
     uint32_t appeal[APPEAL_COUNT];
-    uint32_t landmark; // see novelty_landmark()
+    Landmarks landmarks;
     uint32_t visits;
 } Place;
 
@@ -35,5 +35,5 @@ void archive_free(Archive *archive);
 void archive_add(Archive *archive, Place place);
 // Counts a visit. The place is valid until the next is added.
 const Place *archive_choose(Archive *archive, Dice *dice);
-// Takes back the visit of an outing that found new code.
+// Takes back the visit of an outing that found new code or data.
 void archive_reward(Archive *archive, uint32_t number);

@@ -13,6 +13,7 @@ enum {
     WALKING = 22,
     ROAMING = 38,
     WAITING = 5,
+    MASHED_KEY = 33,
 };
 
 // A and START lead on in most games and B leads back, but START and SELECT also pause.
@@ -26,7 +27,8 @@ static const struct {
 
 // Most paces are quick, since a menu, a dialogue or a puzzle moves on only as fast as it is tapped.
 static const uint8_t STRIDES[] = {16, 40, 90}, PAD_PRESSES[] = {3, 3, 10}, PAD_GAPS[] = {3, 8, 30},
-                     BUTTON_PRESSES[] = {3, 3, 10, 36}, BUTTON_GAPS[] = {3, 3, 3, 10, 10, 10, 30, 120};
+                     BUTTON_PRESSES[] = {3, 3, 10, 36}, BUTTON_GAPS[] = {3, 3, 3, 10, 10, 10, 30, 120},
+                     MASHING_PRESSES[] = {4, 12, 30};
 
 #define ONE_OF(dice, list) (list)[dice_between(dice, 0, COUNT_OF(list) - 1)]
 
@@ -75,9 +77,24 @@ Manner manner_choose(Dice *dice, bool still) {
     for (size_t i = 0; i < COUNT_OF(HABITS); i++)
         keys |= dice_chance(dice, HABITS[i].percent) ? HABITS[i].key : 0;
     if (dice_chance(dice, WAITING)) // which shows what the game does by itself
-        return (Manner){.buttons = {0, keys & ~DIRECTIONS, SHORTEST_PRESS, WAITING_GAP}};
+        return (Manner){
+            .buttons = {.tapped = keys & ~DIRECTIONS, .press = SHORTEST_PRESS, .gap = WAITING_GAP}};
     Thumb pad = choose_pad(dice, keys & DIRECTIONS);
     return (Manner){pad, choose_buttons(dice, keys & ~DIRECTIONS)};
+}
+
+Manner manner_of_mashing(Dice *dice) {
+    uint8_t press = ONE_OF(dice, MASHING_PRESSES);
+    return (Manner){{.tapped = DIRECTIONS, .press = press, .gap = press},
+                    {.tapped = ALL_KEYS & ~DIRECTIONS, .press = press, .mashes = true}};
+}
+
+// Each key is down a third of the time.
+static uint16_t choose_handful(Dice *dice, uint16_t among) {
+    uint16_t keys = 0;
+    for (unsigned key = 0; key < KEYS_COUNT; key++)
+        keys |= dice_chance(dice, MASHED_KEY) << key & among;
+    return (keys & RESET_CHORD) == RESET_CHORD ? keys & ~KEYS_START : keys;
 }
 
 static void thumb_play(Thumb thumb, Dice *dice, uint16_t *keys, uint32_t frames) {
@@ -85,7 +102,7 @@ static void thumb_play(Thumb thumb, Dice *dice, uint16_t *keys, uint32_t frames)
         keys[frame] |= thumb.held;
     for (uint32_t frame = 0; thumb.tapped && frame < frames;) {
         frame += thumb.gap ? dice_between(dice, SHORTEST_PRESS, thumb.gap) : 0;
-        uint16_t chord = choose_chord(dice, thumb.tapped);
+        uint16_t chord = thumb.mashes ? choose_handful(dice, thumb.tapped) : choose_chord(dice, thumb.tapped);
         uint32_t end = frame + dice_between(dice, SHORTEST_PRESS, thumb.press);
         for (; frame < MIN(end, frames); frame++)
             keys[frame] |= chord;

@@ -3,17 +3,19 @@
 // each thumb a few keys and a pace. Leaving keys out matters as much as pressing them: a stretch without
 // START is never paused, and one without LEFT never turns back.
 //
-// No manner presses opposite directions, which a pad cannot do, or more than three buttons at once, since
-// A+B+START+SELECT restarts most games.
+// No manner presses opposite directions, which a pad cannot do, or the chord that resets most games.
 #pragma once
 
 #include "frontend/explore/dice.h"
 #include "frontend/explore/route.h"
 
+enum { RESET_CHORD = KEYS_A | KEYS_B | KEYS_START | KEYS_SELECT };
+
 typedef struct Thumb {
     uint16_t held;      // throughout
     uint16_t tapped;    // the keys that it presses, one or two at a time
     uint8_t press, gap; // the most frames of each; with no gap, one press leads straight to the next
+    bool mashes;        // it presses any of `tapped` together
 } Thumb;
 
 typedef struct Manner {
@@ -22,5 +24,7 @@ typedef struct Manner {
 
 // `still`: the picture has stopped moving, so the game is likely to be paused.
 Manner manner_choose(Dice *dice, bool still);
+// Any buttons together, which finds the chords that a game listens for.
+Manner manner_of_mashing(Dice *dice);
 // Adds exactly `frames` frames to the route.
 void manner_play(Manner manner, Dice *dice, Route *route, uint32_t frames);

@@ -28,11 +28,18 @@ typedef struct Variable {
     uint32_t last_surprise;         // the number of the last of those
 } Variable;
 
+typedef struct Block {
+    uint16_t reads;       // the outings in which it was read
+    uint16_t last_outing; // the low bits of the number of the last of those
+} Block;
+
 struct Novelty {
     uint32_t instructions;
+    uint32_t outings;
     uint32_t stops, free_stops;
     uint32_t screens[SCREEN_SLOTS]; // the earliest frame in which each was seen, by its hash; 0 if never
     Variable variables[RAM_HALFWORDS];
+    Block blocks[GBA_ROM_BLOCKS];
     uint16_t runs[CODE_SLOTS]; // the outings in which each instruction has run; only the parts in use are
                                // ever touched
 };
@@ -63,14 +70,27 @@ static bool add_instruction(Novelty *novelty, uint32_t address) {
     return is_new;
 }
 
-uint32_t novelty_landmark(const Novelty *novelty, const Outing *outing, size_t index) {
+uint32_t novelty_reads(const Novelty *novelty, uint32_t block) {
+    return novelty->blocks[block].reads;
+}
+
+// The last of those that have been seen least, or 0 if there are none.
+static uint32_t rarest_of(const Novelty *novelty, uint32_t (*times_seen)(const Novelty *, uint32_t),
+                          const uint32_t *list, size_t from, size_t until) {
     uint32_t rarest = 0, least = UINT32_MAX;
-    for (size_t i = 0; i < outing->stops[index].code_end; i++) {
-        uint32_t runs = novelty_runs(novelty, outing->code[i]);
-        rarest = runs <= least ? outing->code[i] : rarest;
-        least = MIN(runs, least);
+    for (size_t i = from; i < until; i++) {
+        uint32_t times = times_seen(novelty, list[i]);
+        rarest = times <= least ? list[i] : rarest;
+        least = MIN(times, least);
     }
     return rarest;
+}
+
+Landmarks novelty_landmarks(const Novelty *novelty, const Outing *outing, size_t index) {
+    const Stop *stop = &outing->stops[index];
+    return (Landmarks){
+        rarest_of(novelty, novelty_runs, outing->code, 0, stop->code_end),
+        rarest_of(novelty, novelty_reads, outing->blocks, index ? stop[-1].block_end : 0, stop->block_end)};
 }
 
 static uint32_t add_code(Novelty *novelty, const Outing *outing, size_t from, size_t until) {
@@ -78,6 +98,22 @@ static uint32_t add_code(Novelty *novelty, const Outing *outing, size_t from, si
     for (size_t i = from; i < until; i++)
         added += add_instruction(novelty, outing->code[i]);
     return added;
+}
+
+// A new level, tune or page of text may run no code but the old.
+static void add_data(Novelty *novelty, const Outing *outing, size_t from, const Stop *stop,
+                     uint32_t appeal[APPEAL_COUNT]) {
+    uint32_t added = 0, least_reads = UINT32_MAX;
+    for (size_t i = from; i < stop->block_end; i++) {
+        Block *block = &novelty->blocks[outing->blocks[i]];
+        added += !block->reads;
+        block->reads +=
+            !block->reads || (block->last_outing != (uint16_t)novelty->outings && block->reads < UINT16_MAX);
+        block->last_outing = novelty->outings;
+        least_reads = MIN(least_reads, block->reads);
+    }
+    appeal[APPEAL_DATA] = (uint32_t)(100 * sqrt(sqrt(added)));
+    appeal[APPEAL_RARE_DATA] = FULL_APPEAL / least_reads;
 }
 
 // A much shorter way to a known screen is worth having too.
@@ -137,6 +173,7 @@ void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appe
     stop->advancing = false;
     uint32_t added = add_code(novelty, outing, index ? stop[-1].code_end : 0, stop->code_end);
     appeal[APPEAL_CODE] = (uint32_t)(20 * sqrt(added));
+    add_data(novelty, outing, index ? stop[-1].block_end : 0, stop, appeal);
     appeal[APPEAL_SCREEN] = add_screen(novelty, stop);
     appeal[APPEAL_VALUES] = add_values(novelty, outing, index ? stop[-1].change_end : 0, stop);
 }
@@ -144,6 +181,7 @@ void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appe
 void novelty_finish_outing(Novelty *novelty, const Outing *outing) {
     add_code(novelty, outing, outing->stop_count ? outing->stops[outing->stop_count - 1].code_end : 0,
              outing->code_count);
+    novelty->outings++;
 }
 
 // The console leaves out what only its stepper has run, which may be all of a short function.

@@ -1,4 +1,5 @@
-// What the search has seen so far, and so how much is new at a stop: code, screens and values of variables.
+// What the search has seen so far, and so how much is new at a stop: code, data in the ROM, screens and
+// values of variables.
 #pragma once
 
 #include "frontend/explore/outing.h"
@@ -6,10 +7,12 @@
 // The reasons for which a place may be worth going back to.
 typedef enum Appeal {
     APPEAL_CODE,
+    APPEAL_DATA,
     APPEAL_SCREEN,
     APPEAL_VALUES,
     APPEAL_COST,
-    APPEAL_RARITY,
+    APPEAL_RARE_CODE,
+    APPEAL_RARE_DATA,
     APPEAL_COUNT
 } Appeal;
 
@@ -20,16 +23,23 @@ typedef struct Novelty Novelty;
 Novelty *novelty_create(void);
 void novelty_destroy(Novelty *novelty);
 
-// Takes in stop `index` of an outing, and says how new it was, from 0 to about FULL_APPEAL, for the first
-// three appeals. It also sets the stop's `advancing`.
+// Takes in stop `index` of an outing, and says how new it was, from 0 to about FULL_APPEAL, for all the
+// appeals but those of cost and rare code. It also sets the stop's `advancing`.
 void novelty_judge(Novelty *novelty, Outing *outing, size_t index, uint32_t appeal[APPEAL_COUNT]);
 // Takes in the code that ran after the outing's last stop.
 void novelty_finish_outing(Novelty *novelty, const Outing *outing);
 // Takes in the functions that were called, which a profile lists once its probes are off.
 void novelty_add_calls(Novelty *novelty, const Profile *profile);
 
-// The address of the most seldom run instruction among those that an outing ran up to one of its stops.
-uint32_t novelty_landmark(const Novelty *novelty, const Outing *outing, size_t index);
+// What is most seldom seen of a stop.
+typedef struct Landmarks {
+    uint32_t code;  // the address of an instruction that its outing had run
+    uint32_t block; // of the ROM, that was read since the stop before
+} Landmarks;
+
+Landmarks novelty_landmarks(const Novelty *novelty, const Outing *outing, size_t index);
+// The number of outings in which a block of the ROM has been read.
+uint32_t novelty_reads(const Novelty *novelty, uint32_t block);
 // The number of outings in which an instruction has run.
 uint32_t novelty_runs(const Novelty *novelty, uint32_t address);
 // The halfwords of RAM that the keys move. The caller frees the list.

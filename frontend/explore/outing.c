@@ -1,6 +1,7 @@
 #include "frontend/explore/outing.h"
 
 #include "base/memory.h"
+#include "emu/registers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ enum {
     SETTLING_FRAMES = 12, // for which a key's effects go on after its release
     SCENE_FRAMES = 48,
     SUSPICIOUS_SILENCE = 4, // frames in which the keys are not read
-    MOST_CODE = 1 << 20, // code that rewrites itself runs for the first time again and again
+    MOST_CODE = 1 << 20,    // code that rewrites itself runs for the first time again and again
 };
 
 void outing_init(Outing *outing, Player *player) {
@@ -33,9 +34,10 @@ void outing_clear(Outing *outing) {
     route_free(&outing->route);
     result_destroy(outing->result);
     free(outing->code);
+    free(outing->blocks);
     outing->result = NULL;
-    outing->code = NULL;
-    outing->stop_count = outing->code_count = outing->change_count = 0;
+    outing->code = outing->blocks = NULL;
+    outing->stop_count = outing->code_count = outing->block_count = outing->change_count = 0;
 }
 
 void outing_free(Outing *outing) {
@@ -104,6 +106,24 @@ static void note_code(void *context, uint32_t address) {
         *ARRAY_APPEND(outing->code, outing->code_count) = address;
 }
 
+// Sound DMA is left out, since it only streams what the game has already chosen.
+static void note_dma(void *context, const GbaDmaBurst *burst) {
+    const Outing *outing = context;
+    if (burst->timing == GBA_DMA_SPECIAL || burst->source < GBA_ROM || burst->source >= GBA_SAVE)
+        return;
+    uint32_t bytes = burst->control & DMACNT_SOURCE_CONTROL ? burst->size : burst->count * burst->size;
+    uint8_t *reads = gba_rom_reads(outing->player->gba);
+    for (uint32_t block = burst->source / GBA_ROM_BLOCK_SIZE;
+         block * GBA_ROM_BLOCK_SIZE < burst->source + bytes; block++)
+        reads[block % GBA_ROM_BLOCKS] = 1;
+}
+
+static void note_blocks(Outing *outing) {
+    uint8_t *reads = gba_rom_reads(outing->player->gba);
+    for (uint8_t *read = reads; (read = memchr(read, 1, reads + GBA_ROM_BLOCKS - read)); *read = 0)
+        *ARRAY_APPEND(outing->blocks, outing->block_count) = read - reads;
+}
+
 static bool is_hands_off(const Route *route, uint32_t from, uint32_t until) {
     for (uint32_t frame = from - MIN(from, (uint32_t)SETTLING_FRAMES); frame < until; frame++)
         if (route_keys((void *)route, frame))
@@ -124,7 +144,9 @@ static bool play_to_stop(Outing *outing, uint32_t frame) {
     stop->screen = screen_of(stop->picture);
     stop->still = stop > outing->stops && !memcmp(stop->picture, stop[-1].picture, sizeof stop->picture);
     note_changes(outing, player);
+    note_blocks(outing);
     stop->code_end = outing->code_count;
+    stop->block_end = outing->block_count;
     stop->change_end = outing->change_count;
     stop->hands_off = is_hands_off(&outing->route, from, stop->frame);
     return true;
@@ -136,11 +158,12 @@ const Result *outing_result(const Outing *outing) {
 
 // Finds the peaks from a scene's length before frame `from` to frame `until`.
 static void find_peaks(Outing *outing, uint32_t from, uint32_t until) {
-    peaks_find(&outing->pulse, &outing_result(outing)->profile, from - MIN(from, (uint32_t)SCENE_FRAMES), until,
-               outing->peaks);
+    peaks_find(&outing->pulse, &outing_result(outing)->profile, from - MIN(from, (uint32_t)SCENE_FRAMES),
+               until, outing->peaks);
 }
 
-// The mixer's cost in earlier frames is known only now, so the peaks are of all the frames under these probes.
+// The mixer's cost in earlier frames is known only now, so the peaks are of all the frames under these
+// probes.
 void outing_settle(Outing *outing) {
     if (!outing->session)
         return;
@@ -171,11 +194,12 @@ void outing_play(Outing *outing) {
     if (!outing->session) {
         player_restore(player, outing->start, &outing->route);
         note_changes(NULL, player);
+        memset(gba_rom_reads(gba), 0, GBA_ROM_BLOCKS);
         outing->session = session_create(gba, player->plan.symbols, &player->plan.session);
         pulse_attach(&outing->pulse, gba, outing->session);
     }
     outing->first_frame = gba_frame(gba);
-    gba_attach(gba, &(GbaObserver){.context = outing, .first_run = note_code});
+    gba_attach(gba, &(GbaObserver){.context = outing, .first_run = note_code, .dma_begin = note_dma});
     uint32_t frames = outing->end - outing->first_frame;
     for (uint32_t stop = 1; stop <= OUTING_STOPS; stop++) {
         uint32_t frame = outing->first_frame + (uint64_t)frames * stop / OUTING_STOPS;

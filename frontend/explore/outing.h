@@ -23,12 +23,12 @@ typedef struct Stop {
     uint32_t frame; // the frames that have run
     uint8_t *snapshot;
     uint16_t picture[GBA_PIXELS];
-    uint64_t screen;             // equal for pictures that look alike from a distance
-    size_t code_end, change_end; // its parts of the outing's lists end here
-    bool hands_off;              // no key has been held since some time before the last stop
-    bool still;                  // the picture is that of the stop before
-    bool advancing;              // the keys are steadily taking a variable further than ever
-    uint32_t scene_cycles;       // of the heaviest play lately
+    uint64_t screen;                        // equal for pictures that look alike from a distance
+    size_t code_end, block_end, change_end; // its parts of the outing's lists end here
+    bool hands_off;                         // no key has been held since some time before the last stop
+    bool still;                             // the picture is that of the stop before
+    bool advancing;                         // the keys are steadily taking a variable further than ever
+    uint32_t scene_cycles;                  // of the heaviest play lately
 } Stop;
 
 typedef struct Outing {
@@ -48,6 +48,8 @@ typedef struct Outing {
     uint32_t first_frame, last_frame;
     uint32_t *code; // the addresses of the instructions that ran, in the order of their first run
     size_t code_count;
+    uint32_t *blocks; // of the ROM's data that were read, from each stop to the next; see gba_rom_reads()
+    size_t block_count;
     Change *changes; // in RAM, from each stop to the next
     size_t change_count, change_room;
     Peak peaks[PEAK_KIND_COUNT];
@@ -58,7 +60,8 @@ typedef struct Outing {
 
 void outing_init(Outing *outing, Player *player);
 void outing_play(Outing *outing);
-// Takes the probes off, if they are on, which settles their last verdicts. The next outing may start anywhere.
+// Takes the probes off, if they are on, which settles their last verdicts. The next outing may start
+// anywhere.
 void outing_settle(Outing *outing);
 // While the probes are on, this has only the parts that session_live() gives.
 const Result *outing_result(const Outing *outing);

@@ -16,10 +16,18 @@ enum {
     EFFORT_PER_GAME = 125000,
     PROOFS_PER_EFFORT = 8, // of the longest route
     LEAST_REACH = 3600,    // frames
+    EFFORT_PER_WATCHED_FRAME = 128,
+    LONGEST_WATCH = 7200, // frames
+    // Of the games that start from the archive. These would spoil a game that is going well.
+    MASHING_PERCENT = 12,
+    RESET_PERCENT = 3,
+    RESET_FRAMES = 10,
+    OUTINGS_AFTER_RESET = 4, // to get through the title and load what was saved
     SAME_MANNER_PERCENT = 15,
     ADVANCING_PERCENT = 90, // the same, for a walk that is getting somewhere
     GO_ON_PERCENT = 60,     // after an outing that found nothing
-    HALFWAY_APPEAL = 80,    // of new values, which takes that halfway to certainty
+    NEW_DATA_PERCENT = 85,  // the same, after one that ended by reading new data
+    HALFWAY_APPEAL = 80,    // of new values, which takes GO_ON_PERCENT halfway to certainty
 };
 
 static const uint32_t NO_PLACE = UINT32_MAX;
@@ -27,7 +35,9 @@ static const uint32_t NO_PLACE = UINT32_MAX;
 typedef struct Slot {
     Outing outing;
     uint32_t origin; // the number of the place that it starts from
-    Place onward;    // if it has a route, the outing's end, from which the slot's next outing goes on
+    uint32_t watching,
+        promised; // the outings to come in which no key is pressed, and that it plays whatever they find
+    Place onward; // if it has a route, the outing's end, from which the slot's next outing goes on
     bool played;
 } Slot;
 
@@ -58,18 +68,37 @@ static void plan_given(Searcher *searcher, Slot *slot) {
     slot->origin = NO_PLACE;
 }
 
+// The first game presses no key for a while, since a key skips an intro and puts off a demo.
+static const Place *choose_place(Searcher *searcher, Slot *slot) {
+    bool is_first = searcher->planned == given_routes(searcher);
+    uint64_t watched = MIN(searcher->plan->frames / EFFORT_PER_WATCHED_FRAME, (uint64_t)LONGEST_WATCH);
+    slot->watching = is_first ? watched / OUTING_FRAMES : 0;
+    slot->promised = slot->watching;
+    return slot->watching ? searcher->archive.places : archive_choose(&searcher->archive, &searcher->dice);
+}
+
 // Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
 // mostly goes on with its own game, and only now and then starts again from a place in the archive.
 static void plan_new(Searcher *searcher, Slot *slot) {
     Outing *outing = &slot->outing;
-    const Place *place =
-        slot->onward.route.frames ? &slot->onward : archive_choose(&searcher->archive, &searcher->dice);
+    bool fresh = !slot->onward.route.frames;
+    const Place *place = fresh ? choose_place(searcher, slot) : &slot->onward;
     memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
     bool same = place->manner.buttons.press &&
                 dice_chance(&searcher->dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
     outing->manner = same ? place->manner : manner_choose(&searcher->dice, place->still);
-    manner_play(outing->manner, &searcher->dice, &outing->route, OUTING_FRAMES);
+    uint32_t end = outing->route.frames + OUTING_FRAMES;
+    if (slot->watching) {
+        outing->manner = (Manner){0};
+        slot->watching--;
+    } else if (fresh && dice_chance(&searcher->dice, MASHING_PERCENT)) {
+        outing->manner = manner_of_mashing(&searcher->dice);
+    } else if (fresh && dice_chance(&searcher->dice, RESET_PERCENT)) {
+        route_hold(&outing->route, RESET_CHORD, RESET_FRAMES);
+        slot->promised = OUTINGS_AFTER_RESET;
+    }
+    manner_play(outing->manner, &searcher->dice, &outing->route, end - outing->route.frames);
     outing->end = outing->route.frames - 1; // a snapshot has the keys of the frame that is to come
     slot->origin = place->number;
     route_free(&slot->onward.route);
@@ -93,8 +122,8 @@ static void plan_outings(Searcher *searcher) {
     for (; searcher->planned < searcher->taken + searcher->games; searcher->planned++) {
         Slot *slot = &searcher->slots[searcher->planned % searcher->games];
         bool given = searcher->planned < given_routes(searcher);
-        if (!given &&
-            (searcher->taken < given_routes(searcher) || !searcher->archive.count || !has_effort_left(searcher)))
+        if (!given && (searcher->taken < given_routes(searcher) || !searcher->archive.count ||
+                       !has_effort_left(searcher)))
             break;
         outing_clear(&slot->outing);
         if (given)
@@ -130,8 +159,8 @@ static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
     if (!is_in_range(searcher, stop->frame))
         return;
     Place place = place_at(outing, stop);
-    place.landmark =
-        outing->stop_count ? novelty_landmark(searcher->search->novelty, outing, stop - outing->stops) : 0;
+    if (outing->stop_count)
+        place.landmarks = novelty_landmarks(searcher->search->novelty, outing, stop - outing->stops);
     memcpy(place.appeal, appeal, sizeof place.appeal);
     archive_add(&searcher->archive, place);
 }
@@ -153,11 +182,12 @@ static void keep_places(Searcher *searcher, const Outing *outing,
     }
     if (count && !dead)
         kept[count - 1][APPEAL_CODE] = MAX(kept[count - 1][APPEAL_CODE], code / 2 + 1);
-    for (size_t i = 0; i < count; i++)
-        kept[i][APPEAL_RARITY] = kept[i][APPEAL_CODE] ? FULL_APPEAL : 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        kept[i][APPEAL_RARE_CODE] = kept[i][APPEAL_CODE] ? FULL_APPEAL : 0;
+        kept[i][APPEAL_RARE_DATA] = kept[i][APPEAL_RARE_DATA] ? FULL_APPEAL : 0;
         if (memcmp(kept[i], (uint32_t[APPEAL_COUNT]){0}, sizeof kept[i]) != 0)
             keep(searcher, outing, &outing->stops[i], kept[i]);
+    }
 }
 
 static void judge_stops(Search *search, Outing *outing, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT]) {
@@ -173,16 +203,24 @@ static void judge_stops(Search *search, Outing *outing, uint32_t appeals[OUTING_
     novelty_finish_outing(search->novelty, outing);
 }
 
-// A game goes on for as long as it finds code or heavier play, and otherwise by how new its variables still
-// are.
+static uint32_t most_appeal(uint32_t appeals[OUTING_STOPS][APPEAL_COUNT], size_t first_stop, Appeal appeal) {
+    uint32_t most = 0;
+    for (size_t i = first_stop; i < OUTING_STOPS; i++)
+        most = MAX(most, appeals[i][appeal]);
+    return most;
+}
+
+// A game goes on for as long as it finds code or heavier play, and otherwise by how new its data and
+// variables still are.
 static void choose_to_go_on(Searcher *searcher, Slot *slot, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT],
                             bool found) {
-    uint32_t values = 0;
-    for (size_t i = OUTING_STOPS / 2; i < OUTING_STOPS; i++)
-        values = MAX(values, appeals[i][APPEAL_VALUES]);
+    uint32_t values = most_appeal(appeals, OUTING_STOPS / 2, APPEAL_VALUES);
     unsigned percent = GO_ON_PERCENT + (100 - GO_ON_PERCENT) * values / (values + HALFWAY_APPEAL);
+    if (most_appeal(appeals, OUTING_STOPS / 2, APPEAL_DATA))
+        percent = MAX(percent, (unsigned)NEW_DATA_PERCENT);
     const Stop *end = &slot->outing.stops[OUTING_STOPS - 1];
-    if (found || end->advancing || dice_chance(&searcher->dice, percent))
+    slot->promised -= slot->promised > 0;
+    if (found || slot->promised || end->advancing || dice_chance(&searcher->dice, percent))
         slot->onward = place_at(&slot->outing, end);
 }
 
@@ -203,10 +241,10 @@ static void take_in(Searcher *searcher, Slot *slot) {
     judge_stops(search, outing, appeals);
     keep_places(searcher, outing, appeals, dead);
     bool found_code = novelty_instructions(search->novelty) > known;
-    if (found_code) {
+    if (found_code || most_appeal(appeals, 0, APPEAL_DATA))
         archive_reward(&searcher->archive, slot->origin);
+    if (found_code)
         searcher->last_news = search->effort;
-    }
     if (!outing->route.frames) // with no opening, play starts at power-on
         keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
              (uint32_t[APPEAL_COUNT]){FULL_APPEAL});
