@@ -85,7 +85,7 @@ static const Option explore_options[] = {
     OPTION("output", "FOLDER", OPTION_TEXT, ExploreSettings, folder,
            "Where to write what it finds; a folder from an earlier search is carried on from", .letter = 'o'),
     OPTION("effort", "N", OPTION_NUMBER, ExploreSettings, search.effort,
-           "The emulated frames to spend (default: 500000, about half a minute on two processors)",
+           "The emulated frames to spend (default: 600000, about half a minute on two processors)",
            .max = UINT32_MAX, .given = offsetof(ExploreSettings, effort_given)),
     OPTION("seed", "N", OPTION_NUMBER, ExploreSettings, search.seed,
            "Make another choice of keys (default: 0)", .max = UINT32_MAX),

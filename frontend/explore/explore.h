@@ -4,7 +4,7 @@
 #include "frontend/explore/discoveries.h"
 #include "frontend/explore/search.h"
 
-enum { EXPLORE_DEFAULT_EFFORT = 500000 };
+enum { EXPLORE_DEFAULT_EFFORT = 600000 };
 
 typedef struct ExploreOptions {
     uint32_t effort; // emulated frames

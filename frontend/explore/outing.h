@@ -37,7 +37,7 @@ typedef struct Outing {
     Pulse pulse;
 
     // The plan.
-    uint8_t *start; // a snapshot, which is where the console is already if the probes are on
+    uint8_t *start; // a snapshot; not used while the probes are on
     Route route;    // from power-on
     uint32_t end;   // the frames that will have run
     Manner manner;

@@ -13,7 +13,7 @@ enum {
     MOST_SHORTENING_PERCENT = 40,
     // Few long games reach more than many short ones, so more are played only when each can still be long.
     LEAST_GAMES = 4,
-    EFFORT_PER_GAME = 125000,
+    EFFORT_PER_GAME = 150000,
     PROOFS_PER_EFFORT = 8, // of the longest route
     LEAST_REACH = 3600,    // frames
     EFFORT_PER_WATCHED_FRAME = 128,
@@ -34,10 +34,10 @@ static const uint32_t NO_PLACE = UINT32_MAX;
 
 typedef struct Slot {
     Outing outing;
-    uint32_t origin; // the number of the place that it starts from
-    uint32_t watching,
-        promised; // the outings to come in which no key is pressed, and that it plays whatever they find
-    Place onward; // if it has a route, the outing's end, from which the slot's next outing goes on
+    uint32_t origin;   // the number of the place that it starts from
+    uint32_t watching; // the outings to come in which no key is pressed
+    uint32_t promised; // the outings that the game will have, whatever they find
+    Place onward;      // if it has a route, the outing's end, from which the slot's next outing goes on
     bool played;
 } Slot;
 
@@ -83,7 +83,8 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     Outing *outing = &slot->outing;
     bool fresh = !slot->onward.route.frames;
     const Place *place = fresh ? choose_place(searcher, slot) : &slot->onward;
-    memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
+    if (!outing->session)
+        memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
     bool same = place->manner.buttons.press &&
                 dice_chance(&searcher->dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
