@@ -1,4 +1,4 @@
-# `explore`: its page, its benchmark, and the game that its tests play. embed_script() comes from html.cmake.
+# `explore`: its page, its benchmark, and the games that its tests play. embed_script() comes from html.cmake.
 embed_script(html_explore_script frontend/explore/page)
 
 if(GBASCOPE_TESTS)
@@ -6,4 +6,5 @@ if(GBASCOPE_TESTS)
   target_link_libraries(gbascope-bench-explore PRIVATE gbascope_frontend)
   test_rom(quest SOURCES testsuite/explore/quest.c)
   test_rom(quest_slow_start SOURCES testsuite/explore/quest.c FLAGS -DLOADING_FRAMES=50)
+  test_rom(secrets SOURCES testsuite/explore/secrets.c)
 endif()

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/system/clock.h"
 #include "base/system/signals.h"
+#include "frontend/explore/appeals.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,13 +135,6 @@ static void plan_outings(Searcher *searcher) {
     }
 }
 
-// Play that comes near the record is worth going on with.
-static uint32_t cost_appeal(const Search *search, const Stop *stop) {
-    double share = MIN(stop->scene_cycles / (search->leads.peaks[PEAK_SCENE].score + 1.0), 1.0);
-    share *= share * share;
-    return (uint32_t)(FULL_APPEAL * share * share * share);
-}
-
 static bool is_in_range(const Searcher *searcher, uint32_t frame) {
     return frame >= searcher->plan->opening.frames && frame <= searcher->last_frame;
 }
@@ -166,58 +160,19 @@ static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
     archive_add(&searcher->archive, place);
 }
 
-// For each appeal, the last stop that had much of it is kept. The end is always kept.
-static void keep_places(Searcher *searcher, const Outing *outing,
-                        uint32_t appeals[OUTING_STOPS][APPEAL_COUNT], bool dead) {
-    uint32_t kept[OUTING_STOPS][APPEAL_COUNT] = {{0}}, code = 0;
-    size_t count = dead ? outing->stop_count / 2 : outing->stop_count;
-    for (Appeal appeal = 0; appeal < APPEAL_COUNT && count; appeal++) {
-        uint32_t best = 0;
-        size_t chosen = 0;
-        for (size_t i = 0; i < count; i++) {
-            best = MAX(best, appeals[i][appeal]);
-            chosen = 2 * appeals[i][appeal] >= best ? i : chosen;
-        }
-        kept[chosen][appeal] = best;
-        code = appeal == APPEAL_CODE ? best : code;
-    }
-    if (count && !dead)
-        kept[count - 1][APPEAL_CODE] = MAX(kept[count - 1][APPEAL_CODE], code / 2 + 1);
-    for (size_t i = 0; i < count; i++) {
-        kept[i][APPEAL_RARE_CODE] = kept[i][APPEAL_CODE] ? FULL_APPEAL : 0;
-        kept[i][APPEAL_RARE_DATA] = kept[i][APPEAL_RARE_DATA] ? FULL_APPEAL : 0;
-        if (memcmp(kept[i], (uint32_t[APPEAL_COUNT]){0}, sizeof kept[i]) != 0)
-            keep(searcher, outing, &outing->stops[i], kept[i]);
-    }
-}
-
-static void judge_stops(Search *search, Outing *outing, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT]) {
-    uint32_t unshown = 0;
-    for (size_t i = 0; i < outing->stop_count; i++) {
-        novelty_judge(search->novelty, outing, i, appeals[i]);
-        appeals[i][APPEAL_COST] = cost_appeal(search, &outing->stops[i]);
-        unshown += appeals[i][APPEAL_CODE];
-        if (sights_offer(&search->sights, outing, &outing->stops[i],
-                         unshown + (appeals[i][APPEAL_SCREEN] != 0)))
-            unshown /= 2; // a scene is best seen a little after its code first runs
-    }
-    novelty_finish_outing(search->novelty, outing);
-}
-
-static uint32_t most_appeal(uint32_t appeals[OUTING_STOPS][APPEAL_COUNT], size_t first_stop, Appeal appeal) {
-    uint32_t most = 0;
-    for (size_t i = first_stop; i < OUTING_STOPS; i++)
-        most = MAX(most, appeals[i][appeal]);
-    return most;
+static void keep_places(Searcher *searcher, const Outing *outing, const Appeals *appeals, bool dead) {
+    Appeals kept = appeals_to_keep(appeals, outing->stop_count, dead);
+    for (size_t i = 0; i < outing->stop_count; i++)
+        if (memcmp(kept.at[i], (uint32_t[APPEAL_COUNT]){0}, sizeof kept.at[i]) != 0)
+            keep(searcher, outing, &outing->stops[i], kept.at[i]);
 }
 
 // A game goes on for as long as it finds code or heavier play, and otherwise by how new its data and
 // variables still are.
-static void choose_to_go_on(Searcher *searcher, Slot *slot, uint32_t appeals[OUTING_STOPS][APPEAL_COUNT],
-                            bool found) {
-    uint32_t values = most_appeal(appeals, OUTING_STOPS / 2, APPEAL_VALUES);
+static void choose_to_go_on(Searcher *searcher, Slot *slot, const Appeals *appeals, bool found) {
+    uint32_t values = appeals_most(appeals, OUTING_STOPS / 2, APPEAL_VALUES);
     unsigned percent = GO_ON_PERCENT + (100 - GO_ON_PERCENT) * values / (values + HALFWAY_APPEAL);
-    if (most_appeal(appeals, OUTING_STOPS / 2, APPEAL_DATA))
+    if (appeals_most(appeals, OUTING_STOPS / 2, APPEAL_DATA))
         percent = MAX(percent, (unsigned)NEW_DATA_PERCENT);
     const Stop *end = &slot->outing.stops[OUTING_STOPS - 1];
     slot->promised -= slot->promised > 0;
@@ -225,6 +180,7 @@ static void choose_to_go_on(Searcher *searcher, Slot *slot, uint32_t appeals[OUT
         slot->onward = place_at(&slot->outing, end);
 }
 
+// Takes the probes off, and takes in what only their finished result holds.
 static void settle(Searcher *searcher, Outing *outing) {
     outing_settle(outing);
     leads_take(&searcher->search->leads, outing, searcher->plan->opening.frames);
@@ -235,14 +191,14 @@ static void take_in(Searcher *searcher, Slot *slot) {
     Search *search = searcher->search;
     const SearchPlan *plan = searcher->plan;
     Outing *outing = &slot->outing;
-    uint32_t appeals[OUTING_STOPS][APPEAL_COUNT] = {{0}}, known = novelty_instructions(search->novelty);
+    uint32_t known = novelty_instructions(search->novelty);
     uint32_t record = search->leads.peaks[PEAK_SCENE].score;
     bool dead = leads_take(&search->leads, outing, plan->opening.frames),
          given = searcher->taken < given_routes(searcher);
-    judge_stops(search, outing, appeals);
-    keep_places(searcher, outing, appeals, dead);
+    Appeals appeals = appeals_judge(search, outing);
+    keep_places(searcher, outing, &appeals, dead);
     bool found_code = novelty_instructions(search->novelty) > known;
-    if (found_code || most_appeal(appeals, 0, APPEAL_DATA))
+    if (found_code || appeals_most(&appeals, 0, APPEAL_DATA))
         archive_reward(&searcher->archive, slot->origin);
     if (found_code)
         searcher->last_news = search->effort;
@@ -250,7 +206,7 @@ static void take_in(Searcher *searcher, Slot *slot) {
         keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
              (uint32_t[APPEAL_COUNT]){FULL_APPEAL});
     if (!given && !dead && outing->stop_count == OUTING_STOPS && is_in_range(searcher, outing->last_frame))
-        choose_to_go_on(searcher, slot, appeals,
+        choose_to_go_on(searcher, slot, &appeals,
                         found_code || search->leads.peaks[PEAK_SCENE].score > record);
     if (!slot->onward.route.frames || !outing->session)
         settle(searcher, outing);

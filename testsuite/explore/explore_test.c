@@ -59,6 +59,12 @@ LOOP_TEST(it_finds_the_crowd_and_the_crash_from_power_on, 0, 2) {
     ck_assert_ptr_null(strstr(kept(json_dumps(json_at(report, "never_ran"), 0)), "update_"));
 }
 
+TEST(it_waits_for_a_demo_and_presses_a_cheat_and_the_reset_chord) {
+    json_t *report = explored((GUEST_DIR "/secrets.elf"), "-o", "found", "--effort", "150000");
+    ck_assert_int_ge(integer_at(report, "functions"), 5);
+    ck_assert_ptr_null(strstr(kept(json_dumps(json_at(report, "never_ran"), 0)), "secret_"));
+}
+
 TEST(the_result_depends_on_the_seed_and_not_on_the_threads) {
     const char *results[3];
     for (int i = 0; i < 3; i++) {

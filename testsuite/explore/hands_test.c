@@ -13,7 +13,8 @@ TEST(they_press_every_key_but_never_the_reset_chord_or_opposite_directions) {
     Dice dice = {0};
     for (int turn = 0; turn < test_seeds(20000); turn++) {
         Route route = {0};
-        manner_play(manner_choose(&dice, turn % 2), &dice, &route, FRAMES);
+        Manner manner = turn % 3 ? manner_choose(&dice, turn % 2) : manner_of_mashing(&dice);
+        manner_play(manner, &dice, &route, FRAMES);
         ck_assert_uint_eq(route.frames, FRAMES);
         for (const uint16_t *keys = route.keys; keys < route.keys + FRAMES; keys++) {
             pressed |= *keys;

@@ -1,0 +1,94 @@
+// What an outing sees of secrets.c.
+#include "base/memory.h"
+#include "frontend/explore/novelty.h"
+#include "testsuite/support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Game game;
+static Player player;
+
+static Outing *begin(void) {
+    Error error;
+    ck_assert(game_load(&(GameOptions){.rom = GUEST_DIR "/secrets.elf"}, &game, &error));
+    ck_assert(
+        player_init(&player, &(RunPlan){.game = &game, .symbols = game_symbols(&game, &error)}, &error));
+    Outing *outing = kept(memory_allocate(1, sizeof *outing));
+    outing_init(outing, &player);
+    gba_snapshot(player.gba, outing->start);
+    return outing;
+}
+
+static void end(Outing *outing) {
+    outing_free(outing);
+    symbols_destroy(player.plan.symbols);
+    player_free(&player);
+    game_free(&game);
+}
+
+// Goes on from the last outing's end.
+static void play(Outing *outing, uint16_t keys) {
+    Route route = route_copy(&outing->route, outing->route.frames);
+    if (outing->stop_count)
+        memcpy(outing->start, outing->stops[OUTING_STOPS - 1].snapshot, gba_snapshot_size(player.gba));
+    outing_clear(outing);
+    route_hold(&route, keys, OUTING_FRAMES);
+    outing->route = route;
+    outing->end = route.frames - 1;
+    outing_play(outing);
+    ck_assert_uint_eq(outing->stop_count, OUTING_STOPS);
+}
+
+TEST(a_game_goes_on_under_the_same_probes_as_it_would_under_new_ones) {
+    uint64_t hashes[2];
+    size_t instructions[2];
+    for (int anew = 0; anew < 2; anew++) {
+        Outing *outing = begin();
+        play(outing, KEYS_L);
+        if (anew)
+            outing_settle(outing);
+        play(outing, KEYS_L);
+        ck_assert_uint_eq(outing_result(outing)->profile.frames,
+                          anew ? OUTING_FRAMES : 2 * OUTING_FRAMES - 1);
+        hashes[anew] = gba_state_hash(player.gba);
+        instructions[anew] = outing->code_count;
+        end(outing);
+    }
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+    ck_assert_uint_gt(instructions[0], 0);
+    ck_assert_uint_eq(instructions[0], instructions[1]);
+}
+
+TEST(it_lists_the_data_that_loads_and_dma_read_but_not_the_constants_among_the_code) {
+    Outing *outing = begin();
+    play(outing, 0);
+    play(outing, 0);
+    ck_assert_uint_eq(outing->stops[0].block_end, 1); // the BIOS loads the number from the SWI instruction
+    play(outing, KEYS_L | KEYS_R);
+    static const uint32_t OFFSETS[] = {0, 1, 2, 3, 8, 9, 10, 11}; // the first page and the third
+    ck_assert_uint_eq(outing->stops[0].block_end, 1 + COUNT_OF(OFFSETS));
+    const uint32_t *pages = outing->blocks + 1;
+    for (size_t i = 0; i < COUNT_OF(OFFSETS); i++)
+        ck_assert_uint_eq(pages[i], pages[0] + OFFSETS[i]);
+    ck_assert_uint_eq(gba_peek(player.gba, GBA_ROM + pages[0] * GBA_ROM_BLOCK_SIZE, 4), 1);
+    end(outing);
+}
+
+TEST(data_appeals_when_it_is_first_read_and_grows_common_by_the_outing) {
+    Outing *outing = begin();
+    Novelty *novelty = novelty_create();
+    play(outing, 0);
+    for (uint32_t round = 1; round <= 2; round++) {
+        play(outing, KEYS_L);
+        for (size_t stop = 0; stop < OUTING_STOPS; stop++) {
+            uint32_t appeal[APPEAL_COUNT] = {0};
+            novelty_judge(novelty, outing, stop, appeal);
+            ck_assert_int_eq(appeal[APPEAL_DATA] != 0, round == 1 && stop == 0);
+            ck_assert_uint_eq(novelty_reads(novelty, novelty_landmarks(novelty, outing, stop).block), round);
+        }
+        novelty_finish_outing(novelty, outing);
+    }
+    novelty_destroy(novelty);
+    end(outing);
+}
