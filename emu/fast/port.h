@@ -30,7 +30,7 @@ CPU_INLINE void end_outside_data(CpuPort *port, unsigned internal_cycles, unsign
     end_data(port, port->gba->now + internal_cycles, cycles);
 }
 
-// One store costs less than asking whether anyone wants to know.
+// This is done whether or not anyone looks, which keeps a branch out of the loop.
 CPU_INLINE void note_rom_read(Gba *gba, uint32_t address) {
     gba->rom_reads[address / GBA_ROM_BLOCK_SIZE % GBA_ROM_BLOCKS] = 1;
 }
