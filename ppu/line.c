@@ -21,18 +21,22 @@ static void swap_greens(uint16_t *pixels, int begin, int end) {
     }
 }
 
-PPU_INLINE void compose(Ppu *ppu, PpuScene *scene) {
-    uint16_t *pixels = ppu->picture + ppu->raster.line * PPU_WIDTH;
-    if (ppu_is_blank(ppu, &ppu->raster)) {
+PPU_INLINE void compose_to(Ppu *ppu, const PpuRaster *raster, PpuCanvas *canvas, PpuScene *scene,
+                           uint16_t *pixels) {
+    if (ppu_is_blank(ppu, raster)) {
         for (int x = scene->begin, end = scene->end; x < end; x++)
             pixels[x] = WHITE;
         return;
     }
     PpuMosaicRows spare;
-    ppu_finish_scene(ppu, &ppu->raster, &ppu->canvas, scene, &spare);
+    ppu_finish_scene(ppu, raster, canvas, scene, &spare);
     ppu->painter->compose(ppu, scene, pixels);
     if (ppu_register(ppu, PPU_GREENSWAP))
         swap_greens(pixels, scene->begin, scene->end);
+}
+
+PPU_INLINE void compose(Ppu *ppu, PpuScene *scene) {
+    compose_to(ppu, &ppu->raster, &ppu->canvas, scene, ppu->picture + ppu->raster.line * PPU_WIDTH);
 }
 
 // How many opaque backgrounds hide all that is behind them.
@@ -77,15 +81,31 @@ PPU_INLINE uint64_t fetch_line(Ppu *ppu, const PpuRaster *raster, Workspace spac
     return blocks;
 }
 
-void ppu_preview_line(Ppu *ppu, const PpuRaster *raster, PpuStack *stack) {
+// A line that is fetched apart from the one that is being drawn.
+typedef struct Preview {
     PpuCanvas canvas;
-    PpuMosaicRows spare;
     PpuSpriteRow sprites;
-    sprites.contents = 0;
     PpuScene scene;
-    fetch_line(ppu, raster, (Workspace){&canvas, &(PpuPass){0}, &sprites, false}, &scene);
-    ppu_finish_scene(ppu, raster, &canvas, &scene, &spare);
-    ppu->painter->stack(ppu, &scene, stack);
+} Preview;
+
+static void fetch_preview(Ppu *ppu, const PpuRaster *raster, Preview *preview) {
+    preview->sprites.contents = 0;
+    fetch_line(ppu, raster, (Workspace){&preview->canvas, &(PpuPass){0}, &preview->sprites, false},
+               &preview->scene);
+}
+
+void ppu_preview_line(Ppu *ppu, const PpuRaster *raster, PpuStack *stack) {
+    Preview preview;
+    PpuMosaicRows spare;
+    fetch_preview(ppu, raster, &preview);
+    ppu_finish_scene(ppu, raster, &preview.canvas, &preview.scene, &spare);
+    ppu->painter->stack(ppu, &preview.scene, stack);
+}
+
+void ppu_preview_pixels(Ppu *ppu, const PpuRaster *raster, uint16_t pixels[PPU_WIDTH]) {
+    Preview preview;
+    fetch_preview(ppu, raster, &preview);
+    compose_to(ppu, raster, &preview.canvas, &preview.scene, pixels);
 }
 
 static uint64_t pack_counters(const PpuRaster *raster) {

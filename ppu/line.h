@@ -22,3 +22,5 @@ void ppu_resume_drawing(Ppu *ppu);
 
 // Works out which layers a whole line would show with today's registers and memory, and draws nothing.
 void ppu_preview_line(Ppu *ppu, const PpuRaster *raster, PpuStack *stack);
+// The same, but it gives the line's colours.
+void ppu_preview_pixels(Ppu *ppu, const PpuRaster *raster, uint16_t pixels[PPU_WIDTH]);

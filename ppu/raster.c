@@ -11,15 +11,24 @@ static __attribute__((noinline)) void cross_line(const Ppu *ppu, PpuRaster *rast
     ppu_finish_span(ppu, raster, from, PPU_LINE_CYCLES);
 }
 
-void ppu_raster_of_line(const Ppu *ppu, unsigned line, PpuRaster *raster) {
-    *raster = ppu->raster;
-    unsigned from = ppu->time - ppu->line_start;
+// The counters stand at cycle `from` of their line.
+static void move_to_line(const Ppu *ppu, PpuRaster *raster, unsigned from, unsigned line) {
     for (; raster->line != line; from = 0) {
         if (from < ppu->layout.quiet_cycle)
             cross_line(ppu, raster, from);
         ppu_begin_line(ppu, raster);
     }
     ppu_start_span(ppu, raster, from, PPU_LINE_CYCLES);
+}
+
+void ppu_raster_of_line(const Ppu *ppu, unsigned line, PpuRaster *raster) {
+    *raster = ppu->raster;
+    move_to_line(ppu, raster, ppu->time - ppu->line_start, line);
+}
+
+void ppu_raster_of_later_line(const Ppu *ppu, unsigned line, PpuRaster *raster) {
+    ppu_finish_span(ppu, raster, 0, PPU_LINE_CYCLES);
+    move_to_line(ppu, raster, PPU_LINE_CYCLES, line);
 }
 
 void ppu_forget_plans(Ppu *ppu) {

@@ -107,6 +107,8 @@ static inline bool ppu_latch_has_settled(const Ppu *ppu) {
 
 // The counters with which `line` is drawn, or will next be if no register changes.
 void ppu_raster_of_line(const Ppu *ppu, unsigned line, PpuRaster *raster);
+// Moves on such counters, of a line that has not begun, to another line.
+void ppu_raster_of_later_line(const Ppu *ppu, unsigned line, PpuRaster *raster);
 
 // The slow half of ppu_catch_up(), which the end of a line, where nothing happens, does not need.
 void ppu_run_spans(Ppu *ppu, uint64_t time);

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READ_IN_MAIN = 1, READ_IN_INTERRUPT = 2 };
-
 enum {
     LONGEST_ROUND_OF_PLAY = 8, // frames
     SCENE_ROUNDS = 9,          // a scene costs as much as the median of this many
@@ -16,13 +14,14 @@ enum {
 static void on_keys_read(void *context, uint64_t count) {
     (void)count;
     Pulse *pulse = context;
-    pulse->reading |= pulse->stack && pulse->stack->level ? READ_IN_INTERRUPT : READ_IN_MAIN;
+    pulse->reading |= pulse->stack && pulse->stack->level ? BEAT_READ_IN_INTERRUPT : BEAT_READ_IN_MAIN;
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     (void)frame, (void)time;
     Pulse *pulse = context;
-    *ARRAY_APPEND(pulse->reads, pulse->frames) = pulse->reading;
+    bool changes = scenery_follow(&pulse->scenery, gba_ppu(pulse->gba));
+    *ARRAY_APPEND(pulse->beats, pulse->frames) = pulse->reading | (changes ? BEAT_CHANGE_OF_SCENE : 0);
     pulse->reading = 0;
 }
 
@@ -34,20 +33,20 @@ void pulse_attach(Pulse *pulse, Gba *gba, const Session *session) {
 
 void pulse_free(Pulse *pulse) {
     gba_detach(pulse->gba, pulse);
-    free(pulse->reads);
+    free(pulse->beats);
 }
 
 uint32_t pulse_silence(const Pulse *pulse) {
     uint32_t frames = 0;
-    while (frames < pulse->frames && !pulse->reads[pulse->frames - 1 - frames])
+    while (frames < pulse->frames && !(pulse->beats[pulse->frames - 1 - frames] & BEAT_READ))
         frames++;
     return frames;
 }
 
 // An interrupt reads the keys during a load too, so then a round begins only after the game has been idle.
 static bool begins_round(const Pulse *pulse, const Profile *profile, uint32_t index) {
-    return pulse->reads[index] & READ_IN_MAIN ||
-           (pulse->reads[index] && index && profile->per_frame[FIGURE_IDLE][index - 1]);
+    return pulse->beats[index] & BEAT_READ_IN_MAIN ||
+           (pulse->beats[index] & BEAT_READ && index && profile->per_frame[FIGURE_IDLE][index - 1]);
 }
 
 // Each round is given as the peak that it would be by itself.
@@ -106,12 +105,20 @@ static void offer_load(Peak *best, const Peak *round) {
     offer(best, peak, round, round);
 }
 
-// A round of play takes at most one frame more than those around it, as far as they are known.
-static bool is_play(const Peak *rounds, size_t count, size_t index) {
+static bool changes_scene(const Pulse *pulse, const Peak *round) {
+    for (uint32_t frame = round->from; frame < round->until; frame++)
+        if (pulse->beats[frame - pulse->first_frame] & BEAT_CHANGE_OF_SCENE)
+            return true;
+    return false;
+}
+
+// A round of play takes at most one frame more than those around it, as far as they are known, and all of
+// them show the same scene.
+static bool is_play(const Pulse *pulse, const Peak *rounds, size_t count, size_t index) {
     for (size_t i = index - MIN(index, (size_t)SPIKE_NEIGHBOURS);
          i < MIN(index + SPIKE_NEIGHBOURS + 1, count); i++)
         if (length_of(rounds + i) > LONGEST_ROUND_OF_PLAY ||
-            length_of(rounds + index) > length_of(rounds + i) + 1)
+            length_of(rounds + index) > length_of(rounds + i) + 1 || changes_scene(pulse, rounds + i))
             return false;
     return true;
 }
@@ -128,7 +135,7 @@ void peaks_find(const Pulse *pulse, const Profile *profile, uint32_t from, uint3
         if (i + SCENE_ROUNDS <= count)
             offer_scene(&peaks[PEAK_SCENE], rounds + i);
         // A round that is alone, or among the first from power-on, has nothing to show that it is play.
-        if (count == 1 || (i < SPIKE_NEIGHBOURS && !rounds->from) || !is_play(rounds, count, i))
+        if (count == 1 || (i < SPIKE_NEIGHBOURS && !rounds->from) || !is_play(pulse, rounds, count, i))
             offer_load(&peaks[PEAK_LOADING], rounds + i);
         else if (i >= SPIKE_NEIGHBOURS && i + SPIKE_NEIGHBOURS < count)
             offer(&peaks[PEAK_SPIKE], rounds[i], rounds + i - SPIKE_NEIGHBOURS,

@@ -2,10 +2,11 @@
 //
 // A game reads the keys once in each round of its main loop, however many frames that round takes. So the
 // frames between two reads are one round, and a run of short rounds is play. A loading screen is one long
-// round.
+// round, or a short one around which the picture cuts or fades to another scene.
 #pragma once
 
 #include "emu/probe/session.h"
+#include "frontend/explore/scenery.h"
 
 // Each kind's constant, its `what` and `kind` in reports, and its words.
 #define PEAK_KINDS(X)                                                   \
@@ -25,14 +26,23 @@ typedef struct Peak {
     uint32_t from, until; // the frames that show it to be a peak of its kind
 } Peak;
 
-// Notes in which frames a session's ROM reads the keys.
+// What happened in a frame.
+enum {
+    BEAT_READ_IN_MAIN = 1,
+    BEAT_READ_IN_INTERRUPT = 2,
+    BEAT_READ = BEAT_READ_IN_MAIN | BEAT_READ_IN_INTERRUPT,
+    BEAT_CHANGE_OF_SCENE = 4,
+};
+
+// Notes in which frames a session's ROM reads the keys, and in which it changes the scene.
 typedef struct Pulse {
     Gba *gba;
     const CallStack *stack;
     uint32_t first_frame;
-    uint8_t *reads; // for each frame, where it read them
+    uint8_t *beats; // for each frame
     uint32_t frames;
     uint8_t reading;
+    Scenery scenery;
 } Pulse;
 
 // The pulse must not move until it is freed. Without a session, every read counts as the main program's.

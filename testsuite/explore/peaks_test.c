@@ -6,18 +6,19 @@
 
 enum { TENTH = GBA_FRAME_CYCLES / 10, MOST_FRAMES = 64 };
 
-// A frame's load is a digit, in tenths, or F for full. It reads the keys unless a dash comes before it.
+// A frame's load is a digit, in tenths, or F for full. It reads the keys unless a dash comes before it, and
+// changes the scene if a slash does.
 static void find(const char *run, uint32_t first_frame, Peak peaks[PEAK_KIND_COUNT]) {
-    uint8_t reads[MOST_FRAMES];
+    uint8_t beats[MOST_FRAMES];
     uint32_t loads[MOST_FRAMES], zeros[MOST_FRAMES] = {0}, frames = 0;
     for (; *run; run++, frames++) {
-        reads[frames] = *run != '-';
-        run += *run == '-';
+        beats[frames] = (*run != '-' ? BEAT_READ_IN_MAIN : 0) | (*run == '/' ? BEAT_CHANGE_OF_SCENE : 0);
+        run += *run == '-' || *run == '/';
         loads[frames] = *run == 'F' ? GBA_FRAME_CYCLES : (*run - '0') * TENTH;
     }
     Profile profile = {.frames = frames,
                        .per_frame = {[FIGURE_LOAD] = loads, [FIGURE_IDLE] = zeros, [FIGURE_MIXER] = zeros}};
-    peaks_find(&(Pulse){.first_frame = first_frame, .reads = reads, .frames = frames}, &profile, 0,
+    peaks_find(&(Pulse){.first_frame = first_frame, .beats = beats, .frames = frames}, &profile, 0,
                UINT32_MAX, peaks);
 }
 
@@ -29,6 +30,16 @@ TEST(play_at_the_edge_of_an_outing_is_not_a_load) {
     find("922232229", 0, peaks);
     ck_assert_uint_eq(peaks[PEAK_LOADING].value, 9 * (uint32_t)TENTH);
     ck_assert_uint_eq(peaks[PEAK_LOADING].frame, 0);
+}
+
+TEST(a_short_load_at_a_change_of_scene_does_not_hide_the_spike) {
+    Peak peaks[PEAK_KIND_COUNT];
+    find("222F-82/2222225222", 100, peaks);
+    ck_assert_uint_eq(peaks[PEAK_SPIKE].value, 5 * (uint32_t)TENTH);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].score, GBA_FRAME_CYCLES + 8 * TENTH);
+    find("222F-822222225222", 100, peaks); // in one scene, the same round is a lag frame
+    ck_assert_uint_eq(peaks[PEAK_SPIKE].score, GBA_FRAME_CYCLES + 8 * TENTH);
+    ck_assert_uint_eq(peaks[PEAK_LOADING].score, 0);
 }
 
 TEST(a_long_fade_does_not_hide_a_heavier_frame) {

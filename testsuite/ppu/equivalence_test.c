@@ -1,4 +1,5 @@
 // Seeded random scenes and writes, run lazily and compared with a PPU that is stepped a few cycles at a time.
+#include "ppu/glance.h"
 #include "ppu/usage.h"
 #include "testsuite/ppu/random_values.h"
 #include "testsuite/ppu/rig.h"
@@ -260,6 +261,21 @@ LOOP_TEST(writes_with_drawing_off_outdate_the_picture, 0, test_seeds(SEEDS)) {
         compare_states();
         compare_pictures(round);
     }
+}
+
+LOOP_TEST(a_glance_shows_lines_of_the_next_picture, 0, test_seeds(SEEDS)) {
+    start_twins(_i);
+    run_frame();
+    compare_states();
+    unsigned first = below(PPU_GLANCE_SPACING);
+    uint16_t pixels[PPU_GLANCE_LINES * PPU_WIDTH];
+    ppu_glance(twins[BLIND], first, pixels);
+    advance_to(now + FRAME);
+    compare_states();
+    for (size_t i = 0; i < PPU_GLANCE_LINES; i++)
+        ck_assert_mem_eq(pixels + i * PPU_WIDTH,
+                         ppu_picture(twins[STEPPED]) + (first + i * PPU_GLANCE_SPACING) * PPU_WIDTH,
+                         PPU_WIDTH * sizeof *pixels);
 }
 
 static void copy_state(Ppu *target, const Ppu *source) {
