@@ -20,7 +20,7 @@ static void on_keys_read(void *context, uint64_t count) {
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
     (void)frame, (void)time;
     Pulse *pulse = context;
-    bool changes = scenery_follow(&pulse->scenery, gba_ppu(pulse->gba));
+    bool changes = pulse->stack && scenery_follow(&pulse->scenery, gba_ppu(pulse->gba));
     *ARRAY_APPEND(pulse->beats, pulse->frames) = pulse->reading | (changes ? BEAT_CHANGE_OF_SCENE : 0);
     pulse->reading = 0;
 }
@@ -99,28 +99,39 @@ static void offer_scene(Peak *best, const Peak *rounds) {
 
 // Only a round that fills a frame counts by its length. Any other is a fade or a wait, and counts by its
 // busiest frame, so that a long, light one cannot hide the heaviest frame of all.
-static void offer_load(Peak *best, const Peak *round) {
-    Peak peak = *round;
+static void offer_load(Peak *best, Peak peak, const Peak *first, const Peak *last) {
     peak.score = peak.value < GBA_FRAME_CYCLES ? peak.value : peak.score;
-    offer(best, peak, round, round);
+    offer(best, peak, first, last);
 }
 
-static bool changes_scene(const Pulse *pulse, const Peak *round) {
-    for (uint32_t frame = round->from; frame < round->until; frame++)
+// A round of play takes at most one frame more than those around it.
+static bool keeps_pace(const Peak *round, const Peak *first, const Peak *last) {
+    for (const Peak *other = first; other <= last; other++)
+        if (length_of(other) > LONGEST_ROUND_OF_PLAY || length_of(round) > length_of(other) + 1)
+            return false;
+    return true;
+}
+
+static bool changes_scene(const Pulse *pulse, const Peak *first, const Peak *last) {
+    for (uint32_t frame = first->from; frame < last->until; frame++)
         if (pulse->beats[frame - pulse->first_frame] & BEAT_CHANGE_OF_SCENE)
             return true;
     return false;
 }
 
-// A round of play takes at most one frame more than those around it, as far as they are known, and all of
-// them show the same scene.
-static bool is_play(const Pulse *pulse, const Peak *rounds, size_t count, size_t index) {
-    for (size_t i = index - MIN(index, (size_t)SPIKE_NEIGHBOURS);
-         i < MIN(index + SPIKE_NEIGHBOURS + 1, count); i++)
-        if (length_of(rounds + i) > LONGEST_ROUND_OF_PLAY ||
-            length_of(rounds + index) > length_of(rounds + i) + 1 || changes_scene(pulse, rounds + i))
-            return false;
-    return true;
+// Judges a round by its neighbours, as far as they are known. One that is alone, or among the first from
+// power-on, has nothing to show that it is play.
+static void offer_round(const Pulse *pulse, const Peak *rounds, size_t count, size_t index,
+                        Peak peaks[PEAK_KIND_COUNT]) {
+    size_t before = MIN(index, (size_t)SPIKE_NEIGHBOURS),
+           after = MIN(count - 1 - index, (size_t)SPIKE_NEIGHBOURS);
+    const Peak *round = rounds + index, *first = round - before, *last = round + after;
+    if (count == 1 || (before < SPIKE_NEIGHBOURS && !rounds->from) || !keeps_pace(round, first, last))
+        offer_load(&peaks[PEAK_LOADING], *round, round, round);
+    else if (changes_scene(pulse, first, last))
+        offer_load(&peaks[PEAK_LOADING], *round, first, last);
+    else if (before == SPIKE_NEIGHBOURS && after == SPIKE_NEIGHBOURS)
+        offer(&peaks[PEAK_SPIKE], *round, first, last);
 }
 
 void peaks_find(const Pulse *pulse, const Profile *profile, uint32_t from, uint32_t until,
@@ -134,12 +145,7 @@ void peaks_find(const Pulse *pulse, const Profile *profile, uint32_t from, uint3
     for (size_t i = 0; i < count; i++) {
         if (i + SCENE_ROUNDS <= count)
             offer_scene(&peaks[PEAK_SCENE], rounds + i);
-        // A round that is alone, or among the first from power-on, has nothing to show that it is play.
-        if (count == 1 || (i < SPIKE_NEIGHBOURS && !rounds->from) || !is_play(pulse, rounds, count, i))
-            offer_load(&peaks[PEAK_LOADING], rounds + i);
-        else if (i >= SPIKE_NEIGHBOURS && i + SPIKE_NEIGHBOURS < count)
-            offer(&peaks[PEAK_SPIKE], rounds[i], rounds + i - SPIKE_NEIGHBOURS,
-                  rounds + i + SPIKE_NEIGHBOURS);
+        offer_round(pulse, rounds, count, i, peaks);
     }
     free(rounds);
     for (uint32_t index = first; index < end; index++) {

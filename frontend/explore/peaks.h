@@ -45,7 +45,8 @@ typedef struct Pulse {
     Scenery scenery;
 } Pulse;
 
-// The pulse must not move until it is freed. Without a session, every read counts as the main program's.
+// The pulse must not move until it is freed. Without a session, every read counts as the main program's, and
+// scenes are not followed.
 void pulse_attach(Pulse *pulse, Gba *gba, const Session *session);
 void pulse_free(Pulse *pulse);
 // How many frames have passed since the keys were last read, or since the pulse was attached.

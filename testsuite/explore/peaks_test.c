@@ -37,7 +37,8 @@ TEST(a_short_load_at_a_change_of_scene_does_not_hide_the_spike) {
     find("222F-82/2222225222", 100, peaks);
     ck_assert_uint_eq(peaks[PEAK_SPIKE].value, 5 * (uint32_t)TENTH);
     ck_assert_uint_eq(peaks[PEAK_LOADING].score, GBA_FRAME_CYCLES + 8 * TENTH);
-    find("222F-822222225222", 100, peaks); // in one scene, the same round is a lag frame
+    ck_assert_uint_eq(peaks[PEAK_LOADING].until, 107); // so that its script shows the change too
+    find("222F-822222225222", 100, peaks);             // in one scene, the same round is a lag frame
     ck_assert_uint_eq(peaks[PEAK_SPIKE].score, GBA_FRAME_CYCLES + 8 * TENTH);
     ck_assert_uint_eq(peaks[PEAK_LOADING].score, 0);
 }

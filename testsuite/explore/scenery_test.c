@@ -49,7 +49,7 @@ TEST(a_blank_screen_is_not_play_but_one_small_sprite_anywhere_is) {
     set(PPU_DISPCNT, OBJ);
     for (int frame = 0; frame < 3; frame++)
         ck_assert(next_frame_changes());
-    for (uint16_t y = 0; y <= PPU_HEIGHT - 8; y++) {
+    for (int y = 0; y <= PPU_HEIGHT - 8; y++) {
         place_sprite(0, y, y, 0);
         ck_assert(!next_frame_changes());
     }
