@@ -17,7 +17,7 @@ static bool add_players(Exploration *exploration, size_t count, Error *error) {
 
 bool explore(const RunPlan *plan, const ExploreOptions *options, Exploration *exploration, Error *error) {
     *exploration = (Exploration){.plan = *plan};
-    memory_keep_freed(); // each outing makes and frees a set of probes
+    memory_keep_freed(); // probes are made and freed whenever a game starts again, and for each trial
     size_t jobs = MIN(options->jobs ? options->jobs : thread_count_processors(), (size_t)SEARCH_MOST_GAMES);
     if (!add_players(exploration, MAX(jobs, search_games(options->effort)), error))
         return false;

@@ -10,9 +10,9 @@ enum {
     CHORDS = 25,
     HELD_BUTTON = 20,
     UNPAUSING = 70,
-    WALKING = 22,
-    ROAMING = 38,
-    WAITING = 5,
+    WALKING = 18,
+    ROAMING = 34,
+    WAITING = 3,
     MASHED_KEY = 33,
 };
 
@@ -21,14 +21,14 @@ static const struct {
     uint16_t key;
     uint8_t percent; // of manners that use it
     uint8_t weight;  // against the thumb's other keys
-} HABITS[] = {{KEYS_A, 85, 10},    {KEYS_B, 50, 5},      {KEYS_L, 35, 3},     {KEYS_R, 35, 3},
-              {KEYS_START, 25, 3}, {KEYS_SELECT, 25, 2}, {KEYS_RIGHT, 80, 4}, {KEYS_DOWN, 70, 3},
-              {KEYS_LEFT, 65, 3},  {KEYS_UP, 70, 3}};
+} HABITS[] = {{KEYS_A, 88, 10},    {KEYS_B, 50, 5},      {KEYS_L, 40, 3},     {KEYS_R, 40, 3},
+              {KEYS_START, 25, 3}, {KEYS_SELECT, 30, 2}, {KEYS_RIGHT, 80, 4}, {KEYS_DOWN, 76, 3},
+              {KEYS_LEFT, 68, 3},  {KEYS_UP, 70, 3}};
 
 // Most paces are quick, since a menu, a dialogue or a puzzle moves on only as fast as it is tapped.
-static const uint8_t STRIDES[] = {16, 40, 90}, PAD_PRESSES[] = {3, 3, 10}, PAD_GAPS[] = {3, 8, 30},
+static const uint8_t STRIDES[] = {16, 40, 90}, PAD_PRESSES[] = {3, 3, 10}, PAD_GAPS[] = {3, 3, 8, 8, 30},
                      BUTTON_PRESSES[] = {3, 3, 10, 36}, BUTTON_GAPS[] = {3, 3, 3, 10, 10, 10, 30, 120},
-                     MASHING_PRESSES[] = {4, 12, 30};
+                     MASHING_PRESSES[] = {4, 4, 4, 12, 12, 30};
 
 #define ONE_OF(dice, list) (list)[dice_between(dice, 0, COUNT_OF(list) - 1)]
 

@@ -13,7 +13,7 @@ enum { RESET_CHORD = KEYS_A | KEYS_B | KEYS_START | KEYS_SELECT };
 
 typedef struct Thumb {
     uint16_t held;      // throughout
-    uint16_t tapped;    // the keys that it presses, one or two at a time
+    uint16_t tapped;    // the keys that it presses, one or two at a time unless it mashes
     uint8_t press, gap; // the most frames of each; with no gap, one press leads straight to the next
     bool mashes;        // it presses any of `tapped` together
 } Thumb;

@@ -86,6 +86,12 @@ static uint32_t rarest_of(const Novelty *novelty, uint32_t (*times_seen)(const N
     return rarest;
 }
 
+uint32_t novelty_least_reads(const Novelty *novelty, const Outing *outing, size_t from, size_t until) {
+    return from < until
+               ? novelty_reads(novelty, rarest_of(novelty, novelty_reads, outing->blocks, from, until))
+               : UINT32_MAX;
+}
+
 Landmarks novelty_landmarks(const Novelty *novelty, const Outing *outing, size_t index) {
     const Stop *stop = &outing->stops[index];
     return (Landmarks){
@@ -103,17 +109,16 @@ static uint32_t add_code(Novelty *novelty, const Outing *outing, size_t from, si
 // A new level, tune or page of text may run no code but the old.
 static void add_data(Novelty *novelty, const Outing *outing, size_t from, const Stop *stop,
                      uint32_t appeal[APPEAL_COUNT]) {
-    uint32_t added = 0, least_reads = UINT32_MAX;
+    uint32_t added = 0;
     for (size_t i = from; i < stop->block_end; i++) {
         Block *block = &novelty->blocks[outing->blocks[i]];
         added += !block->reads;
         block->reads +=
             !block->reads || (block->last_outing != (uint16_t)novelty->outings && block->reads < UINT16_MAX);
         block->last_outing = novelty->outings;
-        least_reads = MIN(least_reads, block->reads);
     }
     appeal[APPEAL_DATA] = (uint32_t)(100 * sqrt(sqrt(added)));
-    appeal[APPEAL_RARE_DATA] = FULL_APPEAL / least_reads;
+    appeal[APPEAL_RARE_DATA] = FULL_APPEAL / novelty_least_reads(novelty, outing, from, stop->block_end);
 }
 
 // A much shorter way to a known screen is worth having too.

@@ -40,6 +40,8 @@ typedef struct Landmarks {
 Landmarks novelty_landmarks(const Novelty *novelty, const Outing *outing, size_t index);
 // The number of outings in which a block of the ROM has been read.
 uint32_t novelty_reads(const Novelty *novelty, uint32_t block);
+// The least such number for a part of an outing's `blocks`, or UINT32_MAX if that is empty.
+uint32_t novelty_least_reads(const Novelty *novelty, const Outing *outing, size_t from, size_t until);
 // The number of outings in which an instruction has run.
 uint32_t novelty_runs(const Novelty *novelty, uint32_t address);
 // The halfwords of RAM that the keys move. The caller frees the list.

@@ -4,6 +4,7 @@
 #include "base/system/clock.h"
 #include "base/system/signals.h"
 #include "frontend/explore/appeals.h"
+#include "frontend/explore/promise.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,16 +20,20 @@ enum {
     LEAST_REACH = 3600,    // frames
     EFFORT_PER_WATCHED_FRAME = 128,
     LONGEST_WATCH = 7200, // frames
-    // Of the games that start from the archive. These would spoil a game that is going well.
-    MASHING_PERCENT = 12,
+    // Mashing may spoil a game that is going well, and a reset does, so they are mostly for games that have
+    // just started from the archive.
+    MASHING_PERCENT = 4,
+    FRESH_MASHING_PERCENT = 20,
     RESET_PERCENT = 3,
     RESET_FRAMES = 10,
     OUTINGS_AFTER_RESET = 4, // to get through the title and load what was saved
     SAME_MANNER_PERCENT = 15,
     ADVANCING_PERCENT = 90, // the same, for a walk that is getting somewhere
-    GO_ON_PERCENT = 60,     // after an outing that found nothing
-    NEW_DATA_PERCENT = 85,  // the same, after one that ended by reading new data
-    HALFWAY_APPEAL = 80,    // of new values, which takes GO_ON_PERCENT halfway to certainty
+    GO_ON_PERCENT = 20,     // after the least promising outing
+    CERTAIN_RANK = 57,      // of promise, from which a game always goes on
+    NEW_DATA_PERCENT = 85,  // the least, after an outing that ended by reading new data
+    HALFWAY_APPEAL = 200,   // of new values, which takes the chance halfway to certainty
+    RESTART_COST = 60,      // frames, for an outing that ends early, since starting again takes time too
 };
 
 static const uint32_t NO_PLACE = UINT32_MAX;
@@ -46,6 +51,7 @@ typedef struct Searcher {
     const SearchPlan *plan;
     Search *search;
     Archive archive;
+    Promises promises;
     Dice dice;
     uint64_t last_frame; // that a route may reach
     uint64_t last_news;  // the effort that had been spent when new code last ran
@@ -78,6 +84,16 @@ static const Place *choose_place(Searcher *searcher, Slot *slot) {
     return slot->watching ? searcher->archive.places : archive_choose(&searcher->archive, &searcher->dice);
 }
 
+static Manner choose_manner(Dice *dice, const Place *place, bool fresh) {
+    if (fresh && dice_chance(dice, FRESH_MASHING_PERCENT))
+        return manner_of_mashing(dice);
+    if (place->manner.buttons.press &&
+        dice_chance(dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT))
+        return place->manner;
+    return !fresh && dice_chance(dice, MASHING_PERCENT) ? manner_of_mashing(dice)
+                                                        : manner_choose(dice, place->still);
+}
+
 // Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
 // mostly goes on with its own game, and only now and then starts again from a place in the archive.
 static void plan_new(Searcher *searcher, Slot *slot) {
@@ -87,15 +103,10 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     if (!outing->session)
         memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
-    bool same = place->manner.buttons.press &&
-                dice_chance(&searcher->dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT);
-    outing->manner = same ? place->manner : manner_choose(&searcher->dice, place->still);
+    outing->manner = slot->watching ? (Manner){0} : choose_manner(&searcher->dice, place, fresh);
     uint32_t end = outing->route.frames + OUTING_FRAMES;
     if (slot->watching) {
-        outing->manner = (Manner){0};
         slot->watching--;
-    } else if (fresh && dice_chance(&searcher->dice, MASHING_PERCENT)) {
-        outing->manner = manner_of_mashing(&searcher->dice);
     } else if (fresh && dice_chance(&searcher->dice, RESET_PERCENT)) {
         route_hold(&outing->route, RESET_CHORD, RESET_FRAMES);
         slot->promised = OUTINGS_AFTER_RESET;
@@ -167,11 +178,14 @@ static void keep_places(Searcher *searcher, const Outing *outing, const Appeals 
             keep(searcher, outing, &outing->stops[i], kept.at[i]);
 }
 
-// A game goes on for as long as it finds code or heavier play, and otherwise by how new its data and
-// variables still are.
+// A game goes on for as long as it finds code or heavier play, and otherwise by its promise and by how new
+// its data and variables still are.
 static void choose_to_go_on(Searcher *searcher, Slot *slot, const Appeals *appeals, bool found) {
     uint32_t values = appeals_most(appeals, OUTING_STOPS / 2, APPEAL_VALUES);
-    unsigned percent = GO_ON_PERCENT + (100 - GO_ON_PERCENT) * values / (values + HALFWAY_APPEAL);
+    unsigned rank = promises_rank(&searcher->promises, searcher->search->novelty, &slot->outing);
+    unsigned percent =
+        GO_ON_PERCENT + (100 - GO_ON_PERCENT) * MIN(rank, (unsigned)CERTAIN_RANK) / CERTAIN_RANK;
+    percent += (100 - percent) * values / (values + HALFWAY_APPEAL);
     if (appeals_most(appeals, OUTING_STOPS / 2, APPEAL_DATA))
         percent = MAX(percent, (unsigned)NEW_DATA_PERCENT);
     const Stop *end = &slot->outing.stops[OUTING_STOPS - 1];
@@ -180,11 +194,24 @@ static void choose_to_go_on(Searcher *searcher, Slot *slot, const Appeals *appea
         slot->onward = place_at(&slot->outing, end);
 }
 
-// Takes the probes off, and takes in what only their finished result holds.
+// Takes the probes off, if they are on, and takes in what only their finished result holds.
 static void settle(Searcher *searcher, Outing *outing) {
-    outing_settle(outing);
-    leads_take(&searcher->search->leads, outing, searcher->plan->opening.frames);
+    if (outing->session) {
+        outing_settle(outing);
+        leads_take(&searcher->search->leads, outing, searcher->plan->opening.frames);
+    }
     novelty_add_calls(searcher->search->novelty, &outing->result->profile);
+}
+
+// An outing's whole length was set aside when it was planned. One that ended early gives the rest back.
+static void charge(Searcher *searcher, const Outing *outing, bool given) {
+    uint32_t played = outing->last_frame - outing->first_frame;
+    searcher->search->frames += played;
+    if (given)
+        return;
+    uint32_t cost = MIN(played + RESTART_COST, (uint32_t)OUTING_FRAMES);
+    searcher->search->effort -= OUTING_FRAMES - cost;
+    progress_advance(searcher->plan->progress, cost);
 }
 
 static void take_in(Searcher *searcher, Slot *slot) {
@@ -210,8 +237,7 @@ static void take_in(Searcher *searcher, Slot *slot) {
                         found_code || search->leads.peaks[PEAK_SCENE].score > record);
     if (!slot->onward.route.frames || !outing->session)
         settle(searcher, outing);
-    search->frames += outing->last_frame - outing->first_frame;
-    progress_advance(plan->progress, given ? 0 : OUTING_FRAMES);
+    charge(searcher, outing, given);
     slot->played = false;
 }
 

@@ -1,6 +1,6 @@
 // What an outing sees of secrets.c.
 #include "base/memory.h"
-#include "frontend/explore/novelty.h"
+#include "frontend/explore/promise.h"
 #include "testsuite/support/test.h"
 
 #include <stdlib.h>
@@ -89,6 +89,26 @@ TEST(data_appeals_when_it_is_first_read_and_grows_common_by_the_outing) {
         }
         novelty_finish_outing(novelty, outing);
     }
+    novelty_destroy(novelty);
+    end(outing);
+}
+
+static unsigned rank_of(Promises *promises, Novelty *novelty, Outing *outing, uint16_t keys) {
+    play(outing, keys);
+    for (size_t stop = 0; stop < OUTING_STOPS; stop++)
+        novelty_judge(novelty, outing, stop, (uint32_t[APPEAL_COUNT]){0});
+    novelty_finish_outing(novelty, outing);
+    return promises_rank(promises, novelty, outing);
+}
+
+TEST(a_game_promises_less_as_it_repeats_itself_and_more_with_rare_code_and_data) {
+    Outing *outing = begin();
+    Novelty *novelty = novelty_create();
+    Promises promises = {0};
+    ck_assert_uint_eq(rank_of(&promises, novelty, outing, KEYS_A), 100);
+    for (unsigned count = 2; count <= 9; count++)
+        ck_assert_uint_eq(rank_of(&promises, novelty, outing, KEYS_A), 0);
+    ck_assert_uint_ge(rank_of(&promises, novelty, outing, KEYS_L), 85);
     novelty_destroy(novelty);
     end(outing);
 }
