@@ -105,7 +105,9 @@ void ppu_preview_line(Ppu *ppu, const PpuRaster *raster, PpuStack *stack) {
 void ppu_preview_pixels(Ppu *ppu, const PpuRaster *raster, uint16_t pixels[PPU_WIDTH]) {
     Preview preview;
     fetch_preview(ppu, raster, &preview);
-    compose_to(ppu, raster, &preview.canvas, &preview.scene, pixels);
+    uint16_t padded[PPU_PADDED_WIDTH]; // the painter's last vector hangs over the end of the line
+    compose_to(ppu, raster, &preview.canvas, &preview.scene, padded);
+    memcpy(pixels, padded, PPU_WIDTH * sizeof *pixels);
 }
 
 static uint64_t pack_counters(const PpuRaster *raster) {
