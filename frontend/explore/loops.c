@@ -37,7 +37,7 @@ static uint32_t *find_returns(Trials *trials, const Novelty *novelty, const Rout
     player_restore(trials->player, trials->power_on, route);
     pulse_attach(&pulse, gba, NULL);
     while (play_frames(gba, NULL, gba_frame(gba) + 1, &(Watcher){0}) && gba_frame(gba) < until)
-        if (pulse.frames && !pulse_silence(&pulse))
+        if (pulse.frames && pulse.beats[pulse.frames - 1] & BEAT_READ)
             visits[count++] = (Visit){place_of(gba, halfwords, variables), gba_frame(gba)};
     pulse_free(&pulse);
     trials->frames += gba_frame(gba);
