@@ -66,3 +66,7 @@ void array_sort(void *items, size_t count, size_t size, Comparison compare) {
     sort_with(items, count, size, compare, spare);
     free(spare);
 }
+
+bool array_is_uniform(const void *array, size_t count, size_t size) {
+    return !count || !memcmp(array, (const char *)array + size, (count - 1) * size);
+}

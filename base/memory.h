@@ -2,6 +2,7 @@
 // fault: it ends the program with one line and status 2, and nothing here returns null.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -33,5 +34,7 @@ void memory_keep_freed(void);
 
 // qsort() that accepts an empty array's null pointer.
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+// Whether every item has the same bytes as the first. That is so of an empty array too.
+bool array_is_uniform(const void *array, size_t count, size_t size);
 // Negative, zero or positive as `a` is below, at or above `b`.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

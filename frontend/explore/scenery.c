@@ -11,16 +11,12 @@ enum {
     STEPS = PPU_GLANCE_SPACING / LINE_STEP + 1,
 };
 
-static bool is_uniform(const void *list, size_t count, size_t size) {
-    return !memcmp(list, (const uint8_t *)list + size, (count - 1) * size);
-}
-
 // Moves on to other lines while these are of one colour, and gives false if all are. The next frame begins
 // with the lines that had something to show.
 static bool find_picture(Scenery *scenery, Ppu *ppu, uint16_t pixels[PIXELS]) {
     for (unsigned tried = 0; tried < STEPS; tried++) {
         ppu_glance(ppu, scenery->step * LINE_STEP + LINE_STEP / 2, pixels);
-        if (!is_uniform(pixels, PIXELS, sizeof *pixels))
+        if (!array_is_uniform(pixels, PIXELS, sizeof *pixels))
             return true;
         scenery->step = (scenery->step + 1) % STEPS;
     }
@@ -48,5 +44,5 @@ bool scenery_follow(Scenery *scenery, Ppu *ppu) {
     bool is_blank = !find_picture(scenery, ppu, pixels);
     bool is_cut = replace_colours(scenery, pixels) < SAMPLES / 2 && scenery->seen;
     scenery->seen = true;
-    return (is_blank || is_cut) && !is_uniform(ppu->vram, PPU_VRAM_SIZE, 1);
+    return (is_blank || is_cut) && !array_is_uniform(ppu->vram, PPU_VRAM_SIZE, 1);
 }

@@ -8,7 +8,7 @@ enum { WHITE = 0x7FFF };
 
 bool sights_offer(Sights *sights, const Outing *outing, const Stop *stop, uint32_t worth) {
     bool is_faded = *stop->picture == 0 || *stop->picture == WHITE;
-    if (is_faded && !memcmp(stop->picture, stop->picture + 1, sizeof stop->picture - sizeof *stop->picture))
+    if (is_faded && array_is_uniform(stop->picture, COUNT_OF(stop->picture), sizeof *stop->picture))
         return false;
     Sight *slot = sights->list;
     for (Sight *sight = slot; sight < sights->list + sights->count && slot->screen != stop->screen; sight++)

@@ -87,7 +87,7 @@ static bool starts_at(const Layout *layout, uint32_t base) {
 }
 
 static bool is_zero(const uint8_t *data, size_t size) {
-    return !data[0] && !memcmp(data, data + 1, size - 1);
+    return !data[0] && array_is_uniform(data, size, 1);
 }
 
 // Linkers sometimes store a RAM section of zeros at its run address. It is no part of the image.

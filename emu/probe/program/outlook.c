@@ -331,7 +331,7 @@ bool outlook_is_blank(Reporter *reporter) {
     for (unsigned frame = 0; frame <= DRAWING_FRAMES; frame++)
         gba_run_frame(replay.gba);
     const uint16_t *pixels = gba_picture(replay.gba);
-    bool blank = !memcmp(pixels, pixels + 1, (GBA_WIDTH * GBA_HEIGHT - 1) * sizeof *pixels);
+    bool blank = array_is_uniform(pixels, (size_t)GBA_WIDTH * GBA_HEIGHT, sizeof *pixels);
     replay_close(reporter->config.replayer, replay, true);
     return blank;
 }
@@ -344,8 +344,7 @@ bool outlook_is_silent(Reporter *reporter) {
         size_t pairs;
         gba_run_frame(replay.gba);
         const int16_t *sound = gba_take_sound(replay.gba, &pairs);
-        silent =
-            frame < DRAWING_FRAMES || !pairs || !memcmp(sound, sound + 2, (pairs - 1) * 2 * sizeof *sound);
+        silent = frame < DRAWING_FRAMES || array_is_uniform(sound, pairs, 2 * sizeof *sound);
     }
     replay_close(reporter->config.replayer, replay, true);
     return silent;

@@ -170,7 +170,7 @@ bool uninitialised_suspects_dma(const Gba *gba, const GbaDmaBurst *burst) {
     if (burst->count == 1) // as on every line of most H-blank effects
         return undefined_bits(gba, burst->source, burst->size);
     const uint8_t *bits = gba_undefined_bits(gba, burst->source);
-    return *bits || memcmp(bits, bits + 1, source_size(gba, burst) - 1) != 0;
+    return *bits || !array_is_uniform(bits, source_size(gba, burst), 1);
 }
 
 void uninitialised_dma(Uninitialised *check, const GbaDmaBurst *burst, const Blame *starter) {

@@ -1,5 +1,6 @@
 #include "frontend/report/html/replay.h"
 
+#include "base/memory.h"
 #include "frontend/report/html/bus_map.h"
 #include "frontend/report/html/excerpt.h"
 #include "frontend/report/html/frame_costs.h"
@@ -47,8 +48,7 @@ static void end_frame(Rerun *replay, uint64_t time) {
         return;
     const DrawnFrame *drawn = video_history_end_drawing(replay->video, time);
     const uint16_t *pixels = gba_picture(replay->gba);
-    json_t *shot =
-        json_pack("{sb}", "blank", !memcmp(pixels, pixels + 1, (PICTURE_PIXELS - 1) * sizeof *pixels));
+    json_t *shot = json_pack("{sb}", "blank", array_is_uniform(pixels, PICTURE_PIXELS, sizeof *pixels));
     json_object_set_new(shot, "picture", store_picture(store, pixels));
     json_object_set_new(shot, "bus", store_json(store, bus_map_end(replay->map, time)));
     json_object_set_new(shot, "video",

@@ -1,5 +1,6 @@
 #include "frontend/window/play/save_keeper.h"
 
+#include "base/memory.h"
 #include "frontend/load/save_file.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static void begin_write(SaveKeeper *keeper) {
 }
 
 static bool is_blank(const uint8_t *data, size_t size) {
-    return !size || (data[0] == UINT8_MAX && !memcmp(data, data + 1, size - 1));
+    return !size || (data[0] == UINT8_MAX && array_is_uniform(data, size, 1));
 }
 
 // A chip whose size has only now become known has not changed by that.
