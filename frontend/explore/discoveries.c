@@ -10,8 +10,6 @@
 // A crash, freeze or failed assertion is what people will replay by hand, so it gets more of the effort.
 enum { FATAL_SHARE = 3 };
 enum { LASTING_RUNS = 2 }; // that lasting_study() makes
-// Of a whole route: shortening gets nowhere with fewer, and seldom needs more.
-enum { LEAST_TRIALS = 3, MOST_TRIALS = 100 };
 
 typedef struct Work {
     const DiscoveryPlan *plan;
@@ -168,7 +166,8 @@ static void allow_shortening(Work *work) {
     uint64_t spare = plan->frames - MIN(plan->frames, needed);
     for (Discovery **claim = work->queue; shares; shares -= shares_of(*claim++)) {
         uint64_t frames = (*claim)->lead.route.frames, share = spare * shares_of(*claim) / shares;
-        (*claim)->allowance = MIN(MIN(MAX(share, LEAST_TRIALS * frames), MOST_TRIALS * frames), spare);
+        (*claim)->allowance =
+            MIN(MIN(MAX(share, LEAD_LEAST_TRIALS * frames), LEAD_MOST_TRIALS * frames), spare);
         spare -= (*claim)->allowance;
     }
 }

@@ -123,6 +123,15 @@ uint64_t leads_proof_frames(const Leads *leads, const ProofCost *cost) {
     return frames;
 }
 
+uint64_t leads_shortening_frames(const Leads *leads, bool only_fatal) {
+    uint64_t frames = 0;
+    for (const Lead *lead = leads->faults; lead < leads->faults + leads->fault_count; lead++)
+        frames += !only_fatal || (lead_is_fatal(lead) && !lead->suspected) ? lead->route.frames : 0;
+    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT && !only_fatal; kind++)
+        frames += leads->peaks[kind].route.frames;
+    return LEAD_MOST_TRIALS * frames;
+}
+
 void leads_free(Leads *leads) {
     for (size_t i = 0; i < leads->fault_count; i++)
         route_free(&leads->faults[i].route);

@@ -7,6 +7,9 @@
 enum {
     LEADS_MAX_FAULTS = 12,
     VERDICT_FRAMES = 30, // that a detector may need after a fault
+    // Of a whole route: shortening gets nowhere with fewer, and seldom needs more.
+    LEAD_LEAST_TRIALS = 3,
+    LEAD_MOST_TRIALS = 100,
 };
 
 typedef enum LeadKind {
@@ -43,6 +46,8 @@ typedef struct ProofCost {
 
 uint64_t lead_proof_frames(const Lead *lead, const ProofCost *cost);
 uint64_t leads_proof_frames(const Leads *leads, const ProofCost *cost);
+// The most that shortening can spend on all of them, or only on the fatal faults that a probe has seen.
+uint64_t leads_shortening_frames(const Leads *leads, bool only_fatal);
 
 // A crash, a freeze or a failed assertion.
 bool lead_is_fatal(const Lead *lead);

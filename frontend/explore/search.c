@@ -10,9 +10,9 @@
 #include <string.h>
 
 enum {
-    // Of the effort, besides what the proofs need. The larger share is for when little more is to be found.
+    // Of the effort, besides what the proofs need.
     SHORTENING_PERCENT = 15,
-    MOST_SHORTENING_PERCENT = 40,
+    EXTRA_SHORTENING_PERCENT = 25,
     // Few long games reach more than many short ones, so more are played only when each can still be long.
     LEAST_GAMES = 4,
     EFFORT_PER_GAME = 150000,
@@ -118,16 +118,17 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     searcher->search->effort += OUTING_FRAMES;
 }
 
-// The search leaves enough to prove all that it has, and some for shortening: more once it has a fatal fault
-// or has run dry.
+// The search leaves enough to prove all that it has, and some for shortening. It leaves more for the fatal
+// faults, and once it has run dry for all, but only as much as their routes can use.
 static bool has_effort_left(const Searcher *searcher) {
     const Search *search = searcher->search;
     const SearchPlan *plan = searcher->plan;
-    bool has_enough = search->effort > 2 * searcher->last_news;
-    for (size_t i = 0; i < search->leads.fault_count; i++)
-        has_enough |= lead_is_fatal(&search->leads.faults[i]) && !search->leads.faults[i].suspected;
-    return 100 * (search->effort + OUTING_FRAMES + leads_proof_frames(&search->leads, &plan->proof)) <=
-           plan->frames * (100 - (has_enough ? MOST_SHORTENING_PERCENT : SHORTENING_PERCENT));
+    bool is_dry = search->effort > 2 * searcher->last_news;
+    uint64_t extra =
+        MIN(leads_shortening_frames(&search->leads, !is_dry), plan->frames * EXTRA_SHORTENING_PERCENT / 100);
+    return 100 *
+               (search->effort + OUTING_FRAMES + leads_proof_frames(&search->leads, &plan->proof) + extra) <=
+           plan->frames * (100 - SHORTENING_PERCENT);
 }
 
 // New outings wait for the given routes, which lead to the places that they start from.

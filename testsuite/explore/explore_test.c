@@ -86,6 +86,14 @@ TEST(a_glitch_comes_with_its_evidence_and_fails_its_scenario) {
     expect_text(expect_status(gbascope("check", "found/budget.yml"), 1).out, "audio_stale");
 }
 
+// Shortening may have 40% of the effort, but has no use for that much here.
+TEST(a_fatal_fault_with_a_short_script_leaves_most_of_the_effort_to_the_search) {
+    json_t *report = explored((GUEST_DIR "/planted_hang.elf"), "-o", "found", "--effort", "400000");
+    expect_found(report, "finding", "hang");
+    ck_assert_int_gt(integer_at(report, "frames"), 400000 * 2 / 3);
+    ck_assert_int_le(integer_at(report, "frames"), 400000);
+}
+
 TEST(it_starts_after_the_keys_that_it_is_given) {
     ck_assert_ptr_null(
         find(explored(QUEST, "-o", "near", "--effort", "12000", "--keys", TO_THE_CROWD), "loading"));
