@@ -61,15 +61,22 @@ static bool is_programs_function(const Symbol *symbol) {
     return symbol->kind == SYMBOL_FUNCTION && symbol->size && symbol->address >= GBA_BIOS_SIZE;
 }
 
+// One function may have several symbols, as a C++ constructor does.
+static bool is_alias(const Symbol *symbol, const Symbol *other) {
+    return symbol->address == other->address && symbol->section == other->section;
+}
+
 // Gives the number of the program's functions, and adds those that never ran to `unrun`.
 static size_t list_unrun(const Exploration *exploration, json_t *unrun) {
     Symbols *symbols = exploration->plan.symbols;
     size_t count, functions = 0;
-    const Symbol *list = symbols_list(symbols, &count);
+    const Symbol *list = symbols_list(symbols, &count), *last = NULL;
     for (const Symbol *symbol = list; symbol < list + count; symbol++) {
-        functions += is_programs_function(symbol);
-        if (is_programs_function(symbol) &&
-            !novelty_has_run(exploration->search->novelty, symbol->address, symbol->size))
+        if (!is_programs_function(symbol) || (last && is_alias(symbol, last)))
+            continue;
+        last = symbol;
+        functions++;
+        if (!novelty_has_run(exploration->search->novelty, symbol->address, symbol->size))
             json_array_append_new(unrun,
                                   json_pack("{so sI so}", "name", json_of_text(symbol_name(symbols, symbol)),
                                             "size", WHOLE(symbol->size), "source",

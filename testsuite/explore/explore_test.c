@@ -56,7 +56,10 @@ LOOP_TEST(it_finds_the_crowd_and_the_crash_from_power_on, 0, 2) {
     expect_status(gbascope("check", "found/budget.yml", "--only", "2 scene", "--only", "3 loading"), 0);
     ck_assert_uint_ge(json_array_size(json_at(report, "places")), 2);
     ck_assert_int_eq(strstr(folder_read_text("found/index.html"), "show_credits") != NULL, _i);
-    ck_assert_ptr_null(strstr(kept(json_dumps(json_at(report, "never_ran"), 0)), "update_"));
+    const char *unrun = kept(json_dumps(json_at(report, "never_ran"), 0));
+    const char *credits = strstr(unrun, "show_credits");
+    ck_assert_ptr_null(strstr(unrun, "update_"));
+    ck_assert_int_eq(credits && !strstr(credits + 1, "show_credits"), _i); // once, though it has two names
 }
 
 TEST(it_waits_for_a_demo_and_presses_a_cheat_and_the_reset_chord) {

@@ -70,6 +70,8 @@ APART static void show_credits(void) {
     world[0]++;
 }
 
+__attribute__((used, alias("show_credits"))) static void show_credits_too(void);
+
 __attribute__((target("arm"))) static void on_vblank(void) {
     IO(IF) = 1;
     BIOS_IF |= 1;
