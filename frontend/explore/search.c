@@ -118,17 +118,16 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     searcher->search->effort += OUTING_FRAMES;
 }
 
-// The search leaves enough to prove all that it has, and some for shortening. It leaves more for the fatal
-// faults, and once it has run dry for all, but only as much as their routes can use.
+// The search leaves enough to prove all that it has, and some for shortening. It leaves extra, as far as the
+// routes can use it, for the fatal faults or, once it has run dry, for every lead.
 static bool has_effort_left(const Searcher *searcher) {
     const Search *search = searcher->search;
     const SearchPlan *plan = searcher->plan;
     bool is_dry = search->effort > 2 * searcher->last_news;
     uint64_t extra =
         MIN(leads_shortening_frames(&search->leads, !is_dry), plan->frames * EXTRA_SHORTENING_PERCENT / 100);
-    return 100 *
-               (search->effort + OUTING_FRAMES + leads_proof_frames(&search->leads, &plan->proof) + extra) <=
-           plan->frames * (100 - SHORTENING_PERCENT);
+    uint64_t reserved = leads_proof_frames(&search->leads, &plan->proof) + extra;
+    return search->effort + OUTING_FRAMES + reserved <= plan->frames * (100 - SHORTENING_PERCENT) / 100;
 }
 
 // New outings wait for the given routes, which lead to the places that they start from.
