@@ -9,7 +9,10 @@
 #include "frontend/explore/dice.h"
 #include "frontend/explore/route.h"
 
-enum { RESET_CHORD = KEYS_A | KEYS_B | KEYS_START | KEYS_SELECT };
+enum {
+    DIRECTIONS = KEYS_RIGHT | KEYS_LEFT | KEYS_UP | KEYS_DOWN,
+    RESET_CHORD = KEYS_A | KEYS_B | KEYS_START | KEYS_SELECT,
+};
 
 typedef struct Thumb {
     uint16_t held;      // throughout
@@ -28,3 +31,6 @@ Manner manner_choose(Dice *dice, bool still);
 Manner manner_of_mashing(Dice *dice);
 // Adds exactly `frames` frames to the route.
 void manner_play(Manner manner, Dice *dice, Route *route, uint32_t frames);
+// The same for keys that move a cursor some steps one way and then choose. No manner does that often, as its
+// button comes before the cursor has gone far.
+void hands_pick_from_menus(Dice *dice, Route *route, uint32_t frames);

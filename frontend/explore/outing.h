@@ -11,7 +11,7 @@
 
 enum {
     OUTING_STOPS = 10,
-    OUTING_FRAMES = 240,
+    OUTING_FRAMES = 180,
 };
 
 typedef struct Change {

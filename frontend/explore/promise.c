@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 enum {
     LAST_STOPS = 3,     // whose data shows where the game is now
     COMMON_READS = 200, // outings, from which data counts as fully common
@@ -27,7 +29,7 @@ static uint32_t least_reads(const Novelty *novelty, const Outing *outing) {
 
 unsigned promises_rank(Promises *promises, const Novelty *novelty, const Outing *outing) {
     double depth = outing->last_frame + HEAD_START;
-    double promise = depth * rarity_of_code(novelty, outing) / least_reads(novelty, outing);
+    double promise = depth * sqrt(depth) * rarity_of_code(novelty, outing) / least_reads(novelty, outing);
     size_t count = MIN(promises->added, (size_t)PROMISE_OUTINGS), below = 0;
     for (size_t i = 0; i < count; i++)
         below += promises->latest[i] <= promise;

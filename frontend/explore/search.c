@@ -5,6 +5,7 @@
 #include "base/system/signals.h"
 #include "frontend/explore/appeals.h"
 #include "frontend/explore/promise.h"
+#include "frontend/explore/tactics.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,20 +21,15 @@ enum {
     LEAST_REACH = 3600,    // frames
     EFFORT_PER_WATCHED_FRAME = 128,
     LONGEST_WATCH = 7200, // frames
-    // Mashing may spoil a game that is going well, and a reset does, so they are mostly for games that have
-    // just started from the archive.
-    MASHING_PERCENT = 4,
-    FRESH_MASHING_PERCENT = 20,
-    RESET_PERCENT = 3,
+    RESET_PERCENT = 3,    // of the games that start from the archive
     RESET_FRAMES = 10,
     OUTINGS_AFTER_RESET = 4, // to get through the title and load what was saved
-    SAME_MANNER_PERCENT = 15,
-    ADVANCING_PERCENT = 90, // the same, for a walk that is getting somewhere
-    GO_ON_PERCENT = 20,     // after the least promising outing
-    CERTAIN_RANK = 57,      // of promise, from which a game always goes on
-    NEW_DATA_PERCENT = 85,  // the least, after an outing that ended by reading new data
-    HALFWAY_APPEAL = 200,   // of new values, which takes the chance halfway to certainty
-    RESTART_COST = 60,      // frames, for an outing that ends early, since starting again takes time too
+    GO_ON_PERCENT = 20,      // after the least promising outing
+    CERTAIN_RANK = 57,       // of promise, from which a game always goes on
+    NEW_DATA_PERCENT = 85,   // the least, after an outing that ended by reading new data
+    HALFWAY_APPEAL = 200,    // of new values, which takes the chance halfway to certainty
+    STUCK_PERCENT = 55,      // of that chance is left if the picture has long been still
+    RESTART_COST = 60,       // frames, for an outing that ends early, since starting again takes time too
 };
 
 static const uint32_t NO_PLACE = UINT32_MAX;
@@ -52,6 +48,7 @@ typedef struct Searcher {
     Search *search;
     Archive archive;
     Promises promises;
+    Tactics tactics;
     Dice dice;
     uint64_t last_frame; // that a route may reach
     uint64_t last_news;  // the effort that had been spent when new code last ran
@@ -84,14 +81,21 @@ static const Place *choose_place(Searcher *searcher, Slot *slot) {
     return slot->watching ? searcher->archive.places : archive_choose(&searcher->archive, &searcher->dice);
 }
 
-static Manner choose_manner(Dice *dice, const Place *place, bool fresh) {
-    if (fresh && dice_chance(dice, FRESH_MASHING_PERCENT))
-        return manner_of_mashing(dice);
-    if (place->manner.buttons.press &&
-        dice_chance(dice, place->advancing ? ADVANCING_PERCENT : SAME_MANNER_PERCENT))
-        return place->manner;
-    return !fresh && dice_chance(dice, MASHING_PERCENT) ? manner_of_mashing(dice)
-                                                        : manner_choose(dice, place->still);
+// Adds an outing's frames to its route.
+static Manner choose_keys(Searcher *searcher, Slot *slot, const Place *place, bool fresh) {
+    Route *route = &slot->outing.route;
+    uint32_t frames = OUTING_FRAMES;
+    if (slot->watching) {
+        slot->watching--;
+        route_hold(route, 0, frames);
+        return (Manner){0};
+    }
+    if (fresh && dice_chance(&searcher->dice, RESET_PERCENT)) {
+        route_hold(route, RESET_CHORD, RESET_FRAMES);
+        frames -= RESET_FRAMES;
+        slot->promised = OUTINGS_AFTER_RESET;
+    }
+    return tactics_play(&searcher->tactics, &searcher->dice, place, fresh, route, frames);
 }
 
 // Much of a game shows itself only in time, such as a wave of enemies or the end of a cut scene. So a slot
@@ -103,15 +107,7 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     if (!outing->session)
         memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
     outing->route = route_copy(&place->route, place->route.frames);
-    outing->manner = slot->watching ? (Manner){0} : choose_manner(&searcher->dice, place, fresh);
-    uint32_t end = outing->route.frames + OUTING_FRAMES;
-    if (slot->watching) {
-        slot->watching--;
-    } else if (fresh && dice_chance(&searcher->dice, RESET_PERCENT)) {
-        route_hold(&outing->route, RESET_CHORD, RESET_FRAMES);
-        slot->promised = OUTINGS_AFTER_RESET;
-    }
-    manner_play(outing->manner, &searcher->dice, &outing->route, end - outing->route.frames);
+    outing->manner = choose_keys(searcher, slot, place, fresh);
     outing->end = outing->route.frames - 1; // a snapshot has the keys of the frame that is to come
     slot->origin = place->number;
     route_free(&slot->onward.route);
@@ -157,7 +153,7 @@ static Place place_at(const Outing *outing, const Stop *stop) {
                    .route = route_copy(&outing->route, stop->frame + 1),
                    .manner = outing->manner,
                    .still = stop->still,
-                   .advancing = stop->advancing && outing->manner.pad.held};
+                   .advancing = stop->advancing};
 }
 
 static void keep(Searcher *searcher, const Outing *outing, const Stop *stop,
@@ -189,6 +185,8 @@ static void choose_to_go_on(Searcher *searcher, Slot *slot, const Appeals *appea
     if (appeals_most(appeals, OUTING_STOPS / 2, APPEAL_DATA))
         percent = MAX(percent, (unsigned)NEW_DATA_PERCENT);
     const Stop *end = &slot->outing.stops[OUTING_STOPS - 1];
+    if (end->still && slot->outing.stops[OUTING_STOPS / 2].still)
+        percent = percent * STUCK_PERCENT / 100;
     slot->promised -= slot->promised > 0;
     if (found || slot->promised || end->advancing || dice_chance(&searcher->dice, percent))
         slot->onward = place_at(&slot->outing, end);
@@ -227,8 +225,10 @@ static void take_in(Searcher *searcher, Slot *slot) {
     bool found_code = novelty_instructions(search->novelty) > known;
     if (found_code || appeals_most(&appeals, 0, APPEAL_DATA))
         archive_reward(&searcher->archive, slot->origin);
-    if (found_code)
+    if (found_code) {
         searcher->last_news = search->effort;
+        tactics_reward(&searcher->tactics, outing->manner);
+    }
     if (!outing->route.frames) // with no opening, play starts at power-on
         keep(searcher, outing, &(Stop){.snapshot = (uint8_t *)plan->power_on},
              (uint32_t[APPEAL_COUNT]){FULL_APPEAL});

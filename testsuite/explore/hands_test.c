@@ -14,7 +14,10 @@ TEST(they_press_every_key_but_never_the_reset_chord_or_opposite_directions) {
     for (int turn = 0; turn < test_seeds(20000); turn++) {
         Route route = {0};
         Manner manner = turn % 3 ? manner_choose(&dice, turn % 2) : manner_of_mashing(&dice);
-        manner_play(manner, &dice, &route, FRAMES);
+        if (turn % 5)
+            manner_play(manner, &dice, &route, FRAMES);
+        else
+            hands_pick_from_menus(&dice, &route, FRAMES);
         ck_assert_uint_eq(route.frames, FRAMES);
         for (const uint16_t *keys = route.keys; keys < route.keys + FRAMES; keys++) {
             pressed |= *keys;
