@@ -1,7 +1,7 @@
 // Pressing keys as players do. Keys drawn afresh for each frame get nowhere, because games ask for taps with
-// gaps between them and for directions held for seconds. So each stretch of play has one manner, which gives
-// each thumb a few keys and a pace. Leaving keys out matters as much as pressing them: a stretch without
-// START is never paused, and one without LEFT never turns back.
+// gaps between them and for directions held for seconds. So keys are pressed in a manner, which gives each
+// thumb a few keys and a pace. Leaving keys out matters as much as pressing them: a manner without START
+// never pauses, and one without LEFT never turns back.
 //
 // No manner presses opposite directions, which a pad cannot do, or the chord that resets most games.
 #pragma once
