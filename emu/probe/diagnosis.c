@@ -173,6 +173,10 @@ const BusLog *diagnosis_bus(const Diagnosis *diagnosis) {
     return &diagnosis->reporter.bus;
 }
 
+void diagnosis_cut_off(Diagnosis *diagnosis) {
+    diagnosis->reporter.cut_off = true;
+}
+
 void diagnosis_finish(Diagnosis *diagnosis) {
     picture_finish(&diagnosis->picture);
     lag_finish(&diagnosis->lag);

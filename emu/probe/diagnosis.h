@@ -37,5 +37,7 @@ typedef struct Diagnosis Diagnosis;
 // Attaches itself; do that after whatever keeps the stack, the interrupts and the profile up to date.
 Diagnosis *diagnosis_create(const DiagnosisConfig *config);
 const BusLog *diagnosis_bus(const Diagnosis *diagnosis);
+// See session_cut_off().
+void diagnosis_cut_off(Diagnosis *diagnosis);
 // Gives the verdicts that were still open, detaches and frees.
 void diagnosis_finish(Diagnosis *diagnosis);

@@ -99,6 +99,11 @@ Result *session_finish(Session *session) {
     return result;
 }
 
+Result *session_cut_off(Session *session) {
+    diagnosis_cut_off(session->diagnosis);
+    return session_finish(session);
+}
+
 void result_destroy(Result *result) {
     if (!result)
         return;

@@ -35,3 +35,5 @@ bool session_in_mixer(const Session *session);
 const Result *session_live(const Session *session);
 // Detaches the probes and frees the session. The console must still exist.
 Result *session_finish(Session *session);
+// The same, but without looking ahead to see whether the program has just frozen, which is slow.
+Result *session_cut_off(Session *session);

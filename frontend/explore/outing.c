@@ -164,13 +164,16 @@ static void find_peaks(Outing *outing, uint32_t from, uint32_t until) {
 
 // The mixer's cost in earlier frames is known only now, so the peaks are of all the frames under these
 // probes.
-void outing_settle(Outing *outing) {
-    if (!outing->session)
-        return;
-    outing->result = session_finish(outing->session);
+static void take_result(Outing *outing, Result *result) {
+    outing->result = result;
     outing->session = NULL;
     find_peaks(outing, 0, UINT32_MAX);
     pulse_free(&outing->pulse);
+}
+
+void outing_settle(Outing *outing) {
+    if (outing->session)
+        take_result(outing, session_cut_off(outing->session));
 }
 
 static void measure(Outing *outing) {
@@ -211,5 +214,5 @@ void outing_play(Outing *outing) {
     outing->last_pc = gba_pc(gba);
     measure(outing);
     if (may_have_ended(outing))
-        outing_settle(outing);
+        take_result(outing, session_finish(outing->session));
 }

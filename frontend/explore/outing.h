@@ -61,7 +61,7 @@ typedef struct Outing {
 void outing_init(Outing *outing, Player *player);
 void outing_play(Outing *outing);
 // Takes the probes off, if they are on, which settles their last verdicts. The next outing may start
-// anywhere.
+// anywhere. They stay on only for a game that is plainly alive, so this does not look for a freeze.
 void outing_settle(Outing *outing);
 // While the probes are on, this has only the parts that session_live() gives.
 const Result *outing_result(const Outing *outing);

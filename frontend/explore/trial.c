@@ -56,6 +56,12 @@ static void judge_finding(Outcome *outcome, const Lead *lead, const Route *route
     }
 }
 
+// What a freeze does to the sound is blamed on the freeze.
+static bool depends_on_freeze(const Lead *lead) {
+    return lead->kind == LEAD_FINDING &&
+           (lead_is_fatal(lead) || finding_kind_family(lead->finding) == FAMILY_SOUND);
+}
+
 static Outcome play_probed(Trials *trials, const Lead *lead, const Route *route, uint16_t *picture) {
     Player *player = trials->player;
     SessionOptions options = player->plan.session;
@@ -71,7 +77,8 @@ static Outcome play_probed(Trials *trials, const Lead *lead, const Route *route,
         memcpy(picture, gba_picture(player->gba), GBA_PIXELS * sizeof *picture);
     if (going)
         play_frames(player->gba, session, route->frames, &(Watcher){0});
-    Outcome outcome = {.result = session_finish(session)};
+    Outcome outcome = {.result = picture || depends_on_freeze(lead) ? session_finish(session)
+                                                                    : session_cut_off(session)};
     const Crash *crash = &outcome.result->crash;
     if (lead->kind == LEAD_PEAK) {
         judge_peak(&outcome, lead, &pulse, MAX(trials->from, options.profile.skip));

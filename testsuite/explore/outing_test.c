@@ -1,5 +1,6 @@
-// What an outing sees of secrets.c.
+// What an outing sees of secrets.c, and of a game that freezes.
 #include "base/memory.h"
+#include "emu/probe/program/freeze.h"
 #include "frontend/explore/promise.h"
 #include "testsuite/support/test.h"
 
@@ -9,15 +10,19 @@
 static Game game;
 static Player player;
 
-static Outing *begin(void) {
+static Outing *begin_in(const char *rom) {
     Error error;
-    ck_assert(game_load(&(GameOptions){.rom = GUEST_DIR "/secrets.elf"}, &game, &error));
+    ck_assert(game_load(&(GameOptions){.rom = rom}, &game, &error));
     ck_assert(
         player_init(&player, &(RunPlan){.game = &game, .symbols = game_symbols(&game, &error)}, &error));
     Outing *outing = kept(memory_allocate(1, sizeof *outing));
     outing_init(outing, &player);
     gba_snapshot(player.gba, outing->start);
     return outing;
+}
+
+static Outing *begin(void) {
+    return begin_in(GUEST_DIR "/secrets.elf");
 }
 
 static void end(Outing *outing) {
@@ -110,5 +115,19 @@ TEST(a_game_promises_less_as_it_repeats_itself_and_more_with_rare_code_and_data)
         ck_assert_uint_eq(rank_of(&promises, novelty, outing, KEYS_A), 0);
     ck_assert_uint_ge(rank_of(&promises, novelty, outing, KEYS_L), 85);
     novelty_destroy(novelty);
+    end(outing);
+}
+
+TEST(a_game_that_falls_silent_is_examined_but_a_run_that_is_cut_off_is_not) {
+    Outing *outing = begin_in(GUEST_DIR "/planted_hang.elf");
+    play(outing, 0);
+    ck_assert_ptr_nonnull(freeze_find(&outing->result->findings));
+
+    player_restore(&player, outing->start, &outing->route);
+    Session *session = session_create(player.gba, player.plan.symbols, &player.plan.session);
+    ck_assert(player_play_and_draw(&player, session, outing->end));
+    Result *result = session_cut_off(session);
+    ck_assert_ptr_null(freeze_find(&result->findings));
+    result_destroy(result);
     end(outing);
 }

@@ -220,7 +220,8 @@ void hang_frame_end(Hang *hang) {
 
 void hang_finish(Hang *hang) {
     Gba *gba = hang->reporter->gba;
-    bool may_look = gba_time(gba) > hang->began + SHORTEST_RUN * GBA_FRAME_CYCLES && !gba_crash(gba);
+    bool may_look = !hang->reporter->cut_off &&
+                    gba_time(gba) > hang->began + SHORTEST_RUN * GBA_FRAME_CYCLES && !gba_crash(gba);
     bool is_silent = gba_time(gba) > silent_since(&hang->vitals) + LAST_PATIENCE * GBA_FRAME_CYCLES;
     if (may_look && (is_silent || may_be_in_rut(hang))) {
         replayer_checkpoint(hang->reporter->config.replayer);

@@ -37,6 +37,7 @@ typedef struct Reporter {
     uint64_t start;                   // of the first frame that is not skipped
     uint64_t slept_from, slept_until; // the last time in Stop mode; GBA_NEVER while it lasts
     BusLog bus;
+    bool cut_off;      // see session_cut_off()
     bool forced_blank; // kept from writes to DISPCNT, as every H-blank asks
     // The last V-blank that found the main program working, and why: a refill may go missing after it.
     uint64_t lagged_at;
