@@ -18,13 +18,16 @@ void archive_free(Archive *archive) {
 }
 
 // Newer places weigh more, so that the search follows a lead before it looks around again. For rarity, a
-// place grows old as its landmark is seen, which keeps one scene from taking all the effort.
+// place grows old as its landmark is seen, which keeps one scene from taking all the effort. The far end of a
+// walk does not grow old, since no other place may lead past it.
 static uint64_t weight_of(const Archive *archive, const Place *place, Appeal appeal) {
     uint64_t tries = place->visits + 1, age = archive->added - place->number;
     if (appeal == APPEAL_RARE_CODE || appeal == APPEAL_RARE_DATA) {
         uint64_t seen = appeal == APPEAL_RARE_CODE ? novelty_runs(archive->novelty, place->landmarks.code)
                                                    : novelty_reads(archive->novelty, place->landmarks.block);
         age = seen * seen;
+    } else if (appeal == APPEAL_VALUES && place->advancing) {
+        age = 0;
     }
     return ((uint64_t)place->appeal[appeal] << 20) / (tries * tries) / (age + 4);
 }

@@ -9,6 +9,7 @@ enum {
     FRESH_MASHING = 28,
     MASHING = 4,
     SAME_MANNER = 15,
+    SAME_ADVANCING_MANNER = 50,
     ADVANCING = 97, // for a walk that is getting somewhere to go on
     FRESH_ADVANCING = 50,
     FRUITFUL_MANNER = 20,
@@ -36,7 +37,7 @@ static Manner vary_manner(Dice *dice, Manner last) {
 static Manner choose_manner(const Tactics *tactics, Dice *dice, const Place *place, bool fresh) {
     if (fresh && dice_chance(dice, FRESH_MASHING))
         return manner_of_mashing(dice);
-    if (is_manner(place->manner) && dice_chance(dice, SAME_MANNER))
+    if (is_manner(place->manner) && dice_chance(dice, place->advancing ? SAME_ADVANCING_MANNER : SAME_MANNER))
         return place->manner;
     if (!fresh && dice_chance(dice, MASHING))
         return manner_of_mashing(dice);

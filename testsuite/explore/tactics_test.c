@@ -70,3 +70,10 @@ TEST(a_manner_that_reached_new_code_is_used_again) {
         tactics_reward(&tactics, (Manner){0});
     ck_assert_uint_ge(percent_of(taps_only_l, &tactics, &(Place){0}, false), 5);
 }
+
+TEST(a_manner_that_is_getting_somewhere_is_kept_more_often) {
+    Place place = {.manner.buttons = {.tapped = KEYS_L, .press = 3}};
+    unsigned usually = percent_of(taps_only_l, &(Tactics){0}, &place, false);
+    place.advancing = true;
+    ck_assert_uint_gt(percent_of(taps_only_l, &(Tactics){0}, &place, false), 2 * usually);
+}
