@@ -47,6 +47,10 @@ TEST(a_pass_that_writes_one_side_counts_and_the_sequencer_does_not) {
     expect_mixer(run(MIXER_ONE_SIDE, false), (const char *[]){"add_to_left", "clip_left", NULL});
 }
 
+TEST(a_table_of_muted_voices_is_not_taken_for_samples) {
+    expect_mixer(run(MIXER_MUTED_VOICES, false), (const char *[]){"mix_voices", NULL});
+}
+
 TEST(a_copy_that_other_code_shares_is_not_the_mixer) {
     expect_mixer(run(MIXER_THEN_MEMCPY, false), (const char *[]){"mix", NULL});
 }

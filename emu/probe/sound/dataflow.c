@@ -9,8 +9,9 @@ enum {
     // lie. That leaves out registers on the stack.
     ARRAY_WORDS = 32,
     ARRAY_GAP_WORDS = 2,
-    // Samples are read in a long, steady run, and once. Channel state, which the sequencer writes, is read
-    // a few words at a time or again and again.
+    // Samples are read in a long, steady run, in order and once. Channel state, which the sequencer writes,
+    // is
+    // read a few words at a time, field by field, or again and again.
     RUN_WORDS = 16,
     RUN_PAUSE_CYCLES = 2000,
     MAX_REREADS = 16,
@@ -77,16 +78,30 @@ static uint32_t array_reach(const Dataflow *dataflow, uint32_t index, int step) 
     return reach;
 }
 
+// Whether the same reader has just had a word of the same writer's from beside word `index`. The last word
+// that it had would not do, since it may go through the arrays of both sides at once.
+static bool continues_run(const Dataflow *dataflow, uint32_t index, FlowRead read) {
+    for (uint32_t near = index - MIN(index, ARRAY_GAP_WORDS + 1U);
+         near <= MIN(index + ARRAY_GAP_WORDS + 1, LEDGER_WORDS - 1U); near++) {
+        FlowRead last = dataflow->reads[near];
+        if (last.reader == read.reader && last.writer == read.writer &&
+            read.time - last.time < RUN_PAUSE_CYCLES)
+            return true;
+    }
+    return false;
+}
+
 static void extend_run(Dataflow *dataflow, uint32_t writer, const GbaAccess *access) {
     FlowEdge *edge = &dataflow->edges[dataflow->current][writer];
-    uint32_t time = (uint32_t)access->time;
+    uint32_t index = ledger_index(access->address);
+    FlowRead read = {(uint32_t)access->time, dataflow->current + 1, writer + 1};
     edge->words++;
     if (edge->run < RUN_WORDS) {
-        edge->run = time - edge->last_read < RUN_PAUSE_CYCLES ? edge->run + 1 : 1;
+        edge->run = continues_run(dataflow, index, read) ? edge->run + 1 : 1;
+        dataflow->reads[index] = read;
         if (edge->run == RUN_WORDS)
             dataflow->nodes[writer].array = access->address;
     }
-    edge->last_read = time;
 }
 
 // A reader that accumulates has overwritten what is behind it, so either side of a word may be the array.

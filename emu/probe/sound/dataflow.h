@@ -23,9 +23,14 @@ typedef struct FlowNode {
 // What one node has read of another's arrays.
 typedef struct FlowEdge {
     uint32_t words, rereads;
-    uint32_t run;       // words in quick succession, up to the number that makes them samples
-    uint32_t last_read; // the low bits of its time
+    uint32_t run; // neighbouring words in quick succession, up to the number that makes them samples
 } FlowEdge;
+
+// The last time that a word was read as a part of an array.
+typedef struct FlowRead {
+    uint32_t time;          // its low bits
+    uint8_t reader, writer; // each a node plus one
+} FlowRead;
 
 typedef struct Dataflow {
     const Reporter *reporter;
@@ -37,6 +42,7 @@ typedef struct Dataflow {
     FlowNode nodes[FLOW_NODES];
     FlowEdge *edges[FLOW_NODES]; // for each node as a reader, one for each writer
     uint8_t stored_by[LEDGER_WORDS], loaded_by[LEDGER_WORDS]; // a node plus one, or 0
+    FlowRead reads[LEDGER_WORDS];
 } Dataflow;
 
 Dataflow *dataflow_create(const Reporter *reporter);

@@ -14,7 +14,14 @@ typedef struct Channel {
     uint32_t position, step, volume, envelope[3];
 } Channel;
 
+enum { VOICES = 24 };
+
+typedef struct Voice {
+    uint32_t source, position, volume, step;
+} Voice;
+
 static Channel channels[CHANNELS];
+static volatile Voice voices[VOICES];
 static int16_t sided_sums[2 * MAX_SAMPLES];
 static uint32_t position;
 static int16_t sums[MAX_SAMPLES];
@@ -91,6 +98,24 @@ FAST static void clip_left(int8_t *buffer, unsigned count) {
     }
 }
 
+FAST static void start_notes(void) {
+    for (unsigned i = 0; i < VOICES; i++) {
+        voices[i].source = frame + i + 1;
+        voices[i].position = position + i;
+    }
+    position += MAX_SAMPLES * STEP;
+}
+
+// All voices but the last are muted, so it passes over them as quickly as over samples.
+FAST static void mix_voices(int8_t *buffer, unsigned count) {
+    for (unsigned voice = 0; voice < VOICES; voice++) {
+        uint32_t at = voices[voice].position;
+        bool plays = voices[voice].source && voice == VOICES - 1;
+        for (unsigned i = 0; plays && i < count; i++, at += STEP)
+            buffer[i] = (int8_t)triangle(at);
+    }
+}
+
 FAST static void fill(volatile int8_t *buffer, unsigned count, int8_t value) {
     while (count--)
         *buffer++ = value;
@@ -137,6 +162,10 @@ NAMED void mix_sound(int8_t *buffer, unsigned count, unsigned side) {
         for (unsigned i = 0; i < CHANNELS; i++)
             add_to_left(&channels[i], count);
         clip_left(buffer, count);
+        break;
+    case MIXER_MUTED_VOICES:
+        start_notes();
+        mix_voices(buffer, count);
         break;
     case MIXER_THEN_MEMCPY:
         mix(scratch, count);

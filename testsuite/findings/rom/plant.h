@@ -94,14 +94,15 @@ typedef enum Dispatcher {
 
 typedef enum Mixer {
     MIXER_ONE_PASS,
-    MIXER_TWO_PASSES,  // accumulate() then clip(); a second kind of voice joins in PLANT_FRAME
-    MIXER_ONE_SIDE,    // a sequencer rewrites all channels, whose voices go to every other pair of words
-    MIXER_THEN_MEMCPY, // mixes elsewhere; the main loop uses memcpy for that and for much else
-    MIXER_COPIED,      // runs from a data buffer in RAM
-    MIXER_GENERATED,   // its loop is written at run time
-    MIXER_FILL,        // writes one value a buffer
-    MIXER_SILENT,      // writes zeros
-    MIXER_TOUCHED_UP,  // another function writes a few samples again, in a new place each time
+    MIXER_TWO_PASSES,   // accumulate() then clip(); a second kind of voice joins in PLANT_FRAME
+    MIXER_ONE_SIDE,     // a sequencer rewrites all channels, whose voices go to every other pair of words
+    MIXER_MUTED_VOICES, // a sequencer starts a note on many voices, most of which are muted
+    MIXER_THEN_MEMCPY,  // mixes elsewhere; the main loop uses memcpy for that and for much else
+    MIXER_COPIED,       // runs from a data buffer in RAM
+    MIXER_GENERATED,    // its loop is written at run time
+    MIXER_FILL,         // writes one value a buffer
+    MIXER_SILENT,       // writes zeros
+    MIXER_TOUCHED_UP,   // another function writes a few samples again, in a new place each time
 } Mixer;
 
 typedef enum Wave {
