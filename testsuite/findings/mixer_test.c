@@ -51,6 +51,10 @@ TEST(a_table_of_muted_voices_is_not_taken_for_samples) {
     expect_mixer(run(MIXER_MUTED_VOICES, false), (const char *[]){"mix_voices", NULL});
 }
 
+TEST(clearing_the_buffers_once_is_not_mixing) {
+    expect_mixer(run(MIXER_RESTARTED, false), (const char *[]){"mix", NULL});
+}
+
 TEST(a_copy_that_other_code_shares_is_not_the_mixer) {
     expect_mixer(run(MIXER_THEN_MEMCPY, false), (const char *[]){"mix", NULL});
 }

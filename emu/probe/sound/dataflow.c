@@ -150,7 +150,11 @@ void dataflow_access(Dataflow *dataflow, const GbaAccess *access, bool output) {
         return;
     }
     node->stored += access->size;
-    node->output += output ? access->size : 0;
+    if (output) {
+        node->first_output = node->output ? node->first_output : access->time;
+        node->recurs = access->time > node->first_output + FLOW_ROUND_CYCLES;
+        node->output += access->size;
+    }
     node->computed += value != node->last_value && !was_just_loaded(dataflow, value) ? access->size : 0;
     node->last_value = value;
 }
@@ -210,12 +214,12 @@ static bool calls_mixer(const Dataflow *dataflow, FunctionId function) {
 }
 
 // A fill is the pass that clears, unless it is only a part of what its function does. A library's is no
-// mixer by itself.
+// mixer by itself, and nor is one that does not come again, as when the game sets its sound up anew.
 static bool fill_counts(const Dataflow *dataflow, const FlowNode *node) {
     bool mixed = false;
     for (const FlowNode *other = dataflow->nodes; other < dataflow->nodes + dataflow->node_count; other++)
         mixed |= other->reaches_fifo && !only_fills(other);
-    return !calls_mixer(dataflow, node->function) && (mixed || !is_library(dataflow, node));
+    return !calls_mixer(dataflow, node->function) && (mixed || (node->recurs && !is_library(dataflow, node)));
 }
 
 // A copy or fill may serve other code too, so it counts only under the caller that it had here.

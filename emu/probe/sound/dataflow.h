@@ -4,7 +4,11 @@
 #include "emu/probe/sound/ledger.h"
 #include "emu/probe/verdict/reporter.h"
 
-enum { FLOW_NODES = 255, FLOW_RECENT_LOADS = 16 };
+enum {
+    FLOW_NODES = 255,
+    FLOW_RECENT_LOADS = 16,
+    FLOW_ROUND_CYCLES = GBA_FRAME_CYCLES * 3 / 4, // after which a store belongs to a later round of mixing
+};
 
 // A function under one caller, or the DMA that it starts.
 typedef struct FlowNode {
@@ -12,12 +16,14 @@ typedef struct FlowNode {
     bool by_dma;
     bool in_interrupt;
     bool reaches_fifo;
+    bool recurs;             // it has stored to a sound buffer in more than one round
     uint32_t loaded, stored; // bytes
     uint32_t computed;       // of `stored`: neither just loaded nor the same as the store before
     uint32_t output;         // of `stored`: to a sound buffer
     uint32_t passed_on;      // bytes of its arrays that were read on the way to one
     uint32_t array;          // an address in an array of its own that another node read, or 0
     uint32_t last_value;
+    uint64_t first_output; // its time
 } FlowNode;
 
 // What one node has read of another's arrays.

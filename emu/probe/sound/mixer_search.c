@@ -10,7 +10,6 @@ enum {
     INITIAL_TRACES = 8,
     FRAMES_PER_FURTHER_TRACE = 600,
     // A trace runs from a store to the buffer until this many stores into the mixer's next round.
-    ROUND_CYCLES = GBA_FRAME_CYCLES * 3 / 4,
     NEXT_ROUND_STORES = 96,
     MAX_TRACE_CYCLES = 8 * GBA_FRAME_CYCLES,
 };
@@ -83,7 +82,8 @@ void mixer_search_access(MixerSearch *search, const GbaAccess *access) {
     const RamWord *word = access->write ? ledger_word(search->ledger, access->address) : NULL;
     bool output = word && is_output(search, word);
     dataflow_access(search->dataflow, access, output);
-    if (output && access->time > search->since + ROUND_CYCLES && ++search->next_round == NEXT_ROUND_STORES)
+    if (output && access->time > search->since + FLOW_ROUND_CYCLES &&
+        ++search->next_round == NEXT_ROUND_STORES)
         end_trace(search);
 }
 

@@ -14,7 +14,7 @@ typedef struct Channel {
     uint32_t position, step, volume, envelope[3];
 } Channel;
 
-enum { VOICES = 24 };
+enum { VOICES = 24, CLEARED_FRAMES = 3, RESTART_FRAMES = 12 };
 
 typedef struct Voice {
     uint32_t source, position, volume, step;
@@ -176,6 +176,12 @@ NAMED void mix_sound(int8_t *buffer, unsigned count, unsigned side) {
         mix(buffer, count);
         touch_up(buffer + 8 + frame / 8 * 52 % 256, 24);
         touch_up(buffer + count - 48, 48);
+        break;
+    case MIXER_RESTARTED:
+        if (frame < PLANT_FRAME || frame > PLANT_FRAME + RESTART_FRAMES)
+            mix(buffer, count);
+        else if (frame < PLANT_FRAME + CLEARED_FRAMES)
+            fill(buffer, count, 0);
         break;
     case MIXER_FILL:
         fill(buffer, count, (int8_t)frame);

@@ -103,6 +103,7 @@ typedef enum Mixer {
     MIXER_FILL,         // writes one value a buffer
     MIXER_SILENT,       // writes zeros
     MIXER_TOUCHED_UP,   // another function writes a few samples again, in a new place each time
+    MIXER_RESTARTED,    // from PLANT_FRAME it clears its buffers, and then rests for a while
 } Mixer;
 
 typedef enum Wave {
