@@ -73,6 +73,8 @@ typedef struct CallStack {
     uint32_t last_lr, earlier_lr; // as the latest jump left it, and while that is followed, the one before
     uint32_t swi_sp;              // the caller's, and the call, of an SWI whose jump is still to come
     FunctionId swi_function;
+    uint32_t
+        earlier_interrupt; // where one that was open before the stack began will return to; 0 once it has
     Functions *functions;
     Gba *gba;
     CallListener listeners[CALL_STACK_LISTENERS];
@@ -93,6 +95,13 @@ void call_stack_listen(CallStack *stack, const CallListener *listener);
 
 static inline const CallFrame *call_stack_top(const CallStack *stack) {
     return &stack->frames[stack->depth - 1];
+}
+
+// Where the outermost open interrupt will return to, or 0 in the main program.
+static inline uint32_t call_stack_interrupted_at(const CallStack *stack) {
+    if (stack->earlier_interrupt || !stack->level)
+        return stack->earlier_interrupt;
+    return stack->frames[stack->levels[1].base].return_address;
 }
 
 static inline const Function *call_stack_function(const CallStack *stack, const CallFrame *frame) {

@@ -23,6 +23,7 @@ Session *session_create(Gba *gba, Symbols *symbols, const SessionOptions *option
     CallStack *stack = &session->stack;
     result->functions = functions_create(gba, symbols);
     call_stack_init(stack, gba, result->functions);
+    stack->earlier_interrupt = options->interrupted_at;
     session->profiler = profiler_create(stack, &options->profile, &result->profile);
     session->interrupts = interrupts_create(stack, result->irqs, options->profile.skip);
     session->replayer = replayer_create(stack);

@@ -13,6 +13,7 @@ typedef struct SessionOptions {
     FrameRange timeline;
     SoundBuffers buffers;
     ClipChoice clips;
+    uint32_t interrupted_at; // what call_stack_interrupted_at() gave at this moment, under earlier probes
     // Findings come without delay, and one that is an instruction's fault is timed to the start of that
     // instruction rather than to its access. Both take replays that a report has no need of.
     bool for_debugger;

@@ -12,7 +12,8 @@ enum { ARCHIVE_PLACES = 384 };
 typedef struct Place {
     uint32_t number; // counts up from 0 over the whole search
     uint8_t *snapshot;
-    Route route; // it includes the frame that has just begun, whose keys the snapshot has
+    uint32_t interrupted_at; // see Stop
+    Route route;             // it includes the frame that has just begun, whose keys the snapshot has
     Manner manner;
     bool still, advancing; // see Stop
     uint32_t appeal[APPEAL_COUNT];

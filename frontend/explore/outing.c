@@ -140,6 +140,7 @@ static bool play_to_stop(Outing *outing, uint32_t frame) {
     Stop *stop = &outing->stops[outing->stop_count++];
     stop->frame = gba_frame(gba);
     gba_snapshot(gba, stop->snapshot);
+    stop->interrupted_at = call_stack_interrupted_at(session_call_stack(outing->session));
     memcpy(stop->picture, gba_picture(gba), sizeof stop->picture);
     stop->screen = screen_of(stop->picture);
     stop->still = stop > outing->stops && !memcmp(stop->picture, stop[-1].picture, sizeof stop->picture);
@@ -198,7 +199,9 @@ void outing_play(Outing *outing) {
         player_restore(player, outing->start, &outing->route);
         note_changes(NULL, player);
         memset(gba_rom_reads(gba), 0, GBA_ROM_BLOCKS);
-        outing->session = session_create(gba, player->plan.symbols, &player->plan.session);
+        SessionOptions options = player->plan.session;
+        options.interrupted_at = outing->interrupted_at;
+        outing->session = session_create(gba, player->plan.symbols, &options);
         pulse_attach(&outing->pulse, gba, outing->session);
     }
     outing->first_frame = gba_frame(gba);

@@ -22,6 +22,7 @@ typedef struct Change {
 typedef struct Stop {
     uint32_t frame; // the frames that have run
     uint8_t *snapshot;
+    uint32_t interrupted_at; // see call_stack_interrupted_at()
     uint16_t picture[GBA_PIXELS];
     uint64_t screen;                        // equal for pictures that look alike from a distance
     size_t code_end, block_end, change_end; // its parts of the outing's lists end here
@@ -37,9 +38,10 @@ typedef struct Outing {
     Pulse pulse;
 
     // The plan.
-    uint8_t *start; // a snapshot; not used while the probes are on
-    Route route;    // from power-on
-    uint32_t end;   // the frames that will have run
+    uint8_t *start;          // a snapshot; not used while the probes are on
+    uint32_t interrupted_at; // of that snapshot
+    Route route;             // from power-on
+    uint32_t end;            // the frames that will have run
     Manner manner;
 
     // What came of it. An outing that ends early has fewer stops.

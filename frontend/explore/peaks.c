@@ -8,13 +8,15 @@
 enum {
     LONGEST_ROUND_OF_PLAY = 8, // frames
     SCENE_ROUNDS = 9,          // a scene costs as much as the median of this many
+    MIXER_FRAMES = 30,         // after a mix, since the probes may find the mixer by its next few
     SPIKE_NEIGHBOURS = 2,      // rounds of play on each side of a spike
 };
 
 static void on_keys_read(void *context, uint64_t count) {
     (void)count;
     Pulse *pulse = context;
-    pulse->reading |= pulse->stack && pulse->stack->level ? BEAT_READ_IN_INTERRUPT : BEAT_READ_IN_MAIN;
+    bool in_interrupt = pulse->stack && call_stack_interrupted_at(pulse->stack);
+    pulse->reading |= in_interrupt ? BEAT_READ_IN_INTERRUPT : BEAT_READ_IN_MAIN;
 }
 
 static void on_frame_end(void *context, uint32_t frame, uint64_t time) {
@@ -151,6 +153,6 @@ void peaks_find(const Pulse *pulse, const Profile *profile, uint32_t from, uint3
     for (uint32_t index = first; index < end; index++) {
         uint32_t frame = pulse->first_frame + index, cycles = profile->per_frame[FIGURE_MIXER][index];
         if (cycles > peaks[PEAK_MIXER].score)
-            peaks[PEAK_MIXER] = (Peak){cycles, cycles, frame, frame, frame + 1};
+            peaks[PEAK_MIXER] = (Peak){cycles, cycles, frame, frame, frame + MIXER_FRAMES};
     }
 }

@@ -106,6 +106,7 @@ static void plan_new(Searcher *searcher, Slot *slot) {
     const Place *place = fresh ? choose_place(searcher, slot) : &slot->onward;
     if (!outing->session)
         memcpy(outing->start, place->snapshot, searcher->archive.snapshot_size);
+    outing->interrupted_at = place->interrupted_at;
     outing->route = route_copy(&place->route, place->route.frames);
     outing->manner = choose_keys(searcher, slot, place, fresh);
     outing->end = outing->route.frames - 1; // a snapshot has the keys of the frame that is to come
@@ -150,6 +151,7 @@ static bool is_in_range(const Searcher *searcher, uint32_t frame) {
 static Place place_at(const Outing *outing, const Stop *stop) {
     return (Place){.number = NO_PLACE,
                    .snapshot = stop->snapshot,
+                   .interrupted_at = stop->interrupted_at,
                    .route = route_copy(&outing->route, stop->frame + 1),
                    .manner = outing->manner,
                    .still = stop->still,

@@ -1,4 +1,4 @@
-// What an outing sees of secrets.c, and of a game that freezes.
+// What an outing sees of secrets.c, of a game that freezes and of one with a slow handler.
 #include "base/memory.h"
 #include "emu/probe/program/freeze.h"
 #include "frontend/explore/promise.h"
@@ -35,8 +35,10 @@ static void end(Outing *outing) {
 // Goes on from the last outing's end.
 static void play(Outing *outing, uint16_t keys) {
     Route route = route_copy(&outing->route, outing->route.frames);
-    if (outing->stop_count)
+    if (outing->stop_count) {
         memcpy(outing->start, outing->stops[OUTING_STOPS - 1].snapshot, gba_snapshot_size(player.gba));
+        outing->interrupted_at = outing->stops[OUTING_STOPS - 1].interrupted_at;
+    }
     outing_clear(outing);
     route_hold(&route, keys, OUTING_FRAMES);
     outing->route = route;
@@ -63,6 +65,19 @@ TEST(a_game_goes_on_under_the_same_probes_as_it_would_under_new_ones) {
     ck_assert_uint_eq(hashes[0], hashes[1]);
     ck_assert_uint_gt(instructions[0], 0);
     ck_assert_uint_eq(instructions[0], instructions[1]);
+}
+
+TEST(probes_that_begin_inside_an_interrupt_do_not_take_it_for_play) {
+    Outing *outing = begin_in(GUEST_DIR "/slow_handler.elf");
+    play(outing, 0);
+    ck_assert_uint_ne(outing->stops[OUTING_STOPS - 1].interrupted_at, 0);
+    outing_settle(outing);
+    play(outing, 0);
+    ck_assert_uint_ge(outing->peaks[PEAK_LOADING].score, 85ULL * GBA_FRAME_CYCLES);
+    ck_assert_uint_ge(outing->peaks[PEAK_SCENE].from, 270);
+    ck_assert_uint_ne(outing->stops[0].interrupted_at, 0);
+    ck_assert_uint_eq(outing->stops[OUTING_STOPS - 1].interrupted_at, 0);
+    end(outing);
 }
 
 TEST(it_lists_the_data_that_loads_and_dma_read_but_not_the_constants_among_the_code) {

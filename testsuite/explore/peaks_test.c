@@ -43,6 +43,16 @@ TEST(a_short_load_at_a_change_of_scene_does_not_hide_the_spike) {
     ck_assert_uint_eq(peaks[PEAK_LOADING].score, 0);
 }
 
+TEST(the_script_of_a_mix_goes_on_until_the_probes_can_have_found_the_mixer) {
+    uint32_t zeros[3] = {0}, mixes[3] = {0, TENTH, 0};
+    Profile profile = {.frames = 3,
+                       .per_frame = {[FIGURE_LOAD] = mixes, [FIGURE_IDLE] = zeros, [FIGURE_MIXER] = mixes}};
+    Peak peaks[PEAK_KIND_COUNT];
+    peaks_find(&(Pulse){.beats = (uint8_t[3]){0}, .frames = 3}, &profile, 0, UINT32_MAX, peaks);
+    ck_assert_uint_eq(peaks[PEAK_MIXER].frame, 1);
+    ck_assert_uint_ge(peaks[PEAK_MIXER].until, 12); // two sightings, and a trace of up to eight frames
+}
+
 TEST(a_long_fade_does_not_hide_a_heavier_frame) {
     Peak peaks[PEAK_KIND_COUNT];
     find("1113-3-3-3-3-3-3-3-3-31111-9-1111", 100, peaks);

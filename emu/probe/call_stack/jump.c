@@ -282,6 +282,8 @@ OUT_OF_LINE static void switch_task(CallStack *stack, const GbaJump *jump) {
 
 OUT_OF_LINE static void follow_exception_return(CallStack *stack, const GbaJump *jump) {
     const CallFrame *top = call_stack_top(stack);
+    if (!stack->level && jump->to == stack->earlier_interrupt)
+        stack->earlier_interrupt = 0;
     if (top->kind == CALL_ROOT && stack->level && top->return_address == jump->to && top->sp == jump->sp)
         frames_pop(stack, jump->time);
     else if (try_return(stack, jump))

@@ -285,7 +285,7 @@ static void on_halt(void *context, uint64_t time, bool halted) {
 static void on_spin(void *context, uint64_t from, uint64_t until, uint32_t cycles) {
     (void)from, (void)until;
     Profiler *profiler = context;
-    if (profiler->running->in_interrupt)
+    if (profiler->running->in_interrupt || profiler->stack->earlier_interrupt)
         return;
     profiler->running->spun += cycles;
     if (profiler->stopwatch->size)
