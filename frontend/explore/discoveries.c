@@ -13,6 +13,7 @@ enum { LASTING_RUNS = 2 }; // that lasting_study() makes
 
 typedef struct Work {
     const DiscoveryPlan *plan;
+    const Leads *leads;
     Discoveries *discoveries;
     Discovery *queue[LEADS_MAX_FAULTS + PEAK_KIND_COUNT];
     _Atomic size_t next;
@@ -172,6 +173,16 @@ static void allow_shortening(Work *work) {
     }
 }
 
+// Takes the runner-up instead of a peak whose proof fell short of it, if the runner-up's own proof does
+// better.
+static void fall_back(Discovery *discovery, Trials *trials, Lead runner_up) {
+    uint32_t proved = discovery->outcome.shown ? discovery->outcome.score : 0;
+    if (runner_up.score <= proved)
+        return;
+    runner_up.score = proved;
+    prove(discovery, trials, &runner_up);
+}
+
 // The quick trials can be wrong where a probe needs the whole run. Then the long route stands.
 static void shorten_and_prove(void *context, Player *player) {
     const Work *work = context;
@@ -187,6 +198,8 @@ static void shorten_and_prove(void *context, Player *player) {
         if (!(changed && prove(discovery, &trials, &shorter)) && !discovery->proved)
             discovery->outcome.shown = prove(discovery, &trials, &discovery->lead);
         route_free(&shorter.route);
+        if (discovery->lead.kind == LEAD_PEAK)
+            fall_back(discovery, &trials, work->leads->runners_up[discovery->lead.peak]);
         make_lasting(discovery, &trials);
         finish_trials(context, &trials);
     }
@@ -214,7 +227,7 @@ static Discoveries list_leads(const Leads *leads) {
 Discoveries discoveries_make(const Leads *leads, const DiscoveryPlan *plan, Player *players,
                              size_t player_count) {
     Discoveries discoveries = list_leads(leads);
-    Work work = {.plan = plan, .discoveries = &discoveries};
+    Work work = {.plan = plan, .leads = leads, .discoveries = &discoveries};
     queue_up(&work, compare_jobs);
     players_work(players, player_count, confirm, &work);
     drop_unshown(&discoveries);

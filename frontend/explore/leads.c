@@ -4,6 +4,7 @@
 
 enum {
     CAUSES_OF_A_KIND = 2,
+    RUNNER_UP_PERCENT = 90, // of the record, at most
     // A game that has not read the keys for this long may have frozen before the outing's probes could see
     // its frame loop. The replay gives it some more time to go on.
     SUSPECT_SILENCE = OUTING_FRAMES - 10,
@@ -91,14 +92,31 @@ static bool beats(const Peak *peak, const Lead *record) {
            record->score + (uint64_t)record->score * (peak->until - record->route.frames) / 1000000;
 }
 
+static bool is_clearly_lower(uint32_t score, uint32_t record) {
+    return score <= (uint64_t)record * RUNNER_UP_PERCENT / 100;
+}
+
+// Null if the peak is not worth keeping.
+static Lead *place_for_peak(Leads *leads, PeakKind kind, const Peak *peak) {
+    Lead *record = &leads->peaks[kind], *runner_up = &leads->runners_up[kind];
+    if (!beats(peak, record))
+        return is_clearly_lower(peak->score, record->score) && beats(peak, runner_up) ? runner_up : NULL;
+    if (is_clearly_lower(record->score, peak->score)) {
+        route_free(&runner_up->route);
+        *runner_up = *record;
+        *record = (Lead){0};
+    }
+    return record;
+}
+
 bool leads_take(Leads *leads, const Outing *outing, uint32_t from) {
     bool dead = take_faults(leads, outing, from);
     for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++) {
         const Peak *peak = &outing->peaks[kind];
         bool is_freeze = kind == PEAK_LOADING && peak->until == outing->last_frame &&
                          (dead || outing->silence >= SUSPECT_SILENCE);
-        if (peak->frame >= from && !is_freeze && beats(peak, &leads->peaks[kind]))
-            note(&leads->peaks[kind],
+        if (peak->frame >= from && !is_freeze)
+            note(place_for_peak(leads, kind, peak),
                  (Lead){.kind = LEAD_PEAK,
                         .peak = kind,
                         .score = peak->score,
@@ -135,6 +153,8 @@ uint64_t leads_shortening_frames(const Leads *leads, bool only_fatal) {
 void leads_free(Leads *leads) {
     for (size_t i = 0; i < leads->fault_count; i++)
         route_free(&leads->faults[i].route);
-    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++)
+    for (PeakKind kind = 0; kind < PEAK_KIND_COUNT; kind++) {
         route_free(&leads->peaks[kind].route);
+        route_free(&leads->runners_up[kind].route);
+    }
 }

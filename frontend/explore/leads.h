@@ -36,6 +36,9 @@ typedef struct Leads {
     Lead faults[LEADS_MAX_FAULTS];
     size_t fault_count;
     Lead peaks[PEAK_KIND_COUNT]; // those without a score have not been seen
+    // Probes that begin in mid-run can misjudge a peak, as when they take other code for the mixer. So the
+    // best peak that is clearly lower than the record is kept too, in case the record fails its proof.
+    Lead runners_up[PEAK_KIND_COUNT];
 } Leads;
 
 // What it takes of the effort to prove a lead as it stands.
