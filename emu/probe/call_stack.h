@@ -73,8 +73,8 @@ typedef struct CallStack {
     uint32_t last_lr, earlier_lr; // as the latest jump left it, and while that is followed, the one before
     uint32_t swi_sp;              // the caller's, and the call, of an SWI whose jump is still to come
     FunctionId swi_function;
-    uint32_t
-        earlier_interrupt; // where one that was open before the stack began will return to; 0 once it has
+    // Where an interrupt that was open before the stack began will return to, or 0 once it has.
+    uint32_t earlier_interrupt;
     Functions *functions;
     Gba *gba;
     CallListener listeners[CALL_STACK_LISTENERS];

@@ -173,13 +173,13 @@ static void allow_shortening(Work *work) {
     }
 }
 
-// Takes the runner-up instead of a peak whose proof fell short of it, if the runner-up's own proof does
-// better.
+// If a record's proof falls short of the runner-up, that is proved too. Its script has not been shortened, so
+// it takes the record's place only if it is 1% heavier.
 static void fall_back(Discovery *discovery, Trials *trials, Lead runner_up) {
     uint32_t proved = discovery->outcome.shown ? discovery->outcome.score : 0;
     if (runner_up.score <= proved)
         return;
-    runner_up.score = proved;
+    runner_up.score = proved + proved / 100;
     prove(discovery, trials, &runner_up);
 }
 

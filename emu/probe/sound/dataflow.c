@@ -10,8 +10,7 @@ enum {
     ARRAY_WORDS = 32,
     ARRAY_GAP_WORDS = 2,
     // Samples are read in a long, steady run, in order and once. Channel state, which the sequencer writes,
-    // is
-    // read a few words at a time, field by field, or again and again.
+    // is read a few words at a time, field by field, or again and again.
     RUN_WORDS = 16,
     RUN_PAUSE_CYCLES = 2000,
     MAX_REREADS = 16,
@@ -78,8 +77,8 @@ static uint32_t array_reach(const Dataflow *dataflow, uint32_t index, int step) 
     return reach;
 }
 
-// Whether the same reader has just had a word of the same writer's from beside word `index`. The last word
-// that it had would not do, since it may go through the arrays of both sides at once.
+// Whether the reader has just read a word near `index` that the same writer wrote. That need not be the last
+// word that it read, since it may go through the left and the right array together.
 static bool continues_run(const Dataflow *dataflow, uint32_t index, FlowRead read) {
     for (uint32_t near = index - MIN(index, ARRAY_GAP_WORDS + 1U);
          near <= MIN(index + ARRAY_GAP_WORDS + 1, LEDGER_WORDS - 1U); near++) {
