@@ -55,6 +55,10 @@ TEST(clearing_the_buffers_once_is_not_mixing) {
     expect_mixer(run(MIXER_RESTARTED, false), (const char *[]){"mix", NULL});
 }
 
+TEST(a_pass_that_joins_later_counts_though_another_writes_the_buffer_after_it) {
+    expect_mixer(run(MIXER_IN_PLACE, false), (const char *[]){"mix", "add_effect", NULL});
+}
+
 TEST(a_copy_that_other_code_shares_is_not_the_mixer) {
     expect_mixer(run(MIXER_THEN_MEMCPY, false), (const char *[]){"mix", NULL});
 }

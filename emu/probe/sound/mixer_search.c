@@ -4,6 +4,7 @@
 
 enum {
     SIGHTINGS = 2,
+    MOST_FRAMES_APART = 8,
     // A trace may catch a short sound's last few samples, and so miss the pass that mixes it.
     TRACES_PER_SUSPECT = 3,
     // Tracing is slow, so a run may do this much of it, and a little more as it goes on.
@@ -46,9 +47,17 @@ static bool is_output(const MixerSearch *search, const RamWord *word) {
     return word->fetched && (word->trust[0] || word->trust[1] || search->suspects[word->writer].last_frame);
 }
 
+// Code that sets the sound up writes the buffer too, but not twice in a few frames.
+static void pass_sentinel(MixerSearch *search, const RamWord *word, FunctionId writer, uint64_t time) {
+    Suspect *suspect = &search->suspects[writer];
+    if (word->fetched && gba_frame(search->reporter->gba) > suspect->last_frame + MOST_FRAMES_APART)
+        suspect->frames = 0;
+    mixer_search_suspect(search, writer, time);
+}
+
 void mixer_search_store(MixerSearch *search, const RamWord *word, FunctionId writer, uint64_t time) {
     if (word->sentinel)
-        mixer_search_suspect(search, writer, time);
+        pass_sentinel(search, word, writer, time);
     if (search->state != SEARCH_ARMED || !is_output(search, word))
         return;
     search->state = SEARCH_TRACING;

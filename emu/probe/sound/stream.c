@@ -67,8 +67,10 @@ void stream_begin_pass(Stream *stream, const GbaDmaBurst *burst) {
                           .cause = {.kind = CAUSE_NOT_ENDED, .blame = stream->control.starter}};
     stream->passing = true;
     bool fresh = word && word->fresh >> stream->fifo & 1;
-    if (fresh)
+    if (fresh) {
         stream_add_writer(stream, word->writer);
+        ledger_post_sentinel(stream->ledger, burst->source); // for the passes that come before the last
+    }
     if (fresh || (stream->writers[0] != FUNCTION_NONE && stream_lags(stream, burst->time)))
         mixer_search_suspect(stream->search, fresh ? word->writer : stream->writers[0], burst->time);
 }

@@ -14,7 +14,7 @@ typedef struct Channel {
     uint32_t position, step, volume, envelope[3];
 } Channel;
 
-enum { VOICES = 24, CLEARED_FRAMES = 3, RESTART_FRAMES = 12 };
+enum { VOICES = 24, CLEARED_FRAMES = 2, RESTART_FRAMES = 12 };
 
 typedef struct Voice {
     uint32_t source, position, volume, step;
@@ -96,6 +96,11 @@ FAST static void clip_left(int8_t *buffer, unsigned count) {
         buffer[i] = (int8_t)(*left_sum(i) >> 5);
         *left_sum(i) = 0;
     }
+}
+
+FAST static void add_effect(int8_t *buffer, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        buffer[i] = (int8_t)(buffer[i] + triangle(i * STEP) / 4);
 }
 
 FAST static void start_notes(void) {
@@ -182,6 +187,11 @@ NAMED void mix_sound(int8_t *buffer, unsigned count, unsigned side) {
             mix(buffer, count);
         else if (frame < PLANT_FRAME + CLEARED_FRAMES)
             fill(buffer, count, 0);
+        break;
+    case MIXER_IN_PLACE:
+        if (frame >= PLANT_FRAME)
+            add_effect(buffer, count);
+        mix(buffer, count);
         break;
     case MIXER_FILL:
         fill(buffer, count, (int8_t)frame);

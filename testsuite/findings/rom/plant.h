@@ -104,6 +104,7 @@ typedef enum Mixer {
     MIXER_SILENT,       // writes zeros
     MIXER_TOUCHED_UP,   // another function writes a few samples again, in a new place each time
     MIXER_RESTARTED,    // from PLANT_FRAME it clears its buffers, and then rests for a while
+    MIXER_IN_PLACE,     // from PLANT_FRAME another pass works in the buffer before mix() does
 } Mixer;
 
 typedef enum Wave {
