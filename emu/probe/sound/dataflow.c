@@ -58,11 +58,10 @@ static bool only_fills(const FlowNode *node) {
     return node->computed * COMPUTED_SHARE < node->stored && node->loaded * 2 < node->stored;
 }
 
-// A mixer of differences writes only here and there, in an array that was cleared for it.
-static bool shares_array(const Dataflow *dataflow, uint32_t index, uint32_t neighbour) {
-    uint32_t writer = dataflow->stored_by[neighbour] - 1u;
-    return dataflow->stored_by[neighbour] == dataflow->stored_by[index] ||
-           (writer < FLOW_NODES && only_fills(&dataflow->nodes[writer]));
+// A mixer of differences writes only here and there, in an array that was cleared for it. Both writers are a
+// node plus one, or 0.
+static bool shares_array(const Dataflow *dataflow, uint32_t writer, uint32_t neighbour) {
+    return neighbour == writer || (neighbour && only_fills(&dataflow->nodes[neighbour - 1]));
 }
 
 // How far the writer of word `index` goes on in one direction, up to ARRAY_WORDS.
@@ -71,20 +70,21 @@ static uint32_t array_reach(const Dataflow *dataflow, uint32_t index, int step) 
     for (uint32_t distance = 1; distance <= ARRAY_WORDS && distance <= reach + 1 + ARRAY_GAP_WORDS;
          distance++) {
         uint32_t neighbour = index + step * (int)distance;
-        if (neighbour < LEDGER_WORDS && shares_array(dataflow, index, neighbour))
+        if (neighbour < LEDGER_WORDS &&
+            shares_array(dataflow, dataflow->stored_by[index], dataflow->stored_by[neighbour]))
             reach = distance;
     }
     return reach;
 }
 
-// Whether the reader has just read a word near `index` that the same writer wrote. That need not be the last
+// Whether the reader has just read a word of the same array near `index`. That need not be the last
 // word that it read, since it may go through the left and the right array together.
 static bool continues_run(const Dataflow *dataflow, uint32_t index, FlowRead read) {
     for (uint32_t near = index - MIN(index, ARRAY_GAP_WORDS + 1U);
          near <= MIN(index + ARRAY_GAP_WORDS + 1, LEDGER_WORDS - 1U); near++) {
         FlowRead last = dataflow->reads[near];
-        if (last.reader == read.reader && last.writer == read.writer &&
-            read.time - last.time < RUN_PAUSE_CYCLES)
+        if (last.reader == read.reader && read.time - last.time < RUN_PAUSE_CYCLES &&
+            shares_array(dataflow, read.writer, last.writer))
             return true;
     }
     return false;
@@ -97,10 +97,10 @@ static void extend_run(Dataflow *dataflow, uint32_t writer, const GbaAccess *acc
     edge->words++;
     if (edge->run < RUN_WORDS) {
         edge->run = continues_run(dataflow, index, read) ? edge->run + 1 : 1;
-        dataflow->reads[index] = read;
         if (edge->run == RUN_WORDS)
             dataflow->nodes[writer].array = access->address;
     }
+    dataflow->reads[index] = read;
 }
 
 // A reader that accumulates has overwritten what is behind it, so either side of a word may be the array.
