@@ -20,6 +20,8 @@ void ledger_watch(Ledger *ledger, uint32_t address) {
 
 void ledger_post_sentinel(Ledger *ledger, uint32_t address) {
     uint32_t index = ledger_index(address);
+    if (ledger->words[index].sentinel)
+        return;
     ledger->words[index].sentinel = true;
     gba_watch_ram(ledger->gba, OWNER_SOUND, word_address(index), 4, true);
 }

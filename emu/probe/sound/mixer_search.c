@@ -47,12 +47,18 @@ static bool is_output(const MixerSearch *search, const RamWord *word) {
     return word->fetched && (word->trust[0] || word->trust[1] || search->suspects[word->writer].last_frame);
 }
 
-// Code that sets the sound up writes the buffer too, but not twice in a few frames.
+// Code that sets the sound up writes the buffer too, but not twice in a few frames. These stores are kept
+// apart from the sightings, which come far apart if the buffer is long.
 static void pass_sentinel(MixerSearch *search, const RamWord *word, FunctionId writer, uint64_t time) {
     Suspect *suspect = &search->suspects[writer];
-    if (word->fetched && gba_frame(search->reporter->gba) > suspect->last_frame + MOST_FRAMES_APART)
-        suspect->frames = 0;
-    mixer_search_suspect(search, writer, time);
+    if (!word->fetched) {
+        mixer_search_suspect(search, writer, time);
+        return;
+    }
+    uint32_t frame = gba_frame(search->reporter->gba), last = suspect->last_store;
+    suspect->last_store = frame;
+    if (last && frame > last && frame <= last + MOST_FRAMES_APART)
+        mixer_search_suspect(search, writer, GBA_NEVER);
 }
 
 void mixer_search_store(MixerSearch *search, const RamWord *word, FunctionId writer, uint64_t time) {

@@ -12,6 +12,7 @@ typedef struct Suspect {
     uint8_t frames; // in which it was seen
     uint8_t traces; // that did not find it in the mixer
     bool examined;
+    uint32_t last_store; // the frame in which it last wrote a buffer's watched word, or 0
 } Suspect;
 
 typedef struct MixerSearch {
